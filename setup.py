@@ -1,0 +1,52 @@
+"""Builds every .pyx under src/ as an extension. All other metadata is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+HEADERS = SOURCE / "fastpuzzle" / "_shared"
+SANITIZE = os.environ.get("FASTPUZZLE_SANITIZE") == "1"
+
+if SANITIZE:
+    link_flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    # Python's own flags include -fwrapv, which would hide signed overflow.
+    compile_flags = [*link_flags, "-O1", "-g", "-fno-omit-frame-pointer", "-fno-wrapv"]
+else:
+    link_flags = []
+    compile_flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
+
+extensions = [
+    Extension(
+        ".".join(path.relative_to(SOURCE).with_suffix("").parts),
+        [path.as_posix()],
+        include_dirs=[HEADERS.as_posix()],
+        depends=[header.as_posix() for header in HEADERS.glob("*.h")],
+        extra_compile_args=compile_flags,
+        extra_link_args=link_flags,
+    )
+    for path in sorted(SOURCE.rglob("*.pyx"))
+]
+
+# Objects built with other flags must never be reused.
+build_base = "build/sanitized" if SANITIZE else "build"
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir=f"{build_base}/cython",
+        include_path=[str(SOURCE)],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": SANITIZE,
+            "initializedcheck": SANITIZE,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build": {"build_base": build_base}, "build_ext": {"parallel": os.cpu_count()}},
+)

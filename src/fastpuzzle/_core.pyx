@@ -1,0 +1,360 @@
+"""One breadth-first search over packed states, for both puzzles.
+
+The search spreads from the goal, a layer at a time. The visited set and the layers are flat
+bitmaps indexed by a perfect rank, so a layer is scanned in rank order and needs no queue.
+Callers pass only positions that the puzzle's parser has checked.
+"""
+
+import math
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from fastpuzzle._shared.board_space cimport (
+    MOST_RANKED_CELLS, RECIPROCAL_BITS, Boards, board_steps, legal_directions, rank_board,
+    unrank_board,
+)
+from fastpuzzle._shared.ledger cimport OPTIMAL, Ledger
+from fastpuzzle._shared.memory cimport first_item, reserve
+from fastpuzzle._shared.portable cimport atomic_add, lowest_bit, popcount
+from fastpuzzle._shared.skewer_space cimport (
+    MOST_BALLS, MOST_RANKED_COLOURS, MOST_SKEWERS, MOST_STEPS, Skewers, rank_position,
+    skewer_steps, unrank_position,
+)
+from fastpuzzle._shared.stop cimport Stop
+
+ctypedef fused Puzzle:
+    Boards
+    Skewers
+
+# A board's parent is (move, depth, parent's rank) in one word, so that a path is read without
+# ranking. A dango parent is the move alone, as those spaces are a hundred times larger. Both are
+# stored inverted: untouched memory then means "none", and the greatest value is the first move.
+cdef enum:
+    LINK_RANK_BITS = 22
+    LINK_MOVE_SHIFT = 30
+    WORDS_IN_TASK = 64
+
+
+cdef class Space:
+    """The positions of one puzzle, numbered from 0 to `size - 1`."""
+
+
+cdef class BoardSpace(Space):
+    """The boards that can reach a goal whose blank is in `goal_blank`, given as homes."""
+
+    def __cinit__(self, int rows, int cols, int goal_blank):
+        if min(rows, cols) < 2 or rows * cols > MOST_RANKED_CELLS:
+            raise ValueError("no rank for this shape")
+        cdef Boards* boards = &self.boards
+        cdef int place, cell, tiles = rows * cols - 1
+        boards.rows, boards.cols, boards.tiles, boards.goal_blank = rows, cols, tiles, goal_blank
+        boards.orders = math.factorial(tiles) // 2
+        for place in range(tiles - 2):
+            boards.weight[place] = math.factorial(tiles - 1 - place) // 2
+            boards.reciprocal[place] = (1ULL << RECIPROCAL_BITS) // boards.weight[place] + 1
+        for cell in range(tiles + 1):
+            boards.parity[cell] = (cols - 1) * (cell // cols + goal_blank // cols) & 1
+            boards.legal[cell] = legal_directions(rows, cols, cell)
+        self.size = boards.orders * (tiles + 1)
+
+    def rank(self, const uint16_t[::1] homes):
+        return rank_board(&self.boards, &homes[0])
+
+    def unrank(self, const uint32_t[::1] ranks):
+        homes = np.empty((len(ranks), self.boards.tiles + 1), np.uint16)
+        cdef uint16_t[:, ::1] out = homes
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(ranks.shape[0]):
+                unrank_board(&self.boards, ranks[index], &out[index, 0])
+        return homes
+
+
+cdef class SkewerSpace(Space):
+    """Every way to put `counts[c]` balls of each colour c on skewers of these capacities."""
+
+    def __cinit__(self, bytes capacities, bytes counts):
+        if (len(capacities) > MOST_SKEWERS or len(counts) > MOST_RANKED_COLOURS
+                or sum(counts) > MOST_BALLS):
+            raise ValueError("no rank for this set")
+        cdef Skewers* skewers = &self.skewers
+        cdef int skewer, balls, height
+        skewers.count, skewers.balls, skewers.colours = len(capacities), sum(counts), len(counts)
+        skewers.ball_bits = 2 if len(counts) <= 4 else 4
+        skewers.known_heights = -1
+        skewers.fillings[skewers.count][0] = 1
+        for skewer in reversed(range(skewers.count)):
+            skewers.capacity[skewer] = capacities[skewer]
+            for balls in range(skewers.balls + 1):
+                for height in range(min(skewers.capacity[skewer], balls) + 1):
+                    skewers.fillings[skewer][balls] += skewers.fillings[skewer + 1][balls - height]
+        self.memory = []
+        index_bags(skewers, counts, self.memory)
+        self.size = int(skewers.fillings[0][skewers.balls]) * int(skewers.arrangements)
+
+    def rank(self, bytes position):
+        return rank_position(&self.skewers, position)
+
+    def unrank(self, const uint32_t[::1] ranks):
+        positions = np.empty((len(ranks), self.skewers.count + self.skewers.balls), np.uint8)
+        cdef uint8_t[:, ::1] out = positions
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(ranks.shape[0]):
+                unrank_position(&self.skewers, ranks[index], &out[index, 0])
+        return positions
+
+    def neighbours(self, const uint32_t[::1] ranks):
+        """A row for each rank: the ranks one move away, padded with the rank itself."""
+        cdef Skewers skewers = self.skewers
+        found = np.repeat(np.asarray(ranks)[:, None], skewers.count * skewers.count, axis=1)
+        cdef uint32_t[:, ::1] out = found
+        cdef uint8_t ways_back[MOST_STEPS]
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(ranks.shape[0]):
+                skewer_steps(&skewers, ranks[index], &out[index, 0], ways_back)
+        return found
+
+
+cdef index_bags(Skewers* skewers, const uint8_t* counts, list memory):
+    cdef int colour, bag, bags = 1
+    for colour in range(skewers.colours):
+        skewers.stride[colour] = bags
+        bags *= counts[colour] + 1
+    cdef uint32_t* earlier = <uint32_t*>reserve(memory, bags * skewers.colours * 4)
+    cdef uint32_t* arrangements = <uint32_t*>reserve(memory, bags * 4)
+    arrangements[0] = 1
+    for bag in range(1, bags):
+        for colour in range(skewers.colours):
+            earlier[bag * skewers.colours + colour] = arrangements[bag]
+            if bag // skewers.stride[colour] % (counts[colour] + 1):
+                arrangements[bag] += arrangements[bag - skewers.stride[colour]]
+    skewers.full_bag, skewers.earlier = bags - 1, earlier
+    skewers.arrangements = arrangements[bags - 1]
+
+
+cdef struct Layers:
+    int64_t words
+    int64_t next_word  # where the scan of the frontier goes on
+    int depth  # of the frontier
+    uint64_t* visited  # all up to the frontier
+    uint64_t* frontier
+    void* parents  # or NULL
+
+
+cdef inline void expand(
+    Puzzle* space, const Layers* layers, uint32_t rank, uint64_t* reached
+) noexcept nogil:
+    cdef uint32_t ranks[MOST_STEPS]
+    cdef uint8_t ways_back[MOST_STEPS]
+    cdef uint32_t child, is_new, link
+    cdef uint32_t* links = <uint32_t*>layers.parents
+    cdef uint8_t* moves = <uint8_t*>layers.parents
+    cdef int index, count
+    if Puzzle is Boards:
+        count = board_steps(space, rank, ranks, ways_back)
+    else:
+        count = skewer_steps(space, rank, ranks, ways_back)
+    for index in range(count):
+        child = ranks[index]
+        reached[child >> 6] |= 1ULL << (child & 63)
+        if layers.parents == NULL:
+            continue
+        # Of all moves that get one step closer, keep the first, whichever is met first.
+        is_new = ~layers.visited[child >> 6] >> (child & 63) & 1
+        if Puzzle is Boards:
+            link = <uint32_t>ways_back[index] << LINK_MOVE_SHIFT
+            link |= (layers.depth + 1) << LINK_RANK_BITS | rank
+            links[child] = max(links[child], ~link * is_new)
+        elif is_new:
+            moves[child] = max(moves[child], <uint8_t>~ways_back[index])
+
+
+cdef void scan(
+    Puzzle* space, Layers* layers, uint64_t* reached, Stop stop, double deadline
+) noexcept nogil:
+    """Expand the frontier, in tasks that several threads may claim, until none is left."""
+    cdef int64_t first, word, expanded = 0
+    cdef uint64_t bits
+    while True:
+        first = atomic_add(&layers.next_word, WORDS_IN_TASK)
+        if first >= layers.words:
+            return
+        for word in range(first, min(first + WORDS_IN_TASK, layers.words)):
+            bits = layers.frontier[word]
+            while bits:
+                expand(space, layers, word * 64 + lowest_bit(bits), reached)
+                bits &= bits - 1
+                expanded += 1
+        if expanded >= 1024:
+            expanded = 0
+            if stop.reached(deadline):
+                return
+
+
+@cython.final
+cdef class Search:
+    """A search from `root` that grows on demand, and may be stopped and taken up again.
+
+    One call at a time may advance it. Paths from visited positions may be read at any time.
+
+    Attributes:
+        counts: the number of positions at each distance so far.
+        finished: whether every position that the root reaches has been visited.
+    """
+
+    cdef readonly Space space
+    cdef readonly list counts
+    cdef readonly bint finished
+    cdef readonly object visited, parents
+    cdef object frontier_bits
+    cdef list reached, spare  # a bitmap for each thread that scans
+    cdef Layers layers
+    cdef uint32_t root
+
+    def __cinit__(self, Space space not None, uint32_t root, bint keep_parents=True):
+        self.space, self.root, self.counts = space, root, [1]
+        self.layers.words = space.size // 64 + 1
+        self.visited = np.zeros(self.layers.words, np.uint64)
+        self.frontier_bits = np.zeros(self.layers.words, np.uint64)
+        self.visited[root >> 6] = self.frontier_bits[root >> 6] = 1ULL << (root & 63)
+        self.layers.visited = <uint64_t*>first_item(self.visited)
+        self.layers.frontier = <uint64_t*>first_item(self.frontier_bits)
+        self.reached, self.spare = [], []
+        if keep_parents:
+            if isinstance(space, BoardSpace) and space.size >> LINK_RANK_BITS:
+                raise ValueError("too many boards to keep their parents")
+            self.parents = np.zeros(
+                space.size, np.uint32 if isinstance(space, BoardSpace) else np.uint8)
+            self.layers.parents = first_item(self.parents)
+
+    def advance(self, crew, double deadline):
+        """Add a layer. Returns False if time ran out first."""
+        if self.finished:
+            return True
+        # Threads would race for a parent, and small layers are not worth starting them.
+        if self.parents is None and self.counts[self.layers.depth] > 20_000:
+            crew.share(lambda: self.scan_frontier(crew.stop, deadline))
+        else:
+            self.scan_frontier(crew.stop, deadline)
+        crew.stop.check()
+        if self.layers.next_word < self.layers.words:
+            return False
+        self.close_layer()
+        return True
+
+    cdef scan_frontier(self, Stop stop, double deadline):
+        if not self.spare:
+            self.reached.append(np.zeros(self.layers.words, np.uint64))
+            self.spare.append(self.reached[len(self.reached) - 1])
+        bitmap = self.spare.pop()
+        cdef uint64_t* reached = <uint64_t*>first_item(bitmap)
+        cdef Boards boards
+        cdef Skewers skewers
+        if isinstance(self.space, BoardSpace):
+            boards = (<BoardSpace>self.space).boards
+            with nogil:
+                scan(&boards, &self.layers, reached, stop, deadline)
+        else:
+            skewers = (<SkewerSpace>self.space).skewers
+            with nogil:
+                scan(&skewers, &self.layers, reached, stop, deadline)
+        self.spare.append(bitmap)
+
+    cdef close_layer(self):
+        cdef Layers* layers = &self.layers
+        cdef uint64_t* reached
+        cdef int64_t word, count = 0
+        memset(layers.frontier, 0, layers.words * 8)
+        for bitmap in self.reached:
+            reached = <uint64_t*>first_item(bitmap)
+            for word in range(layers.words):
+                if reached[word]:
+                    layers.frontier[word] |= reached[word] & ~layers.visited[word]
+                    reached[word] = 0
+        for word in range(layers.words):
+            if layers.frontier[word]:
+                layers.visited[word] |= layers.frontier[word]
+                count += popcount(layers.frontier[word])
+        layers.next_word = 0
+        if count:
+            layers.depth += 1
+            self.counts.append(count)
+        else:
+            self.finished = True
+            self.reached, self.spare = [], []
+
+    def has_visited(self, uint32_t rank):
+        return bool(self.layers.visited[rank >> 6] >> (rank & 63) & 1)
+
+    def frontier(self):
+        """The ranks in the newest layer, ascending; none once the search is finished."""
+        ranks = np.empty(0 if self.finished else self.counts[self.layers.depth], np.uint32)
+        cdef uint32_t* out = <uint32_t*>first_item(ranks)
+        cdef int64_t word
+        cdef uint64_t bits
+        with nogil:
+            for word in range(self.layers.words):
+                bits = self.layers.frontier[word]
+                while bits:
+                    out[0] = word * 64 + lowest_bit(bits)
+                    out += 1
+                    bits &= bits - 1
+        return ranks
+
+    def skewer_path(self, uint32_t rank):
+        """The first shortest path from a visited position to the root."""
+        cdef Skewers skewers = (<SkewerSpace?>self.space).skewers
+        cdef uint32_t ranks[MOST_STEPS]
+        cdef uint8_t ways_back[MOST_STEPS]
+        cdef uint8_t move
+        cdef int index
+        path = bytearray()
+        while rank != self.root:
+            move = ~(<uint8_t*>self.layers.parents)[rank]
+            path.append(move)
+            for index in range(skewer_steps(&skewers, rank, ranks, ways_back)):
+                if ways_back[index] == <uint8_t>(move << 4 | move >> 4):
+                    rank = ranks[index]
+        return bytes(path)
+
+    def board_path(self, bytes homes):
+        """The first shortest path of a solvable board, whose homes are native uint16."""
+        cdef uint16_t aligned[MOST_RANKED_CELLS]
+        cdef uint8_t path[256]
+        memcpy(aligned, <char*>homes, min(<size_t>len(homes), sizeof(aligned)))
+        cdef uint32_t rank = rank_board(&(<BoardSpace?>self.space).boards, aligned)
+        cdef int length = self.board_depth(rank)
+        self.follow_links(rank, length, path)
+        return path[:length]
+
+    def answer_boards(self, const uint16_t[:, ::1] homes, const int64_t[::1] rows, Ledger ledger):
+        """Write the path of each solvable board to its row. The search must be finished."""
+        cdef Boards* boards = &(<BoardSpace?>self.space).boards
+        cdef Py_ssize_t index
+        cdef uint32_t rank
+        cdef int length
+        with nogil:
+            for index in range(rows.shape[0]):
+                rank = rank_board(boards, &homes[index, 0])
+                length = self.board_depth(rank)
+                self.follow_links(rank, length, ledger.claim(rows[index], length, OPTIMAL))
+
+    cdef inline int board_depth(self, uint32_t rank) noexcept nogil:
+        if rank == self.root:
+            return 0
+        return ~(<uint32_t*>self.layers.parents)[rank] >> LINK_RANK_BITS & 255
+
+    cdef inline void follow_links(self, uint32_t rank, int length, uint8_t* path) noexcept nogil:
+        cdef const uint32_t* links = <uint32_t*>self.layers.parents
+        cdef uint32_t link
+        cdef int step
+        for step in range(length):
+            link = ~links[rank]
+            path[step] = link >> LINK_MOVE_SHIFT
+            rank = link & ((1 << LINK_RANK_BITS) - 1)

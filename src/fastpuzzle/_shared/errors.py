@@ -1,0 +1,48 @@
+"""The errors that a position can meet."""
+
+import reprlib
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 60
+
+
+class PuzzleError(Exception):
+    """The base of every error that fastpuzzle raises about its input or its limits."""
+
+
+class InvalidInputError(PuzzleError, ValueError):
+    """The input is not a position, a move, an option or a file that can be read."""
+
+
+class UnsolvableError(PuzzleError):
+    """It is proven that no moves lead from the start to the goal."""
+
+
+class LimitError(PuzzleError):
+    """Time ran out or a size limit was passed. No solution is shorter than `lower_bound`."""
+
+    def __init__(self, message: str, lower_bound: int = 0) -> None:
+        super().__init__(message)
+        self.lower_bound = lower_bound
+
+
+def brief(value: object) -> str:
+    """A repr that is short enough for a message, whatever the user passed."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    try:
+        return _brief.repr(value)
+    except ValueError:  # a huge number inside it
+        return f"a {type(value).__name__}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def out_of_time(time_limit: float, lower_bound: int, advice: str) -> LimitError:
+    return LimitError(
+        f"the time limit of {time_limit:g} s ran out; a solution needs at least "
+        f"{plural(lower_bound, 'move')}; {advice}",
+        lower_bound,
+    )

@@ -1,0 +1,47 @@
+"""pandas DataFrames as batches, without importing pandas."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastpuzzle._shared.columns import Appearance, choose, find_columns
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.rows import Inputs
+
+_SAMPLE_ROWS = 100
+
+
+def batch_inputs(
+    starts: Any,
+    goals: Any,
+    columns: str | int | Sequence[str | int] | None,
+    puzzle: Appearance,
+) -> Inputs:
+    """A DataFrame's columns are found as a file's are. Anything else is taken as it is."""
+    if _is_frame(goals):
+        goals = _values(goals, tuple(range(len(goals.columns))))
+    if not _is_frame(starts):
+        if columns is not None:
+            raise InvalidInputError("columns applies only to a DataFrame")
+        return Inputs(starts, goals)
+    header = [str(name) for name in starts.columns]
+    if columns is None and not len(starts):
+        return Inputs([], goals)
+    wanted = [columns] if isinstance(columns, str | int) else () if columns is None else columns
+    start = tuple(column for name in wanted for column in choose(header, 0, name))
+    goal: tuple[int, ...] = ()
+    if puzzle.needs_goal and len(start) == 2:
+        start, goal = start[:1], start[1:]
+    sample = starts.iloc[:_SAMPLE_ROWS].astype(object).to_numpy().tolist()
+    found = find_columns(header, sample, puzzle, start, goal)
+    if goals is None and found.goal:
+        goals = _values(starts, found.goal)
+    capacities = _values(starts, found.capacity) if found.capacity else None
+    return Inputs(_values(starts, found.start), goals, capacities)
+
+
+def _is_frame(value: object) -> bool:
+    return hasattr(value, "iloc") and getattr(value, "ndim", 0) == 2
+
+
+def _values(frame: Any, columns: tuple[int, ...]) -> Any:
+    return frame.iloc[:, columns[0] if len(columns) == 1 else list(columns)].to_numpy()

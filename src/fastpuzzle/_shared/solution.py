@@ -1,0 +1,98 @@
+"""What a solution is, for either puzzle."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Generic, TypeVar, overload
+
+Move = TypeVar("Move")
+Position = TypeVar("Position")
+Problem = TypeVar("Problem", bound=Hashable)
+
+_MOVES_IN_REPR = 40
+
+
+class Solution(Sequence[Move], Generic[Move, Position, Problem]):
+    """An immutable sequence of moves from `start` to `goal`. It is true even when empty."""
+
+    __slots__ = ("_codes", "_lower_bound", "_nodes", "_optimal", "_problem", "_unpacked")
+
+    def __init__(
+        self, problem: Problem, codes: bytes, optimal: bool, lower_bound: int, nodes: int
+    ) -> None:
+        self._problem = problem
+        self._codes = codes
+        self._optimal = optimal
+        self._lower_bound = lower_bound
+        self._nodes = nodes
+        self._unpacked: list[Move] | None = None
+
+    @property
+    @abstractmethod
+    def moves(self) -> list[Move]:
+        """The moves, as a new list."""
+
+    @property
+    @abstractmethod
+    def start(self) -> Position:
+        """The position before the first move."""
+
+    @property
+    @abstractmethod
+    def goal(self) -> Position:
+        """The position after the last move."""
+
+    @abstractmethod
+    def states(self) -> list[Position]:
+        """The start, then the position after each move."""
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proven that no solution is shorter."""
+        return self._optimal
+
+    @property
+    def lower_bound(self) -> int:
+        """No solution is shorter than this."""
+        return self._lower_bound
+
+    @property
+    def nodes(self) -> int:
+        """How many positions the search looked at; 0 where a table held the answer."""
+        return self._nodes
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self.moves)
+
+    @overload
+    def __getitem__(self, index: int) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Move]: ...
+    def __getitem__(self, index: int | slice) -> Move | list[Move]:
+        if self._unpacked is None:
+            self._unpacked = self.moves
+        return self._unpacked[index]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return (self._problem, self._codes) == (other._problem, other._codes)
+
+    def __hash__(self) -> int:
+        return hash((self._problem, self._codes))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        fields = self._problem, self._codes, self._optimal, self._lower_bound, self._nodes
+        return type(self), fields
+
+    def __repr__(self) -> str:
+        shown = ", ".join(map(repr, self[:_MOVES_IN_REPR]))
+        more = ", ..." if len(self) > _MOVES_IN_REPR else ""
+        proof = "optimal" if self._optimal else f"unproven, lower bound {self._lower_bound}"
+        count = f"{len(self)} move" + ("" if len(self) == 1 else "s")
+        return f"<{type(self).__name__}: {count}, {proof}: [{shown}{more}]>"

@@ -1,0 +1,14 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+
+@cython.final
+cdef class Stop:
+    cdef int64_t flag
+    cdef unsigned long signal_thread
+    cdef double next_signal_check
+    cdef object error
+
+    cdef bint reached(self, double deadline) noexcept nogil
+    cdef void run_signal_handlers(self) noexcept
+    cpdef check(self)

@@ -1,0 +1,28 @@
+"""What a puzzle offers to the code that solves files."""
+
+from typing import Any, NamedTuple, Protocol
+
+from fastpuzzle._shared.columns import Appearance, Columns
+from fastpuzzle._shared.results import Answers
+from fastpuzzle._shared.rows import Rows
+from fastpuzzle._shared.runner import Work
+
+
+class Plan(NamedTuple):
+    work: Work[Rows, Answers[Any]]
+    settings: dict[str, str]  # all that changes the output, for a resumed run to compare
+    notes: list[str]
+    warnings: list[str]
+
+
+class Task(Protocol):
+    """A puzzle with its checked options."""
+
+    @property
+    def appearance(self) -> Appearance: ...
+    @property
+    def threads(self) -> int | None: ...
+    def is_one_position(self, text: str) -> bool:
+        """Whether these lines are one position, rather than one in each."""
+
+    def plan(self, sample: Rows, columns: Columns) -> Plan: ...

@@ -1,0 +1,44 @@
+"""Cleaning that all typed input gets before a puzzle reads it."""
+
+import re
+
+from fastpuzzle._shared.errors import LimitError
+
+LONGEST_POSITION = 1 << 20
+LONGEST_MOVES = 32 << 20
+
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    ord("\N{IDEOGRAPHIC SPACE}"): ord(" "),
+    ord("\N{NO-BREAK SPACE}"): ord(" "),
+    ord("\N{NARROW NO-BREAK SPACE}"): ord(" "),
+    ord("\N{IDEOGRAPHIC COMMA}"): ord(","),
+    ord("\N{MINUS SIGN}"): ord("-"),
+}
+_INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
+_NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?\s*")
+
+
+def plain(text: str, longest: int = LONGEST_POSITION) -> str:
+    """Full-width characters as ASCII, without the mark that tells a spreadsheet "this is text"."""
+    if len(text) > longest:
+        raise LimitError(f"the text has {len(text):,} characters; the limit is {longest:,}")
+    if not text.isascii():
+        text = text.translate(_PLAIN).translate(_INVISIBLE)
+    if text.startswith("'") and (text[1:2] in "=+-@\t\r" or text.count("'") == 1):
+        return text[1:]
+    return text
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 100 and _NUMBER.fullmatch(text) is not None
+
+
+def nesting(text: str, deepest: int) -> int:
+    """How deep the brackets go, counting no further than `deepest + 1`; -1 if they do not pair."""
+    depth = most = 0
+    for bracket in re.finditer(r"[][(){}]", text):
+        depth += 1 if bracket[0] in "[({" else -1
+        most = max(most, depth)
+        if depth < 0 or most > deepest:
+            break
+    return most if depth == 0 or most > deepest else -1
