@@ -1,0 +1,62 @@
+"""A breadth-first search from a goal, shared by every problem with that goal."""
+
+from functools import lru_cache
+
+from fastpuzzle._core import Search, SkewerSpace
+from fastpuzzle._shared.crew import Crew, Guard, after_fork
+from fastpuzzle._shared.recent import Recent
+from fastpuzzle._shared.stop import now
+from fastpuzzle.dango._problem import BallSet
+
+MOST_TABLED_STATES = 200_000_000
+
+
+@lru_cache(maxsize=64)
+def space_of(balls: BallSet) -> SkewerSpace:
+    return SkewerSpace(balls.capacities, balls.counts)
+
+
+class GoalTable:
+    """It grows only until it reaches the start that is asked for."""
+
+    def __init__(self, balls: BallSet, goal: bytes) -> None:
+        self._space = space_of(balls)
+        self._search = Search(self._space, self._space.rank(goal))
+        self._growing = Guard()
+
+    @property
+    def depth(self) -> int:
+        """Every position within so many moves of the goal is in the table."""
+        return len(self._search.counts) - 1
+
+    @property
+    def size(self) -> int:
+        return sum(self._search.counts)
+
+    def look_up(self, start: bytes) -> bytes | None:
+        rank = self._space.rank(start)
+        return self._search.skewer_path(rank) if self._search.has_visited(rank) else None
+
+    def grow_to(self, start: bytes, crew: Crew, deadline: float) -> bytes | None:
+        """The path of a solvable start, or None if time runs out first."""
+        rank = self._space.rank(start)
+        while not self._search.has_visited(rank):
+            with self._growing.held(crew, deadline) as held:
+                assert not self._search.finished or self._search.has_visited(rank)
+                if not held or not self._search.advance(crew, deadline) or now() > deadline:
+                    break
+        return self.look_up(start)
+
+
+_tables: Recent[tuple[bytes, bytes], GoalTable] = Recent(600 << 20)
+# A fork may catch another thread in the middle of a layer.
+after_fork(_tables.clear)
+
+
+def existing_table(balls: BallSet, goal: bytes) -> GoalTable | None:
+    return _tables.get((balls.capacities, goal))
+
+
+def new_table(balls: BallSet, goal: bytes) -> GoalTable:
+    size = 2 * balls.states + 20_000
+    return _tables.put((balls.capacities, goal), GoalTable(balls, goal), size)

@@ -1,0 +1,104 @@
+"""Which method answers which problem. All give the same moves."""
+
+from typing import NamedTuple
+
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.errors import PuzzleError, out_of_time
+from fastpuzzle._shared.ledger import Ledger
+from fastpuzzle._shared.recent import Recent
+from fastpuzzle._shared.results import UNSOLVABLE, Answers
+from fastpuzzle._shared.rows import Rows
+from fastpuzzle._shared.stop import now
+from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, existing_table, new_table
+from fastpuzzle.dango._informed import InformedSearch
+from fastpuzzle.dango._options import Options
+from fastpuzzle.dango._parse import read_capacity, read_problem
+from fastpuzzle.dango._problem import BallSet, Problem, why_unsolvable
+from fastpuzzle.dango._problems import Problems
+from fastpuzzle.dango._solution import DangoSolution
+
+_ALWAYS_TABLED_STATES = 5_000
+_NODES_PER_TABLED_STATE = 2
+_NODES_PER_START = 100  # what setting a search up costs
+_ADVICE = "raise time_limit (--time-limit)"
+
+# Informed search is used until it has cost as much, for one goal, as a whole table would.
+_nodes_spent: Recent[tuple[bytes, bytes], int] = Recent(10_000)
+
+
+class Path(NamedTuple):
+    codes: bytes
+    nodes: int
+
+
+def shortest_path(problem: Problem, crew: Crew, time_limit: float) -> Path:
+    """The first shortest path of a solvable problem. Raises LimitError if time runs out."""
+    if problem.start == problem.goal:
+        return Path(b"", 0)
+    balls = problem.setup.ball_set(problem.goal)
+    table = existing_table(balls, problem.goal)
+    if table and (codes := table.look_up(problem.start)):
+        return Path(codes, 0)
+
+    deadline = now() + time_limit
+    nodes = lower_bound = 0
+    if budget := _informed_budget(balls, problem.goal):
+        search = InformedSearch(balls.capacities, problem.start, problem.goal)
+        codes = search.run(crew.stop, deadline, budget)
+        nodes, lower_bound = search.nodes, search.lower_bound
+        key = balls.capacities, problem.goal
+        _nodes_spent.put(key, (_nodes_spent.get(key) or 0) + nodes + _NODES_PER_START, 1)
+        if codes is not None:
+            return Path(codes, nodes)
+        if nodes < budget:
+            raise out_of_time(time_limit, lower_bound, _ADVICE)
+        del search  # its memory makes room for the table
+
+    table = existing_table(balls, problem.goal) or new_table(balls, problem.goal)
+    size = table.size
+    codes = table.grow_to(problem.start, crew, deadline)
+    if codes is None:
+        raise out_of_time(time_limit, max(lower_bound, table.depth + 1), _ADVICE)
+    return Path(codes, nodes + table.size - size)
+
+
+def _informed_budget(balls: BallSet, goal: bytes) -> int:
+    if balls.states > MOST_TABLED_STATES:
+        return 1 << 62
+    if balls.states <= _ALWAYS_TABLED_STATES:
+        return 0
+    spent = _nodes_spent.get((balls.capacities, goal)) or 0
+    return max(0, _NODES_PER_TABLED_STATE * balls.states - spent)
+
+
+def answer_rows(
+    options: Options, rows: Rows, crew: Crew, patience: float
+) -> Answers[DangoSolution]:
+    """The runner's work: read a chunk and solve it."""
+    ledger = Ledger(len(rows), options.time_limit, patience)
+    problems: list[Problem | None] = []
+    for row in range(len(rows)):
+        if not ledger.may_begin(row):
+            break
+        crew.stop.check()
+        problems.append(None)
+        try:
+            problem = problems[row] = _read_row(rows, row, options)
+            if why_unsolvable(problem):
+                ledger.status[row] = UNSOLVABLE
+            else:
+                codes, ledger.nodes[row] = shortest_path(problem, crew, options.time_limit)
+                ledger.record(row, codes)
+        except PuzzleError as error:
+            ledger.fail(row, error)
+    return Answers(Problems(problems), ledger)
+
+
+def _read_row(rows: Rows, row: int, options: Options) -> Problem:
+    goal = options.goal if rows.goals is None else rows.goals[row]
+    capacity = options.capacity
+    if rows.capacities is not None:
+        cell = rows.capacities[row]
+        if cell is not None and str(cell).strip() not in ("", "nan", "<NA>"):
+            capacity = read_capacity(cell)
+    return read_problem(rows.starts[row], goal, capacity, options.bottom_first)

@@ -1,0 +1,168 @@
+"""The one reader of skewers, for the API, the command line and CSV cells."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from fastpuzzle._shared.checks import whole_number
+from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, brief, plural
+from fastpuzzle._shared.text import plain
+from fastpuzzle.dango._problem import Problem, Setup
+from fastpuzzle.dango._text import (
+    Position,
+    check_ball_count,
+    check_skewer_count,
+    looks_like_date,
+    read_balls,
+    read_list,
+    split_skewers,
+)
+
+SkewersLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
+Capacity: TypeAlias = int | tuple[int, ...]
+
+
+def read_capacity(value: object) -> Capacity:
+    """One height for all skewers, or one for each: 3, (1, 2, 3) or "1,2,3"."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, str):
+        words = re.findall(r"[^][()\s,/;]+", plain(value, 1000))
+        if words and all(re.fullmatch(r"[0-9]{1,9}(\.0)?", word) for word in words):
+            heights = [int(float(word)) for word in words]
+            value = heights if len(heights) > 1 else heights[0]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        check_skewer_count(len(value[:100]))
+        return tuple(whole_number("each capacity", height, 1, 10**9) for height in value)
+    return whole_number("capacity", value, 1, 10**9)
+
+
+def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
+    if isinstance(capacity, int):
+        return (capacity,) * skewers
+    if len(capacity) != skewers:
+        raise InvalidInputError(
+            f"the capacity gives {plural(len(capacity), 'height')} for {plural(skewers, 'skewer')}"
+        )
+    return capacity
+
+
+def read_position(state: object, capacity: Capacity, bottom_first: bool) -> tuple[Setup, bytes]:
+    problem = _read({"position": state}, capacity, bottom_first)
+    return problem.setup, problem.start
+
+
+def read_problem(start: object, goal: object, capacity: Capacity, bottom_first: bool) -> Problem:
+    return _read({"start": start, "goal": goal}, capacity, bottom_first)
+
+
+def read_positions(values: dict[str, object]) -> list[Position]:
+    """Read one position, or a start and a goal together. The keys name them in messages."""
+    listed: dict[str, Position] = {}
+    written: dict[str, list[str]] = {}
+    for name, value in values.items():
+        try:
+            if not isinstance(value, str):
+                skewers = _as_sequence(value, "a list of skewers, or text such as 123/321/")
+                check_skewer_count(len(skewers[:100]))
+                if skewers and all(isinstance(skewer, str) for skewer in skewers):
+                    written[name] = [plain(skewer, 1 << 16) for skewer in skewers]
+                else:
+                    listed[name] = _skewers_from_lists(skewers)
+            elif (in_brackets := read_list(value)) is not None:
+                listed[name] = in_brackets
+            else:
+                written[name] = split_skewers(value)
+        except PuzzleError as error:
+            raise type(error)(f"in the {name}: {error}") from None
+    if written:
+        known = next(iter(listed.values()), None)
+        # Text cannot tell 1 from "1", so it takes the labels of the position given as lists.
+        labels = {str(ball): ball for skewer in known or () for ball in skewer}
+        for name, position in zip(written, read_balls(list(written.values()), known), strict=True):
+            listed[name] = [[labels.get(str(ball), ball) for ball in s] for s in position]
+    for position in listed.values():
+        check_skewer_count(len(position))
+        check_ball_count(sum(map(len, position)))
+    return [listed[name] for name in values]
+
+
+def _read(values: dict[str, object], capacity: Capacity, bottom_first: bool) -> Problem:
+    dates = [name for name, v in values.items() if isinstance(v, str) and looks_like_date(v)]
+    if len(dates) < len(values):
+        try:
+            positions = read_positions(values)
+            return _checked(dict(zip(values, positions, strict=True)), capacity, bottom_first)
+        except InvalidInputError:
+            if not dates:
+                raise
+    raise InvalidInputError(
+        f"the {dates[0]} {brief(values[dates[0]])} looks like a date, which is what a spreadsheet "
+        "makes of skewers such as 1/2/3; format the column as text, or use the list form"
+    )
+
+
+def _checked(positions: dict[str, Position], capacity: Capacity, bottom_first: bool) -> Problem:
+    start, goal = (list(positions.values())[end] for end in (0, -1))
+    if len(start) != len(goal):
+        raise InvalidInputError(
+            f"the start has {plural(len(start), 'skewer')} but the goal has {len(goal)}"
+        )
+    capacities = capacities_for(capacity, len(start))
+    for name, position in positions.items():
+        for index, skewer in enumerate(position):
+            if len(skewer) > capacities[index]:
+                raise InvalidInputError(
+                    f"skewer {index} of the {name} is overfull: it holds {len(skewer)} balls "
+                    f"but its capacity is {capacities[index]} (set with --capacity)"
+                )
+    step = 1 if bottom_first else -1
+    wanted = [ball for skewer in goal for ball in skewer[::step]]
+    colours = {ball: index for index, ball in enumerate(dict.fromkeys(wanted))}
+    given = [ball for skewer in start for ball in skewer[::step]]
+    start_balls = [colours.get(ball, len(colours)) for ball in given]
+    goal_balls = [colours[ball] for ball in wanted]
+    if sorted(start_balls) != sorted(goal_balls):
+        raise InvalidInputError(_describe_difference(Counter(given), Counter(wanted)))
+    return Problem(
+        Setup(tuple(colours), capacities, bottom_first),
+        bytes([*map(len, start), *start_balls]),
+        bytes([*map(len, goal), *goal_balls]),
+    )
+
+
+def _describe_difference(start: Counter[Hashable], goal: Counter[Hashable]) -> str:
+    differing = [ball for ball in start | goal if start[ball] != goal[ball]]
+    details = "; ".join(
+        f"{brief(ball)}: {start[ball]} in the start, {goal[ball]} in the goal"
+        for ball in differing[:4]
+    )
+    return f"the start and the goal have different balls ({details})"
+
+
+def _as_sequence(value: object, expected: str) -> Sequence[Any]:
+    if hasattr(value, "tolist") and getattr(value, "size", 0) < 10_000:
+        value = value.tolist()
+    if isinstance(value, bytes | bytearray) or not isinstance(value, Sequence):
+        raise InvalidInputError(f"expected {expected}, not {brief(value)}")
+    return value if isinstance(value, list | tuple | str | range) else list(value)
+
+
+def _skewers_from_lists(skewers: Sequence[Any]) -> Position:
+    if not skewers:
+        raise InvalidInputError("there are no skewers")
+    lists = []
+    for index, skewer in enumerate(skewers):
+        balls = _as_sequence(skewer, f"a list of balls for skewer {index}")
+        check_ball_count(len(balls[:100]))
+        try:
+            hash(tuple(balls))
+        except TypeError:
+            raise InvalidInputError(f"skewer {index} has a ball that is not hashable") from None
+        lists.append(balls)
+    return lists

@@ -1,0 +1,162 @@
+"""Skewers written as text."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import TypeAlias
+
+from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief
+from fastpuzzle._shared.text import nesting, plain
+from fastpuzzle.dango._problem import MOST_BALLS, MOST_SKEWERS
+
+Position: TypeAlias = Sequence[Sequence[Hashable]]
+
+_LONGEST_TEXT = 1 << 16
+_EMPTY = frozenset({"", "-", "なし"})
+_LIST_TOKEN = re.compile(r"""[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL)
+_COLOUR_WORDS = frozenset(
+    "red green blue yellow white black pink orange purple brown grey gray cyan tan".split()
+)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:19|20)[0-9]{2}"
+_DATE = re.compile(
+    rf"(?:{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|0[1-9]/0[1-9]/0[1-9]"
+    rf"|{_DAY}[- ]{_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,4}}"
+    rf"|(?:{_YEAR}年)?{_DAY}月{_DAY}日)(?:[ T][0-9:]{{4,8}}(?: ?[ap]m)?)?",
+    re.IGNORECASE,
+)
+
+
+def looks_like_date(text: str) -> bool:
+    return _DATE.fullmatch(text.strip()) is not None
+
+
+def check_skewer_count(count: int) -> None:
+    if count > MOST_SKEWERS:
+        raise LimitError(f"there are over {MOST_SKEWERS} skewers, which is the limit")
+
+
+def check_ball_count(count: int) -> None:
+    if count > MOST_BALLS:
+        raise LimitError(f"there are over {MOST_BALLS} balls, which is the limit")
+
+
+def read_list(text: str) -> Position | None:
+    """Skewers in brackets, or None if the text has another form."""
+    if not plain(text, _LONGEST_TEXT).lstrip().startswith(("[", "(")):
+        return None
+    # Quoted labels stay exactly as they were written.
+    tokens = _LIST_TOKEN.findall(text if text.lstrip()[0] in "[(" else plain(text))
+    depth = nesting("".join(token for token in tokens if token in "[]()"), 2)
+    if depth < 0:
+        raise InvalidInputError("the brackets do not pair up")
+    if depth > 2:
+        raise InvalidInputError("the brackets are nested too deep: give a list of skewers")
+    skewers: list[list[Hashable]] = []
+    level = 0
+    for token in tokens:
+        if token in "[]()":
+            level += 1 if token in "[(" else -1
+            if token in "[(" and level == depth:
+                skewers.append([])
+        elif level == depth:
+            skewers[-1].append(_label(token))
+        else:
+            raise InvalidInputError(f"the ball {brief(token)} stands outside a skewer's brackets")
+    if depth == 1 and len(skewers) == 1:
+        raise InvalidInputError("give a list of skewers, each a list, as in [[1, 2], [3], []]")
+    return skewers
+
+
+def split_skewers(text: str) -> list[str]:
+    """The text of each skewer."""
+    text = plain(text, _LONGEST_TEXT).strip()
+    if not text:
+        raise InvalidInputError("the position is empty")
+    if "/" in text or "\n" in text:
+        return re.split(r"\s*/\s*|\s*\n\s*", text)
+    return re.sub(r"\s*,\s*", ",", text).split()
+
+
+def read_balls(positions: list[list[str]], known: Position | None = None) -> list[Position]:
+    """Cut the skewers of all positions into balls, by one rule: by names, or by characters.
+
+    `known` is a position of the same problem that was given as lists.
+    """
+    texts = [["" if s.strip() in _EMPTY else s.strip() for s in skewers] for skewers in positions]
+    names: list[Position] = [[re.findall(r"[^\s,]+", s) for s in skewers] for skewers in texts]
+    if any(re.search(r"[\s,]", skewer) for skewers in texts for skewer in skewers):
+        return names
+    letters: list[Position] = [[_characters(s) for s in skewers] for skewers in texts]
+    if known is not None:
+        return names if _balls(names[0]) == _balls(known) else letters
+    word = next((s for skewers in texts for s in skewers if _is_word(s)), None)
+    if word is not None and _balls(names[0]) == _balls(names[-1]):
+        raise InvalidInputError(
+            f"{brief(word)} is ambiguous: it may be the name of one ball, or a ball for each "
+            f"letter; use the list form, such as {write_list(names[0])[:200]}"
+        )
+    return letters
+
+
+def write_position(skewers: Position) -> str:
+    """The plainest form that reads back."""
+    names = [[str(ball) for ball in skewer] for skewer in skewers]
+    balls = [name for skewer in names for name in skewer]
+    if len(set(balls)) == len({ball for skewer in skewers for ball in skewer}):
+        by_letter = all(len(_characters(name)) == 1 for name in balls)
+        text = "/".join(("" if by_letter else " ").join(skewer) for skewer in names) or "-"
+        try:
+            if read_list(text) is None and not looks_like_date(text):
+                if read_balls([split_skewers(text)]) == [names]:
+                    return text
+        except (InvalidInputError, LimitError):
+            pass
+    return write_list(skewers)
+
+
+def write_list(skewers: Position) -> str:
+    labels = [[ball if type(ball) is int else str(ball) for ball in skewer] for skewer in skewers]
+    return json.dumps(labels, ensure_ascii=False)
+
+
+def _balls(position: Position) -> Counter[str]:
+    return Counter(str(ball) for skewer in position for ball in skewer)
+
+
+def _label(token: str) -> Hashable:
+    if token[0] == '"':
+        try:
+            return str(json.loads(token))
+        except ValueError:
+            raise InvalidInputError(f"the quotes of {brief(token)} are faulty") from None
+    if token[0] == token[-1] == "'" and len(token) > 1:
+        return re.sub(r"\\([\\'])", r"\1", token[1:-1])
+    return int(token) if re.fullmatch(r"0|-?[1-9][0-9]{0,30}", token) else token
+
+
+def _characters(text: str) -> list[str]:
+    """Accents and emoji modifiers stay with their character."""
+    if text.isascii():
+        return list(text)
+    characters: list[str] = []
+    for character in text:
+        joins = unicodedata.category(character) in ("Mn", "Me", "Cf") or "🏻" <= character <= "🏿"
+        if characters and (joins or characters[-1].endswith("\N{ZERO WIDTH JOINER}")):
+            characters[-1] += character
+        else:
+            characters.append(character)
+    return characters
+
+
+def _is_word(text: str) -> bool:
+    """Digits, capitals, symbols and ideographs are balls one by one; these may be names."""
+    if len(text) < 2 or not any(map(str.isalpha, text)):
+        return False
+    if text.lower() in _COLOUR_WORDS:
+        return True
+    if text.isascii():
+        return not text.isupper() and re.search("[aeiou]", text.lower()) is not None
+    return any(character.islower() or "ぁ" <= character <= "ヿ" for character in text)

@@ -1,0 +1,281 @@
+"""Reading, relabelling and writing many boards at compiled speed.
+
+The readers here accept only clean boards, and leave all else, errors included, to the parser.
+"""
+
+import numpy as np
+
+from cpython.unicode cimport PyUnicode_DecodeASCII
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.string cimport memset
+
+from fastpuzzle._shared.board_space cimport cell_step
+from fastpuzzle._shared.memory cimport first_item, reserve
+
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object text)
+    uint8_t* PyUnicode_1BYTE_DATA(object text)
+
+cdef enum:
+    LONGEST_SIDE = 100
+    MOST_CELLS = LONGEST_SIDE * LONGEST_SIDE
+
+
+cdef struct Reading:
+    int cells
+    int cols  # 0 for a flat board
+    uint16_t tiles[MOST_CELLS]
+
+
+cdef inline bint is_permutation(const uint16_t* tiles, int cells) noexcept nogil:
+    cdef uint8_t seen[MOST_CELLS]
+    cdef int cell, fresh = 0
+    memset(seen, 0, cells)
+    for cell in range(cells):
+        if tiles[cell] >= cells:
+            return False
+        fresh += 1 - seen[tiles[cell]]
+        seen[tiles[cell]] = 1
+    return fresh == cells
+
+
+cdef inline bint end_row(Reading* board, int row_start) noexcept:
+    if not board.cols:
+        board.cols = board.cells
+    return board.cells - row_start == board.cols > 0
+
+
+cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexcept:
+    """Numbers split by one space or one comma, and rows by a slash; or nine bare digits."""
+    cdef Py_ssize_t index
+    cdef int number = -1, row_start = 0
+    cdef uint8_t mark, separator = 0
+    for index in range(size + 1):
+        mark = text[index] if index < size else 0
+        if c"0" <= mark <= c"9":
+            number = 10 * max(number, 0) + (mark - c"0")
+            if number >= MOST_CELLS:
+                return size == 9 and scan_digits(text, board)
+            continue
+        if number < 0 or board.cells == MOST_CELLS:
+            return False
+        board.tiles[board.cells] = number
+        board.cells += 1
+        number = -1
+        if mark == c"/" or (index == size and board.cols):
+            if not end_row(board, row_start):
+                return False
+            row_start = board.cells
+        elif index < size:
+            if mark not in b" ," or separator not in (0, mark):
+                return False
+            separator = mark
+    return True
+
+
+cdef bint scan_digits(const uint8_t* text, Reading* board) noexcept:
+    cdef int cell
+    board.cells, board.cols = 9, 0
+    for cell in range(9):
+        board.tiles[cell] = <uint8_t>(text[cell] - c"0")
+    return True
+
+
+cdef bint scan_numbers(numbers, Reading* board) except -1:
+    if type(numbers) is not list and type(numbers) is not tuple:
+        return False
+    for number in numbers:
+        if type(number) is not int or not 0 <= number < MOST_CELLS or board.cells == MOST_CELLS:
+            return False
+        board.tiles[board.cells] = number
+        board.cells += 1
+    return True
+
+
+cdef bint scan(value, Reading* board) except -1:
+    cdef int row_start
+    board.cells = board.cols = 0
+    if type(value) is str:
+        if not (PyUnicode_IS_ASCII(value)
+                and scan_text(PyUnicode_1BYTE_DATA(value), len(<str>value), board)):
+            return False
+    elif type(value) is int:
+        if not (10 ** 8 <= value < 10 ** 9 and scan_digits(b"%d" % value, board)):
+            return False
+    elif (type(value) is not list and type(value) is not tuple) or not value:
+        return False
+    elif type(value[0]) is int:
+        if not scan_numbers(value, board):
+            return False
+    else:
+        for row in value:
+            row_start = board.cells
+            if not (scan_numbers(row, board) and end_row(board, row_start)):
+                return False
+    if board.cols and not (2 <= board.cols <= LONGEST_SIDE
+                           and 2 <= board.cells // board.cols <= LONGEST_SIDE):
+        return False
+    return board.cells >= 4 and is_permutation(board.tiles, board.cells)
+
+
+def read_clean_board(value):
+    """(tiles, cols), or None."""
+    cdef Reading board
+    cdef int cell
+    if not scan(value, &board):
+        return None
+    return tuple([board.tiles[cell] for cell in range(board.cells)]), board.cols
+
+
+def read_clean_boards(list values, int rows, int cols, bint flat_fits):
+    """The tiles of every value, and a mask of those that are clean boards of this shape."""
+    tiles = np.zeros((len(values), rows * cols), np.uint16)
+    clean = np.zeros(len(values), np.bool_)
+    cdef uint16_t[:, ::1] out = tiles
+    cdef uint8_t* is_clean = <uint8_t*>first_item(clean)
+    cdef Reading board
+    cdef Py_ssize_t index
+    cdef int cell
+    for index in range(out.shape[0]):
+        if (scan(values[index], &board) and board.cells == rows * cols
+                and (board.cols == cols or (board.cols == 0 and flat_fits))):
+            is_clean[index] = True
+            for cell in range(board.cells):
+                out[index, cell] = board.tiles[cell]
+    return tiles, clean
+
+
+def read_clean_array(const int64_t[:, ::1] numbers):
+    """As `read_clean_boards`, for an array with a board in each row."""
+    cdef int cell, cells = numbers.shape[1]
+    if cells > MOST_CELLS:
+        raise ValueError("too many cells")
+    tiles = np.empty((numbers.shape[0], cells), np.uint16)
+    clean = np.empty(numbers.shape[0], np.bool_)
+    cdef uint16_t[:, ::1] out = tiles
+    cdef uint8_t* is_clean = <uint8_t*>first_item(clean)
+    cdef Py_ssize_t index
+    cdef int64_t number
+    with nogil:
+        for index in range(numbers.shape[0]):
+            for cell in range(cells):
+                number = numbers[index, cell]
+                if number == -1 or number == cells:
+                    number = 0
+                out[index, cell] = number if 0 <= number < cells else cells
+            is_clean[index] = is_permutation(&out[index, 0], cells)
+    return tiles, clean
+
+
+cdef inline int find_homes(
+    const uint16_t* tiles, const uint16_t* goal, int cells, int cols, uint16_t* homes
+) noexcept nogil:
+    """Returns the cell of the goal's blank, or -1 if the board cannot reach the goal.
+
+    A move swaps two cells and takes the blank one step, so the two parities must agree.
+    """
+    cdef uint16_t spare[MOST_CELLS]
+    cdef uint16_t place_of[MOST_CELLS]
+    cdef int cell, other, goal_blank = 0, blank = 0, parity = 0
+    for cell in range(cells):
+        spare[goal[cell]] = cell
+        goal_blank += cell * (goal[cell] == 0)
+    for cell in range(cells):
+        homes[cell] = spare[tiles[cell]]
+        place_of[homes[cell]] = cell
+        blank += cell * (tiles[cell] == 0)
+    for cell in range(cells):
+        spare[cell] = homes[cell]
+    for cell in range(cells):  # sort by swaps, and count them
+        other = place_of[cell]
+        parity ^= other != cell
+        spare[other] = spare[cell]
+        place_of[spare[cell]] = other
+    parity ^= blank // cols + blank % cols + goal_blank // cols + goal_blank % cols
+    return -1 if parity & 1 else goal_blank
+
+
+def relabel(tuple tiles not None, tuple goal not None, int cols):
+    """The homes of one checked board, as native uint16, and its goal's blank (see above)."""
+    cdef uint16_t start[MOST_CELLS]
+    cdef uint16_t end[MOST_CELLS]
+    cdef uint16_t homes[MOST_CELLS]
+    cdef int cell, cells = len(tiles)
+    if len(goal) != cells or cells > MOST_CELLS:
+        raise ValueError("the board and the goal differ in size")
+    for cell in range(cells):
+        start[cell], end[cell] = tiles[cell], goal[cell]
+    cdef int goal_blank = find_homes(start, end, cells, cols, homes)
+    return (<char*>homes)[:2 * cells], goal_blank
+
+
+def relabel_all(const uint16_t[:, ::1] boards, const uint16_t[:, ::1] goals, int cols):
+    """As `relabel`, with one goal for all boards or one for each."""
+    homes = np.empty_like(boards)
+    goal_blanks = np.empty(boards.shape[0], np.int32)
+    cdef uint16_t[:, ::1] out = homes
+    cdef int32_t[::1] blanks = goal_blanks
+    cdef Py_ssize_t index
+    with nogil:
+        for index in range(boards.shape[0]):
+            blanks[index] = find_homes(
+                &boards[index, 0], &goals[index if goals.shape[0] > 1 else 0, 0],
+                boards.shape[1], cols, &out[index, 0])
+    return homes, goal_blanks
+
+
+def slid_tiles(tuple tiles not None, int cols, bytes codes not None):
+    """The tile that each of a solution's moves slides."""
+    cdef list board = list(tiles), slid = []
+    cdef Py_ssize_t cell, blank = board.index(0)
+    cdef uint8_t move
+    for move in codes:
+        cell = blank + cell_step(cols, move)
+        if not 0 <= cell < len(board):
+            raise ValueError("a move leaves the board")
+        board[blank] = board[cell]
+        slid.append(board[cell])
+        blank = cell
+    return slid
+
+
+def write_moves(
+    const uint16_t[:, ::1] boards, int cols, const int64_t[::1] rows, const uint8_t[::1] codes,
+    const int64_t[::1] offsets, bytes letters, list texts not None,
+):
+    """Set `texts[row]` for each board's row: as letters by direction, or else as tile numbers."""
+    cdef list memory = []
+    cdef char* text = <char*>reserve(memory, 5 * np.diff(offsets).max(initial=0), False)
+    cdef const char* letter = <char*>letters if letters else NULL
+    cdef uint16_t board[MOST_CELLS]
+    cdef Py_ssize_t index, row, step, size
+    cdef int cell, tile, blank = 0
+    for index in range(rows.shape[0]):
+        row = rows[index]
+        if row >= len(texts):
+            break
+        for cell in range(boards.shape[1]):
+            board[cell] = boards[index, cell]
+            blank = blank if board[cell] else cell
+        size = 0
+        for step in range(offsets[row], offsets[row + 1]):
+            if letter != NULL:
+                text[size] = letter[codes[step]]
+                size += 1
+            else:
+                cell = blank + cell_step(cols, codes[step])
+                tile = board[blank] = board[cell]
+                blank = cell
+                size += write_number(text + size, tile)
+        texts[row] = PyUnicode_DecodeASCII(text, size - (size > 0 and letter == NULL), NULL)
+
+
+cdef inline int write_number(char* text, int number) noexcept:
+    """Writes a space after it, and returns the size of both."""
+    cdef int place, digits = 1 + (number > 9) + (number > 99) + (number > 999)
+    for place in range(digits - 1, -1, -1):
+        text[place] = c"0" + number % 10
+        number //= 10
+    text[digits] = c" "
+    return digits + 1

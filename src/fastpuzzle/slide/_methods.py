@@ -1,0 +1,67 @@
+"""Which method answers which board."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import attrgetter
+
+import numpy as np
+
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.ledger import Ledger
+from fastpuzzle._shared.results import UNSOLVABLE, Answers
+from fastpuzzle._shared.rows import Rows
+from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._options import Options
+from fastpuzzle.slide._problems import Group, read_problems
+from fastpuzzle.slide._run import Run
+from fastpuzzle.slide._solution import SlideSolution
+from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS, whole_table
+
+
+def answer_rows(
+    options: Options, rows: Rows, crew: Crew, patience: float
+) -> Answers[SlideSolution]:
+    """The runner's work: read a chunk and solve it."""
+    ledger = Ledger(len(rows), options.time_limit, patience)
+    problems = read_problems(rows, options, ledger)
+    searches = []
+    for run in (run for group in problems.groups for run in _solvable_runs(group, ledger)):
+        if run.homes.shape[1] <= MOST_TABLED_CELLS:
+            table = whole_table(*run.shape, run.goal_blank, crew)
+            table.answer_boards(run.homes, run.rows, ledger)
+        else:
+            searches.append(run)
+    if searches:
+        # The search kernels load only when a board needs them, which keeps the import short.
+        from fastpuzzle.slide._shortest import solve_shortest
+        from fastpuzzle.slide._short import solve_short
+
+        for run in _in_row_order(searches):
+            if not ledger.may_begin(run.first_row):
+                break
+            (solve_shortest if options.optimal else solve_short)(run, options, ledger, crew)
+    return Answers(problems, ledger)
+
+
+def _solvable_runs(group: Group, ledger: Ledger) -> Iterator[Run]:
+    homes, goal_blanks = relabel_all(group.boards, group.goals, group.shape[1])
+    lowest, highest = int(goal_blanks.min()), int(goal_blanks.max())
+    if lowest == highest >= 0:
+        yield Run(group.shape, lowest, group.rows, homes)
+        return
+    ledger.status[group.rows[goal_blanks < 0]] = UNSOLVABLE
+    for goal_blank in np.flatnonzero(np.bincount(goal_blanks + 1)[1:]).tolist():
+        chosen = goal_blanks == goal_blank
+        yield Run(group.shape, goal_blank, group.rows[chosen], homes[chosen])
+
+
+def _in_row_order(runs: list[Run]) -> list[Run]:
+    """Cut runs where they interleave, so that a chunk cut short throws no answer away."""
+    if len(runs) == 1:
+        return runs
+    all_rows = np.sort(np.concatenate([run.rows for run in runs]))
+    parts = []
+    for run in runs:
+        gaps = np.flatnonzero(np.diff(all_rows.searchsorted(run.rows)) > 1) + 1
+        parts += [run.part(*span) for span in pairwise([0, *gaps.tolist(), len(run.rows)])]
+    return sorted(parts, key=attrgetter("first_row"))

@@ -1,0 +1,73 @@
+"""The solver's options, checked once."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fastpuzzle._shared import checks
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle.slide._board import Board, Shape, goal_for, read_shape
+from fastpuzzle.slide._parse import read_goal
+
+DEFAULT_EFFORT = 5
+HIGHEST_EFFORT = 10
+
+
+class Options(NamedTuple):
+    goal: str | Board
+    shape: Shape | None
+    optimal: bool
+    effort: int
+    time_limit: float
+    threads: int | None
+    build_tables: bool
+    nine_digits: bool = False  # the batch's column has boards such as 867254301
+
+
+def check_options(
+    goal: object = "last",
+    shape: object = None,
+    optimal: object = True,
+    effort: object = None,
+    time_limit: object = 60.0,
+    threads: object = None,
+    build_tables: object = True,
+) -> Options:
+    given = goal, shape, optimal, effort, time_limit, threads, build_tables
+    if type(goal) is str and shape is None:
+        # Checking costs more than a 3x3 solution, so the usual options are checked once.
+        try:
+            return _checked_once(*given)
+        except TypeError:  # an unhashable option
+            pass
+    return _checked(*given)
+
+
+def _checked(
+    goal: object,
+    shape: object,
+    optimal: object,
+    effort: object,
+    time_limit: object,
+    threads: object,
+    build_tables: object,
+) -> Options:
+    if effort is None:
+        effort = DEFAULT_EFFORT
+    elif checks.flag("optimal", optimal):
+        raise InvalidInputError("effort applies only with optimal=False (--no-optimal)")
+    size = None if shape is None else read_shape(shape)
+    options = Options(
+        read_goal(goal, size),
+        size,
+        checks.flag("optimal", optimal),
+        checks.whole_number("effort", effort, 0, HIGHEST_EFFORT),
+        checks.seconds(time_limit),
+        checks.thread_count(threads),
+        checks.flag("build_tables", build_tables),
+    )
+    if options.shape is not None:
+        goal_for(options.goal, *options.shape)
+    return options
+
+
+_checked_once = lru_cache(maxsize=64, typed=True)(_checked)

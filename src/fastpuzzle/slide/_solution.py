@@ -1,0 +1,51 @@
+"""A solution of a sliding-tile puzzle."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from fastpuzzle._shared.errors import InvalidInputError, brief
+from fastpuzzle._shared.solution import Solution
+from fastpuzzle.slide._board import Board, Grid, as_grid
+from fastpuzzle.slide._bulk import slid_tiles
+
+# The letter for each code, by what is said to move.
+LETTERS = {"blank": b"UDLR", "tile": b"DURL"}
+
+
+class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
+    """Each move is the number of the tile to slide into the blank."""
+
+    __slots__ = ()
+
+    @property
+    def moves(self) -> list[int]:
+        tiles, cols = self._problem[0]
+        return slid_tiles(tiles, cols, self._codes)
+
+    @property
+    def start(self) -> Grid:
+        return self._problem[0].grid()
+
+    @property
+    def goal(self) -> Grid:
+        return self._problem[1].grid()
+
+    def states(self) -> list[Grid]:
+        return list(walk(self._problem[0], self._codes))
+
+    def directions(self, of: Literal["blank", "tile"]) -> str:
+        """The moves as U, D, L and R: where the "blank" goes, or where the "tile" goes."""
+        if not isinstance(of, str) or of not in LETTERS:
+            raise InvalidInputError(f'directions are of the "blank" or the "tile", not {brief(of)}')
+        return self._codes.translate(LETTERS[of].ljust(256)).decode()
+
+
+def walk(start: Board, codes: bytes) -> Iterator[Grid]:
+    """The start, then the board after each of these legal moves."""
+    tiles, cols = list(start.tiles), start.cols
+    blank = tiles.index(0)
+    yield as_grid(tiles, cols)
+    for code in codes:
+        cell = blank + (-cols, cols, -1, 1)[code]
+        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+        yield as_grid(tiles, cols)

@@ -1,0 +1,120 @@
+"""Solving one board, or many."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.errors import InvalidInputError, UnsolvableError
+from fastpuzzle._shared.frames import batch_inputs
+from fastpuzzle._shared.results import Batch
+from fastpuzzle._shared.rows import Progress, Rows, RowSource, gather
+from fastpuzzle.slide._board import Board, Shape, goal_for
+from fastpuzzle.slide._bulk import relabel
+from fastpuzzle.slide._columns import BoardColumns
+from fastpuzzle.slide._methods import answer_rows
+from fastpuzzle.slide._options import Options, check_options
+from fastpuzzle.slide._parse import BoardLike, has_nine_digit_boards, read_board
+from fastpuzzle.slide._problems import why_unsolvable
+from fastpuzzle.slide._solution import SlideSolution
+from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS, whole_table
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def solve(
+    state: BoardLike,
+    goal: BoardLike = "last",
+    *,
+    shape: Shape | None = None,
+    optimal: bool = True,
+    effort: int | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> SlideSolution:
+    """Find a shortest solution of a sliding-tile puzzle.
+
+    Of the shortest solutions it returns the first in dictionary order, with the blank's
+    directions ordered U < D < L < R. So the same question always gets the same moves.
+
+    Args:
+        state: rows, a flat list, an array or text such as "8 6 7/2 5 4/3 0 1"; 0 is the blank.
+        goal: "last" (blank last), "first" (blank first), "snail" (a clockwise spiral) or a board.
+        shape: (rows, cols), for a flat board that is not square.
+        optimal: False accepts a short solution that is not proven shortest, for any size.
+        effort: with `optimal=False`, from 0 (quickest) to 10 (shortest); the default is 5.
+        time_limit: seconds of search, table building aside; None lifts it.
+        threads: the default is the cores that this process may use.
+        build_tables: False uses only the pattern tables that exist already.
+
+    Raises:
+        InvalidInputError: the state, the goal or an option is faulty.
+        UnsolvableError: no moves lead to the goal.
+        LimitError: time ran out, or the board is larger than 100x100.
+    """
+    options = check_options(goal, shape, optimal, effort, time_limit, threads, build_tables)
+    return solve_board(read_board(state, options.shape), options)
+
+
+def solve_board(start: Board, options: Options) -> SlideSolution:
+    tiles, cols = start
+    rows = len(tiles) // cols
+    goal = goal_for(options.goal, rows, cols)
+    homes, goal_blank = relabel(tiles, goal.tiles, cols)
+    if goal_blank < 0:
+        raise UnsolvableError(why_unsolvable(goal))
+    if len(tiles) <= MOST_TABLED_CELLS:
+        codes = whole_table(rows, cols, goal_blank).board_path(homes)
+        return SlideSolution((start, goal), codes, True, len(codes), 0)
+    return answer_rows(options, Rows([start.grid()]), Crew(options.threads), math.inf).solution(0)
+
+
+def solve_batch(
+    states: Iterable[BoardLike],
+    goal: BoardLike = "last",
+    *,
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    progress: Progress | None = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    shape: Shape | None = None,
+    optimal: bool = True,
+    effort: int | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> Batch[SlideSolution]:
+    """Solve many boards. One bad row never stops the rest: see the batch's `status`.
+
+    Args:
+        states: an (n, cells) or (n, rows, cols) array, any iterable of boards, or a pandas
+            Series or DataFrame.
+        goal: one goal for all rows.
+        goals: one goal for each row, instead.
+        columns: the DataFrame's column of boards, or its columns of cells.
+        progress: called as `progress(done, total)` from the calling thread.
+        executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
+        in_flight: how many chunks may be with the executor at once.
+
+    The other arguments are those of `solve`; `time_limit` is for each row.
+    """
+    options = check_options(goal, shape, optimal, effort, time_limit, threads, build_tables)
+    inputs = batch_inputs(states, goals, columns, BoardColumns(options.shape))
+    if inputs.goals is not None and options.goal != "last":
+        raise InvalidInputError("give one goal for all rows or a goal for each, not both")
+    source = RowSource(inputs)
+    sample = source.sample()
+    if getattr(sample, "ndim", 1) == 1:
+        options = options._replace(nine_digits=has_nine_digit_boards(sample))
+    return gather(
+        partial(answer_rows, options),
+        source,
+        threads=options.threads,
+        progress=progress,
+        executor=executor,
+        in_flight=in_flight,
+    )

@@ -1,0 +1,81 @@
+"""Positions and data for the tests."""
+
+import csv
+import io
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import reference
+from hypothesis import strategies as st
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED_DATA = ROOT.parent / "shared" / "data"
+COMMAND = [sys.executable, "-m", "fastpuzzle"]
+
+HARDEST_3X3 = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
+DANGO_START, DANGO_GOAL = [[1, 2, 3], [3, 2, 1], []], [[], [1, 3, 3], [2, 1, 2]]
+# Board 1 of R. Korf's hundred (1985): 57 moves to the goal "first".
+KORF_1 = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
+# One of the 17 boards that need 80 moves (R. Gasser; R. Korf and P. Schultze).
+ANTIPODE = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1"
+
+
+def shared_path(name):
+    if not (SHARED_DATA / name).exists():
+        pytest.skip(f"the public data set {name} is not beside this checkout")
+    return SHARED_DATA / name
+
+
+def shared_rows(name):
+    return read_csv(shared_path(name).read_text())
+
+
+def read_csv(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def as_grid(tiles, cols):
+    return [list(tiles[first : first + cols]) for first in range(0, len(tiles), cols)]
+
+
+def scrambled(goal, steps, seed):
+    """A random walk by the reference's rules, never undoing the last move."""
+    generator, board, last = random.Random(seed), reference.frozen(goal), None
+    for _ in range(steps):
+        last, board = generator.choice([m for m in reference.slide_moves(board) if m[0] != last])
+    return [list(row) for row in board]
+
+
+def shuffled(rows, cols, seed):
+    return as_grid(random.Random(seed).sample(range(rows * cols), rows * cols), cols)
+
+
+def run_python(code, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=300, **options
+    )
+
+
+@st.composite
+def boards(draw, shapes):
+    rows, cols = draw(st.sampled_from(shapes))
+    return as_grid(draw(st.permutations(range(rows * cols))), cols)
+
+
+@st.composite
+def dango_problems(draw, most_skewers=4, most_balls=6):
+    """(start, goal, capacities), which may be unsolvable."""
+    capacities = tuple(draw(st.lists(st.integers(1, 4), min_size=2, max_size=most_skewers)))
+    balls = draw(st.lists(st.integers(1, 5), min_size=1, max_size=min(most_balls, sum(capacities))))
+
+    def position():
+        places = draw(st.permutations([s for s, c in enumerate(capacities) for _ in range(c)]))
+        skewers = [[] for _ in capacities]
+        for ball, skewer in zip(draw(st.permutations(balls)), places, strict=False):
+            skewers[skewer].append(ball)
+        return skewers
+
+    return position(), position(), capacities

@@ -1,0 +1,74 @@
+"""A plain breadth-first solver for both puzzles. It shares no code with the package."""
+
+from collections import deque
+from functools import cache
+
+
+def slide_moves(board):
+    """(tile, board after it) for the blank going up, down, left and right."""
+    row, col = next((r, line.index(0)) for r, line in enumerate(board) if 0 in line)
+    for to_row, to_col in ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)):
+        if 0 <= to_row < len(board) and 0 <= to_col < len(board[0]):
+            after = [list(line) for line in board]
+            tile = after[to_row][to_col]
+            after[row][col], after[to_row][to_col] = tile, 0
+            yield tile, frozen(after)
+
+
+@cache
+def dango_rules(capacities):
+    def dango_moves(skewers):
+        """((from, to), skewers after it), in order. The top ball is first."""
+        for source, balls in enumerate(skewers):
+            for target, onto in enumerate(skewers):
+                if source != target and balls and len(onto) < capacities[target]:
+                    after = list(skewers)
+                    after[source], after[target] = balls[1:], balls[:1] + onto
+                    yield (source, target), tuple(after)
+
+    return dango_moves
+
+
+def frozen(position):
+    return tuple(map(tuple, position))
+
+
+def distances_from(origin, rules, until=None):
+    """The distance of every position, or of all up to the layer of `until`."""
+    distance = {origin: 0}
+    queue = deque([origin])
+    while queue and until not in distance:
+        position = queue.popleft()
+        for _, after in rules(position):
+            if after not in distance:
+                distance[after] = distance[position] + 1
+                queue.append(after)
+    return distance
+
+
+all_distances = cache(distances_from)
+
+
+def shortest_paths(start, distance, rules):
+    """Every shortest path, in dictionary order."""
+    if distance[start] == 0:
+        yield []
+    for move, after in rules(start):
+        if distance.get(after) == distance[start] - 1:
+            for rest in shortest_paths(after, distance, rules):
+                yield [move, *rest]
+
+
+def solve(start, goal, rules, *, whole_space=False):
+    """The first shortest path, or None. `whole_space` keeps the search for later calls."""
+    start, goal = frozen(start), frozen(goal)
+    distance = all_distances(goal, rules) if whole_space else distances_from(goal, rules, start)
+    return next(shortest_paths(start, distance, rules)) if start in distance else None
+
+
+def replay(start, moves, rules):
+    """The position after the moves. An illegal move raises KeyError."""
+    position = frozen(start)
+    for move in moves:
+        position = dict(rules(position))[move]
+    return [list(line) for line in position]
