@@ -1,0 +1,1 @@
+"""Detecting, reading, writing and resuming batch files. No puzzle's rules live here."""

@@ -1,0 +1,150 @@
+"""Solving a file from end to end."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain, count
+from typing import TYPE_CHECKING, NamedTuple
+
+from fastpuzzle._files._write import write_rows
+from fastpuzzle._files.chunks import RecordSource, Sheet
+from fastpuzzle._files.layout import Hints, Layout, detect
+from fastpuzzle._files.lines import File, Text, open_text, path_of
+from fastpuzzle._files.output import (
+    fingerprint,
+    is_plain_file,
+    open_resumable,
+    open_stream,
+    refuse_overwriting,
+)
+from fastpuzzle._files.records import Dialect, Records
+from fastpuzzle._files.summary import Summary
+from fastpuzzle._shared.columns import RESULT_NAMES, Columns
+from fastpuzzle._shared.errors import InvalidInputError, brief, plural
+from fastpuzzle._shared.results import STATUSES
+from fastpuzzle._shared.rows import Progress
+from fastpuzzle._shared.runner import run_in_order
+from fastpuzzle._shared.stop import now
+from fastpuzzle._shared.task import Task
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_SAMPLE_ROWS = 1000
+
+
+class Job(NamedTuple):
+    task: Task
+    hints: Hints
+    encoding: str | None
+    notation: str
+    prefix: str | None
+    raw_cells: bool
+    resume: bool
+    progress: Progress | None
+    executor: "Executor | None"
+    in_flight: int | None
+
+
+def run_job(job: Job, source: File, destination: File | None) -> Summary:
+    started = now()
+    if job.resume and not (is_plain_file(source) and is_plain_file(destination)):
+        raise InvalidInputError(
+            "--resume needs a file for the input and a file for the output (-o)"
+        )
+    refuse_overwriting(source, destination)
+    with ExitStack() as stack:
+        text = stack.enter_context(open_text(source, job.encoding))
+        layout, head, blocks = _read_layout(text, job)
+        sheet = Sheet(
+            layout.columns, len(layout.names), layout.dialect.delimiter, job.notation, job.raw_cells
+        )
+        sample = RecordSource(Records([head], layout.dialect, layout.first_line)).take(_SAMPLE_ROWS)
+        plan = job.task.plan(sheet.problems(sample.records), layout.columns)
+        prefix = _free_prefix(layout.names, job.prefix)
+        header = write_rows(
+            [layout.names + [prefix + name for name in RESULT_NAMES]], job.raw_cells
+        )
+
+        if (path := path_of(destination)) and is_plain_file(path):
+            # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
+            if text.decoder.name not in (None, "utf-8") and not head.isascii():
+                header = codecs.BOM_UTF8 + header
+            run = {"input": fingerprint(source), "options": plan.settings | _settings(job, prefix)}
+            output = stack.enter_context(open_resumable(path, header, run, job.resume))
+        else:
+            output = stack.enter_context(open_stream(destination, header))
+
+        records = Records(blocks, layout.dialect, layout.first_line)
+        rows = RecordSource(records)
+        counts = Counter(output.kept)
+        rows.skip(counts.total())
+        results = run_in_order(
+            partial(sheet.answer, plan.work),
+            rows,
+            threads=job.task.threads,
+            executor=job.executor,
+            in_flight=job.in_flight,
+        )
+        for written in stack.enter_context(closing(results)):
+            output.write(written.text)
+            counts.update(dict(zip(STATUSES, written.counts, strict=True)))
+            if job.progress is not None:
+                job.progress(counts.total(), None)
+        if rows.fault is not None:
+            raise rows.fault
+
+    notes = [*plan.notes, text.decoder.note or "encoding: utf-8", *layout.notes, *output.notes]
+    if records.skipped:
+        notes.append(f"left out {plural(records.skipped, 'empty or comment row')}")
+    if prefix and job.prefix is None:
+        notes.append(f"the result columns have the prefix {prefix}, as the input uses their names")
+    totals = {status: counts[status] for status in STATUSES}
+    return Summary(totals, tuple(notes), tuple(plan.warnings), now() - started)
+
+
+def _read_layout(text: Text, job: Job) -> tuple[Layout, str, Iterable[str]]:
+    """The layout, with the head and all blocks of the text that it describes."""
+    head = text.head
+    if job.hints == Hints() and len(head) < 1 << 20:
+        if text.head_is_all and job.task.is_one_position(head):
+            grid = [line for line in head.splitlines() if line.partition("#")[0].strip()]
+            cell = write_rows([["\n".join(grid)]], True).decode()
+            names = [job.task.appearance.noun]
+            return (
+                Layout(Dialect(), 0, names, Columns((0,)), ["the file is one grid"]),
+                cell,
+                [cell],
+            )
+        if job.task.is_one_position(re.split(r"\n\s*\n", head.strip(), maxsplit=1)[0]):
+            raise InvalidInputError(
+                "the file holds several grids; write one board a line, with / between its rows"
+            )
+    return detect(head, job.task.appearance, job.hints), head, text
+
+
+def _free_prefix(names: Sequence[str], wanted: str | None) -> str:
+    taken = {name.strip().casefold() for name in names}
+
+    def is_free(prefix: str) -> bool:
+        return not any((prefix + name).casefold() in taken for name in RESULT_NAMES)
+
+    if wanted is None:
+        numbered = (f"fastpuzzle{number}_" for number in count(2))
+        return next(filter(is_free, chain(("", "fastpuzzle_"), numbered)))
+    if not is_free(wanted):
+        raise InvalidInputError(f"with the prefix {brief(wanted)}, a result column's name is taken")
+    return wanted
+
+
+def _settings(job: Job, prefix: str) -> dict[str, str]:
+    settings = job.hints._asdict() | {
+        "encoding": job.encoding,
+        "notation": job.notation,
+        "prefix": prefix,
+        "raw_cells": job.raw_cells,
+    }
+    return {name: repr(value) for name, value in settings.items()}

@@ -1,0 +1,37 @@
+"""What a batch run reports."""
+
+from dataclasses import dataclass
+
+from fastpuzzle._shared.errors import plural
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The outcome of `solve_csv`.
+
+    Attributes:
+        counts: the number of rows with each status.
+        notes: all that was detected or assumed.
+        warnings: signs that the wrong question was answered.
+        seconds: how long the run took.
+    """
+
+    counts: dict[str, int]
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    seconds: float
+
+    @property
+    def rows(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def ok(self) -> bool:
+        """Whether every row was answered; unsolvable is an answer."""
+        return not self.counts["invalid"] and not self.counts["limit"]
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)
+        lines = [f"{plural(self.rows, 'row')} in {self.seconds:.2f} s" + (counts and f": {counts}")]
+        lines += [f"  {note}" for note in self.notes]
+        return "\n".join(lines + [f"warning: {warning}" for warning in self.warnings])

@@ -1,0 +1,256 @@
+"""Files as people save them give the clean file's answers, or a message that names the cause."""
+
+import csv
+import gzip
+import io
+
+import pytest
+from helpers import read_csv, shared_path, shared_rows, shuffled
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastpuzzle as fp
+from fastpuzzle._files.layout import Hints, detect
+from fastpuzzle.slide._columns import BoardColumns
+
+SLIDE = "id,board\n1,8 6 7 2 5 4 3 0 1\n2,1 2 3 4 5 6 7 0 8\n3,0 1 3 4 2 5 7 8 6\n"
+DANGO = "id,start,goal\n1,123/321/,/133/212\n2,11/22/33,1/122/33\n3,1/2/,2/1/\n"
+LENGTHS = {"slide": ["31", "1", "4"], "dango": ["16", "1", "3"]}
+CELLS = ["8,6,7,2,5,4,3,0,1", "1,2,3,4,5,6,7,0,8", "0,1,3,4,2,5,7,8,6"]
+
+
+def solved(content, **options):
+    output = io.BytesIO()
+    source = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    summary = fp.solve_csv(source, output, **options)
+    return read_csv(output.getvalue().decode()), summary
+
+
+def lengths(content, **options):
+    return [list(row.values())[-3] for row in solved(content, **options)[0]]
+
+
+def each_line(text, change):
+    return "".join(change(line) + "\n" for line in text.splitlines())
+
+
+VARIANTS = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "sep line": lambda text: "sep=|\n" + text.replace(",", "|"),
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no last line end": str.rstrip,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "utf-16 without bom": lambda text: text.encode("utf-16-be"),
+    "cp932": lambda text: text.replace("id", "番号").encode("cp932"),
+    "cp1252": lambda text: text.replace("id", "numéro").encode("cp1252"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "capitals": str.upper,
+    "title": lambda text: "Puzzles for 2026/12, week 1/2\n\n" + text,
+    "padded title": lambda text: "Puzzle,,\n,,\n" + text,
+    "comments": lambda text: '# made by a script, "v2\n#\n' + text,
+    "commented header": lambda text: "# " + text,
+    "empty rows": lambda text: text.replace("\n", "\n\n,,\n"),
+    "trailing separators": lambda text: text.replace("\n", ",,\n"),
+    "spaces": lambda text: text.replace(",", " , "),
+    "quotes": lambda text: each_line(text, lambda line: '"' + line.replace(",", '","') + '"'),
+    "spaced quotes": lambda text: each_line(
+        text, lambda line: '"' + line.replace(",", '" , "') + '" '
+    ),
+    "unnamed index": lambda text: text.removeprefix("id"),
+    "no header": lambda text: text.partition("\n")[2],
+    "other names": lambda text: text.replace("board", "tiles").replace("start,goal", "a,b"),
+    "pandas header": lambda text: ",0" + ",1" * ("goal" in text) + text[text.index("\n") :],
+    "two lines in a cell": lambda text: text.replace("\n2,", '\n"two\nlines",'),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize(("puzzle", "clean"), [("slide", SLIDE), ("dango", DANGO)], ids=LENGTHS)
+def test_variants_and_their_output_give_the_clean_answers(puzzle, clean, variant):
+    content = VARIANTS[variant](clean)
+    assert lengths(content, puzzle=puzzle) == LENGTHS[puzzle]
+    output = io.BytesIO()
+    fp.solve_csv(
+        io.BytesIO(content.encode() if isinstance(content, str) else content), output, puzzle=puzzle
+    )
+    assert lengths(output.getvalue(), puzzle=puzzle) == LENGTHS[puzzle]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        CELLS,
+        [cells.replace(",", ";") for cells in CELLS],
+        [cells + "," for cells in CELLS],
+        [cells.replace("0", "") for cells in CELLS],
+        [f"[{cells}]" for cells in CELLS],
+        [f'"{cells}"' for cells in CELLS],
+        ["board", *CELLS],
+        ["board", "867254301", "123456708", "13425786"],
+        [",".join(f"pos{n}" for n in range(9)), *CELLS],
+        ["a,b,c,d,e,f,g,h,i", *CELLS],
+        ["0,1,2,3,4,5,6,7,8,cost", *(f"{cells},9" for cells in CELLS[:2]), CELLS[2] + ",4"],
+        [",0,1,2,3,4,5,6,7,8", *(f"{n},{cells}" for n, cells in enumerate(CELLS))],
+        [f"{n},{cells},easy" for n, cells in enumerate(CELLS)],
+        ["id;board", *(f"{n};{cells}" for n, cells in enumerate(CELLS))],
+        ["puzzle,state", *(f'p{n},"{cells}"' for n, cells in enumerate(CELLS))],
+        ["8,6,7;2,5,4;3,0,1", "1,2,3;4,5,6;7,0,8", "0,1,3;4,2,5;7,8,6"],
+        [CELLS[0], "1,2,0,3", CELLS[2]],
+    ],
+    ids=lambda lines: lines[0],
+)
+def test_layouts_of_boards(lines):
+    assert lengths("\n".join(lines)) == LENGTHS["slide"]
+
+
+@pytest.mark.parametrize(
+    "grid", ["1 2 3 4\n5 6 7 0\n", "# one\n2x4\n1 2 3 4\n5 6 7 0", "1,2,3,4\n5,6,7,0"]
+)
+def test_a_grid_is_one_board(grid):
+    assert lengths(grid) == ["0"]
+
+
+def test_a_faulty_grid_is_one_invalid_board():
+    rows, _ = solved("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 14 0\n")
+    assert [row["status"] for row in rows] == ["invalid"]
+
+
+def test_part_of_a_board_is_not_taken_for_a_smaller_one():
+    content = "1,2,3,4,5,0\n1,2,3,4,0,5\n1,2,3,4,0,5\n"
+    rows, _ = solved(content)
+    assert all("--shape" in row["message"] for row in rows)
+    assert lengths(content, shape=(2, 3)) == ["0", "1", "1"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["1 2 3 4 5 6 7 8 8\n1 2/0 3", "oops\n1 2/0 3", "1,oops\n2,1 2/0 3", "id,board\nx,oops\n2,1 2/0 3",
+     "1,2,3,4,5,6,7,8,8\n" + CELLS[1], "1,2,3\n" + CELLS[1], "1,2,3,4,5,6,7,8\n" + CELLS[1]],
+)  # fmt: skip
+def test_a_bad_first_row_is_kept(content):
+    assert lengths(content) == ["", "1"]
+
+
+def test_a_first_row_in_order_must_be_settled():
+    content = "0,1,2,3,4,5,6,7,8\n" + CELLS[1]
+    with pytest.raises(fp.InvalidInputError, match="--header or --no-header"):
+        solved(content)
+    assert lengths(content, header=True) == ["1"]
+    assert lengths(content, header=False) == ["22", "1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("board,state\n1 2/0 3,1 2/3 0", "ambiguous.*'board'.*'state'.*--column"),
+        ("name,age\nAda,36", "no column holds boards"),
+        (SLIDE + '4,"1 2/0 3\n5,1 2/0 3\n', "line 5 has an unclosed quote"),
+        (SLIDE + '4,"1 2/0 3\n5,"1 2/0 3"\n', "line 5 has an unclosed quote"),
+        ("1 2\n3 0\n\n1 2\n0 3\n", "several grids"),
+        (b"PK\x03\x04\x14\x00", "save it as CSV"),
+        (bytes(range(256)) * 10, "binary"),
+        (gzip.compress(SLIDE.encode())[:-12], "gzip"),
+        (b"board\n\x81\x20\n", "line 2 is not valid utf-8.*--encoding"),
+        ("", "no rows"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_faults_are_named(content, message):
+    with pytest.raises(fp.InvalidInputError, match=message):
+        solved(content)
+
+
+def test_an_endless_line_is_refused():
+    class Endless:
+        def read(self, size):
+            return b"1" * size
+
+    with pytest.raises(fp.LimitError, match="32 MiB"):
+        fp.solve_csv(Endless(), io.BytesIO())
+
+
+def test_large_cells_leave_the_csv_module_alone():
+    limit = csv.field_size_limit()
+    output = io.StringIO()
+    fp.solve_csv(io.StringIO(f"board,note\n1 2/0 3,{'n' * 600_000}\n1 2/3 0,\n"), output)
+    assert output.getvalue().endswith("n" * 600_000 + ",optimal,1,3,\n1 2/3 0,,optimal,0,,\n")
+    assert csv.field_size_limit() == limit
+
+
+def test_overrides():
+    content = "a|b\n1 2/0 3|1 2/3 0\n".encode("cp037")
+    options = {"delimiter": "|", "encoding": "cp037"}
+    assert solved(content, column="B", goal_column=1, **options)[0][0]["moves"] == "3"
+    with pytest.raises(fp.InvalidInputError, match="no column 'c'"):
+        solved(content, column="c", **options)
+
+
+def test_formulas_are_guarded_and_other_text_is_unchanged():
+    content = "=id,board,n\n007,-1 1/3 2,-5\n@x,1 2/0 3,+a\n"
+    rows, _ = solved(content)
+    assert [list(row.values())[:3] for row in rows] == [
+        ["007", "'-1 1/3 2", "-5"],
+        ["'@x", "1 2/0 3", "'+a"],
+    ]
+    assert "'=id" in rows[0]
+    assert solved(content, raw_cells=True)[0][1]["=id"] == "@x"
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8", min_codepoint=9)), min_size=1))
+def test_any_text_passes_through(notes):
+    content = io.StringIO()
+    csv.writer(content).writerows([["board", "note"], *(["1 2/0 3", note] for note in notes)])
+    rows, _ = solved("\n" * 9000 + content.getvalue(), raw_cells=True)
+    assert [row["note"] for row in rows] == notes
+
+
+def test_surplus_cells_are_not_lost():
+    rows, _ = solved(SLIDE.replace("board", "board,note") + "4,1 2/0 3,a,b\n")
+    assert (rows[3]["note"], rows[3]["length"]) == ("a,b", "1")
+
+
+def test_taken_names_get_a_prefix():
+    rows, summary = solved("board,length\n1 2/0 3,9\n")
+    assert (rows[0]["length"], rows[0]["fastpuzzle_length"]) == ("9", "1")
+    assert "prefix fastpuzzle_" in str(summary)
+    assert solved(SLIDE, prefix="x_")[0][1]["x_moves"] == "8"
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("赤白緑", "cp932"), ("Müller", "cp1252")])
+def test_legacy_encodings_are_told_apart_even_late_in_a_file(word, encoding):
+    content = "board,note\n" + "1 2/0 3,plain\n" * 30_000 + f"1 2/0 3,{word}\n"
+    rows, summary = solved(content.encode(encoding))
+    assert rows[-1]["note"] == word
+    assert f"encoding: {encoding}" in str(summary)
+    assert "--encoding" in str(summary)
+
+
+def test_a_likelier_goal_is_pointed_out():
+    content = "1 0 2 3 4 5 6 7 8\n3 1 2 0 4 5 6 7 8\n"
+    assert "--goal first" in solved(content)[1].warnings[0]
+    assert not solved(content, goal="last")[1].warnings
+    assert not solved("\n".join(fp.slide.format(shuffled(3, 3, n)) for n in range(50)))[1].warnings
+
+
+def test_detection_reports_what_it_decided():
+    layout = detect("Title\nid;Board\n1;1 2/0 3\n", BoardColumns(None), Hints())
+    assert (layout.dialect.delimiter, layout.first_line, layout.columns.start) == (";", 2, (1,))
+    assert layout.notes == [
+        "delimiter: semicolon",
+        "left out 1 title row: 'Title'",
+        "header: line 2",
+        "boards: column 'Board'",
+    ]
+
+
+def test_tower_of_london():
+    rows, _ = solved(
+        shared_path("tower_of_london.csv").read_bytes(), puzzle="dango", capacity=(1, 2, 3)
+    )
+    assert [row["length"] for row in rows] == [
+        r["shortest"] for r in shared_rows("tower_of_london.csv")
+    ]
