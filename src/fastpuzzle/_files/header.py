@@ -86,7 +86,7 @@ def _top_by_content(
     first = next(
         (i for i, record in enumerate(records) if _numbering(record) or is_data(record)), 0
     )
-    if _numbers_are_names(records[first:], holders[0], ask):
+    if _numbers_are_names(records[first:], puzzle, holders[0], ask):
         return Top(first, first + 1)
     if first == 0:
         return Top(None, 0)
@@ -117,19 +117,18 @@ def _numbering(record: list[str]) -> range | None:
     return range(first, end) if end - first >= 4 or alone else None
 
 
-def _numbers_are_names(records: Table, holder: Sequence[int], ask: bool) -> bool:
+def _numbers_are_names(records: Table, puzzle: Appearance, holder: Sequence[int], ask: bool) -> bool:
     record, numbered = records[0], _numbering(records[0])
-    if numbered is None or holder[0] not in numbered or holder[-1] not in numbered:
-        return False
-    if len(record) < len(records[-1]) and len(holder) > 1:  # a row that was cut short
+    if numbered is None or holder[0] not in numbered:
         return False
     if len(holder) == 1:
         return True
-    for column, cell in enumerate(record):
-        if column in numbered:
-            continue
-        if is_number(cell):
-            return False
+    others = {column: cell for column, cell in enumerate(record) if column not in numbered}
+    if any(map(is_number, others.values())) or len(record) < len(records[-1]):
+        return False
+    if holder[-1] not in numbered and puzzle.is_position(_cells(record, holder)):
+        return False
+    for column, cell in others.items():
         name = simplified(cell)
         if _is_numeric(records[1:], column) or name in _COMMON_NAMES or is_known_name(cell):
             return True

@@ -160,14 +160,13 @@ def _spread_candidates(
     rows: Table, puzzle: Appearance, runs: list[tuple[str, range]], taken: set[int]
 ) -> list[Sequence[int]]:
     free = [["-" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
-    spreads = puzzle.spreads(free)
-    # Numbered names say where a board ends even if some of its cells form a smaller one.
-    named = [run for _, run in runs if puzzle.spreads([row[run.start : run.stop] for row in free])]
-    if len(named) == 1 and len(spreads) == 1 and spreads[0][0] in named[0]:
-        whole = puzzle.spreads([row[named[0].start : named[0].stop] for row in free])
-        if all(stem for stem, run in runs if run == named[0]) or whole == [range(len(named[0]))]:
-            return list(named)
-    return list(spreads)
+    # Numbered names say where a board ends, even if the next column happens to continue it.
+    named: list[Sequence[int]] = [
+        run
+        for _, run in runs
+        if puzzle.spreads([row[run.start : run.stop] for row in free]) == [range(len(run))]
+    ]
+    return named or list(puzzle.spreads(free))
 
 
 def _numbered_runs(names: list[str]) -> list[tuple[str, range]]:

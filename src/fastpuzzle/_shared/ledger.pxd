@@ -14,11 +14,12 @@ cdef enum Status:
 
 @cython.final
 cdef class Ledger:
-    cdef readonly object status, lower_bounds, nodes, seconds
+    cdef readonly object status, lower_bounds, ceilings, nodes, seconds
     cdef readonly dict messages
     cdef readonly double time_limit
     cdef uint8_t* status_of
     cdef int32_t* lower_bound_of
+    cdef int32_t* ceiling_of
     cdef int64_t* nodes_of
     cdef double* seconds_of
     cdef int32_t* length_of

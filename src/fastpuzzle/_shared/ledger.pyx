@@ -4,7 +4,7 @@ import numpy as np
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy
 
@@ -19,19 +19,22 @@ cdef class Ledger:
     """Every row starts as PENDING. One thread writes to a ledger at a time.
 
     A row may pass through several kernels: `lower_bounds`, `nodes` and `seconds` carry its
-    progress from one to the next. After `patience` seconds no further row is begun, so that a
-    chunk of slow rows is handed back in part.
+    progress from one to the next. A row whose lower bound passes its `ceilings` entry is closed
+    as UNSOLVABLE. After `patience` seconds no further row is begun, so that a chunk of slow rows
+    is handed back in part.
     """
 
     def __cinit__(self, int64_t count, double time_limit, double patience=INFINITY):
         self.status = np.full(count, PENDING, np.uint8)
         self.lower_bounds = np.zeros(count, np.int32)
+        self.ceilings = np.full(count, INT32_MAX, np.int32)
         self.nodes = np.zeros(count, np.int64)
         self.seconds = np.zeros(count, np.float64)
         self.lengths = np.full(count, -1, np.int32)
         self.starts = np.zeros(count, np.int64)
         self.status_of = <uint8_t*>first_item(self.status)
         self.lower_bound_of = <int32_t*>first_item(self.lower_bounds)
+        self.ceiling_of = <int32_t*>first_item(self.ceilings)
         self.nodes_of = <int64_t*>first_item(self.nodes)
         self.seconds_of = <double*>first_item(self.seconds)
         self.length_of = <int32_t*>first_item(self.lengths)

@@ -44,17 +44,24 @@ static inline int fp_lowest_bit(uint64_t word) { return fp_popcount(~word & (wor
 #endif
 
 /* A function declared FP_MODERN_CPU is compiled, with all that it calls, for x86 CPUs since
- * 2013. Call it only where fp_cpu_is_modern(). Elsewhere it equals its FP_ANY_CPU twin. */
+ * 2013. Call it, and fp_extract_bits, only where fp_cpu_is_modern(). */
 #if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
 #define FP_ANY_CPU __attribute__((flatten, noinline))
 #define FP_MODERN_CPU __attribute__((flatten, noinline, target("popcnt,bmi,bmi2,avx2")))
+static inline uint64_t fp_extract_bits(uint64_t word, uint64_t mask) {
+    __asm__("pextq %2, %1, %0" : "=r"(word) : "r"(word), "r"(mask));
+    return word;
+}
 static inline int fp_cpu_is_modern(void) {
+    /* AMD's CPUs before Zen 3 have pext, but take hundreds of cycles for it. */
+    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return 0;
     return __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("avx2");
 }
 #else
 #define FP_ANY_CPU
 #define FP_MODERN_CPU
+#define fp_extract_bits(word, mask) ((word) & (mask) & 0)
 static inline int fp_cpu_is_modern(void) { return 0; }
 #endif
 

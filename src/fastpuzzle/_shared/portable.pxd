@@ -9,4 +9,5 @@ cdef extern from "portable.h" nogil:
     int64_t atomic_load "fp_atomic_load"(int64_t* cell)
     void atomic_store "fp_atomic_store"(int64_t* cell, int64_t value)
     int64_t atomic_add "fp_atomic_add"(int64_t* cell, int64_t value)  # returns the old value
+    uint64_t extract_bits "fp_extract_bits"(uint64_t word, uint64_t mask)
     bint cpu_is_modern "fp_cpu_is_modern"()

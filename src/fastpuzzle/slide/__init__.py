@@ -2,7 +2,7 @@
 
 from fastpuzzle.slide._rules import apply, format, goal, is_solvable, legal_moves
 from fastpuzzle.slide._solution import SlideSolution
-from fastpuzzle.slide._solve import solve, solve_batch
+from fastpuzzle.slide._solve import prepare, solve, solve_batch
 
 __all__ = [
     "SlideSolution",

@@ -33,8 +33,8 @@ def answer_rows(
             searches.append(run)
     if searches:
         # The search kernels load only when a board needs them, which keeps the import short.
-        from fastpuzzle.slide._shortest import solve_shortest
-        from fastpuzzle.slide._short import solve_short
+        from fastpuzzle.slide._exact.driver import solve_shortest
+        from fastpuzzle.slide._rough.driver import solve_short
 
         for run in _in_row_order(searches):
             if not ledger.may_begin(run.first_row):

@@ -10,7 +10,7 @@ from fastpuzzle._shared.errors import InvalidInputError, UnsolvableError
 from fastpuzzle._shared.frames import batch_inputs
 from fastpuzzle._shared.results import Batch
 from fastpuzzle._shared.rows import Progress, Rows, RowSource, gather
-from fastpuzzle.slide._board import Board, Shape, goal_for
+from fastpuzzle.slide._board import Board, Shape, goal_for, read_shape
 from fastpuzzle.slide._bulk import relabel
 from fastpuzzle.slide._columns import BoardColumns
 from fastpuzzle.slide._methods import answer_rows
@@ -118,3 +118,21 @@ def solve_batch(
         executor=executor,
         in_flight=in_flight,
     )
+
+
+def prepare(
+    shape: Shape, goal: BoardLike = "last", *, threads: int | None = None
+) -> None:
+    """Build and load the tables for this shape and goal now, rather than when work calls for them.
+
+    Boards of over 25 cells have none.
+    """
+    from fastpuzzle.slide._exact.ladder import ladder_for
+
+    size = read_shape(shape)
+    options = check_options(goal, size, threads=threads)
+    goal_blank = goal_for(options.goal, *size).tiles.index(0)
+    if size[0] * size[1] <= MOST_TABLED_CELLS:
+        whole_table(*size, goal_blank)
+    else:
+        ladder_for(size, goal_blank).prepare(Crew(options.threads))

@@ -1,0 +1,3 @@
+from fastpuzzle._shared.arrays import UInt32
+
+def build_automaton(rows: int, cols: int, longest: int) -> UInt32: ...

@@ -1,0 +1,89 @@
+"""Ever stronger searches for one shape and goal, each taken up once the work has paid for it."""
+
+import math
+import os
+from functools import cache
+from typing import TYPE_CHECKING
+
+from fastpuzzle._shared.arrays import UInt32
+from fastpuzzle._shared.crew import Crew, Guard
+from fastpuzzle._shared.recent import Recent
+from fastpuzzle.slide._board import Shape
+from fastpuzzle.slide._exact.automaton import build_automaton
+from fastpuzzle.slide._exact.manhattan import ManhattanSearch
+
+if TYPE_CHECKING:
+    from fastpuzzle.slide._exact.ida import PatternSearch
+
+MOST_PATTERN_CELLS = 25
+UNLIMITED = 1 << 62
+
+_FREE_NODES = 300_000  # before the disk is even looked at
+
+
+class Ladder:
+    """All rungs give the same moves, so climbing changes only the time."""
+
+    def __init__(self, shape: Shape, goal_blank: int) -> None:
+        self.shape, self.goal_blank = shape, goal_blank
+        self.manhattan = ManhattanSearch(*shape, goal_blank, _short_automaton())
+        self.search: ManhattanSearch | PatternSearch = self.manhattan
+        self.spent = 0
+        self._level = 0  # how many sets of tables it has climbed past
+        self._at_top = shape[0] * shape[1] > MOST_PATTERN_CELLS
+        self._climbing = Guard()
+
+    def choose(self, may_build: bool, crew: Crew) -> "tuple[ManhattanSearch | PatternSearch, int]":
+        """The search to use now, and after how many nodes to ask again."""
+        if self._at_top:
+            return self.search, UNLIMITED
+        if self.spent < _FREE_NODES and not self._level:
+            return self.search, _FREE_NODES - self.spent
+        # A caller that may not build must not wait for one that does.
+        with self._climbing.held(crew, math.inf if may_build else 0) as held:
+            budget = self._climb(self.spent, may_build, crew) if held else _FREE_NODES
+            return self.search, budget
+
+    def prepare(self, crew: Crew) -> None:
+        from fastpuzzle.slide._exact import partitions, tables
+
+        if self.shape[0] * self.shape[1] <= MOST_PATTERN_CELLS:
+            with self._climbing.held(crew):
+                self._climb(math.inf, True, crew)
+                for slots in partitions.rungs_for(self.shape, self.goal_blank):
+                    tables.store(self.shape, slots, crew)
+
+    def _climb(self, spent: float, may_build: bool, crew: Crew) -> int:
+        from fastpuzzle.slide._exact import partitions, tables
+
+        rungs = partitions.rungs_for(self.shape, self.goal_blank)
+        budget: float = UNLIMITED
+        for level in range(len(rungs), self._level, -1):
+            price = tables.price(self.shape, rungs[level - 1], may_build)
+            if price > spent:
+                budget = min(budget, price - spent)
+            elif made := tables.pattern_search(
+                self.shape, self.goal_blank, rungs[level - 1], may_build, crew
+            ):
+                self.search, self._level, self._at_top = made[0], level, level == len(rungs)
+                _ladders.put(_key(self.shape, self.goal_blank), self, made[1] + _LADDER_BYTES)
+                break
+        return math.ceil(budget)
+
+
+_LADDER_BYTES = 1 << 20
+_ladders: Recent[tuple[Shape, int, str | None], Ladder] = Recent(1 << 30)
+
+
+def ladder_for(shape: Shape, goal_blank: int) -> Ladder:
+    key = _key(shape, goal_blank)
+    return _ladders.get(key) or _ladders.put(key, Ladder(shape, goal_blank), _LADDER_BYTES)
+
+
+def _key(shape: Shape, goal_blank: int) -> tuple[Shape, int, str | None]:
+    return shape, goal_blank, os.environ.get("FASTPUZZLE_CACHE_DIR")
+
+
+@cache
+def _short_automaton() -> UInt32:
+    return build_automaton(9, 9, 8)

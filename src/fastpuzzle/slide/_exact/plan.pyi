@@ -1,0 +1,20 @@
+from typing import final
+
+from fastpuzzle._shared.arrays import UInt8
+from fastpuzzle.slide._exact.pattern import PatternIndex
+
+@final
+class SearchPlan:
+    def __new__(
+        cls,
+        rows: int,
+        cols: int,
+        goal_blank: int,
+        slots: list[tuple[int, PatternIndex, UInt8, tuple[int, ...], tuple[int, ...]]],
+        automaton: UInt8,
+        portable: bool,
+    ) -> SearchPlan: ...
+    @property
+    def modern(self) -> bool: ...
+    @property
+    def narrow(self) -> bool: ...

@@ -1,0 +1,97 @@
+"""Joining pattern tables into the plan that the search follows. plan.pxd describes it."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from fastpuzzle._shared.board_space cimport cell_step, legal_directions
+from fastpuzzle._shared.memory cimport first_item, reserve
+from fastpuzzle._shared.portable cimport cpu_is_modern
+from fastpuzzle.slide._exact.pattern cimport NARROW_CELLS, PatternIndex, region_of, region_place
+
+
+cdef uint64_t GROUP_BITS = 0x8888888888888888ULL
+
+
+@cython.final
+cdef class SearchPlan:
+    """The tables for one shape and one cell of the goal's blank.
+
+    Each slot is (view, its table's PatternIndex, the table, the group's goal cells, the table's
+    cell for each of the board's). `portable` forgoes newer instructions.
+    """
+
+    def __cinit__(self, int rows, int cols, int goal_blank, list slots, automaton, bint portable):
+        views = [slot[0] for slot in slots]
+        if set(views) != set(range(VIEWS)) or len(slots) > MOST_SLOTS:
+            raise ValueError("a plan has two views and at most eight groups")
+        self.memory = [slots, automaton]
+        self.modern = cpu_is_modern() and not portable
+        self.narrow = (self.modern and rows * cols <= NARROW_CELLS and views == [0, 0, 1, 1]
+                       and slots[0][4] == slots[1][4] and slots[2][4] == slots[3][4])
+        cdef Plan* plan = <Plan*>reserve(self.memory, sizeof(Plan))
+        self.plan = plan
+        plan.cells, plan.goal_blank, plan.slot_count = rows * cols, goal_blank, len(slots)
+        plan.automaton = <uint32_t*>first_item(automaton)
+        list_moves(plan, rows, cols)
+        for number, (view, layout, table, homes, table_cells) in enumerate(slots):
+            fill_slot(plan, number, view, layout, table, homes, table_cells)
+        if self.narrow:
+            make_narrow(plan)
+
+
+cdef void list_moves(Plan* plan, int rows, int cols) noexcept:
+    cdef int cell, move, depth
+    for cell in range(plan.cells):
+        plan.legal[cell] = ~15U | legal_directions(rows, cols, cell)
+        for move in range(4):
+            plan.target[4 * cell + move] = cell + cell_step(cols, move) * (plan.legal[cell] >> move & 1)
+    for depth in range(REMEMBERED_MOVES):
+        plan.path_weight[depth] = 1ULL << (62 - 2 * depth)
+
+
+cdef fill_slot(
+    Plan* plan, int number, int view, PatternIndex layout, table, tuple homes, tuple table_cells
+):
+    if table.nbytes != layout.size:
+        raise ValueError("the table does not fit its index")
+    cdef Slot* slot = &plan.slots[number]
+    cdef Step* step
+    cdef int cell, move, source, target
+    slot.bits, slot.index, slot.view = <uint8_t*>first_item(table), &layout.index, view
+    slot.number, slot.first_bit = number, 8 * <uint64_t><size_t>slot.bits
+    for cell in range(plan.cells):
+        slot.table_cell[cell] = table_cells[cell]
+        slot.dark_cells |= ((cell // layout.cols + cell % layout.cols) & 1) << cell
+    for cell in homes:
+        plan.slot_of[view][cell] = slot
+        slot.goal_mask |= 1U << slot.table_cell[cell]
+    slot.goal_order = 0o76543210 & ((1 << 3 * layout.tiles) - 1)
+    slot.goal_region = region_of(slot.index, slot.goal_mask, slot.table_cell[plan.goal_blank])
+    for cell in range(plan.cells):
+        for move in range(4):
+            step = &slot.steps[4 * cell + move]
+            source, target = slot.table_cell[plan.target[4 * cell + move]], slot.table_cell[cell]
+            step.flip = 1U << source | 1U << target
+            step.below_source, step.below_target = (1U << source) - 1, (1U << target) - 1
+            step.region_place = region_place(source)
+
+
+cdef void make_narrow(Plan* plan) noexcept:
+    """A narrow search finds a tile's slot by its nibble, not by its home."""
+    cdef const uint8_t* table_cell
+    cdef NarrowStep* step
+    cdef int view, tile, number, source, target
+    for view in range(VIEWS):
+        plan.slots[2 * view].group_flip = GROUP_BITS
+        for tile in range(16):
+            plan.slot_of[view][tile] = &plan.slots[2 * view + tile // 8]
+        for number in range(2 * view, 2 * view + 2):
+            plan.slots[number].tally_step = 3U << (TALLY_DISTANCES + 4 * number)
+            plan.slots[number].tally_shift = TALLY_DISTANCES + 4 * number + 1
+        table_cell = plan.slots[2 * view].table_cell
+        for number in range(4 * plan.cells):
+            source, target = table_cell[plan.target[number]], table_cell[number // 4]
+            step = &plan.narrow_steps[view][number]
+            step.source, step.region_place = 4 * source, region_place(source)
+            step.ends = 1ULL << 4 * source | 1ULL << 4 * target
+            step.tiles_after = GROUP_BITS >> 4 * (NARROW_CELLS - plan.cells) & ~(8ULL << 4 * source)

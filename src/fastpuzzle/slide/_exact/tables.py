@@ -1,0 +1,137 @@
+"""The tables that a set of slots needs: what they would cost, and getting them."""
+
+import logging
+import math
+import os
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from fastpuzzle._shared import table_cache
+from fastpuzzle._shared.arrays import UInt8
+from fastpuzzle._shared.crew import Crew, Guard
+from fastpuzzle.slide._board import Shape
+from fastpuzzle.slide._exact.automaton import build_automaton
+from fastpuzzle.slide._exact.fill import Filling
+from fastpuzzle.slide._exact.ida import PatternSearch
+from fastpuzzle.slide._exact.partitions import Pattern, Slot
+from fastpuzzle.slide._exact.pattern import PatternIndex
+from fastpuzzle.slide._exact.plan import SearchPlan
+
+PORTABLE_VARIABLE = "FASTPUZZLE_PORTABLE"
+
+# The checksum of every 4x4 table, so that a fault in building shows as surely as one on disk.
+PINNED: dict[str, int] = {}
+
+# Prices are in search nodes. A build is priced at about a quarter of its time, as it lasts.
+_BYTES_LOADED_PER_NODE = 100
+_BYTES_BUILT_PER_NODE = 4
+_NODES_TO_START_BUILDING = 3_000_000
+
+_log = logging.getLogger("fastpuzzle")
+_in_memory: WeakValueDictionary[str, UInt8] = WeakValueDictionary()
+_obtaining = Guard()
+_index = lru_cache(maxsize=16)(PatternIndex)
+
+
+class _Recipe(NamedTuple):
+    name: str
+    rough_size: int
+    build: Callable[[Crew], UInt8]
+
+
+def price(shape: Shape, slots: list[Slot], may_build: bool) -> float:
+    """How many nodes of search it is worth to avoid getting these tables."""
+    loading = building = 0
+    for recipe in _recipes(shape, slots):
+        if _key(recipe.name) not in _in_memory:
+            size = table_cache.stored_size(recipe.name)
+            loading += size or 0
+            building += recipe.rough_size * (size is None)
+    if not building:
+        return loading / _BYTES_LOADED_PER_NODE
+    return _NODES_TO_START_BUILDING + building / _BYTES_BUILT_PER_NODE if may_build else math.inf
+
+
+def pattern_search(
+    shape: Shape, goal_blank: int, slots: list[Slot], may_build: bool, crew: Crew
+) -> tuple[PatternSearch, int] | None:
+    """The search and the bytes newly taken, or None if a table is missing and may not be built."""
+    tables, taken = {}, 0
+    for recipe in _recipes(shape, slots):
+        table = _in_memory.get(_key(recipe.name))
+        if table is None:
+            table = _get(recipe, may_build, crew)
+            if table is None:
+                return None
+            taken += table.nbytes
+        tables[recipe.name] = table
+    automaton = tables[_automaton_recipe(shape, slots).name]
+    parts = [
+        (s.view, _index_of(s.pattern), tables[s.pattern.name], s.homes, s.table_cells) for s in slots
+    ]
+    portable = os.environ.get(PORTABLE_VARIABLE) == "1"
+    return PatternSearch(SearchPlan(*shape, goal_blank, parts, automaton, portable)), taken
+
+
+def store(shape: Shape, slots: list[Slot], crew: Crew) -> None:
+    """See to it that the tables are on disk and sound, whatever is in memory."""
+    for recipe in _recipes(shape, slots):
+        table_cache.obtain(recipe.name, PINNED.get(recipe.name), partial(recipe.build, crew), crew)
+
+
+def _key(name: str) -> str:
+    return str(table_cache.path_of(name))
+
+
+def _get(recipe: _Recipe, may_build: bool, crew: Crew) -> UInt8 | None:
+    pinned = PINNED.get(recipe.name)
+    if may_build:
+        with _obtaining.held(crew):
+            table = _in_memory.get(_key(recipe.name))
+            if table is None:
+                table = table_cache.obtain(recipe.name, pinned, partial(recipe.build, crew), crew)
+            return _in_memory.setdefault(_key(recipe.name), table)
+    table = table_cache.load(recipe.name, pinned)
+    return None if table is None else _in_memory.setdefault(_key(recipe.name), table)
+
+
+def _recipes(shape: Shape, slots: list[Slot]) -> list[_Recipe]:
+    patterns = dict.fromkeys(slot.pattern for slot in slots)
+    recipes = [_Recipe(p.name, _rough_size(p), partial(_fill, p)) for p in patterns]
+    return [*recipes, _automaton_recipe(shape, slots)]
+
+
+def _automaton_recipe(shape: Shape, slots: list[Slot]) -> _Recipe:
+    """Longer strings take long to examine, and pay only beside large tables."""
+    longest = 14 if max(_rough_size(slot.pattern) for slot in slots) > 8 << 20 else 10
+    return _Recipe(
+        f"moves-{shape[0]}x{shape[1]}-{longest}",
+        1,
+        lambda _: build_automaton(*shape, longest).ravel().view(np.uint8),
+    )
+
+
+def _rough_size(pattern: Pattern) -> int:
+    """A mask has about two regions."""
+    return 2 * math.perm(pattern.rows * pattern.cols, len(pattern.cells)) // 8 + 1
+
+
+def _index_of(pattern: Pattern) -> PatternIndex:
+    return _index(pattern.rows, pattern.cols, len(pattern.cells))
+
+
+def _fill(pattern: Pattern, crew: Crew) -> UInt8:
+    index = _index_of(pattern)
+    _log.info("building the table %s (%.1f MB); this is done once", pattern.name, index.size / 1e6)
+
+    def report(share: float) -> None:
+        _log.debug("%s: %.0f%%", pattern.name, 100 * share, extra={"table": (pattern.name, share)})
+
+    try:
+        return Filling(index, pattern.cells, pattern.blank).run(crew, report)
+    finally:
+        report(1.0)
