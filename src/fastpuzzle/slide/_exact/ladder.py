@@ -2,7 +2,7 @@
 
 import math
 import os
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from fastpuzzle._shared.arrays import UInt32
@@ -26,8 +26,7 @@ class Ladder:
 
     def __init__(self, shape: Shape, goal_blank: int) -> None:
         self.shape, self.goal_blank = shape, goal_blank
-        self.manhattan = ManhattanSearch(*shape, goal_blank, _short_automaton())
-        self.search: ManhattanSearch | PatternSearch = self.manhattan
+        self.search: ManhattanSearch | PatternSearch = manhattan_search(shape, goal_blank)
         self.spent = 0
         self._level = 0  # how many sets of tables it has climbed past
         self._at_top = shape[0] * shape[1] > MOST_PATTERN_CELLS
@@ -82,6 +81,11 @@ def ladder_for(shape: Shape, goal_blank: int) -> Ladder:
 
 def _key(shape: Shape, goal_blank: int) -> tuple[Shape, int, str | None]:
     return shape, goal_blank, os.environ.get("FASTPUZZLE_CACHE_DIR")
+
+
+@lru_cache(maxsize=256)
+def manhattan_search(shape: Shape, goal_blank: int) -> ManhattanSearch:
+    return ManhattanSearch(*shape, goal_blank, _short_automaton())
 
 
 @cache
