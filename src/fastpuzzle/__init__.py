@@ -6,16 +6,15 @@ from fastpuzzle import dango, slide
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._shared.results import Batch
 from fastpuzzle._shared.solution import Solution
-from fastpuzzle.dango import DangoSolution
-from fastpuzzle.dango import solve as solve_dango
-from fastpuzzle.dango import solve_batch as solve_dango_batch
 from fastpuzzle.slide import SlideSolution
 from fastpuzzle.slide import solve as solve_slide
 from fastpuzzle.slide import solve_batch as solve_slide_batch
 
 __all__ = [
+    "Analysis",
     "Batch",
     "DangoSolution",
+    "Distances",
     "InvalidInputError",
     "LimitError",
     "PuzzleError",
@@ -36,9 +35,13 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from fastpuzzle._files.solve_csv import solve_csv
     from fastpuzzle._files.summary import Summary
+    from fastpuzzle._shared.analysis import Analysis, Distances
+    from fastpuzzle.dango import DangoSolution
+    from fastpuzzle.dango import solve as solve_dango
+    from fastpuzzle.dango import solve_batch as solve_dango_batch
 else:
     from fastpuzzle._shared.lazy import lazy_names
 
     __getattr__, __dir__ = lazy_names(
-        __name__, {"solve_csv": "_files.solve_csv", "Summary": "_files.summary"}
+        __name__, {"_files.solve_csv": ["solve_csv"], "_files.summary": ["Summary"], "_shared.analysis": ["Analysis", "Distances"], "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"]}
     )

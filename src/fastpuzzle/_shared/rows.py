@@ -1,6 +1,6 @@
 """A batch's input as the user gave it, cut into chunks."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar
 
@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._shared.errors import InvalidInputError
-from fastpuzzle._shared.results import Answers, Batch
 from fastpuzzle._shared.runner import Work, run_in_order
 
 if TYPE_CHECKING:
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 Column: TypeAlias = list[Any] | NDArray[Any]
 Progress: TypeAlias = Callable[[int, int | None], object]
-S = TypeVar("S")
+Result = TypeVar("Result", bound=Sized)
 
 _MISSING = object()
 
@@ -96,15 +95,14 @@ class RowSource:
 
 
 def gather(
-    work: Work[Rows, Answers[S]],
+    work: Work[Rows, Result],
     source: RowSource,
-    *,
     threads: int | None,
     progress: Progress | None,
     executor: "Executor | None",
     in_flight: int | None,
-) -> Batch[S]:
-    """Solve all rows of the source into one batch."""
+) -> list[Result]:
+    """The results for all rows of the source, in order."""
     parts, done = [], 0
     results = run_in_order(work, source, threads=threads, executor=executor, in_flight=in_flight)
     try:
@@ -115,7 +113,7 @@ def gather(
                 progress(done, source.total)
     finally:
         results.close()
-    return Batch(parts)
+    return parts
 
 
 def _field(records: Sequence[tuple[Any, ...]], index: int) -> list[Any]:

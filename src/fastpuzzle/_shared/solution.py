@@ -9,6 +9,7 @@ Position = TypeVar("Position")
 Problem = TypeVar("Problem", bound=Hashable)
 
 _MOVES_IN_REPR = 40
+_MOVES_IN_NOTEBOOK = 2000
 
 
 class Solution(Sequence[Move], Generic[Move, Position, Problem]):
@@ -44,6 +45,18 @@ class Solution(Sequence[Move], Generic[Move, Position, Problem]):
     @abstractmethod
     def states(self) -> list[Position]:
         """The start, then the position after each move."""
+
+    @abstractmethod
+    def svg(self) -> str:
+        """A self-contained animated picture of the solution."""
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if len(self) <= _MOVES_IN_NOTEBOOK else None
+
+    @property
+    def codes(self) -> bytes:
+        """The moves, a byte each, as in a batch."""
+        return self._codes
 
     @property
     def optimal(self) -> bool:

@@ -42,3 +42,11 @@ def nesting(text: str, deepest: int) -> int:
         if depth < 0 or most > deepest:
             break
     return most if depth == 0 or most > deepest else -1
+
+
+def printable(text: str) -> str:
+    """With control characters spelled out, so that they can act on no terminal or page."""
+    if text.isprintable():
+        return text
+    keep = "\N{ZERO WIDTH JOINER}\N{IDEOGRAPHIC SPACE}"
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)

@@ -196,12 +196,12 @@ cdef class InformedSearch:
         self.lower_bound = estimate(self.position)
         self.resize_memo(FIRST_SLOTS)
 
-    def run(self, Stop stop not None, double deadline, int64_t budget):
-        """The first shortest path, or None if the time or the budget of nodes ran out."""
+    def run(self, Stop stop not None, double deadline, int64_t budget, int longest=MOST_MOVES):
+        """The first shortest path, or None if time, the budget of nodes or `longest` ran out."""
         cdef int outcome = FOUND if self.position.unsettled == 0 else FAILED
         self.stop, self.deadline, self.budget = stop, deadline, budget
         with nogil:
-            while outcome == FAILED and self.lower_bound < MOST_MOVES:
+            while outcome == FAILED and self.lower_bound <= min(longest, <int>MOST_MOVES):
                 self.is_new(0)
                 outcome = self.descend(0, -1, -1)
                 self.lower_bound += outcome == FAILED

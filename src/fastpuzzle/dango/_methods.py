@@ -20,6 +20,7 @@ from fastpuzzle.dango._solution import DangoSolution
 _ALWAYS_TABLED_STATES = 5_000
 _NODES_PER_TABLED_STATE = 2
 _NODES_PER_START = 100  # what setting a search up costs
+_UNLIMITED = 1 << 62
 _ADVICE = "raise time_limit (--time-limit)"
 
 # Informed search is used until it has cost as much, for one goal, as a whole table would.
@@ -62,9 +63,23 @@ def shortest_path(problem: Problem, crew: Crew, time_limit: float) -> Path:
     return Path(codes, nodes + table.size - size)
 
 
+def path_within(problem: Problem, length: int, crew: Crew, deadline: float) -> bytes | None:
+    """The first path of this length, given that none is shorter. Raises TimeoutError."""
+    balls = problem.setup.ball_set(problem.goal)
+    table = existing_table(balls, problem.goal)
+    if table and table.depth >= length:
+        codes = table.look_up(problem.start)
+        return codes if codes is not None and len(codes) == length else None
+    search = InformedSearch(balls.capacities, problem.start, problem.goal)
+    codes = search.run(crew.stop, deadline, _UNLIMITED, length)
+    if codes is None and search.lower_bound <= length:
+        raise TimeoutError
+    return codes
+
+
 def _informed_budget(balls: BallSet, goal: bytes) -> int:
     if balls.states > MOST_TABLED_STATES:
-        return 1 << 62
+        return _UNLIMITED
     if balls.states <= _ALWAYS_TABLED_STATES:
         return 0
     spent = _nodes_spent.get((balls.capacities, goal)) or 0

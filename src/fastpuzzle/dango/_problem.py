@@ -81,11 +81,17 @@ class BallSet(NamedTuple):
 def _ball_set(capacities: tuple[int, ...], balls: bytes) -> BallSet:
     counts = bytes(balls.count(colour) for colour in range(len(set(balls))))
     heights = bytes(min(capacity, len(balls)) for capacity in capacities)
-    fillings = [1] + [0] * len(balls)
-    for height in heights:
-        fillings = [sum(fillings[max(0, n - height) : n + 1]) for n in range(len(fillings))]
     arrangements = math.factorial(len(balls)) // math.prod(map(math.factorial, counts))
-    return BallSet(heights, counts, fillings[-1] * arrangements)
+    return BallSet(heights, counts, fillings(capacities, len(balls)) * arrangements)
+
+
+@lru_cache(maxsize=4096)
+def fillings(capacities: tuple[int, ...], balls: int) -> int:
+    """In how many ways the skewers' heights can add up to this."""
+    if not capacities:
+        return int(balls == 0)
+    heights = range(min(capacities[0], balls) + 1)
+    return sum(fillings(capacities[1:], balls - height) for height in heights)
 
 
 def why_unsolvable(problem: Problem) -> str | None:

@@ -26,6 +26,11 @@ class DangoSolution(Solution[Move, Skewers, Problem]):
     def states(self) -> list[Skewers]:
         return list(self._problem.setup.walk(self._problem.start, self._codes))
 
+    def svg(self) -> str:
+        from fastpuzzle.dango._picture import draw
+
+        return draw(self._problem, self._codes)
+
     @property
     def capacity(self) -> tuple[int, ...]:
         """The height of each skewer."""

@@ -90,11 +90,5 @@ def solve_batch(
     inputs = batch_inputs(starts, goals, columns, SkewerColumns(goal is None and goals is None))
     if (goal is None) == (inputs.goals is None):
         raise InvalidInputError("give either one goal for all rows or goals, one for each")
-    return gather(
-        partial(answer_rows, options),
-        RowSource(inputs),
-        threads=options.threads,
-        progress=progress,
-        executor=executor,
-        in_flight=in_flight,
-    )
+    work = partial(answer_rows, options)
+    return Batch(gather(work, RowSource(inputs), options.threads, progress, executor, in_flight))

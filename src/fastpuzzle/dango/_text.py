@@ -101,6 +101,12 @@ def read_balls(positions: list[list[str]], known: Position | None = None) -> lis
     return letters
 
 
+def read_ball_names(text: str) -> list[str]:
+    """Balls on no skewer: names split by spaces or commas, or one character each."""
+    text = plain(text, _LONGEST_TEXT).strip()
+    return re.findall(r"[^\s,]+", text) if re.search(r"[\s,]", text) else _characters(text)
+
+
 def write_position(skewers: Position) -> str:
     """The plainest form that reads back."""
     names = [[str(ball) for ball in skewer] for skewer in skewers]

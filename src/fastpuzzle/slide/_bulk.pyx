@@ -271,6 +271,21 @@ def write_moves(
         texts[row] = PyUnicode_DecodeASCII(text, size - (size > 0 and letter == NULL), NULL)
 
 
+def write_boards(const uint16_t[:, ::1] boards, int cols):
+    """Each board as text, with / between its rows."""
+    cdef list memory = [], texts = []
+    cdef char* text = <char*>reserve(memory, 5 * boards.shape[1], False)
+    cdef Py_ssize_t index, cell, size
+    for index in range(boards.shape[0]):
+        size = 0
+        for cell in range(boards.shape[1]):
+            size += write_number(text + size, boards[index, cell])
+            if cell % cols == cols - 1:
+                text[size - 1] = c"/"
+        texts.append(PyUnicode_DecodeASCII(text, size - 1, NULL))
+    return texts
+
+
 cdef inline int write_number(char* text, int number) noexcept:
     """Writes a space after it, and returns the size of both."""
     cdef int place, digits = 1 + (number > 9) + (number > 99) + (number > 999)

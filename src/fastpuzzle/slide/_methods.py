@@ -1,6 +1,6 @@
 """Which method answers which board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 
@@ -12,7 +12,7 @@ from fastpuzzle._shared.results import UNSOLVABLE, Answers
 from fastpuzzle._shared.rows import Rows
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._options import Options
-from fastpuzzle.slide._problems import Group, read_problems
+from fastpuzzle.slide._problems import Group, Problems, read_problems
 from fastpuzzle.slide._run import Run
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS, whole_table
@@ -24,26 +24,37 @@ def answer_rows(
     """The runner's work: read a chunk and solve it."""
     ledger = Ledger(len(rows), options.time_limit, patience)
     problems = read_problems(rows, options, ledger)
+    solve_runs(solvable_runs(problems, ledger), options, ledger, crew)
+    return Answers(problems, ledger)
+
+
+def solve_runs(runs: Iterable[Run], options: Options, ledger: Ledger, crew: Crew) -> None:
     searches = []
-    for run in (run for group in problems.groups for run in _solvable_runs(group, ledger)):
+    for run in runs:
         if run.homes.shape[1] <= MOST_TABLED_CELLS:
             table = whole_table(*run.shape, run.goal_blank, crew)
             table.answer_boards(run.homes, run.rows, ledger)
         else:
             searches.append(run)
-    if searches:
-        # The search kernels load only when a board needs them, which keeps the import short.
-        from fastpuzzle.slide._exact.driver import solve_shortest
-        from fastpuzzle.slide._rough.driver import solve_short
+    if not searches:
+        return
+    # The search kernels load only when a board needs them, which keeps the import short.
+    if options.optimal:
+        from fastpuzzle.slide._exact.driver import solve_shortest as solve_run
+    else:
+        from fastpuzzle.slide._rough.driver import solve_short as solve_run
+    for run in _in_row_order(searches):
+        if not ledger.may_begin(run.first_row):
+            break
+        solve_run(run, options, ledger, crew)
 
-        for run in _in_row_order(searches):
-            if not ledger.may_begin(run.first_row):
-                break
-            (solve_shortest if options.optimal else solve_short)(run, options, ledger, crew)
-    return Answers(problems, ledger)
+
+def solvable_runs(problems: Problems, ledger: Ledger) -> list[Run]:
+    """Unsolvable rows are marked in the ledger."""
+    return [run for group in problems.groups for run in _runs_of(group, ledger)]
 
 
-def _solvable_runs(group: Group, ledger: Ledger) -> Iterator[Run]:
+def _runs_of(group: Group, ledger: Ledger) -> Iterator[Run]:
     homes, goal_blanks = relabel_all(group.boards, group.goals, group.shape[1])
     lowest, highest = int(goal_blanks.min()), int(goal_blanks.max())
     if lowest == highest >= 0:

@@ -33,6 +33,11 @@ class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
     def states(self) -> list[Grid]:
         return list(walk(self._problem[0], self._codes))
 
+    def svg(self) -> str:
+        from fastpuzzle.slide._picture import draw
+
+        return draw(*self._problem, self._codes)
+
     def directions(self, of: Literal["blank", "tile"]) -> str:
         """The moves as U, D, L and R: where the "blank" goes, or where the "tile" goes."""
         if not isinstance(of, str) or of not in LETTERS:

@@ -103,6 +103,17 @@ def solve_batch(
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
     options = check_options(goal, shape, optimal, effort, time_limit, threads, build_tables)
+    options, source = open_batch(states, goals, columns, options)
+    work = partial(answer_rows, options)
+    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
+
+
+def open_batch(
+    states: Iterable[BoardLike],
+    goals: Iterable[BoardLike] | None,
+    columns: str | Sequence[str | int] | None,
+    options: Options,
+) -> tuple[Options, RowSource]:
     inputs = batch_inputs(states, goals, columns, BoardColumns(options.shape))
     if inputs.goals is not None and options.goal != "last":
         raise InvalidInputError("give one goal for all rows or a goal for each, not both")
@@ -110,14 +121,7 @@ def solve_batch(
     sample = source.sample()
     if getattr(sample, "ndim", 1) == 1:
         options = options._replace(nine_digits=has_nine_digit_boards(sample))
-    return gather(
-        partial(answer_rows, options),
-        source,
-        threads=options.threads,
-        progress=progress,
-        executor=executor,
-        in_flight=in_flight,
-    )
+    return options, source
 
 
 def prepare(

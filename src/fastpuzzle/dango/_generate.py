@@ -1,0 +1,197 @@
+"""Random dango problems: uniform, after a walk, or of an exact difficulty."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, partial
+from typing import TypeAlias
+
+import numpy as np
+
+from fastpuzzle._shared import checks
+from fastpuzzle._shared.analysis import layers
+from fastpuzzle._shared.arrays import Int64, UInt32
+from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
+from fastpuzzle.dango._methods import shortest_path
+from fastpuzzle.dango._options import Options, check_options
+from fastpuzzle.dango._pairs import AllPairs, frontier_pairs
+from fastpuzzle.dango._parse import SkewersLike, read_position
+from fastpuzzle.dango._problem import Problem, Setup, Skewers, fillings
+from fastpuzzle.dango._sets import SkewerNumbering, count_parts, read_set
+
+Draw: TypeAlias = Callable[[int], int]  # a uniform number below the argument
+Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
+
+_MOST_STATES_FOR_ALL_PAIRS = 30_000
+_LONGEST_WALK = 10**6
+
+
+def generate(
+    n: int,
+    balls: str | Iterable[Hashable] = "112233",
+    *,
+    skewers: int = 3,
+    start: SkewersLike | None = None,
+    goal: SkewersLike | None = None,
+    length: int | None = None,
+    walk: int | None = None,
+    unique: bool = False,
+    seed: int | None = None,
+    capacity: int | Sequence[int] = 3,
+    bottom_first: bool = False,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+) -> list[tuple[Skewers, Skewers]]:
+    """n solvable problems (start, goal), by default uniformly random.
+
+    Args:
+        start, goal: fix one end, which then also settles the balls and the skewers.
+        length: every shortest solution has exactly so many moves. They are uniform for up to
+            30,000 positions, or 200 million with one end fixed; otherwise they lie on the shortest
+            solutions of random walks.
+        walk: the ends are so many random moves apart, none undoing the last.
+        unique: no problem comes twice.
+        seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
+
+    Raises:
+        InvalidInputError: no problem has this length, or too few for `unique`.
+        LimitError: such problems are too rare to find.
+    """
+    options = check_options(capacity, bottom_first, time_limit, threads)
+    n, unique = checks.whole_number("n", n, 0, 2**32), checks.flag("unique", unique)
+    if start is not None and goal is not None:
+        raise InvalidInputError("fix the start or the goal, not both")
+    if length is not None and walk is not None:
+        raise InvalidInputError("give a length or a walk, not both")
+    fixed = goal if start is None else start
+    if fixed is None:
+        setup, example = read_set(balls, skewers, options)
+    else:
+        setup, example = read_position(fixed, options.capacity, options.bottom_first)
+    dealer = _Dealer(setup, example, fixed is not None, Chance(seed), options)
+    if length is not None:
+        pairs = dealer.of_length(n, checks.whole_number("length", length, 0, _LONGEST_WALK), unique)
+    elif walk is not None:
+        steps = checks.whole_number("walk", walk, 0, _LONGEST_WALK)
+        pairs = dealer.gather(n, partial(_walked, setup, steps), unique)
+    else:
+        pairs = dealer.gather(n, partial(_shuffled, setup, movable_only=True), unique)
+    ends = [(setup.skewers(origin), setup.skewers(other)) for origin, other in pairs]
+    return ends if start is not None else [(other, origin) for origin, other in ends]
+
+
+class _Dealer:
+    def __init__(
+        self, setup: Setup, example: bytes, is_fixed: bool, chance: Chance, options: Options
+    ) -> None:
+        self._setup, self._example, self._is_fixed = setup, example, is_fixed
+        self._chance, self._time_limit, self._crew = chance, options.time_limit, Crew(options.threads)
+        self._balls = setup.ball_set(example)
+
+    def gather(
+        self, n: int, other_end: Callable[[bytes, Draw], bytes | None], unique: bool
+    ) -> list[Pair]:
+        def candidate(stream: int) -> Pair | None:
+            draw, origin = self._chance.stream(stream), self._example
+            if not self._is_fixed:
+                origin = _shuffled(self._setup, origin, draw, movable_only=False)
+            other = other_end(origin, draw)
+            return None if other is None else (origin, other)
+
+        if unique and count_parts(self._setup, self._balls) == 1:
+            check_enough(n, self._balls.states ** (1 if self._is_fixed else 2), "problems")
+        identity = (lambda pair: pair) if unique else None
+        patience = 30_000 + 30 * n
+        return collect(n, lambda s: list(map(candidate, s)), identity, self._time_limit, patience)
+
+    def of_length(self, n: int, length: int, unique: bool) -> list[Pair]:
+        most = MOST_TABLED_STATES if self._is_fixed else _MOST_STATES_FOR_ALL_PAIRS
+        if self._balls.states > most:
+            return self.gather(n, partial(self._on_solution, length), unique)
+        numbering = SkewerNumbering(self._setup, self._example)
+
+        @cache
+        def layer(origin: int) -> UInt32:
+            search = numbering.search(origin)
+            if length not in layers(search, self._crew, self._time_limit):
+                raise impossible_length(length, len(search.counts) - 1)
+            return search.frontier()
+
+        if self._is_fixed:
+            origins = np.array([numbering.space.rank(self._example)], np.uint32)
+            counts = np.array([len(layer(int(origins[0])))])
+        else:
+            origins, counts = self._layer_sizes(numbering, length)
+        ends = np.cumsum(counts)
+        picks = self._chance.picks(n, int(ends[-1]), unique, f"problems of length {length}")
+        owners = ends.searchsorted(picks, "right")
+        places = zip(origins[owners].tolist(), (picks - ends[owners]).tolist(), strict=True)
+        others = np.array([layer(origin)[place] for origin, place in places], np.uint32)
+        return list(zip(numbering.encoded(origins[owners]), numbering.encoded(others), strict=True))
+
+    def _layer_sizes(self, numbering: SkewerNumbering, length: int) -> tuple[UInt32, Int64]:
+        """Every position, and how many lie at this distance from it."""
+        pairs = AllPairs(numbering, self._crew.stop, self._time_limit)
+        sizes: list[int] = []
+        deepest = 0
+        for leaders, _, spread in pairs.spreads():
+            while spread.depth < length and pairs.advance(spread):
+                pass
+            deepest = max(deepest, spread.depth)
+            owners = frontier_pairs(leaders, spread)[:, 0]
+            sizes += [int((owners == leader).sum()) * (spread.depth == length) for leader in leaders]
+        if deepest < length:
+            raise impossible_length(length, deepest)
+        return pairs.members, np.repeat(sizes, pairs.sizes)
+
+    def _on_solution(self, length: int, origin: bytes, draw: Draw) -> bytes | None:
+        """Walk on until the solution is long enough, then follow it until `length` moves remain."""
+        other, codes = origin, b""
+        for _ in range(20 + length):
+            if len(codes) >= length:
+                for code in codes[: len(codes) - length]:
+                    other = self._setup.moved(other, code)
+                return other
+            other = _walked(self._setup, 2 * (length - len(codes)), other, draw) or other
+            problem = Problem(self._setup, other, origin)
+            codes = shortest_path(problem, self._crew, self._time_limit).codes
+        return None
+
+
+def _shuffled(setup: Setup, position: bytes, draw: Draw, *, movable_only: bool) -> bytes:
+    """A uniform position of the same set; with `movable_only`, one that this position reaches."""
+    stacks = setup.stacks(position)
+    balls = sum(map(len, stacks))
+    heights = _random_heights(setup.capacities, balls, draw)
+    if movable_only and len(stacks) == 2:
+        row = stacks[0] + stacks[1][::-1]
+        return heights + row[: heights[0]] + row[heights[0] :][::-1]
+    free = sum(setup.capacities) - balls
+    stuck = [max(0, capacity - free) * movable_only for capacity in setup.capacities]
+    loose = [ball for stack, kept in zip(stacks, stuck, strict=True) for ball in stack[kept:]]
+    row = b""
+    for stack, kept, height in zip(stacks, stuck, heights, strict=True):
+        row += stack[:kept] + bytes(loose.pop(draw(len(loose))) for _ in range(height - kept))
+    return heights + row
+
+
+def _random_heights(capacities: tuple[int, ...], balls: int, draw: Draw) -> bytes:
+    pick, heights = draw(fillings(capacities, balls)), []
+    for skewer in range(len(capacities)):
+        heights.append(0)
+        while pick >= (ways := fillings(capacities[skewer + 1 :], balls)):
+            pick, balls, heights[-1] = pick - ways, balls - 1, heights[-1] + 1
+    return bytes(heights)
+
+
+def _walked(setup: Setup, steps: int, position: bytes, draw: Draw) -> bytes | None:
+    """None if the walk meets a dead end."""
+    undoing = None
+    for _ in range(steps):
+        moves = [move for move in setup.legal_moves(position) if move != undoing]
+        if not moves:
+            return None
+        source, target = moves[draw(len(moves))]
+        position, undoing = setup.moved(position, 16 * source + target), (target, source)
+    return position

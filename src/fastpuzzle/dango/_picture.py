@@ -1,0 +1,85 @@
+"""Dango moves as an animated picture. Every ball carries its mark as well as its colour."""
+
+from fastpuzzle._shared import svg
+from fastpuzzle._shared.errors import plural
+from fastpuzzle.dango._colours import ball_colours
+from fastpuzzle.dango._problem import Problem, Setup
+
+_MARGIN, _CAPTION, _GAP, _LINE = 16, 28, 32, 22
+_BALL, _SMALL_BALL = 44, 28
+_SPACING = 1.35  # between skewers, in balls
+
+
+def draw(problem: Problem, codes: bytes) -> str:
+    svg.check_drawable(len(codes))
+    setup = problem.setup
+    names = [str(label) for label in setup.labels]
+    is_short = all(len(name) <= 2 for name in names) and len(set(names)) == len(names)
+    marks = names if is_short else [str(number + 1) for number in range(len(names))]
+    colours = ball_colours(setup.labels)
+    heights = _drawn_heights(setup, problem.goal)
+    floor = _MARGIN + _CAPTION + (max(heights) + 1.3) * _BALL
+    goal_left = _MARGIN + max(len(heights) * _SPACING * _BALL, 100) + _GAP
+
+    moves = plural(len(codes), "move")
+    parts = [
+        svg.label(moves, (_MARGIN, _MARGIN + 8), 15, "start"),
+        svg.label("goal", (goal_left, _MARGIN + 8), 15, "start"),
+    ]
+    scenes = (problem.start, codes, _MARGIN, _BALL), (problem.goal, b"", goal_left, _SMALL_BALL)
+    for position, played, left, size in scenes:
+        stand = _Stand(heights, left, floor, size)
+        parts += stand.drawing()
+        for ball, track in stand.tracks(setup.stacks(position), played):
+            parts.append(svg.piece(_ball(marks[ball], colours[ball], size), track, len(played)))
+
+    notes = [f"capacity {','.join(map(str, setup.capacities))}"]
+    notes += [] if is_short else [f"{m} = {name[:40]}" for m, name in zip(marks, names, strict=True)]
+    for line, note in enumerate(notes):
+        parts.append(svg.label(note, (_MARGIN, floor + 42 + line * _LINE), 13, "start"))
+    width = goal_left + max(len(heights) * _SPACING * _SMALL_BALL, 40) + _MARGIN
+    return svg.document((width, floor + 40 + len(notes) * _LINE), f"A dango puzzle: {moves}", parts)
+
+
+def _drawn_heights(setup: Setup, position: bytes) -> list[int]:
+    balls = len(position) - len(setup.capacities)
+    return [min(capacity, max(balls, 3)) for capacity in setup.capacities]
+
+
+def _ball(mark: str, colour: str, size: float) -> str:
+    circle = f'<circle r="{size * 0.48:g}" fill="{colour}" stroke="{svg.INK}" stroke-width="1.2"/>'
+    return circle + svg.label(mark, (0, 0), round(size * (0.45 if len(mark) < 2 else 0.36), 1))
+
+
+class _Stand:
+    def __init__(self, heights: list[int], left: float, floor: float, size: float) -> None:
+        self._heights, self._left, self._floor, self._size = heights, left, floor, size
+
+    def drawing(self) -> list[str]:
+        width = len(self._heights) * _SPACING * self._size
+        parts = [f'<path d="M{self._left:g} {self._floor + 2:g}h{width:g}" stroke="{svg.INK}" stroke-width="3"/>']
+        for skewer, height in enumerate(self._heights):
+            x, top = self._place(skewer, height - 0.35)
+            parts.append(
+                f'<path d="M{x:g} {self._floor:g}V{top:g}" stroke="#b08d57" stroke-width="4" '
+                'stroke-linecap="round"/>'
+            )
+            parts.append(svg.label(skewer, (x, self._floor + 16), 13))
+        return parts
+
+    def tracks(self, stacks: list[bytes], codes: bytes) -> list[tuple[int, svg.Track]]:
+        piles = [
+            [(ball, [(0.0, self._place(skewer, level))]) for level, ball in enumerate(stack)]
+            for skewer, stack in enumerate(stacks)
+        ]
+        above = max(self._heights) + 0.3
+        for step, code in enumerate(codes):
+            source, target = divmod(code, 16)
+            piles[target].append(piles[source].pop())
+            way = [(source, above), (target, above), (target, len(piles[target]) - 1)]
+            svg.glide(piles[target][-1][1], step, [self._place(*stop) for stop in way])
+        return [ball for pile in piles for ball in pile]
+
+    def _place(self, skewer: int, level: float) -> svg.Point:
+        x = self._left + (skewer + 0.5) * _SPACING * self._size
+        return round(x, 1), round(self._floor - (level + 0.5) * self._size, 1)

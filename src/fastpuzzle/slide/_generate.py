@@ -1,0 +1,174 @@
+"""Random boards: uniform, after a walk, or of an exact difficulty."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from fastpuzzle._shared import checks
+from fastpuzzle._shared.analysis import layers
+from fastpuzzle._shared.arrays import Int64, UInt16
+from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
+from fastpuzzle.slide._board import Board, Shape, goal_for, neighbour_cells, read_shape
+from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._moves import play_moves
+from fastpuzzle.slide._options import Options, check_options
+from fastpuzzle.slide._parse import BoardLike
+from fastpuzzle.slide._solve import solve_batch
+
+# With the goal's blank in a corner (R. Korf and P. Schultze; O. Tarakanov's counts).
+_DIAMETERS = {(2, 7): 108, (3, 5): 84, (2, 8): 140, (4, 4): 80}
+_MOST_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
+_LONGEST_WALK = 10**7
+
+
+def generate(
+    n: int,
+    shape: Shape = (3, 3),
+    *,
+    goal: BoardLike = "last",
+    length: int | None = None,
+    walk: int | None = None,
+    unique: bool = False,
+    seed: int | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+) -> UInt16:
+    """An (n, rows, cols) array of solvable boards, by default uniformly random.
+
+    Args:
+        length: every board's shortest solution has exactly so many moves. They are uniform for
+            up to 12 cells, and for short lengths; otherwise they lie on the shortest solutions of
+            random walks, which favours boards that many solutions pass.
+        walk: every board is so many random moves from the goal, none undoing the last.
+        unique: no board comes twice.
+        seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
+        time_limit: for finding each board.
+
+    Raises:
+        InvalidInputError: no board has this length, or too few for `unique`.
+        LimitError: such boards are too rare to find.
+    """
+    size, n = read_shape(shape), checks.whole_number("n", n, 0, 2**32)
+    options = check_options(goal, size, time_limit=time_limit, threads=threads)
+    target, chance = goal_for(options.goal, *size), Chance(seed)
+    unique = checks.flag("unique", unique)
+    if length is not None and walk is not None:
+        raise InvalidInputError("give a length or a walk, not both")
+    if length is not None:
+        length = checks.whole_number("length", length, 0, _LONGEST_WALK)
+        boards = _of_length(n, target, length, unique, chance, options)
+    elif walk is not None:
+        walk = checks.whole_number("walk", walk, 0, _LONGEST_WALK)
+        if unique and (ends := _layer(target, walk, retracing=True)) is not None:
+            check_enough(n, len(ends), "boards")
+        boards = _gathered(n, target, partial(_walked, target, walk, chance), unique)
+    else:
+        boards = _gathered(n, target, partial(_shuffled, target, chance), unique)
+    return boards.reshape(n, *size)
+
+
+def _gathered(n: int, goal: Board, make: Callable[[range], UInt16], unique: bool) -> UInt16:
+    if not unique:
+        return make(range(n))
+    available = math.factorial(min(len(goal.tiles), 20)) // 2
+    check_enough(n, available, "boards")
+    patience = 30_000 + 30 * min(available, n)  # the last few of all that exist are slow to come
+    boards = collect(n, lambda streams: list(make(streams)), np.ndarray.tobytes, math.inf, patience)
+    return np.array(boards, np.uint16)
+
+
+def _shuffled(goal: Board, chance: Chance, streams: range) -> UInt16:
+    cells, each = len(goal.tiles), np.arange(len(streams))
+    boards = np.tile(np.arange(cells, dtype=np.uint16), (len(streams), 1))
+    for cell in range(1, cells):
+        _swap(boards, each, cell, chance.below(cell + 1, streams, cell))
+    # Swapping two tiles pairs each unsolvable board with one solvable board.
+    stuck = each[relabel_all(boards, np.array([goal.tiles], np.uint16), goal.cols)[1] < 0]
+    first = np.where((boards[stuck, :2] == 0).any(axis=1), 2, 0)
+    _swap(boards, stuck, first, first + 1)
+    return boards
+
+
+def _walked(goal: Board, steps: int, chance: Chance, streams: range) -> UInt16:
+    cells, each = len(goal.tiles), np.arange(len(streams))
+    beside = np.full((cells, 4), -1)
+    for cell in range(cells):
+        for code, other in neighbour_cells(goal.shape, cell).items():
+            beside[cell, code] = other
+    boards = np.tile(np.array(goal.tiles, np.uint16), (len(streams), 1))
+    blanks, before = np.full(len(streams), goal.tiles.index(0)), np.full(len(streams), -1)
+    for step in range(steps):
+        choices = beside[blanks]
+        allowed = ((choices >= 0) & (choices != before[:, None])).cumsum(axis=1)
+        picks = chance.below(allowed[:, -1], streams, step)
+        before, blanks = blanks, choices[each, (allowed > picks[:, None]).argmax(axis=1)]
+        _swap(boards, each, before, blanks)
+    return boards
+
+
+def _swap(boards: UInt16, rows: Int64, cells: Int64 | int, others: Int64) -> None:
+    boards[rows, cells], boards[rows, others] = boards[rows, others], boards[rows, cells]
+
+
+def _of_length(
+    n: int, goal: Board, length: int, unique: bool, chance: Chance, options: Options
+) -> UInt16:
+    what = f"boards of length {length}"
+    if len(goal.tiles) <= MOST_ANALYZED_CELLS:
+        numbering = BoardNumbering(goal)
+        search = numbering.search()
+        if length not in layers(search, Crew(options.threads), options.time_limit):
+            raise impossible_length(length, len(search.counts) - 1)
+        ranks = search.frontier()
+        return numbering.tiles(ranks[chance.picks(n, len(ranks), unique, what)])
+    if (listed := _layer(goal, length, retracing=False)) is not None:
+        tiles = np.array(sorted(board.tiles for board in listed), np.uint16)
+        return tiles[chance.picks(n, len(tiles), unique, what)]
+
+    diameter = _DIAMETERS.get((min(goal.shape), max(goal.shape)))
+    in_corner = len(goal.neighbours()) == 2
+    if diameter and in_corner and length > diameter:
+        raise impossible_length(length, diameter)
+    candidates = partial(_on_solutions, goal, length, chance, options)
+    found = collect(n, candidates, (lambda tiles: tiles) if unique else None, options.time_limit)
+    return np.array(found, np.uint16)
+
+
+def _layer(goal: Board, depth: int, retracing: bool) -> set[Board] | None:
+    """The boards at this distance, or at the end of such a walk; None if they are too many."""
+    earlier: set[Board] = set()
+    layer = {(goal, -1)}
+    for _ in range(depth):
+        if len(layer) * len(goal.tiles) > _MOST_LISTED_CELLS or depth > 100:
+            return None
+        moved = {(b.moved(c), c) for b, last in layer for c in b.neighbours() if c != last ^ 1}
+        earlier, layer = {b for b, _ in layer}, {m for m in moved if retracing or m[0] not in earlier}
+    return {board for board, _ in layer}
+
+
+def _on_solutions(
+    goal: Board, length: int, chance: Chance, options: Options, streams: range
+) -> list[tuple[int, ...] | None]:
+    """Walks are solved, and each solution is followed until `length` moves remain."""
+    # A walk gains less ground, the longer it is and the smaller the board.
+    steps = length + 2 * (4 * length**2 // len(goal.tiles) ** 2)
+    if steps > 8 * len(goal.tiles):
+        boards = _shuffled(goal, chance, streams)
+    else:
+        boards = _walked(goal, steps, chance, streams)
+    found: list[tuple[int, ...] | None] = []
+    # The first goes alone, so that a hopeless request costs one time limit and not many.
+    for starts in np.split(boards, [int(streams.start == 0)]):
+        batch = solve_batch(
+            starts, goal.grid(), shape=goal.shape, time_limit=options.time_limit, threads=options.threads
+        )
+        for tiles, solution in zip(starts.tolist(), batch, strict=True):
+            surplus = len(solution) - length
+            start = Board(tuple(tiles), goal.cols)
+            found.append(None if surplus < 0 else play_moves(start, solution[:surplus]).end.tiles)
+    return found

@@ -1,0 +1,166 @@
+"""Every shortest solution of a board, and every move that begins one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fastpuzzle._shared.arrays import Bool, Int32, UInt8
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.ledger import Ledger
+from fastpuzzle._shared.paths import ShortestPaths
+from fastpuzzle._shared.results import LIMIT, OPTIMAL, Answers
+from fastpuzzle._shared.rows import Progress, Rows, gather
+from fastpuzzle._shared.stop import now
+from fastpuzzle.slide._board import Board, Shape, goal_for
+from fastpuzzle.slide._bulk import relabel
+from fastpuzzle.slide._methods import solvable_runs, solve_runs
+from fastpuzzle.slide._options import Options, check_options
+from fastpuzzle.slide._parse import BoardLike, read_board
+from fastpuzzle.slide._problems import read_problems
+from fastpuzzle.slide._run import Run
+from fastpuzzle.slide._solution import SlideSolution
+from fastpuzzle.slide._solve import open_batch, solve_board
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def best_moves(
+    state: BoardLike,
+    goal: BoardLike = "last",
+    *,
+    shape: Shape | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> list[int]:
+    """Every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
+    start = read_board(state, options.shape)
+    return [start.tiles[start.neighbours()[code]] for code in _paths(start, options).first_moves()]
+
+
+def count_solutions(
+    state: BoardLike,
+    goal: BoardLike = "last",
+    *,
+    shape: Shape | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> int:
+    """How many shortest solutions there are. A solved board has one, with no moves."""
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
+    return _paths(read_board(state, options.shape), options).count()
+
+
+def all_solutions(
+    state: BoardLike,
+    goal: BoardLike = "last",
+    *,
+    shape: Shape | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> Iterator[SlideSolution]:
+    """The shortest solutions in dictionary order, each found as it is asked for."""
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
+    start = read_board(state, options.shape)
+    problem = start, goal_for(options.goal, *start.shape)
+    return (SlideSolution(problem, path, True, len(path), 0) for path in _paths(start, options))
+
+
+def best_moves_batch(
+    states: Iterable[BoardLike],
+    goal: BoardLike = "last",
+    *,
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    progress: Progress | None = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    shape: Shape | None = None,
+    time_limit: float | None = 60.0,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> Bool:
+    """An (n, 4) mask: whether the blank's going U, D, L or R begins a shortest solution.
+
+    A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
+    arguments these are, tells which.
+    """
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
+    options, source = open_batch(states, goals, columns, options)
+    work = partial(_mask_rows, options)
+    masks = gather(work, source, options.threads, progress, executor, in_flight)
+    return np.concatenate([np.empty((0, 4), np.bool_), *masks])
+
+
+class _Explorer:
+    def __init__(self, goal: Board, options: Options) -> None:
+        self._goal, self._options, self._crew = goal, options, Crew(options.threads)
+
+    def steps(self, state: Board) -> Iterator[tuple[int, Board]]:
+        return ((code, state.moved(code)) for code in state.neighbours())
+
+    def path_within(self, state: Board, length: int, deadline: float) -> bytes | None:
+        homes, goal_blank = relabel(state.tiles, self._goal.tiles, state.cols)
+        run = Run(state.shape, goal_blank, np.zeros(1, np.int64), np.frombuffer(homes, "u2")[None])
+        ledger = _bounded_ledger(np.array([length], np.int32), deadline - now())
+        solve_runs([run], self._options, ledger, self._crew)
+        if ledger.status[0] == LIMIT:
+            raise TimeoutError
+        lengths, codes, _ = ledger.close()
+        return codes.tobytes() if lengths[0] == length else None
+
+
+def _paths(start: Board, options: Options) -> ShortestPaths[Board]:
+    first = solve_board(start, options)
+    explorer = _Explorer(goal_for(options.goal, *start.shape), options)
+    return ShortestPaths(explorer, start, first.codes, options.time_limit)
+
+
+def _bounded_ledger(lengths: Int32, time_limit: float) -> Ledger:
+    """Its rows are searched at exactly these lengths."""
+    ledger = Ledger(len(lengths), time_limit)
+    ledger.lower_bounds[:] = ledger.ceilings[:] = lengths
+    return ledger
+
+
+def _mask_rows(options: Options, rows: Rows, crew: Crew, patience: float) -> Bool:
+    ledger = Ledger(len(rows), options.time_limit, patience)
+    problems = read_problems(rows, options, ledger)
+    runs = solvable_runs(problems, ledger)
+    solve_runs(runs, options, ledger, crew)
+    answers = Answers(problems, ledger)
+
+    first_codes = np.full(len(rows), 4, np.uint8)
+    moving = np.flatnonzero(answers.lengths > 0)
+    first_codes[moving] = answers.codes[answers.offsets[moving]]
+    mask = first_codes[:, None] == np.arange(4)
+    for code in range(1, 4):
+        children = [_after_move(run, code, first_codes) for run in runs]
+        further = _bounded_ledger(ledger.lower_bounds - 1, options.time_limit)
+        solve_runs([run for run in children if len(run.rows)], options, further, crew)
+        mask[:, code] |= (further.status == OPTIMAL) & (further.lower_bounds == further.ceilings)
+        mask[further.status == LIMIT] = False
+        first_codes[further.status == LIMIT] = 4
+    return mask[: len(answers)]
+
+
+def _after_move(run: Run, code: int, first_codes: UInt8) -> Run:
+    """The boards after this move, for the rows where it is legal and later than the first."""
+    rows, cols = run.shape
+    blanks = (run.homes == run.goal_blank).argmax(axis=1)
+    step, legal = {
+        1: (cols, blanks < cols * (rows - 1)),
+        2: (-1, blanks % cols > 0),
+        3: (1, blanks % cols < cols - 1),
+    }[code]
+    chosen = legal & (first_codes[run.rows] < code)
+    homes, blanks, each = run.homes[chosen], blanks[chosen], np.arange(chosen.sum())
+    homes[each, blanks] = homes[each, blanks + step]
+    homes[each, blanks + step] = run.goal_blank
+    return run._replace(rows=run.rows[chosen], homes=homes)

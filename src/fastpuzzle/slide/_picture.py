@@ -1,0 +1,54 @@
+"""A board's moves as an animated picture."""
+
+from fastpuzzle._shared import svg
+from fastpuzzle._shared.errors import plural
+from fastpuzzle.slide._board import Board, shape_text
+
+_MARGIN, _CAPTION, _GAP = 16, 28, 28
+_TILE_INKS = ("#f2b84b", "#9ccfb0", "#9cc3e6", "#eba7a0", "#c7b3e0")  # by the goal's row
+
+
+def draw(start: Board, goal: Board, codes: bytes) -> str:
+    svg.check_drawable(len(codes))
+    rows, cols = start.shape
+    side = max(24, min(56, 400 // max(rows, cols)))
+    small = side * 0.6
+    top, goal_left = _MARGIN + _CAPTION, _MARGIN + max(cols * side, 100) + _GAP
+    inks = {tile: _TILE_INKS[cell // cols % len(_TILE_INKS)] for cell, tile in enumerate(goal.tiles)}
+
+    def place(cell: int, left: float, size: float) -> svg.Point:
+        return left + cell % cols * size, top + cell // cols * size
+
+    tiles, blank = list(start.tiles), start.tiles.index(0)
+    tracks = {tile: [(0.0, place(cell, _MARGIN, side))] for cell, tile in enumerate(tiles) if tile}
+    for step, code in enumerate(codes):
+        cell = blank + (-cols, cols, -1, 1)[code]
+        svg.glide(tracks[tiles[cell]], step, [place(blank, _MARGIN, side)])
+        tiles[blank], blank = tiles[cell], cell
+
+    moves = plural(len(codes), "move")
+    parts = [
+        svg.label(moves, (_MARGIN, _MARGIN + 8), 15, "start"),
+        svg.label("goal", (goal_left, _MARGIN + 8), 15, "start"),
+    ]
+    for left, size in ((_MARGIN, side), (goal_left, small)):
+        parts.append(
+            f'<rect x="{left - 2:g}" y="{top - 2}" width="{cols * size + 4:g}" '
+            f'height="{rows * size + 4:g}" rx="6" fill="{svg.FAINT}"/>'
+        )
+    parts += [svg.piece(_tile(t, side, inks[t]), track, len(codes)) for t, track in tracks.items()]
+    parts += [
+        svg.piece(_tile(tile, small, inks[tile]), [(0, place(cell, goal_left, small))], 0)
+        for cell, tile in enumerate(goal.tiles)
+        if tile
+    ]
+    extent = goal_left + cols * small + _MARGIN, top + rows * side + _MARGIN
+    return svg.document(extent, f"A {shape_text(start.shape)} sliding puzzle: {moves}", parts)
+
+
+def _tile(tile: int, side: float, ink: str) -> str:
+    inset = side / 28
+    return (
+        f'<rect x="{inset:.3g}" y="{inset:.3g}" width="{side - 2 * inset:.4g}" '
+        f'height="{side - 2 * inset:.4g}" rx="{side / 9:.3g}" fill="{ink}"/>'
+    ) + svg.label(tile, (side / 2, side / 2), round(side * (0.45 if tile < 100 else 0.33), 1))
