@@ -46,6 +46,7 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "autotestdict": False,
         },
     ),
     options={"build": {"build_base": build_base}, "build_ext": {"parallel": os.cpu_count()}},

@@ -127,3 +127,18 @@ def test_any_executor(pool):
         assert same(fp.solve_slide_batch(BOARDS, executor=executor), fp.solve_slide_batch(BOARDS))
         batch = fp.solve_dango_batch([DANGO_START] * 40, DANGO_GOAL, executor=executor, in_flight=1)
     assert batch.lengths.tolist() == [16] * 40
+
+
+def test_a_chunk_that_an_executor_loses_is_sent_again():
+    class Forgetful(ThreadPoolExecutor):
+        losses = 2
+
+        def submit(self, task, *arguments):
+            self.losses -= 1
+            return super().submit(task, *arguments) if self.losses < 0 else super().submit(int, "")
+
+    with Forgetful(2) as executor:
+        assert same(fp.solve_slide_batch(BOARDS, executor=executor), fp.solve_slide_batch(BOARDS))
+        executor.losses = 1000
+        with pytest.raises(ValueError, match="invalid literal"):
+            fp.solve_slide_batch(BOARDS, executor=executor)

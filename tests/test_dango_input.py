@@ -79,7 +79,7 @@ def test_size_limits_are_named():
 
 LABELS = (
     st.integers(-5, 300)
-    | st.sampled_from("a e R - / [ ' red なし 赤 ３".split())
+    | st.sampled_from(["a", "e", "R", "-", "/", "[", "'", "red", "なし", "赤", "３"])
     | st.text(max_size=4)
 )
 

@@ -128,7 +128,8 @@ def test_part_of_a_board_is_not_taken_for_a_smaller_one():
 
 @pytest.mark.parametrize(
     "content",
-    ["1 2 3 4 5 6 7 8 8\n1 2/0 3", "oops\n1 2/0 3", "1,oops\n2,1 2/0 3", "id,board\nx,oops\n2,1 2/0 3",
+    ["1 2 3 4 5 6 7 8 8\n1 2/0 3", "oops\n1 2/0 3", "1,oops\n2,1 2/0 3",
+     "id,board\nx,oops\n2,1 2/0 3",
      "1,2,3,4,5,6,7,8,8\n" + CELLS[1], "1,2,3\n" + CELLS[1], "1,2,3,4,5,6,7,8\n" + CELLS[1]],
 )  # fmt: skip
 def test_a_bad_first_row_is_kept(content):

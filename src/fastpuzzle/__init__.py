@@ -43,5 +43,11 @@ else:
     from fastpuzzle._shared.lazy import lazy_names
 
     __getattr__, __dir__ = lazy_names(
-        __name__, {"_files.solve_csv": ["solve_csv"], "_files.summary": ["Summary"], "_shared.analysis": ["Analysis", "Distances"], "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"]}
+        __name__,
+        {
+            "_files.solve_csv": ["solve_csv"],
+            "_files.summary": ["Summary"],
+            "_shared.analysis": ["Analysis", "Distances"],
+            "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"],
+        },
     )

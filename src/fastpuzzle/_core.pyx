@@ -26,6 +26,11 @@ from fastpuzzle._shared.skewer_space cimport (
 )
 from fastpuzzle._shared.stop cimport Stop
 
+cdef extern from *:
+    """
+    static void fp_scan_boards(const void *, void *, uint64_t *, void *, double) FP_ANY_CPU;
+    """
+
 ctypedef fused Puzzle:
     Boards
     Skewers
@@ -148,7 +153,7 @@ cdef struct Layers:
 
 
 cdef inline void expand(
-    Puzzle* space, const Layers* layers, uint32_t rank, uint64_t* reached
+    Puzzle* space, int tiles, const Layers* layers, uint32_t rank, uint64_t* reached
 ) noexcept nogil:
     cdef uint32_t ranks[MOST_STEPS]
     cdef uint8_t ways_back[MOST_STEPS]
@@ -157,7 +162,7 @@ cdef inline void expand(
     cdef uint8_t* moves = <uint8_t*>layers.parents
     cdef int index, count
     if Puzzle is Boards:
-        count = board_steps(space, rank, ranks, ways_back)
+        count = board_steps(space, tiles, rank, ranks, ways_back)
     else:
         count = skewer_steps(space, rank, ranks, ways_back)
     for index in range(count):
@@ -175,8 +180,8 @@ cdef inline void expand(
             moves[child] = max(moves[child], <uint8_t>~ways_back[index])
 
 
-cdef void scan(
-    Puzzle* space, Layers* layers, uint64_t* reached, Stop stop, double deadline
+cdef inline void scan(
+    Puzzle* space, int tiles, Layers* layers, uint64_t* reached, Stop stop, double deadline
 ) noexcept nogil:
     """Expand the frontier, in tasks that several threads may claim, until none is left."""
     cdef int64_t first, word, expanded = 0
@@ -185,16 +190,48 @@ cdef void scan(
         first = atomic_add(&layers.next_word, WORDS_IN_TASK)
         if first >= layers.words:
             return
-        for word in range(first, min(first + WORDS_IN_TASK, layers.words)):
+        for word in range(first, first + WORDS_IN_TASK):
             bits = layers.frontier[word]
             while bits:
-                expand(space, layers, word * 64 + lowest_bit(bits), reached)
+                expand(space, tiles, layers, word * 64 + lowest_bit(bits), reached)
                 bits &= bits - 1
                 expanded += 1
         if expanded >= 1024:
             expanded = 0
             if stop.reached(deadline):
                 return
+
+
+cdef void scan_boards "fp_scan_boards"(
+    const void* space, void* layers, uint64_t* reached, void* stop, double deadline
+) noexcept nogil:
+    """The commonest sizes get a copy of the loop in which the number of tiles is a constant."""
+    cdef Boards known = (<const Boards*>space)[0]
+    if known.tiles == 8:
+        scan(&known, 8, <Layers*>layers, reached, <Stop>stop, deadline)
+    elif known.tiles == 11:
+        scan(&known, 11, <Layers*>layers, reached, <Stop>stop, deadline)
+    else:
+        scan(&known, known.tiles, <Layers*>layers, reached, <Stop>stop, deadline)
+
+
+cdef int64_t absorb(Layers* layers, uint64_t* reached) noexcept nogil:
+    """Move the new positions to the frontier and count them. Empty stretches are only read."""
+    cdef int64_t task, word, count = 0
+    cdef uint64_t fresh, anything
+    for task in range(layers.words // WORDS_IN_TASK):
+        anything = 0
+        for word in range(task * WORDS_IN_TASK, (task + 1) * WORDS_IN_TASK):
+            anything |= reached[word]
+        if not anything:
+            continue
+        for word in range(task * WORDS_IN_TASK, (task + 1) * WORDS_IN_TASK):
+            fresh = reached[word] & ~layers.visited[word]
+            layers.visited[word] |= fresh
+            layers.frontier[word] |= fresh
+            reached[word] = 0
+            count += popcount(fresh)
+    return count
 
 
 @cython.final
@@ -219,7 +256,7 @@ cdef class Search:
 
     def __cinit__(self, Space space not None, uint32_t root, bint keep_parents=True):
         self.space, self.root, self.counts = space, root, [1]
-        self.layers.words = space.size // 64 + 1
+        self.layers.words = (space.size // (64 * WORDS_IN_TASK) + 1) * WORDS_IN_TASK
         self.visited = np.zeros(self.layers.words, np.uint64)
         self.frontier_bits = np.zeros(self.layers.words, np.uint64)
         self.visited[root >> 6] = self.frontier_bits[root >> 6] = 1ULL << (root & 63)
@@ -259,28 +296,21 @@ cdef class Search:
         if isinstance(self.space, BoardSpace):
             boards = (<BoardSpace>self.space).boards
             with nogil:
-                scan(&boards, &self.layers, reached, stop, deadline)
+                scan_boards(&boards, &self.layers, reached, <void*>stop, deadline)
         else:
             skewers = (<SkewerSpace>self.space).skewers
             with nogil:
-                scan(&skewers, &self.layers, reached, stop, deadline)
+                scan(&skewers, 0, &self.layers, reached, stop, deadline)
         self.spare.append(bitmap)
 
     cdef close_layer(self):
         cdef Layers* layers = &self.layers
         cdef uint64_t* reached
-        cdef int64_t word, count = 0
+        cdef int64_t count = 0
         memset(layers.frontier, 0, layers.words * 8)
         for bitmap in self.reached:
             reached = <uint64_t*>first_item(bitmap)
-            for word in range(layers.words):
-                if reached[word]:
-                    layers.frontier[word] |= reached[word] & ~layers.visited[word]
-                    reached[word] = 0
-        for word in range(layers.words):
-            if layers.frontier[word]:
-                layers.visited[word] |= layers.frontier[word]
-                count += popcount(layers.frontier[word])
+            count += absorb(layers, reached)  # with the GIL: readers must see a layer whole
         layers.next_word = 0
         if count:
             layers.depth += 1

@@ -4,11 +4,11 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcpy
 
-from fastpuzzle._shared.results import STATUSES
+from fastpuzzle._shared import results
 from fastpuzzle._shared.text import is_number
 
 
-cdef class Sheet:
+cdef class _Sheet:
     cdef bytearray text
     cdef Py_ssize_t size
     cdef bint raw
@@ -56,7 +56,7 @@ cdef inline bint is_formula(str cell) except -1:
 
 def write_rows(list rows not None, bint raw):
     """Unless `raw`, a cell that a spreadsheet would run as a formula gets a leading '."""
-    cdef Sheet sheet = Sheet(raw)
+    cdef _Sheet sheet = _Sheet(raw)
     cdef Py_ssize_t column
     for row in rows:
         for column in range(len(row)):
@@ -69,8 +69,8 @@ def write_results(
     list moves not None, list messages not None, bint raw,
 ):
     """As `write_rows`, with the four result cells after each answered row."""
-    cdef Sheet sheet = Sheet(raw)
-    cdef tuple statuses = STATUSES
+    cdef _Sheet sheet = _Sheet(raw)
+    cdef tuple statuses = results.STATUSES
     cdef list numbers = [str(number) for number in range(min(256, 4 * len(rows)))]
     cdef Py_ssize_t row
     cdef int length

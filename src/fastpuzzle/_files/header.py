@@ -13,7 +13,21 @@ _LIKELY_NAME = re.compile(
     "board|state|start|puzzle|position|scramble|tile|grid|input|config|perm|problem|instance|盤面"
 )
 _COMMON_NAMES = frozenset(
-    "id name label cost depth length moves note notes comment index level difficulty".split()
+    [
+        "id",
+        "name",
+        "label",
+        "cost",
+        "depth",
+        "length",
+        "moves",
+        "note",
+        "notes",
+        "comment",
+        "index",
+        "level",
+        "difficulty",
+    ]
 )
 
 Table = Sequence[list[str]]
@@ -117,7 +131,9 @@ def _numbering(record: list[str]) -> range | None:
     return range(first, end) if end - first >= 4 or alone else None
 
 
-def _numbers_are_names(records: Table, puzzle: Appearance, holder: Sequence[int], ask: bool) -> bool:
+def _numbers_are_names(
+    records: Table, puzzle: Appearance, holder: Sequence[int], ask: bool
+) -> bool:
     record, numbered = records[0], _numbering(records[0])
     if numbered is None or holder[0] not in numbered:
         return False

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain, count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastpuzzle._files._write import write_rows
 from fastpuzzle._files.chunks import RecordSource, Sheet
@@ -140,11 +140,10 @@ def _free_prefix(names: Sequence[str], wanted: str | None) -> str:
     return wanted
 
 
-def _settings(job: Job, prefix: str) -> dict[str, str]:
-    settings = job.hints._asdict() | {
+def _settings(job: Job, prefix: str) -> dict[str, Any]:
+    return job.hints._asdict() | {
         "encoding": job.encoding,
         "notation": job.notation,
         "prefix": prefix,
-        "raw_cells": job.raw_cells,
+        "raw_cells": bool(job.raw_cells),
     }
-    return {name: repr(value) for name, value in settings.items()}

@@ -4,7 +4,9 @@ import errno
 import io
 import json
 import os
+import re
 import shutil
+import stat
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -30,7 +32,7 @@ class Output(NamedTuple):
 def is_plain_file(file: File | None) -> bool:
     """As opposed to a stream, a pipe or a device. It need not exist yet."""
     path = path_of(file)
-    if path is None or path.parts[:2] in (("/", "proc"), ("/", "dev")) and "shm" not in path.parts:
+    if path is None or re.match("/(proc|dev(?!/shm))/", path.as_posix()):
         return False
     return path.is_file() or not path.exists()
 
@@ -55,7 +57,7 @@ def _identity(file: File, standard: Any) -> tuple[int, int] | None:
     with suppress(OSError, AttributeError, ValueError):
         path = path_of(file)
         status = path.stat() if path else os.fstat(opened.fileno())
-        if status.st_mode & 0o170000 == 0o100000:
+        if stat.S_ISREG(status.st_mode):
             return status.st_dev, status.st_ino
     return None
 
@@ -188,7 +190,7 @@ def _check_same_run(record: Path, run: dict[str, Any]) -> None:
     if not same_input:
         raise InvalidInputError("cannot resume: the input differs from that of the unfinished run")
     changes = [
-        f"{name} was {options.get(name)} and is now {value}"
+        f"{name} was {options.get(name)!r} and is now {value!r}"
         for name, value in run["options"].items()
         if options.get(name) != value
     ]

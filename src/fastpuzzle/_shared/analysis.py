@@ -87,9 +87,7 @@ class Distances(Mapping[Frozen, int]):
         counts: the number of positions at each distance.
     """
 
-    def __init__(
-        self, search: Search, numbering: Numbering, crew: Crew, time_limit: float
-    ) -> None:
+    def __init__(self, search: Search, numbering: Numbering, crew: Crew, time_limit: float) -> None:
         self._numbering = numbering
         self._layer: NDArray[Any] = np.zeros(search.space.size, np.uint8)  # distance + 1
         for depth in layers(search, crew, time_limit):

@@ -46,12 +46,12 @@ cdef inline int cell_step(int cols, int move) noexcept nogil:
     return (2 * (move & 1) - 1) * (1 if move & 2 else cols)
 
 
-cdef inline uint32_t rank_order(const Boards* space, uint64_t order) noexcept nogil:
+cdef inline uint32_t rank_order(const Boards* space, int tiles, uint64_t order) noexcept nogil:
     """Half the order's place in the dictionary: its parity settles the last two tiles."""
     cdef uint64_t smaller_unused = ascending_tiles()
     cdef uint32_t rank = 0
     cdef int place, shift
-    for place in range(space.tiles - 2):
+    for place in range(tiles - 2):
         shift = (order & 15) * 4
         rank += (smaller_unused >> shift & 15) * space.weight[place]
         smaller_unused -= 0x1111111111111110ULL << shift
@@ -59,9 +59,11 @@ cdef inline uint32_t rank_order(const Boards* space, uint64_t order) noexcept no
     return rank
 
 
-cdef inline uint64_t unrank_order(const Boards* space, uint32_t rank, int blank) noexcept nogil:
+cdef inline uint64_t unrank_order(
+    const Boards* space, int tiles, uint32_t rank, int blank
+) noexcept nogil:
     cdef uint64_t unused = ascending_tiles(), order = 0, below, digit
-    cdef int place, swapped = space.parity[blank], last = space.tiles - 2
+    cdef int place, swapped = space.parity[blank], last = tiles - 2
     for place in range(last):
         digit = rank * space.reciprocal[place] >> RECIPROCAL_BITS
         rank -= digit * space.weight[place]
@@ -94,12 +96,13 @@ cdef inline uint32_t rank_board(const Boards* space, const uint16_t* homes) noex
         order |= <uint64_t>(homes[cell] - (homes[cell] > space.goal_blank)) << 4 * cell
         blank += cell * (homes[cell] == space.goal_blank)
     below = (1ULL << 4 * blank) - 1
-    return blank * space.orders + rank_order(space, (order & below) | (order >> 4 & ~below))
+    order = (order & below) | (order >> 4 & ~below)
+    return blank * space.orders + rank_order(space, space.tiles, order)
 
 
 cdef inline void unrank_board(const Boards* space, uint32_t rank, uint16_t* homes) noexcept nogil:
     cdef int cell, tile, blank = rank // space.orders
-    cdef uint64_t order = unrank_order(space, rank % space.orders, blank)
+    cdef uint64_t order = unrank_order(space, space.tiles, rank % space.orders, blank)
     for cell in range(space.tiles + 1):
         if cell == blank:
             homes[cell] = space.goal_blank
@@ -110,17 +113,17 @@ cdef inline void unrank_board(const Boards* space, uint32_t rank, uint16_t* home
 
 
 cdef inline int board_steps(
-    const Boards* space, uint32_t rank, uint32_t* ranks, uint8_t* ways_back
+    const Boards* space, int tiles, uint32_t rank, uint32_t* ranks, uint8_t* ways_back
 ) noexcept nogil:
     """List the boards one move away, each with the move that returns from it."""
     cdef int move, count = 0, blank = rank // space.orders
     cdef uint32_t order_rank = rank % space.orders, moved
-    cdef uint64_t order = unrank_order(space, order_rank, blank)
+    cdef uint64_t order = unrank_order(space, tiles, order_rank, blank)
     for move in range(4):
         if space.legal[blank] >> move & 1:
             moved = order_rank
             if move < LEFT:
-                moved = rank_order(space, slide_vertically(space, order, blank, move))
+                moved = rank_order(space, tiles, slide_vertically(space, order, blank, move))
             ranks[count] = (blank + cell_step(space.cols, move)) * space.orders + moved
             ways_back[count] = move ^ 1
             count += 1

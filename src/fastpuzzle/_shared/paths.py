@@ -25,7 +25,9 @@ class ShortestPaths(Generic[State]):
     closer, so only later ones are searched. `time_limit` is for a count, or for each path.
     """
 
-    def __init__(self, explorer: Explorer[State], start: State, first: bytes, time_limit: float) -> None:
+    def __init__(
+        self, explorer: Explorer[State], start: State, first: bytes, time_limit: float
+    ) -> None:
         self._explorer, self._start, self._first = explorer, start, first
         self._time_limit, self._deadline = time_limit, now() + time_limit
 

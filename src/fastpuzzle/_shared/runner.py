@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _LOCAL_AIM = 0.02
 _REMOTE_AIM = 0.25
 _PATIENCE = 8
+_RETRIES = 2
 _INLINE_SECONDS = 0.0005
 _FIRST_ROWS = 256
 _MOST_ROWS = 16_384
@@ -64,7 +65,7 @@ def run_in_order(
     if executor is not None:
         task = partial(_remote_task, work, threads or 1)
         flight = in_flight or 2 * usable_cores()
-        yield from _Schedule(source, executor, task, flight, _REMOTE_AIM).run()
+        yield from _Schedule(source, executor, task, flight, _REMOTE_AIM, _RETRIES).run()
         return
 
     # Tiny work is done before a thread could have started.
@@ -110,6 +111,7 @@ class _Entry(Generic[C, R]):
         self.chunk: C | None = chunk
         self.future: Future[tuple[R, float]] | None = None
         self.result: R | None = None
+        self.failures = 0
 
 
 class _Schedule(Generic[C, R]):
@@ -120,9 +122,10 @@ class _Schedule(Generic[C, R]):
         task: Callable[[C, bytes], tuple[R, float]],
         in_flight: int,
         aim: float,
+        retries: int = 0,
     ) -> None:
         self._source, self._executor, self._task = source, executor, task
-        self._in_flight, self._aim = in_flight, aim
+        self._in_flight, self._aim, self._retries = in_flight, aim, retries
         self._entries: deque[_Entry[C, R]] = deque()
         self._finished: SimpleQueue[_Entry[C, R]] = SimpleQueue()
         self._running = 0
@@ -190,12 +193,20 @@ class _Schedule(Generic[C, R]):
     def _collect(self, entry: _Entry[C, R]) -> None:
         assert entry.chunk is not None
         assert entry.future is not None
+        self._running -= 1
+        # Dask may fail a chunk whose worker died just after finishing it.
+        if (
+            not entry.future.cancelled()
+            and entry.future.exception()
+            and entry.failures < self._retries
+        ):
+            entry.future, entry.failures = None, entry.failures + 1
+            return
         result, seconds = entry.future.result()
         if len(result) < len(entry.chunk):
             rest: _Entry[C, R] = _Entry(entry.chunk[len(result) :])
             self._entries.insert(self._entries.index(entry) + 1, rest)
         entry.chunk, entry.future, entry.result = None, None, result
-        self._running -= 1
         self._size = self._rows_for(len(result) / (seconds + 1e-9))
 
     def _rows_for(self, rate: float) -> int:

@@ -42,9 +42,13 @@ class Solution(Sequence[Move], Generic[Move, Position, Problem]):
     def goal(self) -> Position:
         """The position after the last move."""
 
-    @abstractmethod
     def states(self) -> list[Position]:
         """The start, then the position after each move."""
+        return list(self.walk())
+
+    @abstractmethod
+    def walk(self) -> Iterator[Position]:
+        """As `states`, one at a time, for solutions too long to hold."""
 
     @abstractmethod
     def svg(self) -> str:

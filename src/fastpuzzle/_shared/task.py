@@ -10,7 +10,8 @@ from fastpuzzle._shared.runner import Work
 
 class Plan(NamedTuple):
     work: Work[Rows, Answers[Any]]
-    settings: dict[str, str]  # all that changes the output, for a resumed run to compare
+    # All that changes the output, as JSON values. They are part of the resume format.
+    settings: dict[str, Any]
     notes: list[str]
     warnings: list[str]
 

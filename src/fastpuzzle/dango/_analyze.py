@@ -27,7 +27,9 @@ _MOST_NEIGHBOURS_AT_ONCE = 1 << 22
 class SkewerDistances(Distances):
     def __init__(self, setup: Setup, origin: bytes, crew: Crew, time_limit: float) -> None:
         self._skewers = numbering = SkewerNumbering(setup, origin)
-        super().__init__(numbering.search(numbering.space.rank(origin)), numbering, crew, time_limit)
+        super().__init__(
+            numbering.search(numbering.space.rank(origin)), numbering, crew, time_limit
+        )
 
     def paths(self, position: SkewersLike) -> int:
         """The number of shortest paths between the origin and this position."""
@@ -76,7 +78,9 @@ def analyze(
 
     def find_hardest() -> list[tuple[Skewers, Skewers]]:
         if counts[-1] > MOST_LISTED_PAIRS:
-            raise LimitError(f"{counts[-1]:,} pairs are hardest; at most {MOST_LISTED_PAIRS:,} are listed")
+            raise LimitError(
+                f"{counts[-1]:,} pairs are hardest; at most {MOST_LISTED_PAIRS:,} are listed"
+            )
         ends = numbering.skewers(pairs.with_images(np.concatenate(farthest)).ravel())
         return list(zip(ends[::2], ends[1::2], strict=True))
 

@@ -150,7 +150,7 @@ cdef class Spread:
             raise ValueError("too many sources")
         dtype = np.uint8 if len(sources) <= 8 else np.uint64
         self.space, self.frontier = space, np.zeros(space.size, dtype)
-        self.frontier[sources] = np.array([1 << <object>lane for lane, _ in enumerate(sources)], dtype)
+        self.frontier[sources] = dtype(1) << np.arange(len(sources), dtype=dtype)
         self.seen, self.spare = self.frontier.copy(), np.empty_like(self.frontier)
         classes = dict.fromkeys(weights, 0)
         for lane, weight in enumerate(weights):

@@ -86,7 +86,11 @@ class _Dealer:
         self, setup: Setup, example: bytes, is_fixed: bool, chance: Chance, options: Options
     ) -> None:
         self._setup, self._example, self._is_fixed = setup, example, is_fixed
-        self._chance, self._time_limit, self._crew = chance, options.time_limit, Crew(options.threads)
+        self._chance, self._time_limit, self._crew = (
+            chance,
+            options.time_limit,
+            Crew(options.threads),
+        )
         self._balls = setup.ball_set(example)
 
     def gather(
@@ -140,7 +144,9 @@ class _Dealer:
                 pass
             deepest = max(deepest, spread.depth)
             owners = frontier_pairs(leaders, spread)[:, 0]
-            sizes += [int((owners == leader).sum()) * (spread.depth == length) for leader in leaders]
+            sizes += [
+                int((owners == leader).sum()) * (spread.depth == length) for leader in leaders
+            ]
         if deepest < length:
             raise impossible_length(length, deepest)
         return pairs.members, np.repeat(sizes, pairs.sizes)

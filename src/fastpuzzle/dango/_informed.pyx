@@ -115,7 +115,9 @@ cdef inline int estimate(const Position* position) noexcept nogil:
     return 2 * position.unsettled - min(total, by_source, by_target)
 
 
-cdef inline int break_cycles(int skewers, int[][MOST_SKEWERS] direct, uint32_t* arcs) noexcept nogil:
+cdef inline int break_cycles(
+    int skewers, int[][MOST_SKEWERS] direct, uint32_t* arcs
+) noexcept nogil:
     """How many balls lie on cycles that share none, found greedily with pairs first."""
     cdef int trail[MOST_SKEWERS + 1]
     cdef int source, target, shared, length, first, step, total = 0
@@ -258,11 +260,11 @@ cdef class InformedSearch:
 
     cdef inline uint64_t* find_slot(self, const uint64_t* key) noexcept nogil:
         """The key's slot, else a free one, else the deepest near by: it saves the least work."""
-        cdef int probe, words = self.position.key_words
+        cdef int _, words = self.position.key_words
         cdef uint64_t home = hash_key(key, words) * self.slots >> 32
         cdef uint64_t* slot = self.memo + home * (words + 1)
         cdef uint64_t* deepest = slot
-        for probe in range(PROBES):
+        for _ in range(PROBES):
             if not slot[words] or same_key(slot, key, words):
                 return slot
             if <uint16_t>slot[words] > <uint16_t>deepest[words]:

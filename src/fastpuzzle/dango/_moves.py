@@ -56,9 +56,8 @@ def _read_moves(moves: object) -> Iterator[Move]:
         if isinstance(move, str):
             yield from _read_text(move)
             continue
-        pair = (
-            list(islice(move, 3)) if isinstance(move, Iterable) and getattr(move, "ndim", 1) else []
-        )
+        is_sequence = isinstance(move, Iterable) and getattr(move, "ndim", 1) == 1
+        pair = list(islice(move, 3)) if is_sequence else []
         if len(pair) != 2 or not all(isinstance(end, numbers.Integral) for end in pair):
             raise InvalidInputError(f"{brief(move)} is not a move: give a pair (from, to)")
         yield int(pair[0]), int(pair[1])

@@ -52,6 +52,8 @@ class AllPairs:
 def frontier_pairs(leaders: UInt32, spread: Spread) -> UInt32:
     """(leader, rank) for each position at the spread's depth from a leader."""
     ranks = np.flatnonzero(spread.frontier)
-    bits = spread.frontier[ranks, None] >> np.arange(len(leaders), dtype=spread.frontier.dtype)
+    bits = spread.frontier[ranks, None].astype(np.uint64) >> np.arange(
+        len(leaders), dtype=np.uint64
+    )
     places, lanes = np.nonzero(bits & 1)
     return np.stack([leaders[lanes], ranks[places].astype(np.uint32)], axis=1)

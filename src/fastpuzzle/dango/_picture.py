@@ -34,7 +34,9 @@ def draw(problem: Problem, codes: bytes) -> str:
             parts.append(svg.piece(_ball(marks[ball], colours[ball], size), track, len(played)))
 
     notes = [f"capacity {','.join(map(str, setup.capacities))}"]
-    notes += [] if is_short else [f"{m} = {name[:40]}" for m, name in zip(marks, names, strict=True)]
+    notes += (
+        [] if is_short else [f"{m} = {name[:40]}" for m, name in zip(marks, names, strict=True)]
+    )
     for line, note in enumerate(notes):
         parts.append(svg.label(note, (_MARGIN, floor + 42 + line * _LINE), 13, "start"))
     width = goal_left + max(len(heights) * _SPACING * _SMALL_BALL, 40) + _MARGIN
@@ -57,7 +59,10 @@ class _Stand:
 
     def drawing(self) -> list[str]:
         width = len(self._heights) * _SPACING * self._size
-        parts = [f'<path d="M{self._left:g} {self._floor + 2:g}h{width:g}" stroke="{svg.INK}" stroke-width="3"/>']
+        parts = [
+            f'<path d="M{self._left:g} {self._floor + 2:g}h{width:g}" '
+            f'stroke="{svg.INK}" stroke-width="3"/>'
+        ]
         for skewer, height in enumerate(self._heights):
             x, top = self._place(skewer, height - 0.35)
             parts.append(

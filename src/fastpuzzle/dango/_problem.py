@@ -1,7 +1,7 @@
 """A checked dango problem, in the form that kernels take."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
@@ -49,13 +49,6 @@ class Setup(NamedTuple):
         stacks[target] += stacks[source][-1:]
         stacks[source] = stacks[source][:-1]
         return bytes(map(len, stacks)) + b"".join(stacks)
-
-    def walk(self, position: bytes, codes: bytes) -> Iterator[Skewers]:
-        """The position, then the position after each of these legal moves."""
-        yield self.skewers(position)
-        for code in codes:
-            position = self.moved(position, code)
-            yield self.skewers(position)
 
     def ball_set(self, position: bytes) -> "BallSet":
         return _ball_set(self.capacities, bytes(sorted(position[len(self.capacities) :])))

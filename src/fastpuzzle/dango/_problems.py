@@ -23,9 +23,9 @@ class Problems:
 
     def __init__(self, problems: list[Problem | None]) -> None:
         # 1, 1.0 and True are equal, but each must come back as it was given.
-        keys = [p and (p.setup, *map(type, p.setup.labels)) for p in problems]
+        keys = [(p.setup, tuple(map(type, p.setup.labels))) if p else (None, ()) for p in problems]
         numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        self._setups: list[Setup | None] = [key[0] if key else None for key in numbers]
+        self._setups: list[Setup | None] = [setup for setup, _ in numbers]
         self._setup_of_row = np.array([numbers[key] for key in keys], np.int32)
         positions = [p.start + p.goal if p else b"" for p in problems]
         self._positions = b"".join(positions)

@@ -36,7 +36,9 @@ def read_set(balls: object, skewers: object, options: Options) -> tuple[Setup, b
             f"{plural(len(listed), 'ball')} do not fit on skewers with room for {sum(capacities)}"
         )
     rest = iter(listed)
-    return read_position([list(islice(rest, c)) for c in capacities], capacities, options.bottom_first)
+    return read_position(
+        [list(islice(rest, c)) for c in capacities], capacities, options.bottom_first
+    )
 
 
 def encode_like(setup: Setup, example: bytes, position: object) -> bytes:

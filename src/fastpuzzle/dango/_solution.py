@@ -1,5 +1,8 @@
 """A solution of a dango puzzle."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from fastpuzzle._shared.solution import Solution
 from fastpuzzle.dango._problem import Move, Problem, Skewers
 
@@ -23,8 +26,9 @@ class DangoSolution(Solution[Move, Skewers, Problem]):
     def goal(self) -> Skewers:
         return self._problem.setup.skewers(self._problem.goal)
 
-    def states(self) -> list[Skewers]:
-        return list(self._problem.setup.walk(self._problem.start, self._codes))
+    def walk(self) -> Iterator[Skewers]:
+        setup, start, _ = self._problem
+        return map(setup.skewers, accumulate(self._codes, setup.moved, initial=start))
 
     def svg(self) -> str:
         from fastpuzzle.dango._picture import draw

@@ -36,7 +36,13 @@ class DangoTask:
             capacity = f"from its column; where that is empty, {capacity}"
         notes = [] if columns.goal else [f"goal: {options.goal}"]
         notes += [f"capacity: {capacity}", describe_order(options.bottom_first)]
-        settings = {k: repr(v) for k, v in options._asdict().items() if k != "threads"}
+        settings = {
+            "puzzle": "dango",
+            "goal": None if options.goal is None else str(options.goal),
+            "capacity": describe_capacity(options.capacity),
+            "bottom_first": options.bottom_first,
+            "time_limit": str(options.time_limit),
+        }
         return Plan(partial(answer_rows, options), settings, notes, [])
 
 

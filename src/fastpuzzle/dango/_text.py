@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
-from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief
+from fastpuzzle._shared.errors import InvalidInputError, LimitError, PuzzleError, brief
 from fastpuzzle._shared.text import nesting, plain
 from fastpuzzle.dango._problem import MOST_BALLS, MOST_SKEWERS
 
@@ -17,7 +18,22 @@ _LONGEST_TEXT = 1 << 16
 _EMPTY = frozenset({"", "-", "なし"})
 _LIST_TOKEN = re.compile(r"""[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL)
 _COLOUR_WORDS = frozenset(
-    "red green blue yellow white black pink orange purple brown grey gray cyan tan".split()
+    [
+        "red",
+        "green",
+        "blue",
+        "yellow",
+        "white",
+        "black",
+        "pink",
+        "orange",
+        "purple",
+        "brown",
+        "grey",
+        "gray",
+        "cyan",
+        "tan",
+    ]
 )
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:19|20)[0-9]{2}"
@@ -114,13 +130,19 @@ def write_position(skewers: Position) -> str:
     if len(set(balls)) == len({ball for skewer in skewers for ball in skewer}):
         by_letter = all(len(_characters(name)) == 1 for name in balls)
         text = "/".join(("" if by_letter else " ").join(skewer) for skewer in names) or "-"
-        try:
-            if read_list(text) is None and not looks_like_date(text):
-                if read_balls([split_skewers(text)]) == [names]:
-                    return text
-        except (InvalidInputError, LimitError):
-            pass
+        with suppress(PuzzleError):
+            is_plain = read_list(text) is None and not looks_like_date(text)
+            if is_plain and read_balls([split_skewers(text)]) == [names]:
+                return text
     return write_list(skewers)
+
+
+def write_pair(start: Position, goal: Position) -> tuple[str, str]:
+    """Two texts that read back when they are read together."""
+    texts = write_position(start), write_position(goal)
+    if any(text.startswith("[") for text in texts):
+        return write_list(start), write_list(goal)
+    return texts
 
 
 def write_list(skewers: Position) -> str:

@@ -5,7 +5,24 @@ from typing import TYPE_CHECKING
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._solve import prepare, solve, solve_batch
 
-__all__ = ['SlideSolution', 'all_solutions', 'analyze', 'apply', 'best_moves', 'best_moves_batch', 'count_solutions', 'distances', 'format', 'generate', 'goal', 'is_solvable', 'legal_moves', 'prepare', 'solve', 'solve_batch']
+__all__ = [
+    "SlideSolution",
+    "all_solutions",
+    "analyze",
+    "apply",
+    "best_moves",
+    "best_moves_batch",
+    "count_solutions",
+    "distances",
+    "format",
+    "generate",
+    "goal",
+    "is_solvable",
+    "legal_moves",
+    "prepare",
+    "solve",
+    "solve_batch",
+]
 
 if TYPE_CHECKING:
     from fastpuzzle.slide._analyze import analyze, distances
@@ -15,4 +32,12 @@ if TYPE_CHECKING:
 else:
     from fastpuzzle._shared.lazy import lazy_names
 
-    __getattr__, __dir__ = lazy_names(__name__, {'_analyze': ['analyze', 'distances'], '_generate': ['generate'], '_paths': ['all_solutions', 'best_moves', 'best_moves_batch', 'count_solutions'], '_rules': ['apply', 'format', 'goal', 'is_solvable', 'legal_moves']})
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            "_analyze": ["analyze", "distances"],
+            "_generate": ["generate"],
+            "_paths": ["all_solutions", "best_moves", "best_moves_batch", "count_solutions"],
+            "_rules": ["apply", "format", "goal", "is_solvable", "legal_moves"],
+        },
+    )

@@ -58,7 +58,9 @@ class BoardDistances(Distances):
         """The rows of a CSV file, header first, some at a time."""
         yield [["board", "distance"]]
         for depth, ranks in self._slabs():
-            yield [[text, str(depth)] for text in write_boards(self._boards.tiles(ranks), self._cols)]
+            yield [
+                [text, str(depth)] for text in write_boards(self._boards.tiles(ranks), self._cols)
+            ]
 
 
 def analyze(

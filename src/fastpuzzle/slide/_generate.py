@@ -147,7 +147,10 @@ def _layer(goal: Board, depth: int, retracing: bool) -> set[Board] | None:
         if len(layer) * len(goal.tiles) > _MOST_LISTED_CELLS or depth > 100:
             return None
         moved = {(b.moved(c), c) for b, last in layer for c in b.neighbours() if c != last ^ 1}
-        earlier, layer = {b for b, _ in layer}, {m for m in moved if retracing or m[0] not in earlier}
+        earlier, layer = (
+            {b for b, _ in layer},
+            {m for m in moved if retracing or m[0] not in earlier},
+        )
     return {board for board, _ in layer}
 
 
@@ -165,7 +168,11 @@ def _on_solutions(
     # The first goes alone, so that a hopeless request costs one time limit and not many.
     for starts in np.split(boards, [int(streams.start == 0)]):
         batch = solve_batch(
-            starts, goal.grid(), shape=goal.shape, time_limit=options.time_limit, threads=options.threads
+            starts,
+            goal.grid(),
+            shape=goal.shape,
+            time_limit=options.time_limit,
+            threads=options.threads,
         )
         for tiles, solution in zip(starts.tolist(), batch, strict=True):
             surplus = len(solution) - length

@@ -139,7 +139,7 @@ def _mask_rows(options: Options, rows: Rows, crew: Crew, patience: float) -> Boo
     first_codes = np.full(len(rows), 4, np.uint8)
     moving = np.flatnonzero(answers.lengths > 0)
     first_codes[moving] = answers.codes[answers.offsets[moving]]
-    mask = first_codes[:, None] == np.arange(4)
+    mask: Bool = first_codes[:, None] == np.arange(4)
     for code in range(1, 4):
         children = [_after_move(run, code, first_codes) for run in runs]
         further = _bounded_ledger(ledger.lower_bounds - 1, options.time_limit)

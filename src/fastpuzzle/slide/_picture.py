@@ -14,7 +14,9 @@ def draw(start: Board, goal: Board, codes: bytes) -> str:
     side = max(24, min(56, 400 // max(rows, cols)))
     small = side * 0.6
     top, goal_left = _MARGIN + _CAPTION, _MARGIN + max(cols * side, 100) + _GAP
-    inks = {tile: _TILE_INKS[cell // cols % len(_TILE_INKS)] for cell, tile in enumerate(goal.tiles)}
+    inks = {
+        tile: _TILE_INKS[cell // cols % len(_TILE_INKS)] for cell, tile in enumerate(goal.tiles)
+    }
 
     def place(cell: int, left: float, size: float) -> svg.Point:
         return left + cell % cols * size, top + cell // cols * size

@@ -30,8 +30,14 @@ class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
     def goal(self) -> Grid:
         return self._problem[1].grid()
 
-    def states(self) -> list[Grid]:
-        return list(walk(self._problem[0], self._codes))
+    def walk(self) -> Iterator[Grid]:
+        tiles, cols = list(self._problem[0].tiles), self._problem[0].cols
+        blank = tiles.index(0)
+        yield as_grid(tiles, cols)
+        for code in self._codes:
+            cell = blank + (-cols, cols, -1, 1)[code]
+            tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+            yield as_grid(tiles, cols)
 
     def svg(self) -> str:
         from fastpuzzle.slide._picture import draw
@@ -42,15 +48,8 @@ class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
         """The moves as U, D, L and R: where the "blank" goes, or where the "tile" goes."""
         if not isinstance(of, str) or of not in LETTERS:
             raise InvalidInputError(f'directions are of the "blank" or the "tile", not {brief(of)}')
-        return self._codes.translate(LETTERS[of].ljust(256)).decode()
+        return directions(self._codes, of)
 
 
-def walk(start: Board, codes: bytes) -> Iterator[Grid]:
-    """The start, then the board after each of these legal moves."""
-    tiles, cols = list(start.tiles), start.cols
-    blank = tiles.index(0)
-    yield as_grid(tiles, cols)
-    for code in codes:
-        cell = blank + (-cols, cols, -1, 1)[code]
-        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
-        yield as_grid(tiles, cols)
+def directions(codes: bytes, of: str) -> str:
+    return codes.translate(LETTERS[of].ljust(256)).decode()

@@ -124,9 +124,7 @@ def open_batch(
     return options, source
 
 
-def prepare(
-    shape: Shape, goal: BoardLike = "last", *, threads: int | None = None
-) -> None:
+def prepare(shape: Shape, goal: BoardLike = "last", *, threads: int | None = None) -> None:
     """Build and load the tables for this shape and goal now, rather than when work calls for them.
 
     Boards of over 25 cells have none.

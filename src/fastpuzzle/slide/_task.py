@@ -44,7 +44,15 @@ class SlideTask:
                 )
         if options.nine_digits and any(len(text.strip()) == 8 for text in texts):
             notes.append("eight-digit boards have lost their leading 0, as the others have nine")
-        settings = {k: repr(v) for k, v in options._asdict().items() if k != "threads"}
+        settings = {
+            "puzzle": "slide",
+            "goal": options.goal if isinstance(options.goal, str) else list(options.goal.tiles),
+            "shape": options.shape and list(options.shape),
+            "optimal": options.optimal,
+            "effort": options.effort,
+            "time_limit": str(options.time_limit),
+            "build_tables": options.build_tables,
+        }
         return Plan(partial(answer_rows, options), settings, notes, warnings)
 
 

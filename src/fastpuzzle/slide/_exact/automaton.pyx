@@ -182,4 +182,5 @@ def build_automaton(int rows, int cols, int longest):
     following = np.zeros((mark_states(&trie), 4), np.int32)
     link_states(&trie, <int32_t*>first_item(following))
     allowed = (following != REDUNDANT) @ np.array([1, 2, 4, 8])
-    return np.where(following == REDUNDANT, 0, following << 4 | allowed[following]).astype(np.uint32)
+    transitions = np.where(following == REDUNDANT, 0, following << 4 | allowed[following])
+    return transitions.astype(np.uint32)

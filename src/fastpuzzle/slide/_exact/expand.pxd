@@ -7,8 +7,8 @@ from fastpuzzle.slide._exact.pattern cimport (
     NARROW_LOW_CELLS, Index, block_at, blocks_of, rotated, rotation_for, row_of,
 )
 from fastpuzzle.slide._exact.plan cimport (
-    DISTANCE_SHIFT, SLACK_BITS, TALLY_FIELDS, VIEWS, Head, NarrowNode, NarrowStep, Node, Placement, Plan,
-    Slot, Step, WideNode,
+    DISTANCE_SHIFT, SLACK_BITS, TALLY_FIELDS, VIEWS, Head, NarrowNode, NarrowStep, Node,
+    Placement, Plan, Slot, Step, WideNode,
 )
 
 
@@ -88,7 +88,9 @@ cdef inline void probe_all(
         prefetch(entry_byte(&children[number]))
 
 
-cdef inline uint64_t sift(const Node* kind, Child* children, uint64_t live, int view) noexcept nogil:
+cdef inline uint64_t sift(
+    const Node* kind, Child* children, uint64_t live, int view
+) noexcept nogil:
     """Correct the probes that led further, and return the children still within the bound."""
     cdef uint64_t waiting = live
     cdef uint32_t bit, further

@@ -154,8 +154,9 @@ cdef class Filling:
                 block.link_count = list_edges(index, mask, region, edges)
                 for edge in range(block.link_count):
                     rotation = edges[edge].rotation
-                    self.links[links] = block_of(index, edges[edge].mask, edges[edge].blank) << 6 | (
-                        rotation if index.rotations[rotation].window else KEEPS_ORDER)
+                    self.links[links] = (
+                        block_of(index, edges[edge].mask, edges[edge].blank) << 6
+                        | (rotation if index.rotations[rotation].window else KEEPS_ORDER))
                     links += 1
                 block += 1
 
@@ -277,7 +278,7 @@ cdef inline uint32_t shuffled(const uint32_t[][256] shuffle, uint32_t lanes) noe
 
 
 cdef inline void transpose_bits(uint32_t* square) noexcept nogil:
-    """Swap the off-diagonal quarters of the 32 x 32 square, then those of each quarter, and so on."""
+    """Swap the off-diagonal quarters of the square, then those of each quarter, and so on."""
     swap_quarters(square, 16, 0x0000FFFF)
     swap_quarters(square, 8, 0x00FF00FF)
     swap_quarters(square, 4, 0x0F0F0F0F)

@@ -11,7 +11,13 @@ class PatternSearch:
     @property
     def plan(self) -> SearchPlan: ...
     def solve(
-        self, homes: UInt16, rows: Int64, ledger: Ledger, stop: Stop, budget: int, row_budget: int = ...
+        self,
+        homes: UInt16,
+        rows: Int64,
+        ledger: Ledger,
+        stop: Stop,
+        budget: int,
+        row_budget: int = ...,
     ) -> tuple[int, int]: ...
 
 @final

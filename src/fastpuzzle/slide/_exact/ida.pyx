@@ -1,8 +1,8 @@
 """IDA* with additive pattern tables, for boards of up to 25 cells.
 
-The stack is in dictionary order from its top, and each round expands the top few nodes together. So no
-node is deeper than one that precedes it, and the first to reach the goal is the first in order.
-A node remembers only its first 32 moves; the rest are found by searching again from there.
+The stack is in dictionary order from its top, and each round expands the top few nodes together.
+So no node is deeper than one that precedes it, and the first to reach the goal is the first in
+order. A node remembers only its first 32 moves; the rest are found by searching on from there.
 """
 
 cimport cython
@@ -149,7 +149,9 @@ cdef Outcome search_below(Worker* worker, const void* node, int bound, int width
     return <Outcome>perform(worker, DESCEND)
 
 
-cdef Outcome complete_path(Worker* worker, const void* root, int length, uint8_t* path) noexcept nogil:
+cdef Outcome complete_path(
+    Worker* worker, const void* root, int length, uint8_t* path
+) noexcept nogil:
     """Write out the find in `worker.path`, searching on from where its memory ends."""
     cdef Head* node = <Head*>worker.parents
     cdef int step

@@ -48,9 +48,12 @@ class Ladder:
 
         if self.shape[0] * self.shape[1] <= MOST_PATTERN_CELLS:
             with self._climbing.held(crew):
+                rungs = partitions.rungs_for(self.shape, self.goal_blank)
+                # Held here, so that the climb finds them in memory.
+                held = [tables.stored(self.shape, slots, crew) for slots in rungs]
+                self._level = min(self._level, len(rungs) - 1)
                 self._climb(math.inf, True, crew)
-                for slots in partitions.rungs_for(self.shape, self.goal_blank):
-                    tables.store(self.shape, slots, crew)
+                del held
 
     def _climb(self, spent: float, may_build: bool, crew: Crew) -> int:
         from fastpuzzle.slide._exact import partitions, tables
@@ -71,7 +74,8 @@ class Ladder:
 
 
 _LADDER_BYTES = 1 << 20
-_ladders: Recent[tuple[Shape, int, str | None], Ladder] = Recent(1 << 30)
+# A table that several ladders share counts for each, so this holds all sixteen of 4x4.
+_ladders: Recent[tuple[Shape, int, str | None], Ladder] = Recent(4 << 30)
 
 
 def ladder_for(shape: Shape, goal_blank: int) -> Ladder:

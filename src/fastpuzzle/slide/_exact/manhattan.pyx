@@ -164,7 +164,8 @@ cdef class ManhattanSearch:
         cdef Py_ssize_t done = 0
         cdef int64_t nodes = 0
         while done < rows.shape[0] and ledger.admits(rows[done]):
-            if not self.solve_row(&board, &homes[done, 0], rows[done], ledger, stop, &nodes, budget):
+            if not self.solve_row(
+                    &board, &homes[done, 0], rows[done], ledger, stop, &nodes, budget):
                 break
             done += 1
         stop.check()

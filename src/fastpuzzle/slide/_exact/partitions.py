@@ -39,7 +39,10 @@ def symmetries(shape: Shape) -> list[Cells]:
     rows, cols = shape
     places = [divmod(cell, cols) for cell in range(rows * cols)]
     flips = [
-        [(rows - 1 - row if down else row, cols - 1 - col if across else col) for row, col in places]
+        [
+            (rows - 1 - row if down else row, cols - 1 - col if across else col)
+            for row, col in places
+        ]
         for down in (False, True)
         for across in (False, True)
     ]
@@ -83,7 +86,8 @@ def _sweep(shape: Shape, goal_blank: int, across: bool, band: int, size: int) ->
 
 def _pinwheels(goal_blank: int) -> list[View]:
     """Korf and Felner's four blocks of 2x3 about the centre, which takes the blank's place."""
-    centre, blocks = 12, [(0, 1, 2, 5, 6, 7)]
+    centre = 12
+    blocks: list[Cells] = [(0, 1, 2, 5, 6, 7)]
     for _ in range(3):
         blocks.append(tuple(cell % 5 * 5 + 4 - cell // 5 for cell in blocks[-1]))
     mirrored = [tuple(cell % 5 * 5 + cell // 5 for cell in block) for block in blocks]
@@ -98,7 +102,8 @@ def slots_for(shape: Shape, goal_blank: int, views: Sequence[View]) -> list[Slot
     for number, view in enumerate(views):
         images = [list(_images(shape, goal_blank, homes)) for homes in view]
         # The narrow search keeps one board for both groups of a view, so they turn together.
-        chosen = min(zip(*images, strict=True)) if len(view) == 2 else map(min, images)
+        together = min(zip(*images, strict=True), key=lambda turn: [pattern for pattern, _ in turn])
+        chosen = together if len(view) == 2 else map(min, images)
         slots += [Slot(number, homes, *image) for homes, image in zip(view, chosen, strict=True)]
     return slots
 

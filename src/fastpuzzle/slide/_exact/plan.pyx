@@ -44,7 +44,9 @@ cdef void list_moves(Plan* plan, int rows, int cols) noexcept:
     for cell in range(plan.cells):
         plan.legal[cell] = ~15U | legal_directions(rows, cols, cell)
         for move in range(4):
-            plan.target[4 * cell + move] = cell + cell_step(cols, move) * (plan.legal[cell] >> move & 1)
+            plan.target[4 * cell + move] = cell
+            if plan.legal[cell] >> move & 1:
+                plan.target[4 * cell + move] += cell_step(cols, move)
     for depth in range(REMEMBERED_MOVES):
         plan.path_weight[depth] = 1ULL << (62 - 2 * depth)
 

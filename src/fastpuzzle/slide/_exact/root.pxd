@@ -20,7 +20,9 @@ cdef struct Descent:  # a walk downhill in one table
     uint32_t entries[MOST_EDGES]
 
 
-cdef inline uint32_t entry_of(const Slot* slot, uint32_t mask, uint32_t order, int blank) noexcept nogil:
+cdef inline uint32_t entry_of(
+    const Slot* slot, uint32_t mask, uint32_t order, int blank
+) noexcept nogil:
     cdef uint32_t entry = row_of(slot.index, order) * slot.index.row_bits + block_of(
         slot.index, mask, blank)
     prefetch(slot.bits + (entry >> 3))
@@ -31,7 +33,9 @@ cdef inline int bit_at(const Slot* slot, uint32_t entry) noexcept nogil:
     return slot.bits[entry >> 3] >> (entry & 7) & 1
 
 
-cdef inline Placement place_group(const Plan* plan, int number, const uint16_t* homes) noexcept nogil:
+cdef inline Placement place_group(
+    const Plan* plan, int number, const uint16_t* homes
+) noexcept nogil:
     cdef const Slot* slot = &plan.slots[number]
     cdef Placement placed = Placement(0, 0)
     cdef uint32_t inside, tile
@@ -66,7 +70,8 @@ cdef inline bint look_downhill(const Slot* slot, Descent* walk) noexcept nogil:
 cdef inline void step_downhill(const Slot* slot, Descent* walk) noexcept nogil:
     cdef int place = 0
     walk.distance_bits = (walk.distance_bits - 1) & 3
-    while place < walk.edge_count - 1 and bit_at(slot, walk.entries[place]) != walk.distance_bits >> 1:
+    while (place < walk.edge_count - 1
+           and bit_at(slot, walk.entries[place]) != walk.distance_bits >> 1):
         place += 1
     walk.at = Placement(walk.edges[place].mask, walk.orders[place])
     walk.blank = walk.edges[place].blank

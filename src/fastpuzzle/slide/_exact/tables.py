@@ -19,12 +19,10 @@ from fastpuzzle.slide._exact.fill import Filling
 from fastpuzzle.slide._exact.ida import PatternSearch
 from fastpuzzle.slide._exact.partitions import Pattern, Slot
 from fastpuzzle.slide._exact.pattern import PatternIndex
+from fastpuzzle.slide._exact.pinned import PINNED
 from fastpuzzle.slide._exact.plan import SearchPlan
 
 PORTABLE_VARIABLE = "FASTPUZZLE_PORTABLE"
-
-# The checksum of every 4x4 table, so that a fault in building shows as surely as one on disk.
-PINNED: dict[str, int] = {}
 
 # Prices are in search nodes. A build is priced at about a quarter of its time, as it lasts.
 _BYTES_LOADED_PER_NODE = 100
@@ -59,28 +57,32 @@ def price(shape: Shape, slots: list[Slot], may_build: bool) -> float:
 def pattern_search(
     shape: Shape, goal_blank: int, slots: list[Slot], may_build: bool, crew: Crew
 ) -> tuple[PatternSearch, int] | None:
-    """The search and the bytes newly taken, or None if a table is missing and may not be built."""
-    tables, taken = {}, 0
+    """The search and its tables' bytes, or None if a table is missing and may not be built."""
+    tables = {}
     for recipe in _recipes(shape, slots):
         table = _in_memory.get(_key(recipe.name))
         if table is None:
             table = _get(recipe, may_build, crew)
             if table is None:
                 return None
-            taken += table.nbytes
         tables[recipe.name] = table
     automaton = tables[_automaton_recipe(shape, slots).name]
     parts = [
-        (s.view, _index_of(s.pattern), tables[s.pattern.name], s.homes, s.table_cells) for s in slots
+        (s.view, _index_of(s.pattern), tables[s.pattern.name], s.homes, s.table_cells)
+        for s in slots
     ]
     portable = os.environ.get(PORTABLE_VARIABLE) == "1"
-    return PatternSearch(SearchPlan(*shape, goal_blank, parts, automaton, portable)), taken
+    search = PatternSearch(SearchPlan(*shape, goal_blank, parts, automaton, portable))
+    return search, sum(table.nbytes for table in tables.values())
 
 
-def store(shape: Shape, slots: list[Slot], crew: Crew) -> None:
-    """See to it that the tables are on disk and sound, whatever is in memory."""
-    for recipe in _recipes(shape, slots):
-        table_cache.obtain(recipe.name, PINNED.get(recipe.name), partial(recipe.build, crew), crew)
+def stored(shape: Shape, slots: list[Slot], crew: Crew) -> list[UInt8]:
+    """The tables, once they are on disk and sound, whatever was in memory."""
+    tables = []
+    for name, _, build in _recipes(shape, slots):
+        tables.append(table_cache.obtain(name, PINNED.get(name), partial(build, crew), crew))
+        _in_memory[_key(name)] = tables[-1]
+    return tables
 
 
 def _key(name: str) -> str:

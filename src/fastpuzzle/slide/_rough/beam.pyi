@@ -6,7 +6,15 @@ from fastpuzzle._shared.stop import Stop
 @final
 class Beam:
     def __new__(
-        cls, homes: UInt16, rows: int, cols: int, goal_blank: int, place: Int32, pair: Int32, conflict: int, width: int
+        cls,
+        homes: UInt16,
+        rows: int,
+        cols: int,
+        goal_blank: int,
+        place: Int32,
+        pair: Int32,
+        conflict: int,
+        width: int,
     ) -> Beam: ...
     @property
     def nodes(self) -> int: ...

@@ -171,7 +171,8 @@ cdef class Beam:
                 self.solved = True
                 return self.path_to(len(self.links), found)
             if self.count and (<Header*>self.layer).score < best_score:
-                best_score, best_depth, best_path = (<Header*>self.layer).score, len(self.links), None
+                best_score, best_depth = (<Header*>self.layer).score, len(self.links)
+                best_path = None  # it is traced once the next layer fails to do better
             elif best_path is None:
                 best_path = self.path_to(best_depth, 0)
             stored += self.count
@@ -200,7 +201,8 @@ cdef class Beam:
                 cell, candidate = self.scores.beside[parent.blank][move], &self.candidates[total]
                 total += 1
                 candidate.link = 4 * place + move
-                candidate.score = parent.score + score_change(&self.scores, homes, parent.blank, move)
+                candidate.score = parent.score + score_change(
+                    &self.scores, homes, parent.blank, move)
                 candidate.key = (parent.key + key_part(homes[cell], parent.blank)
                                  - key_part(homes[cell], cell))
                 if candidate.key == self.goal_key and self.is_goal(candidate):

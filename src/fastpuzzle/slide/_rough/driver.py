@@ -56,7 +56,9 @@ def _solve_row(puzzle: Puzzle, row: int, options: Options, ledger: Ledger, crew:
     if len(puzzle.homes) > _HUGE_CELLS:
         width = max(width // 8, _WIDTHS[0])
     opening, rest = _peel(puzzle, _most_beam_cells(width), crew.stop)
-    width = max(_WIDTHS[0], width * _FULL_WIDTH_CELLS**2 // max(_FULL_WIDTH_CELLS, len(rest.homes)) ** 2)
+    width = max(
+        _WIDTHS[0], width * _FULL_WIDTH_CELLS**2 // max(_FULL_WIDTH_CELLS, len(rest.homes)) ** 2
+    )
     ending, nodes = _best_ending(rest, width, crew, deadline)
     ledger.nodes[row] += nodes
     ledger.record(row, shortened(opening + ending, budget, crew.stop, deadline), optimal=False)

@@ -70,7 +70,7 @@ cdef class Peeler:
         """
         while (self.bottom - self.top + 1) * (self.right - self.left + 1) > max(most_cells, WINDOW):
             self.peel_line()
-            stop.reached(0)
+            stop.reached(0)  # lets Ctrl-C through; no time limit applies to the floor
             stop.check()
         cdef int row, col, cols = self.right - self.left + 1
         homes = [
@@ -78,8 +78,8 @@ cdef class Peeler:
             for row in range(self.top, self.bottom + 1)
             for col in range(self.left, self.right + 1)
         ]
-        shape = self.bottom - self.top + 1, cols
-        return bytes(self.codes), np.array(homes, np.uint16), shape, self.within_rest(self.goal_blank)
+        shape, goal_blank = (self.bottom - self.top + 1, cols), self.within_rest(self.goal_blank)
+        return bytes(self.codes), np.array(homes, np.uint16), shape, goal_blank
 
     cdef inline int framed(self, int cell) noexcept:
         return (cell // (self.stride - 2) + 1) * self.stride + cell % (self.stride - 2) + 1
@@ -106,9 +106,9 @@ cdef class Peeler:
             self.right -= 1
 
     cdef fill_line(self, int first, int length, int along, int inward):
-        cdef int place, home
-        if self.distance(self.blank, first) > self.distance(self.blank, first + (length - 1) * along):
-            first, along = first + (length - 1) * along, -along
+        cdef int place, home, last = first + (length - 1) * along
+        if self.distance(self.blank, first) > self.distance(self.blank, last):
+            first, along = last, -along
         for place in range(length - 2):
             home = first + place * along
             while self.cell_of[home] != home:
@@ -128,7 +128,8 @@ cdef class Peeler:
             while place_in(window, self.cell_of[last]) < 0:
                 self.nudge(last, last + inward)
             if place_in(window, self.blank) < 0:
-                self.walk_blank(window[5 if self.cell_of[last] == window[4] else 4], self.cell_of[last])
+                place = 5 if self.cell_of[last] == window[4] else 4
+                self.walk_blank(window[place], self.cell_of[last])
             self.fixed[last] = False
             self.solve_window(window)
         self.fixed[first] = self.fixed[last] = True
@@ -155,7 +156,8 @@ cdef class Peeler:
                     tail += 1
         while self.cell_of[window[0]] != window[0] or self.cell_of[window[1]] != window[1]:
             self.slide_from(window[onward[window_state(
-                place_in(window, self.cell_of[window[0]]), place_in(window, self.cell_of[window[1]]),
+                place_in(window, self.cell_of[window[0]]),
+                place_in(window, self.cell_of[window[1]]),
                 place_in(window, self.blank))]])
 
     cdef int nudge(self, int home, int target) except -1:
@@ -199,7 +201,8 @@ cdef class Peeler:
             for move in range(4):
                 cell = self.queue[head] + self.steps[move]
                 if not self.fixed[cell] and self.seen_in[cell] != self.searches:
-                    self.seen_in[cell], self.way[cell], self.queue[tail] = self.searches, move ^ 1, cell
+                    self.seen_in[cell], self.way[cell] = self.searches, move ^ 1
+                    self.queue[tail] = cell
                     tail += 1
             head += 1
         while self.blank != target:

@@ -18,7 +18,9 @@ def shortened(codes: bytes, budget: int, stop: Stop, deadline: float) -> bytes:
     rest, kept = bytearray(codes), []
     while len(rest) > _STRIDE and budget > 0 and now() < deadline:
         stretch = bytes(rest[-_STRETCH:])
-        attempt = _as_puzzle(stretch).try_exactly(_MOST_NODES, stop, deadline - now(), len(stretch) - 2)
+        attempt = _as_puzzle(stretch).try_exactly(
+            _MOST_NODES, stop, deadline - now(), len(stretch) - 2
+        )
         budget -= attempt.nodes + _NODES_PER_START
         if attempt.codes is not None:
             rest[-_STRETCH:] = attempt.codes

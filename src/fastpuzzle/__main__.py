@@ -1,0 +1,6 @@
+"""`python -m fastpuzzle`."""
+
+from fastpuzzle.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,127 @@
+"""Options and arguments that several commands take."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from fastpuzzle._shared.errors import InvalidInputError, brief
+from fastpuzzle._shared.text import LONGEST_POSITION
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTION = re.compile(r"--?|--[A-Za-z].*|-[A-Za-z][^/\s]*|-o.*", re.DOTALL)
+_FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|gz|in|dat)", re.IGNORECASE)
+
+
+class Command(click.Command):
+    """Lets a position begin with "-", by giving it the mark for text that the parsers drop."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with_value = {
+            name
+            for option in self.params
+            if isinstance(option, click.Option) and not option.is_flag
+            for name in option.opts
+        }
+        marked = [
+            f"'{word}"
+            if word[:1] == "-" and not _OPTION.fullmatch(word) and before not in with_value
+            else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, marked)
+
+
+class Group(click.Group):
+    command_class = Command
+
+
+def text_of(argument: str, longest: int = LONGEST_POSITION) -> str:
+    """The argument itself, or what the file or the standard input that it names holds."""
+    try:
+        is_file = argument == "-" or (Path(argument).exists() and not Path(argument).is_dir())
+    except (OSError, ValueError):  # too long for a name
+        is_file = False
+    if is_file:
+        from fastpuzzle._files.lines import read_whole
+
+        return read_whole(argument, longest)
+    if len(argument) < 4096 and _FILE_NAME.fullmatch(argument):
+        raise InvalidInputError(f"there is no file {brief(argument)}")
+    return argument
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> float | None:
+    try:
+        return None if text.lower() == "none" else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number of seconds, or none") from None
+
+
+def limits(seconds: int = 60) -> Callable[[Function], Function]:
+    return together(
+        click.option(
+            "--time-limit",
+            metavar="SECONDS",
+            default=str(seconds),
+            show_default=True,
+            callback=_seconds,
+            help="Of search for each position; none lifts it.",
+        ),
+        threads,
+    )
+
+
+threads = click.option("-j", "--threads", type=int, help="[default: all usable cores]")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+svg = click.option("--svg", type=click.Path(path_type=Path), help="Also write an animated picture.")
+seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")
+length = click.option("--length", type=int, help="The shortest solution has exactly so many moves.")
+output = click.option(
+    "-o", "--output", metavar="FILE", help="Where to write. [default: standard output]"
+)
+solving = together(
+    click.option("--steps", is_flag=True, help="Show the position after each move."),
+    click.option("--all", "every", is_flag=True, help="List every shortest solution."),
+    as_json,
+    svg,
+)
+generating = together(
+    click.argument("count", type=int, required=False),
+    click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
+    length,
+    click.option("--walk", type=int, help="So many random moves from the goal."),
+    click.option("--unique", is_flag=True, help="No repeats."),
+    seed,
+    output,
+)
+analyzing = together(
+    click.option("--csv", metavar="FILE", help="Also list every position with its distance."),
+    as_json,
+)
+batching = together(
+    click.argument("source", metavar="FILE"),
+    output,
+    click.option("--resume", is_flag=True, help="Go on from an unfinished output."),
+    click.option("--column", help="The positions' column: a name, a number from 1, or a..b."),
+    click.option("--goal-column", help="The goals' column."),
+    click.option("--delimiter", help="One character, or tab. [default: detected]"),
+    click.option("--encoding", help="[default: detected]"),
+    click.option("--header/--no-header", default=None, help="[default: detected]"),
+    click.option("--prefix", help="For the names of the four result columns."),
+    click.option("--raw-cells", is_flag=True, help="Do not put ' before cells like formulas."),
+    click.option("--scheduler", metavar="ADDRESS", help="Solve on a Dask cluster."),
+    click.option("--in-flight", type=int, help="How many chunks may be under way at once."),
+)

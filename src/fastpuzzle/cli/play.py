@@ -1,0 +1,116 @@
+"""`play`, for either puzzle."""
+
+from itertools import islice
+
+import click
+
+from fastpuzzle._shared.errors import InvalidInputError, LimitError, PuzzleError, plural
+from fastpuzzle.cli.keys import Entry, entries
+from fastpuzzle.cli.question import Moves, Position, Question
+from fastpuzzle.cli.terminal import reporting, show
+
+_HELP = "Other commands: hint, undo, solve, quit."
+
+
+class Game:
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self._history = [question.start]
+        self._best = question.suggest(question.start)
+        if not len(self._best):
+            raise InvalidInputError("this position is already solved, so there is nothing to play")
+        # What remains of the last suggestion, by position. Hints that need not be shortest could
+        # go in circles if each were searched afresh.
+        self._route: tuple[Position, list[str]] = question.start, question.words(self._best)
+        self.is_over = False
+
+    @property
+    def position(self) -> Position:
+        return self._history[-1]
+
+    @property
+    def moves(self) -> int:
+        return len(self._history) - 1
+
+    def answer(self, entry: Entry) -> str:
+        """Act on what the player entered, and say what came of it."""
+        text: str | None = entry.text
+        if entry.is_arrow:
+            text = self._question.arrow(self.position, entry.text)
+        if text is None:
+            return "Nothing can move that way."
+        commands = {"hint": self._hint, "undo": self._undo, "solve": self._solve, "quit": self.quit}
+        shortcuts = {name[0]: command for name, command in commands.items()} | {"exit": self.quit}
+        try:
+            if command := (commands | shortcuts).get(text.lower()):
+                return command()
+            return self._move(text)
+        except LimitError as error:
+            return f"No answer in time: {error}."
+        except PuzzleError as error:
+            return f"{error}. {_HELP}"
+
+    def quit(self) -> str:
+        self.is_over = True
+        return f"Stopped after {plural(self.moves, 'move')}."
+
+    def _move(self, text: str) -> str:
+        played, fault = self._question.follow(self.position, text)
+        for word, position in zip(
+            self._question.words(played), islice(played.walk(), 1, None), strict=True
+        ):
+            origin, route = self._route
+            if origin == self.position and route[:1] == [word]:
+                self._route = position, route[1:]
+            self._history.append(position)
+            if position == self._question.goal:
+                self.is_over = True
+                count = plural(self.moves, "move")
+                return f"Congratulations! Solved in {count}; {_rated(self._best)}."
+        return f"That move is illegal: {str(fault).partition('illegal: ')[2]}." if fault else ""
+
+    def _undo(self) -> str:
+        if not self.moves:
+            return "There is nothing to undo."
+        self._history.pop()
+        return "Undone."
+
+    def _way_home(self) -> list[str]:
+        if self._route[0] != self.position:
+            self._route = self.position, self._question.words(self._question.suggest(self.position))
+        return self._route[1]
+
+    def _hint(self) -> str:
+        way = self._way_home()
+        return f"Hint: {way[0]} (then {plural(len(way) - 1, 'more move')})"
+
+    def _solve(self) -> str:
+        way = self._way_home()
+        self.is_over = True
+        return f"A solution from here, in {plural(len(way), 'move')}: {' '.join(way)}"
+
+
+def _rated(best: Moves) -> str:
+    if best.optimal:
+        return f"the shortest has {len(best)}"
+    return f"the shortest has from {best.lower_bound} to {len(best)}"
+
+
+def play(question: Question) -> None:
+    with reporting():
+        game = Game(question)
+        with entries() as entered:
+            click.echo("\n".join([*question.heading(), _HELP]))
+            shown = None
+            while not game.is_over:
+                if shown is not game.position:
+                    click.echo()
+                    show(question.draw(shown := game.position, beside_goal=True))
+                click.echo(f"[{plural(game.moves, 'move')}] {question.prompt}: ", nl=False)
+                entry = next(entered, None)
+                reply = "\n" + game.quit() if entry is None else game.answer(entry)
+                if game.is_over and shown is not game.position:
+                    click.echo()
+                    show(question.draw(game.position))
+                if reply:
+                    click.echo(reply)

@@ -1,0 +1,46 @@
+"""What `solve`, `replay` and `play` need to know about either puzzle."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.solution import Solution
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+Position: TypeAlias = list[list[Any]]
+Moves: TypeAlias = Solution[Any, Position, Any]
+
+
+class Question(Protocol):
+    """A checked start and goal, with the options to answer them by."""
+
+    start: Position
+    goal: Position
+    prompt: str  # what `play` asks for
+
+    def facts(self) -> dict[str, Any]:
+        """The goal and the rules, for JSON."""
+
+    def heading(self) -> list[str]:
+        """The same for people."""
+
+    def draw(self, position: Position, beside_goal: bool = False) -> "Text": ...
+    def solve(self, position: Position) -> Moves: ...
+    def suggest(self, position: Position) -> Moves:
+        """A solution that comes quickly, and is shortest if that is cheap to prove."""
+
+    def all_solutions(self) -> Iterator[Moves]: ...
+    def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
+        """The legal moves of the text, and what is wrong with the next, if anything."""
+
+    def arrow(self, position: Position, letter: str) -> str | None:
+        """The move that the arrow key U, D, L or R makes, if any."""
+
+    def words(self, moves: Moves) -> list[str]:
+        """Each move as it is written."""
+
+    def written(self, moves: Moves) -> str: ...
+    def listed(self, moves: Moves) -> object:
+        """The moves for JSON."""

@@ -1,0 +1,98 @@
+"""Commands that write CSV: `batch`, `generate` and `analyze`, for either puzzle."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import fastpuzzle
+from fastpuzzle._shared.errors import InvalidInputError, LimitError, plural
+from fastpuzzle.cli.answers import print_json
+from fastpuzzle.cli.terminal import reporting
+
+if TYPE_CHECKING:
+    from fastpuzzle._shared.analysis import Analysis
+
+_BAR_WIDTH = 40
+_HARDEST_SHOWN = 10
+
+
+def batch(source: str, output: str | None, **options: Any) -> int:
+    with reporting() as reporter:
+        # A bar would be torn by rows that go to the same terminal.
+        reporter.has_bars &= output is not None or not sys.stdout.isatty()
+        lines = _count_lines(source) if reporter.has_bars else None
+
+        def progress(done: int, _total: int | None) -> None:
+            reporter.advance("solving", done, lines, f"{done:,} rows")
+
+        try:
+            summary = fastpuzzle.solve_csv(source, output, progress=progress, **options)
+        except LimitError as error:  # the file's, not a row's: it could not be read
+            refusal = InvalidInputError(str(error))
+            refusal.__notes__ = getattr(error, "__notes__", [])
+            raise refusal from None
+    click.echo(summary, err=True)
+    return 0 if summary.ok else 1
+
+
+def _count_lines(source: str) -> int | None:
+    """About how many rows there are, where that is quick to see."""
+    path = Path(source)
+    if path.suffix == ".gz" or not path.is_file() or path.stat().st_size > 1 << 30:
+        return None
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")) or None
+
+
+def how_many(count: int | None, number: int | None) -> int:
+    if None not in (count, number):
+        raise click.UsageError("give the count once")
+    return next((n for n in (count, number) if n is not None), 1)
+
+
+def write_table(destination: str | None, slabs: Iterable[list[list[str]]]) -> None:
+    from fastpuzzle._files._write import write_rows
+    from fastpuzzle._files.output import open_stream
+
+    with open_stream(destination, b"") as output:
+        for rows in slabs:
+            output.write(write_rows(rows, False))
+
+
+def show_analysis(
+    analysis: "Analysis[Any]",
+    facts: dict[str, Any],
+    heading: list[str],
+    unit: str,
+    describe: Callable[[Any], str],
+    as_json: bool,
+) -> None:
+    """`describe` writes one of the hardest as text."""
+    try:
+        hardest = analysis.hardest
+    except LimitError:  # too many to list
+        hardest = []
+    if as_json:
+        found = {
+            name: getattr(analysis, name) for name in ("states", "parts", "diameter", "counts")
+        }
+        print_json(facts | found | {"hardest": hardest or None})
+        return
+    lines = [*heading, f"states: {analysis.states:,}", f"diameter: {analysis.diameter}"]
+    if analysis.parts > 1:
+        lines.append(f"the states fall into {analysis.parts:,} parts that cannot reach each other")
+    most = max(analysis.counts)
+    width = max(len(f"{most:,}"), len(unit) + 1)
+    lines += ["", f"distance  {unit + 's':>{width}}"]
+    for distance, count in enumerate(analysis.counts):
+        lines.append(
+            f"{distance:>8}  {count:>{width},}  {'#' * round(_BAR_WIDTH * count / most)}".rstrip()
+        )
+    lines += ["", f"hardest: {plural(analysis.counts[-1], unit)}"]
+    lines += [f"  {describe(problem)}" for problem in hardest[:_HARDEST_SHOWN]]
+    if len(hardest) > _HARDEST_SHOWN:
+        lines.append("  ... (--json lists them all)")
+    click.echo("\n".join(lines))

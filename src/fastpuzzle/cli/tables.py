@@ -1,0 +1,70 @@
+"""`fastpuzzle tables`."""
+
+import click
+
+import fastpuzzle.slide
+from fastpuzzle._shared import table_cache
+from fastpuzzle._shared.errors import plural
+from fastpuzzle.cli import arguments
+from fastpuzzle.cli.slide import goal_option, shape_option
+from fastpuzzle.cli.terminal import reporting
+from fastpuzzle.slide._board import read_shape
+
+
+@click.group()
+def tables() -> None:
+    """The pattern tables for boards of 11 to 25 cells.
+
+    They are built when work calls for them, and may be removed at any time. FASTPUZZLE_CACHE_DIR
+    moves them.
+    """
+
+
+@tables.command("list")
+def list_tables() -> None:
+    """Show the stored tables."""
+    stored = table_cache.stored_tables()
+    for table in stored:
+        note = "" if table.current else "  (of another release)"
+        click.echo(f"{table.size / 1e6:9.1f} MB  {table.path.name}{note}")
+    click.echo(f"{_total(stored)} in {table_cache.folder()}")
+
+
+@tables.command()
+@click.argument("size", metavar="[ROWSxCOLS]", required=False)
+@arguments.together(shape_option("4x4"), goal_option(), arguments.threads)
+def build(size: str | None, shape: str, goal: str, threads: int | None) -> None:
+    """Build the tables for a shape and a goal now."""
+    rows, cols = read_shape(size or shape)
+    with reporting():
+        fastpuzzle.slide.prepare((rows, cols), goal, threads=threads)
+    if not 10 < rows * cols <= 25:
+        click.echo(f"a {rows}x{cols} board needs no stored table")
+    click.echo(f"{_total(table_cache.stored_tables())} in {table_cache.folder()}")
+
+
+@tables.command()
+def verify() -> int:
+    """Check every stored table. A damaged one is built again when it is next needed."""
+    from fastpuzzle.slide._exact.pinned import PINNED
+
+    stored = [table for table in table_cache.stored_tables() if table.current]
+    damaged = 0
+    for table in stored:
+        is_sound = table_cache.load(table.name, PINNED.get(table.name)) is not None
+        damaged += not is_sound
+        click.echo(f"{'ok' if is_sound else 'DAMAGED':8}{table.path.name}")
+    click.echo(
+        f"{plural(len(stored), 'table')} checked" + (f", {damaged} damaged" if damaged else "")
+    )
+    return 1 if damaged else 0
+
+
+@tables.command()
+def clear() -> None:
+    """Remove the stored tables, and nothing else."""
+    click.echo(f"removed {_total(table_cache.clear())} from {table_cache.folder()}")
+
+
+def _total(stored: list[table_cache.Stored]) -> str:
+    return f"{plural(len(stored), 'table')} ({sum(table.size for table in stored) / 1e6:.1f} MB)"

@@ -1,0 +1,220 @@
+"""The searches for boards of over 10 cells, against facts that do not come from them."""
+
+import math
+import random
+from collections import deque
+
+import numpy as np
+import pytest
+import reference
+from helpers import ANTIPODE, KORF_1, as_grid, scrambled, shared_rows, shuffled
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastpuzzle as fp
+from fastpuzzle import slide
+from fastpuzzle._shared.crew import Crew
+from fastpuzzle._shared.ledger import Ledger
+from fastpuzzle._shared.stop import Stop
+from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._exact import partitions, tables
+from fastpuzzle.slide._exact.fill import Filling
+from fastpuzzle.slide._exact.ida import Sweep
+from fastpuzzle.slide._exact.ladder import manhattan_search
+from fastpuzzle.slide._exact.pattern import PatternIndex
+from fastpuzzle.slide._exact.pinned import PINNED
+
+
+def pattern_distances(rows, cols, homes, blank):
+    """Moves of the group's tiles for each (their cells, the blank's cell). Others move for free."""
+    distance, queue = {}, deque([((homes, blank), 0)])
+    while queue:
+        state, moves = queue.popleft()
+        if state in distance:
+            continue
+        distance[state] = moves
+        cells, blank = state
+        for cell in range(rows * cols):
+            if abs(cell // cols - blank // cols) + abs(cell % cols - blank % cols) == 1:
+                if cell in cells:
+                    queue.append(
+                        ((tuple(blank if c == cell else c for c in cells), cell), moves + 1)
+                    )
+                else:
+                    queue.appendleft(((cells, cell), moves))
+    return distance
+
+
+def homes_of(boards, goal):
+    goals = np.array([goal], np.uint16).reshape(1, -1)
+    return relabel_all(np.array(boards, np.uint16).reshape(len(boards), -1), goals, len(goal[0]))[0]
+
+
+def run_kernel(search, homes):
+    """Each board's moves, and the nodes of all."""
+    ledger = Ledger(len(homes), math.inf)
+    done, nodes = search.solve(
+        homes, np.arange(len(homes), dtype=np.int64), ledger, Stop(), 1 << 62
+    )
+    assert done == len(homes)
+    _, codes, offsets = ledger.close()
+    return [part.tobytes() for part in np.split(codes, offsets[1:-1])], nodes
+
+
+def pattern_search(shape, goal_blank, rung=-1):
+    slots = partitions.rungs_for(shape, goal_blank)[rung]
+    return tables.pattern_search(shape, goal_blank, slots, True, Crew(2))[0]
+
+
+def goal_with_blank(shape, cell):
+    tiles = list(range(1, shape[0] * shape[1]))
+    return as_grid([*tiles[:cell], 0, *tiles[cell:]], shape[1])
+
+
+@pytest.fixture(params=["modern", "portable"])
+def cpu(request, monkeypatch):
+    monkeypatch.setenv(tables.PORTABLE_VARIABLE, str(int(request.param == "portable")))
+    return request.param
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "homes", "blank"),
+    [(4, 4, (0, 1, 4), 15), (4, 3, (1, 3, 4, 7), 0), (5, 2, (0, 1, 2, 3, 4), 9),
+     (3, 3, (0, 1, 2, 3, 5, 6), 4), (5, 5, (7, 24), 12), (4, 2, (0, 1, 2, 3, 4, 5, 6), 7)],
+)  # fmt: skip
+def test_every_entry_of_a_table(rows, cols, homes, blank):
+    index = PatternIndex(rows, cols, len(homes))
+    table = Filling(index, homes, blank).run(Crew(2), lambda share: None)
+    bits = np.unpackbits(table, bitorder="little")
+    for (cells, free), distance in pattern_distances(rows, cols, homes, blank).items():
+        assert bits[index.bit_of(list(cells), free)] == distance >> 1 & 1
+
+
+@pytest.mark.parametrize(("shape", "blank"), [((3, 3), 8), ((3, 3), 4), ((2, 5), 2), ((5, 2), 0)])
+def test_searches_give_the_moves_of_the_breadth_first_core(shape, blank, cpu):
+    goal = goal_with_blank(shape, blank)
+    boards = slide.generate(150, shape, goal=goal, seed=1)
+    expected = [solution.codes for solution in fp.solve_slide_batch(boards, goal)]
+    homes, search = homes_of(boards, goal), pattern_search(shape, blank)
+    assert cpu == "modern" or not search.plan.modern
+    assert run_kernel(search, homes)[0] == expected
+    assert run_kernel(manhattan_search(shape, blank), homes)[0] == expected
+    for board, codes in zip(homes[:30], expected, strict=False):
+        for bound, found in ((len(codes) - 2, None), (len(codes), codes)):
+            sweep = Sweep(search.plan, board, bound, 10**6, Stop(), math.inf)
+            Crew(2).share(sweep.work)
+            assert (sweep.solution(), sweep.timed_out) == (found, False)
+
+
+@pytest.mark.parametrize(
+    ("shape", "blank"),
+    [((3, 4), 5), ((4, 3), 0), ((2, 6), 3), ((7, 2), 13), ((3, 5), 7), ((4, 4), 9), ((4, 4), 1),
+     ((3, 6), 17), ((2, 9), 4)],
+)  # fmt: skip
+def test_tables_give_the_moves_of_the_search_without(shape, blank, cpu):
+    goal = goal_with_blank(shape, blank)
+    homes = homes_of([scrambled(goal, 44, seed) for seed in range(20)], goal)
+    expected = run_kernel(manhattan_search(shape, blank), homes)[0]
+    assert run_kernel(pattern_search(shape, blank, 0), homes)[0] == expected
+
+
+@given(st.integers(2, 9), st.integers(2, 9), st.integers(0, 8), st.randoms())
+def test_light_scrambles_of_any_shape_match_the_reference(rows, cols, steps, generator):
+    goal = shuffled(rows, cols, generator.random())
+    start = scrambled(goal, steps, generator.random())
+    expected = reference.solve(start, goal, reference.slide_moves)
+    assert fp.solve_slide(start, goal, build_tables=False).moves == expected
+
+
+def test_the_largest_board_lightly_scrambled():
+    goal = slide.goal((100, 100), "snail")
+    start = scrambled(goal, 20, seed=1)
+    solution = fp.solve_slide(start, "snail")
+    assert solution.optimal
+    assert len(solution) <= 20
+    assert slide.apply(start, solution) == goal
+
+
+def test_goals_of_one_class_share_their_tables():
+    def names(blank):
+        return {slot.pattern.name for rung in partitions.rungs_for((4, 4), blank) for slot in rung}
+
+    classes = [(0, 3, 12, 15), (5, 6, 9, 10), (1, 2, 4, 7, 8, 11, 13, 14)]
+    assert all(names(blank) == names(cells[0]) for cells in classes for blank in cells)
+    assert set().union(*map(names, range(16))) == set(PINNED)
+
+
+def test_every_shape_has_partitions():
+    for shape in [(r, c) for r in range(2, 13) for c in range(2, 13) if 10 < r * c <= 25]:
+        for blank in range(shape[0] * shape[1]):
+            for slots in partitions.rungs_for(shape, blank):
+                for view in (0, 1):
+                    homes = [home for slot in slots if slot.view == view for home in slot.homes]
+                    assert sorted([*homes, blank]) == list(range(shape[0] * shape[1]))
+
+
+@pytest.fixture(scope="module")
+def prepared():
+    slide.prepare((4, 4))
+
+
+@pytest.mark.large_tables
+@pytest.mark.usefixtures("prepared")
+class TestFifteenPuzzle:
+    def test_published_lengths(self):
+        assert len(fp.solve_slide(KORF_1, "first")) == 57
+        solution = fp.solve_slide(ANTIPODE)
+        assert len(solution) == 80
+        assert reference.replay(solution.start, solution, reference.slide_moves) == solution.goal
+
+    @pytest.mark.parametrize(
+        ("name", "goal"),
+        [("korf100.csv", "first"), ("antipodes.csv", "last"), ("princeton.csv", "last")],
+    )
+    def test_public_sets(self, name, goal):
+        rows = shared_rows(name)
+        batch = fp.solve_slide_batch([row["board"] for row in rows], goal)
+        assert batch.lengths.tolist() == [
+            int(r["shortest"].replace("unsolvable", "-1")) for r in rows
+        ]
+
+    def test_node_count(self, cpu):
+        """A refactoring keeps this number. A change to the search declares the new one."""
+        homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
+        assert run_kernel(pattern_search((4, 4), 15), homes)[1] == 1_441_912
+
+    def test_moves_do_not_depend_on_threads_tables_or_company(self):
+        boards = slide.generate(40, (4, 4), seed=2)
+        alone = [fp.solve_slide(board, threads=2).codes for board in boards]
+        for threads in (1, 2, 5):
+            assert [s.codes for s in fp.solve_slide_batch(boards, threads=threads)] == alone
+        small = pattern_search((4, 4), 15, rung=0)
+        assert run_kernel(small, homes_of(boards, slide.goal((4, 4))))[0] == alone
+
+    def test_mixed_shapes_and_goals_in_one_batch(self):
+        generator = random.Random(3)
+        goals = [
+            slide.goal(
+                generator.choice([(3, 3), (4, 4), (3, 4), (6, 6)]),
+                generator.choice(["last", "first"]),
+            )
+            for _ in range(400)
+        ]
+        starts = [scrambled(goal, 26, seed) for seed, goal in enumerate(goals)]
+        assert list(fp.solve_slide_batch(starts, goals=goals)) == list(
+            map(fp.solve_slide, starts, goals)
+        )
+
+    def test_random_boards_average_the_published_mean(self):
+        """52.59, by Korf and Schultze's complete count; the standard error here is 0.11."""
+        batch = fp.solve_slide_batch(slide.generate(2500, (4, 4), seed=3))
+        assert batch.lengths.mean() == pytest.approx(52.59, abs=0.3)
+
+
+@pytest.mark.large_tables
+def test_a_published_5x5_board(cpu):
+    """Board 38 of Korf and Felner's fifty (2002)."""
+    board = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
+    goal = slide.goal((5, 5), "first")
+    homes = homes_of([slide.apply(board, [])], goal)
+    assert len(run_kernel(pattern_search((5, 5), 0), homes)[0][0]) == 96
