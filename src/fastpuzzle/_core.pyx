@@ -14,7 +14,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle._shared.board_space cimport (
-    MOST_RANKED_CELLS, RECIPROCAL_BITS, Boards, board_steps, legal_directions, rank_board,
+    FRACTION_BITS, MOST_RANKED_CELLS, Boards, board_steps, legal_directions, rank_board,
     unrank_board,
 )
 from fastpuzzle._shared.ledger cimport OPTIMAL, Ledger
@@ -25,11 +25,6 @@ from fastpuzzle._shared.skewer_space cimport (
     skewer_steps, unrank_position,
 )
 from fastpuzzle._shared.stop cimport Stop
-
-cdef extern from *:
-    """
-    static void fp_scan_boards(const void *, void *, uint64_t *, void *, double) FP_ANY_CPU;
-    """
 
 ctypedef fused Puzzle:
     Boards
@@ -42,6 +37,7 @@ cdef enum:
     LINK_RANK_BITS = 22
     LINK_MOVE_SHIFT = 30
     WORDS_IN_TASK = 64
+    STEPS_IN_BATCH = 512
 
 
 cdef class Space:
@@ -55,12 +51,14 @@ cdef class BoardSpace(Space):
         if min(rows, cols) < 2 or rows * cols > MOST_RANKED_CELLS:
             raise ValueError("no rank for this shape")
         cdef Boards* boards = &self.boards
+        cdef uint64_t period
         cdef int place, cell, tiles = rows * cols - 1
         boards.rows, boards.cols, boards.tiles, boards.goal_blank = rows, cols, tiles, goal_blank
         boards.orders = math.factorial(tiles) // 2
         for place in range(tiles - 2):
             boards.weight[place] = math.factorial(tiles - 1 - place) // 2
-            boards.reciprocal[place] = (1ULL << RECIPROCAL_BITS) // boards.weight[place] + 1
+            period = boards.weight[place] * (tiles - place)
+            boards.reciprocal[place] = (1ULL << FRACTION_BITS) // period + 1
         for cell in range(tiles + 1):
             boards.parity[cell] = (cols - 1) * (cell // cols + goal_blank // cols) & 1
             boards.legal[cell] = legal_directions(rows, cols, cell)
@@ -152,67 +150,69 @@ cdef struct Layers:
     void* parents  # or NULL
 
 
-cdef inline void expand(
-    Puzzle* space, int tiles, const Layers* layers, uint32_t rank, uint64_t* reached
+cdef struct Steps:  # gathered first and applied together, so that their cache misses overlap
+    int count
+    uint32_t ranks[STEPS_IN_BATCH + MOST_STEPS]
+    uint32_t origins[STEPS_IN_BATCH + MOST_STEPS]
+    uint8_t ways_back[STEPS_IN_BATCH + MOST_STEPS]
+
+
+cdef inline void gather(Puzzle* space, uint32_t rank, Steps* steps) noexcept nogil:
+    cdef int index, first = steps.count
+    if Puzzle is Boards:
+        steps.count += board_steps(space, rank, steps.ranks + first, steps.ways_back + first)
+        for index in range(4):
+            steps.origins[first + index] = rank
+    else:
+        steps.count += skewer_steps(space, rank, steps.ranks + first, steps.ways_back + first)
+
+
+cdef inline void apply(
+    Puzzle* space, const Layers* layers, Steps* steps, uint64_t* reached
 ) noexcept nogil:
-    cdef uint32_t ranks[MOST_STEPS]
-    cdef uint8_t ways_back[MOST_STEPS]
-    cdef uint32_t child, is_new, link
+    """Of all moves that get one step closer, a parent is the first, whichever is met first."""
     cdef uint32_t* links = <uint32_t*>layers.parents
     cdef uint8_t* moves = <uint8_t*>layers.parents
-    cdef int index, count
-    if Puzzle is Boards:
-        count = board_steps(space, tiles, rank, ranks, ways_back)
-    else:
-        count = skewer_steps(space, rank, ranks, ways_back)
-    for index in range(count):
-        child = ranks[index]
+    cdef uint32_t child, is_new, link
+    cdef int index
+    for index in range(steps.count):
+        child = steps.ranks[index]
         reached[child >> 6] |= 1ULL << (child & 63)
-        if layers.parents == NULL:
-            continue
-        # Of all moves that get one step closer, keep the first, whichever is met first.
+    for index in range(steps.count if layers.parents != NULL else 0):
+        child = steps.ranks[index]
         is_new = ~layers.visited[child >> 6] >> (child & 63) & 1
         if Puzzle is Boards:
-            link = <uint32_t>ways_back[index] << LINK_MOVE_SHIFT
-            link |= (layers.depth + 1) << LINK_RANK_BITS | rank
+            link = <uint32_t>steps.ways_back[index] << LINK_MOVE_SHIFT
+            link |= (layers.depth + 1) << LINK_RANK_BITS | steps.origins[index]
             links[child] = max(links[child], ~link * is_new)
         elif is_new:
-            moves[child] = max(moves[child], <uint8_t>~ways_back[index])
+            moves[child] = max(moves[child], <uint8_t>~steps.ways_back[index])
+    steps.count = 0
 
 
-cdef inline void scan(
-    Puzzle* space, int tiles, Layers* layers, uint64_t* reached, Stop stop, double deadline
+cdef void scan(
+    Puzzle* space, Layers* layers, uint64_t* reached, Stop stop, double deadline
 ) noexcept nogil:
     """Expand the frontier, in tasks that several threads may claim, until none is left."""
-    cdef int64_t first, word, expanded = 0
+    cdef Steps steps
+    cdef int64_t first, word, batches = 0
     cdef uint64_t bits
-    while True:
+    cdef bint stopped = False
+    steps.count = 0
+    while not stopped:
         first = atomic_add(&layers.next_word, WORDS_IN_TASK)
         if first >= layers.words:
-            return
+            break
         for word in range(first, first + WORDS_IN_TASK):
             bits = layers.frontier[word]
             while bits:
-                expand(space, tiles, layers, word * 64 + lowest_bit(bits), reached)
+                gather(space, word * 64 + lowest_bit(bits), &steps)
                 bits &= bits - 1
-                expanded += 1
-        if expanded >= 1024:
-            expanded = 0
-            if stop.reached(deadline):
-                return
-
-
-cdef void scan_boards "fp_scan_boards"(
-    const void* space, void* layers, uint64_t* reached, void* stop, double deadline
-) noexcept nogil:
-    """The commonest sizes get a copy of the loop in which the number of tiles is a constant."""
-    cdef Boards known = (<const Boards*>space)[0]
-    if known.tiles == 8:
-        scan(&known, 8, <Layers*>layers, reached, <Stop>stop, deadline)
-    elif known.tiles == 11:
-        scan(&known, 11, <Layers*>layers, reached, <Stop>stop, deadline)
-    else:
-        scan(&known, known.tiles, <Layers*>layers, reached, <Stop>stop, deadline)
+                if steps.count >= STEPS_IN_BATCH:
+                    apply(space, layers, &steps, reached)
+                    batches += 1
+                    stopped |= batches % 16 == 0 and stop.reached(deadline)
+    apply(space, layers, &steps, reached)
 
 
 cdef int64_t absorb(Layers* layers, uint64_t* reached) noexcept nogil:
@@ -296,11 +296,11 @@ cdef class Search:
         if isinstance(self.space, BoardSpace):
             boards = (<BoardSpace>self.space).boards
             with nogil:
-                scan_boards(&boards, &self.layers, reached, <void*>stop, deadline)
+                scan(&boards, &self.layers, reached, stop, deadline)
         else:
             skewers = (<SkewerSpace>self.space).skewers
             with nogil:
-                scan(&skewers, 0, &self.layers, reached, stop, deadline)
+                scan(&skewers, &self.layers, reached, stop, deadline)
         self.spare.append(bitmap)
 
     cdef close_layer(self):
