@@ -93,6 +93,8 @@ def test_variants_and_their_output_give_the_clean_answers(puzzle, clean, variant
         ["board", "867254301", "123456708", "13425786"],
         [",".join(f"pos{n}" for n in range(9)), *CELLS],
         ["a,b,c,d,e,f,g,h,i", *CELLS],
+        ["0.0,1.0,2.0,３,4,5,6,7,8,cost", *(f"{cells},1" for cells in CELLS)],
+        [",".join(f"{int(cell):.2e}" for cell in cells.split(",")) for cells in CELLS],
         ["0,1,2,3,4,5,6,7,8,cost", *(f"{cells},9" for cells in CELLS[:2]), CELLS[2] + ",4"],
         [",0,1,2,3,4,5,6,7,8", *(f"{n},{cells}" for n, cells in enumerate(CELLS))],
         [f"{n},{cells},easy" for n, cells in enumerate(CELLS)],
@@ -134,6 +136,10 @@ def test_part_of_a_board_is_not_taken_for_a_smaller_one():
 )  # fmt: skip
 def test_a_bad_first_row_is_kept(content):
     assert lengths(content) == ["", "1"]
+
+
+def test_control_characters_are_spaces_to_every_reader_of_numbers():
+    assert lengths(",0\x1f,1,2,3\n0,1,2,0,3\n") == ["1"]
 
 
 def test_a_first_row_in_order_must_be_settled():

@@ -33,9 +33,9 @@ __all__ = [
 __version__ = "1.0.0"
 
 if TYPE_CHECKING:
+    from fastpuzzle._analysis import Analysis, Distances
     from fastpuzzle._files.solve_csv import solve_csv
     from fastpuzzle._files.summary import Summary
-    from fastpuzzle._shared.analysis import Analysis, Distances
     from fastpuzzle.dango import DangoSolution
     from fastpuzzle.dango import solve as solve_dango
     from fastpuzzle.dango import solve_batch as solve_dango_batch
@@ -47,7 +47,7 @@ else:
         {
             "_files.solve_csv": ["solve_csv"],
             "_files.summary": ["Summary"],
-            "_shared.analysis": ["Analysis", "Distances"],
+            "_analysis": ["Analysis", "Distances"],
             "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"],
         },
     )

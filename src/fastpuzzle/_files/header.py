@@ -29,6 +29,7 @@ _COMMON_NAMES = frozenset(
         "difficulty",
     ]
 )
+_MISSING_VALUES = frozenset({"", "na", "n/a", "nan", "null", "none"})
 
 Table = Sequence[list[str]]
 
@@ -120,14 +121,15 @@ def _is_numeric(records: Table, column: int) -> bool:
 
 def _numbering(record: list[str]) -> range | None:
     """The columns that read 0, 1, 2, ... or 1, 2, 3, ..., as default names do."""
-    cells = [cell.strip() for cell in record]
-    first = next((c for c, cell in enumerate(cells) if is_number(cell)), None)
-    if first is None or cells[first] not in ("0", "1"):
+    cells = [cell.strip().replace(",", ".") for cell in record]
+    values = [float(cell) if is_number(cell) else None for cell in cells]
+    first = next((column for column, value in enumerate(values) if value is not None), 0)
+    if values[first] not in (0, 1):
         return None
-    end = first
-    while end < len(cells) and cells[end] == str(int(cells[first]) + end - first):
+    end, origin = first, 1 if values[first] else 0
+    while end < len(values) and values[end] == origin + end - first:
         end += 1
-    alone = end - first == _filled(record) and cells[first] == "0"
+    alone = end - first == _filled(record) and origin == 0
     return range(first, end) if end - first >= 4 or alone else None
 
 
@@ -146,7 +148,8 @@ def _numbers_are_names(
         return False
     for column, cell in others.items():
         name = simplified(cell)
-        if _is_numeric(records[1:], column) or name in _COMMON_NAMES or is_known_name(cell):
+        above_numbers = _is_numeric(records[1:], column) and name not in _MISSING_VALUES
+        if above_numbers or name in _COMMON_NAMES or is_known_name(cell):
             return True
         if column == 0 and not name:  # pandas' index has no name
             return True

@@ -170,17 +170,17 @@ def _spread_candidates(
 
 
 def _numbered_runs(names: list[str]) -> list[tuple[str, range]]:
-    """Stretches of at least four names such as pos0, pos1, ..., each with its stem."""
+    """Runs of four or more names that count from 0 or 1, such as pos0, pos1, ..., with stems."""
 
     def stem_and_origin(column: int) -> tuple[str, int | None]:
-        match = re.fullmatch(r"(\D*)([0-9]{1,5})", names[column])
+        match = re.fullmatch(r"(\D*)([0-9]{1,5})(?:\.0)?", names[column])
         return (match[1], column - int(match[2])) if match else (names[column], None)
 
     stretches = [(key, list(run)) for key, run in groupby(range(len(names)), stem_and_origin)]
     return [
         (stem, range(run[0], run[-1] + 1))
         for (stem, origin), run in stretches
-        if origin is not None and len(run) >= 4
+        if origin is not None and run[0] - origin <= 1 and len(run) >= 4
     ]
 
 

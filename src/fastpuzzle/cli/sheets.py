@@ -13,7 +13,7 @@ from fastpuzzle.cli.answers import print_json
 from fastpuzzle.cli.terminal import reporting
 
 if TYPE_CHECKING:
-    from fastpuzzle._shared.analysis import Analysis
+    from fastpuzzle._analysis import Analysis
 
 _BAR_WIDTH = 40
 _HARDEST_SHOWN = 10

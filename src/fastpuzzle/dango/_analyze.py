@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._shared.analysis import Analysis, Distances
+from fastpuzzle._analysis import Analysis, Distances
 from fastpuzzle._shared.arrays import UInt32
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import LimitError

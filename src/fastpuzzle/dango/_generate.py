@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from fastpuzzle._analysis import layers
 from fastpuzzle._shared import checks
-from fastpuzzle._shared.analysis import layers
 from fastpuzzle._shared.arrays import Int64, UInt32
 from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
 from fastpuzzle._shared.crew import Crew

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastpuzzle._shared.analysis import too_slow
+from fastpuzzle._analysis import too_slow
 from fastpuzzle._shared.arrays import Int64, UInt32
 from fastpuzzle._shared.stop import Stop, now
 from fastpuzzle.dango._census import Spread, find_orbits, images

@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from fastpuzzle._analysis import Frozen
 from fastpuzzle._core import Search
-from fastpuzzle._shared.analysis import Frozen
 from fastpuzzle._shared.arrays import UInt8, UInt32
 from fastpuzzle._shared.checks import whole_number
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief, plural

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fastpuzzle._analysis import Analysis, Distances, Frozen, layers
 from fastpuzzle._core import BoardSpace, Search
-from fastpuzzle._shared.analysis import Analysis, Distances, Frozen, layers
 from fastpuzzle._shared.arrays import UInt16, UInt32
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import LimitError

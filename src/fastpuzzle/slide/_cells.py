@@ -16,7 +16,7 @@ MOST_CELLS = LONGEST_SIDE**2
 
 _BLANK_WORDS = frozenset({"", "x", "_", ".", "*", "none", "nan", "null", "<na>"})
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})(?:\.0*)?")
-_SCIENTIFIC = re.compile(r"[0-9]\.[0-9]{1,20}[eE]\+?0[0-3]")  # as numpy.savetxt writes
+_SCIENTIFIC = re.compile(r"[0-9](\.[0-9]{1,20})?e\+0{0,2}[0-3]")  # as numpy.savetxt writes
 
 
 def cell_number(cell: object) -> int | None:

@@ -1,0 +1,77 @@
+"""The public names, signatures, options and columns. Lines may be added, but never changed."""
+
+import inspect
+import io
+import re
+from pathlib import Path
+
+import click
+from helpers import ROOT
+
+import fastpuzzle as fp
+from fastpuzzle.cli import fastpuzzle_command
+
+LAYERS = ["cli", "_files", "slide dango", "_analysis", "_core", "_shared"]
+
+
+def signature(function):
+    bare = inspect.signature(function).replace(return_annotation=inspect.Signature.empty)
+    return bare.replace(
+        parameters=[p.replace(annotation=p.empty) for p in bare.parameters.values()]
+    )
+
+
+def python_names():
+    for module in (fp, fp.slide, fp.dango):
+        for name in module.__all__:
+            member = getattr(module, name)
+            parameters = signature(member) if inspect.isfunction(member) else ""
+            yield f"{module.__name__}.{name}{parameters}"
+    results = {
+        "SlideSolution": fp.solve_slide("1 2/0 3"),
+        "DangoSolution": fp.solve_dango("1/", "/1"),
+        "Batch": fp.solve_slide_batch([]),
+        "Summary": fp.solve_csv(io.StringIO("1 2/0 3"), io.StringIO()),
+        "Analysis": fp.slide.analyze((2, 2)),
+        "Distances": fp.dango.distances("1/"),
+    }
+    for name, result in results.items():
+        yield f"{name}: {' '.join(a for a in dir(result) if not a.startswith('_'))}"
+
+
+def commands(command, path):
+    options = [
+        name
+        for p in command.params
+        if isinstance(p, click.Option)
+        for name in p.opts + p.secondary_opts
+    ]
+    yield " ".join([*path, *sorted(options)])
+    for name, child in sorted(getattr(command, "commands", {}).items()):
+        yield from commands(child, [*path, name])
+
+
+def columns(capsys):
+    for arguments in (
+        ["slide", "batch", str(ROOT / "examples" / "boards.csv")],
+        ["slide", "generate", "--goal", "first"],
+        ["dango", "generate"],
+        ["slide", "analyze", "2x2", "--csv", "-"],
+        ["dango", "analyze", "1/", "--csv", "-"],
+    ):
+        fastpuzzle_command.main(arguments, standalone_mode=False)
+        yield f"{' '.join(arguments[:2])} writes {capsys.readouterr().out.splitlines()[0]}"
+
+
+def test_the_public_interface(capsys):
+    lines = [*python_names(), *commands(fastpuzzle_command, ["fastpuzzle"]), *columns(capsys)]
+    assert lines == Path(__file__).with_name("public_interface.txt").read_text().splitlines()
+
+
+def test_imports_point_down():
+    level = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
+    package = Path(fp.__file__).parent
+    for path in package.glob("*/**/*.py"):
+        layer = path.relative_to(package).parts[0]
+        for imported in re.findall(r"(?:from|import) fastpuzzle\.(\w+)", path.read_text("utf-8")):
+            assert imported == layer or level[imported] > level[layer], path

@@ -1,0 +1,59 @@
+"""The manual's examples run, and show what it says they show."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import ROOT
+
+from fastpuzzle import dango, slide
+from fastpuzzle.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy_of_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pages_with("pycon")
+def test_python_examples(page):
+    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+@pages_with("console")
+def test_command_examples(page, capsys):
+    for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
+        command, _, expected = example.partition("\n")
+        assert main(shlex.split(command)[1:]) == 0
+        assert capsys.readouterr().out == expected
+
+
+@pytest.mark.parametrize(("heading", "puzzle"), [("Boards", slide), ("Skewers", dango)])
+def test_input_examples(heading, puzzle):
+    section = (ROOT / "docs" / "input.md").read_text("utf-8").partition(f"## {heading}\n")[2]
+    cells = re.findall(r"\| (`[^|]*`) \|$", section.partition("\n## ")[0], re.MULTILINE)
+    examples = re.findall("`(.*?)`", "".join(cells))
+    assert len(examples) > 4
+    assert all(puzzle.legal_moves(example) for example in examples)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = (page.parent / name).read_text("utf-8") if name else page.read_text("utf-8")
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.lower()
