@@ -1,0 +1,92 @@
+"""Timing things against each other on a machine whose speed drifts."""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+import numpy as np
+from helpers import shared_rows
+
+import fastpuzzle as fp
+
+# Appended to a script. The peak that the system reports for a child includes its parent's.
+PRINT_PEAK = """
+import re
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024 / 1e6)
+"""
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: str
+    compared: str = ""
+    target: str = ""
+
+
+class Outside:
+    """Another solver, kept running so that its turns alternate with ours."""
+
+    def __init__(self, command, solved_board):
+        line_by_line = ["stdbuf", "-oL"] if shutil.which("stdbuf") else []
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._process = subprocess.Popen([*line_by_line, *command], **pipes)
+        self.start_up = seconds(lambda: self.lengths([solved_board]))
+
+    def lengths(self, boards):
+        self._process.stdin.writelines(" ".join(map(str, np.ravel(b))) + "\n" for b in boards)
+        self._process.stdin.flush()
+        return [int(self._process.stdout.readline()) for _ in boards]
+
+    def close(self):
+        self._process.communicate()
+
+
+def against(outside, ours, theirs):
+    return f"{theirs / ours:.2f}× the outside solver's rate" if outside else ""
+
+
+def clocked(function, *arguments, **options):
+    """The seconds of one call, and its result."""
+    started = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - started, result
+
+
+def seconds(function):
+    return clocked(function)[0]
+
+
+def in_turns(functions, rounds):
+    """The median seconds of each function, taken in alternation."""
+    times = [[seconds(function) for function in functions] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def python(code, **options):
+    return subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, **options)
+
+
+def time_and_peak(set_up, work, **options):
+    """The seconds of `work` in a new process, and that process's peak megabytes."""
+    script = (
+        f"import time\n{set_up}\nt = time.perf_counter()\n{work}\nprint(time.perf_counter() - t)"
+    )
+    return [float(word) for word in python(script + PRINT_PEAK, **options).stdout.split()]
+
+
+def shown(duration):
+    units = (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
+    unit, size = next((pair for pair in units if duration >= 0.9995 * pair[1]), units[-1])
+    return f"{duration / size:.3g} {unit}"
+
+
+def public_boards(name, goal="last"):
+    """The rows, and their boards turned so that the goal is "last", for any solver to take."""
+    rows = shared_rows(name)
+    boards = np.array([fp.slide.apply(row["board"], []) for row in rows])
+    if goal == "first":
+        boards = -boards[:, ::-1, ::-1] % boards[0].size
+    return rows, boards

@@ -1,0 +1,155 @@
+"""The 15-puzzle and its relatives."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from measuring import (
+    against,
+    clocked,
+    in_turns,
+    public_boards,
+    python,
+    seconds,
+    shown,
+    time_and_peak,
+)
+
+import fastpuzzle as fp
+
+SLIDY_KORF100 = 9.3  # not re-measured
+
+
+@pytest.fixture(scope="module")
+def prepared():
+    fp.slide.prepare((4, 4))
+
+
+def race(parts, outside):
+    """Seconds on one thread, on two, and for the outside solver, in turns; and the nodes."""
+    totals = np.zeros(4)
+    for boards in parts:
+        one, batch = clocked(fp.solve_slide_batch, boards, threads=1)
+        two, _ = clocked(fp.solve_slide_batch, boards, threads=2)
+        theirs, lengths = clocked(outside.lengths, boards) if outside else (0, None)
+        assert lengths in (None, batch.lengths.tolist())
+        totals += one, two, theirs, batch.nodes.sum()
+    return totals
+
+
+def test_tables(outside_4x4, report):
+    took, peak = time_and_peak("from fastpuzzle.slide import prepare", "prepare((4, 4), threads=2)")
+    size = sum(path.stat().st_size for path in Path(os.environ["FASTPUZZLE_CACHE_DIR"]).iterdir())
+    compared = (
+        f"{took / outside_4x4.start_up:.2f} of the outside solver's start-up" if outside_4x4 else ""
+    )
+    report(
+        "4x4 tables, 2 threads",
+        f"{shown(took)}, {peak:.0f} MB, {size / 1e6:.0f} MB on disk",
+        compared,
+        "0.4, 700 MB, 256 MB",
+    )
+
+
+@pytest.mark.usefixtures("prepared")
+def test_random_boards(outside_4x4, report):
+    one, two, theirs, nodes = race(
+        np.split(fp.slide.generate(10_000, (4, 4), seed=1), 10), outside_4x4
+    )
+    measured = f"{shown(one / 1e4)} a board, {nodes / 1e4:,.0f} nodes of {shown(one / nodes)}"
+    report("4x4, 10,000 random, 1 thread", measured, against(outside_4x4, one, theirs), "2×")
+    report(
+        "4x4, 10,000 random, 2 threads",
+        f"{shown(two / 1e4)} a board",
+        f"{one / two:.2f}× one thread",
+        "1.8×",
+    )
+
+
+@pytest.mark.usefixtures("prepared")
+def test_korf100(outside_4x4, report):
+    _, boards = public_boards("korf100.csv", "first")
+    one, two, theirs, _ = race([boards] * 25, outside_4x4)
+    report("4x4, Korf's 100, 1 thread", shown(one / 25), against(outside_4x4, one, theirs), "2×")
+    compared = f"{one / two:.2f}× one thread; {SLIDY_KORF100 / two * 25:.0f}× slidy's rate"
+    report("4x4, Korf's 100, 2 threads", shown(two / 25), compared, "1.8×; 300×")
+
+
+@pytest.mark.usefixtures("prepared")
+def test_antipodes(outside_4x4, report):
+    ours = theirs = 0
+    for board in public_boards("antipodes.csv")[1]:
+        ours += seconds(lambda board=board: fp.solve_slide(board, threads=2))
+        theirs += seconds(lambda board=board: outside_4x4 and outside_4x4.lengths([board]))
+    report(
+        "4x4, the 17 of 80 moves, singly, 2 threads",
+        shown(ours),
+        against(outside_4x4, ours, theirs),
+        "3×",
+    )
+
+
+@pytest.mark.usefixtures("prepared")
+@pytest.mark.parametrize("cache", ["warm", "empty"])
+def test_a_new_process(cache, tmp_path, report):
+    warm = cache == "warm"
+    boards = iter(fp.slide.generate(31, (4, 4), length=None if warm else 30, seed=2).tolist())
+    environment = os.environ | ({} if warm else {"FASTPUZZLE_CACHE_DIR": str(tmp_path)})
+    times = []
+
+    def solve():
+        code = f"import fastpuzzle; fastpuzzle.solve_slide({next(boards)})"
+        times.append(seconds(lambda: python(code, env=environment)))
+
+    ours, numpy = in_turns([solve, lambda: python("import numpy")], 31)
+    work = f"A new process, {cache} cache, one {'random' if warm else '30-move'} 4x4"
+    report(
+        work,
+        shown(ours),
+        f"{ours / numpy:.1f}× importing NumPy; the slowest of 31, {max(times) / numpy:.1f}×",
+        "4×",
+    )
+
+
+@pytest.mark.usefixtures("prepared")
+def test_dask(report):
+    distributed = pytest.importorskip("distributed")
+    boards = fp.slide.generate(20_000, (4, 4), seed=3)
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        client.run(fp.slide.prepare, (4, 4))
+        remote, local = in_turns(
+            [
+                lambda: fp.solve_slide_batch(boards, executor=client.get_executor()),
+                lambda: fp.solve_slide_batch(boards, threads=2),
+            ],
+            3,
+        )
+    report(
+        "4x4, 20,000 random, 2 Dask workers",
+        shown(remote),
+        f"{local / remote:.0%} of two threads' rate",
+        "85%",
+    )
+
+
+@pytest.mark.parametrize(
+    ("shape", "goal", "count"),
+    [((3, 4), "last", 5000), ((2, 6), "last", 5000), ((2, 7), "last", 2000), ((3, 5), "last", 1000),
+     ((2, 8), "last", 500), ((4, 4), "snail", 1000), ((3, 6), "last", 100), ((4, 5), "last", 50)],
+)  # fmt: skip
+def test_other_shapes(shape, goal, count, timed, report):
+    building = seconds(lambda: fp.slide.prepare(shape, goal))
+    boards, found = fp.slide.generate(count, shape, goal=goal, seed=1), []
+    took = timed(lambda: found.append(fp.solve_slide_batch(boards, goal, threads=1)))
+    assert found[0].ok.all()
+    nodes = found[0].nodes.sum()
+    measured = f"{shown(took / count)} a board, {nodes / count:,.0f} nodes of {shown(took / nodes)}"
+    report(
+        f"{shape[0]}x{shape[1]}, goal {goal}, {count:,} random, 1 thread",
+        f"{measured}; tables {shown(building)}",
+    )

@@ -1,0 +1,105 @@
+"""5x5 with proof, any size without, and large dango. The peers' figures are not re-measured."""
+
+import statistics
+
+import pytest
+from helpers import shared_rows
+from measuring import against, clocked, public_boards, seconds, shown, time_and_peak
+
+import fastpuzzle as fp
+from fastpuzzle._shared import table_cache
+
+BALLSORT_HOG2 = 113
+
+
+def test_hints(tmp_path, monkeypatch, report):
+    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path))
+    cases = {
+        "4x4 at effort 0": (
+            fp.slide.generate(200, (4, 4), seed=1),
+            {"optimal": False, "effort": 0},
+        ),
+        "5x5 at effort 0": (
+            fp.slide.generate(200, (5, 5), seed=1),
+            {"optimal": False, "effort": 0},
+        ),
+        "5x5 of 30 moves, shortest": (fp.slide.generate(200, (5, 5), length=30, seed=1), {}),
+    }
+    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path / "empty"))
+    for name, (boards, options) in cases.items():
+        times = [clocked(fp.solve_slide, b, build_tables=False, **options)[0] for b in boards]
+        measured = f"{shown(statistics.mean(times))}; the slowest of 200, {shown(max(times))}"
+        report(f"No tables, {name}", measured, "", "about 10 ms")
+
+
+def test_shortest_5x5(outside_5x5, report):
+    building = seconds(lambda: fp.slide.prepare((5, 5)))
+    size = sum(table.size for table in table_cache.stored_tables() if "5x5" in table.name)
+    report("5x5 tables, 2 threads", f"{shown(building)}, {size / 1e6:.0f} MB on disk", "", "1 GB")
+    rows, boards = public_boards("korf_felner50.csv", "first")
+    ours = theirs = nodes = 0
+    for number in (25, 38, 40):
+        took, solution = clocked(fp.solve_slide, boards[number - 1], threads=2)
+        assert len(solution) == int(rows[number - 1]["shortest"])
+        ours, nodes = ours + took, nodes + solution.nodes
+        theirs += clocked(outside_5x5.lengths, [boards[number - 1]])[0] if outside_5x5 else 0
+    measured = f"{shown(ours)}, {nodes / 1e6:.0f} million nodes"
+    report(
+        "5x5, Korf and Felner's 25, 38 and 40, 2 threads",
+        measured,
+        against(outside_5x5, ours, theirs),
+        "4×",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "goal", "column", "title", "target"),
+    [
+        ("korf_felner50.csv", "first", "shortest", "the shortest", "4%, about 0.5 s"),
+        ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA", "10%, 4.5 s"),
+        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA", "15%, 14.4 s"),
+    ],
+)
+def test_without_proof(name, goal, column, title, target, timed, report):
+    (rows, boards), lengths = public_boards(name, goal), []
+    took = timed(
+        lambda: lengths.extend(len(fp.solve_slide(b, optimal=False, threads=2)) for b in boards)
+    )
+    excess = sum(lengths) / sum(int(row[column]) for row in rows) - 1
+    side = len(boards[0])
+    measured = f"{shown(took / len(rows))} a board, {statistics.mean(lengths):.1f} moves"
+    report(
+        f"{side}x{side} without proof, 50 boards, 2 threads",
+        measured,
+        f"{excess:.1%} over {title}",
+        target,
+    )
+
+
+def test_100x100(report):
+    set_up = "import fastpuzzle as fp; board = fp.slide.generate(1, (100, 100), seed=1)[0]"
+    took, peak = time_and_peak(set_up, "fp.solve_slide(board, optimal=False, threads=2).moves")
+    report(
+        "100x100 without proof, with `.moves`",
+        f"{shown(took)}, {peak:.0f} MB",
+        "",
+        "about 1 s, 300 MB",
+    )
+
+
+def test_sorting_tubes(report):
+    times = {True: [], False: []}
+    for row in shared_rows("sorting_tubes.csv"):
+        took, solution = clocked(
+            fp.solve_dango, row["start"], row["goal"], capacity=int(row["capacity"])
+        )
+        assert row["shortest"] in ("", str(len(solution)))
+        times[bool(row["shortest"])].append(took)
+    took = sum(times[True])
+    measured = f"{shown(took)}; the 3 that the peer does not solve, {shown(sum(times[False]))}"
+    report(
+        "Dango, 217 sorting problems, 1 thread",
+        measured,
+        f"{took / BALLSORT_HOG2:.3f} of ballsort-hog2's time",
+        "0.1",
+    )
