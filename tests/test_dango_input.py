@@ -16,6 +16,7 @@ from fastpuzzle import dango
         (" 123 / 321 / - ", "'-/133/212"),
         ("[[1, 2, 3], [3, 2, 1], []]", "((), (1, 3, 3), (2, 1, 2))"),
         ("[['a','b','c'],[c,b,a],[]]", '[[], ["a","c","c"], ["b","a","b"]]'),
+        ("RWG/GWR/_", "./RGG/WRW"),
         ("RWG/GWR/-", "-/RGG/WRW"),
         ("red white green/green white red/", "/red green green/white red white"),
         ("red,white,green/green,white,red/", "/red, green, green/white red white"),
@@ -55,6 +56,7 @@ def test_digits_are_never_names():
         ([[[1]], []], [[], [[1]]], "not hashable"),
         ([1, 2], [2, 1], "list of balls for skewer 0"),
         ("[" * 50_000, "1/", "nested too deep"),
+        ("RG;B;", "B;;RG", "split skewers with /"),
         ("", "1/", "empty"),
         (None, "1/", "list of skewers"),
     ],
@@ -68,6 +70,8 @@ def test_faults_are_named(start, goal, message):
 def test_capacity_must_fit_the_skewers():
     with pytest.raises(fp.InvalidInputError, match="2 heights for 3 skewers"):
         fp.solve_dango("1//", "//1", capacity=(1, 2))
+    with pytest.raises(fp.InvalidInputError, match="write 3,2,1"):
+        fp.solve_dango("1//", "//1", capacity="321")
 
 
 def test_size_limits_are_named():

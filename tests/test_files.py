@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 
+import pandas as pd
 import pytest
 from helpers import read_csv, shared_path, shared_rows, shuffled
 from hypothesis import given
@@ -261,3 +262,34 @@ def test_tower_of_london():
     assert [row["length"] for row in rows] == [
         r["shortest"] for r in shared_rows("tower_of_london.csv")
     ]
+
+
+@pytest.mark.parametrize("name", ["pos{cell}", "r{row}c{col}", "x{col}_y{row}"])
+@pytest.mark.parametrize("column", [None, "range"])
+def test_numbered_columns_are_read_in_the_order_of_their_numbers(name, column):
+    names = [name.format(cell=cell, row=cell // 4, col=cell % 4) for cell in range(16)]
+    boards = fp.slide.generate(12, (4, 4), length=9, seed=1).reshape(-1, 16)
+    frame = pd.DataFrame(boards, columns=names)[sorted(names, key=lambda n: n[::-1])]
+    column = column and f"{names[0]}..{names[-1]}"
+    assert lengths(frame.to_csv(), column=column) == ["9"] * 12
+    assert fp.solve_slide_batch(frame, columns=column).lengths.tolist() == [9] * 12
+
+
+def test_an_empty_cell_for_the_blank_keeps_the_columns():
+    frame = pd.DataFrame(fp.slide.generate(40, length=6, seed=1).reshape(-1, 9)).add_prefix("t")
+    rows, _ = solved(frame.where(frame > 0).to_csv(index=False))
+    assert [(len(row), row["length"]) for row in rows] == [(13, "6")] * 40
+
+
+@pytest.mark.parametrize("note", ["", ",note"])
+def test_heights_without_quotes_are_one_capacity(note):
+    rows, _ = solved(f"start,goal,capacity{note}\nRG/B/,/RG/B,3,2,1{note}\n", puzzle="dango")
+    assert (rows[0]["capacity"], rows[0]["length"]) == ("3,2,1", "7")
+
+
+def test_a_header_and_one_row_are_no_grid():
+    assert lengths("id,board\n1,1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n") == ["1"]
+
+
+def test_a_column_of_dates_is_named_as_such():
+    assert "date" in solved("start,goal\n1/2/2003,1/2/2003\n", puzzle="dango")[0][0]["message"]

@@ -105,6 +105,7 @@ def test_all_that_exist_can_be_had():
         (lambda: slide.generate(13, (2, 2), unique=True), "only 12 exist"),
         (lambda: slide.generate(1, length=1, walk=1), "not both"),
         (lambda: slide.generate(-1), "n must be"),
+        (lambda: dango.generate(1, capacity=(3, 2, 1), length=5), "--balls"),
         (lambda: dango.generate(1, length=17), "0 to 16"),
         (lambda: dango.generate(181, length=16, unique=True), "only 180 exist"),
         (lambda: dango.generate(901, goal="123/321/", unique=True), "only 900 exist"),

@@ -60,7 +60,7 @@ def test_lengths_of_all_3x3_boards():
 
 def test_unsolvable_names_the_goal():
     with pytest.raises(
-        fp.UnsolvableError, match="'last' .1 2 3/4 5 6/7 8 0.*swapped.*another goal"
+        fp.UnsolvableError, match="'last' .1 2 3/4 5 6/7 8 0.*swapped.*another goal.*'snail'"
     ):
         fp.solve_slide("1 2 3/4 5 6/8 7 0")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastpuzzle._files._write import write_results
 from fastpuzzle._files.records import Records, is_empty
-from fastpuzzle._shared.columns import Columns
+from fastpuzzle._shared.columns import Columns, picked
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import PuzzleError
 from fastpuzzle._shared.results import STATUSES, UNSOLVABLE, Answers
@@ -102,10 +102,12 @@ class Sheet(NamedTuple):
         return set(map(len, records)) <= {self.width}
 
     def _folded(self, cells: list[str]) -> list[str]:
-        """Cells past the last column join it, so that none is lost."""
+        """Surplus cells join the capacity, as in 3,2,1, or else the last column. None is lost."""
         if len(cells) <= self.width or is_empty(cells[self.width :]):
             return cells[: self.width]
-        return [*cells[: self.width - 1], self.delimiter.join(cells[self.width - 1 :])]
+        first = self.columns.capacity[0] if self.columns.capacity else self.width - 1
+        end = first + 1 + len(cells) - self.width
+        return [*cells[:first], self.delimiter.join(cells[first:end]), *cells[end:]]
 
 
 def _column(records: list[list[str]], columns: tuple[int, ...]) -> list[str]:
@@ -113,4 +115,4 @@ def _column(records: list[list[str]], columns: tuple[int, ...]) -> list[str]:
     try:
         return list(map(pick, records) if len(columns) == 1 else map(",".join, map(pick, records)))
     except IndexError:  # a missing cell must not pass for an empty one, which is a blank
-        return [",".join(cells[c] for c in columns if c < len(cells)) for cells in records]
+        return [",".join(picked(cells, columns)) for cells in records]

@@ -15,6 +15,7 @@ from fastpuzzle._shared.columns import (
     find_columns,
     is_known_name,
     label,
+    picked,
     position_columns,
     simplified,
 )
@@ -126,17 +127,18 @@ def _try(
     except PuzzleError as error:
         holders = position_columns(table, puzzle)
         held = _count_positions(table, holders[0], puzzle) if holders else 0
-        return _Trial((held, named, len(table[-1]) > 1), fault or error)
+        return _Trial((named, held, len(table[-1]) > 1), fault or error)
     held = _count_positions(table, layout.columns.start, puzzle)
-    regular = len({_width(row) for row in table[top.header or top.first_data :]}) == 1
+    body = table[top.header or top.first_data :]
+    regular = 1 in (len(set(map(len, body))), len(set(map(_width, body))))
     if len(layout.columns.start) == len(layout.names) > 1:
         regular &= top.header is None or _width(table[top.header]) == len(layout.names)
-        return _Trial((held, named and regular, regular), layout)
-    return _Trial((held, named, len(layout.names) > 1, 1), layout)
+        return _Trial((named and regular, held, regular), layout)
+    return _Trial((named, held, len(layout.names) > 1, 1), layout)
 
 
 def _count_positions(table: list[list[str]], columns: Sequence[int], puzzle: Appearance) -> int:
-    return sum(puzzle.is_position(",".join(row[columns[0] : columns[-1] + 1])) for row in table)
+    return sum(puzzle.is_position(",".join(picked(row, columns))) for row in table)
 
 
 def _width(cells: list[str]) -> int:
@@ -164,6 +166,8 @@ def _layout(
     if not start and header is None and width == 1:
         start = (0,)
     columns = find_columns(header, body, puzzle, start, goal)
+    if header is not None and columns.capacity:  # more cells are heights that were not quoted
+        width = _width(header)
     width = max(width, 1 + max((*columns.start, *columns.goal)))
 
     notes = [f"delimiter: {_DELIMITER_NAMES.get(dialect.delimiter, brief(dialect.delimiter))}"]

@@ -1,9 +1,9 @@
 """Finding the columns of a table that hold starts, goals and capacities."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.text import plain
@@ -16,7 +16,9 @@ CAPACITY_NAMES = frozenset({"capacity", "capacities"})
 RESULT_NAMES = ("status", "length", "moves", "message")
 # These often name something else, so they count only above positions.
 _LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
+_NUMBERED = re.compile(r"(\D*)([0-9]{1,5})(?:\.0|(\D+)([0-9]{1,3}))?")
 
+Cell = TypeVar("Cell")
 Table = Sequence[Sequence[object]]
 
 
@@ -82,6 +84,9 @@ def choose(header: Sequence[str] | None, width: int, wanted: str | int) -> tuple
         return tuple(c for part in text.split(",") for c in choose(header, width, part))
     if text.count("..") == 1:
         first, last = (choose(header, width, end)[0] for end in text.split(".."))
+        for _, run in _numbered_runs(header or ()):
+            if first in run and last in run[run.index(first) + 1 :]:
+                return tuple(run[run.index(first) : run.index(last) + 1])
         if first < last:
             return tuple(range(first, last + 1))
     present = ", ".join(map(brief, header[:30])) if header else f"numbered 1 to {width}"
@@ -97,10 +102,9 @@ def find_columns(
 ) -> Columns:
     """Find by name, else by content, whichever of `start` and `goal` is not given."""
     names = [simplified(name) for name in header or ()]
-    runs = _numbered_runs(names)
+    runs = _numbered_runs(header or ())
     taken = {*start, *goal, *_result_columns(names)}
-    spread_out = {column for _, run in runs for column in run}
-    holders = [c for c in _columns_of_positions(rows, puzzle, spread_out) if c not in taken]
+    holders = [c for c in _columns_of_positions(rows, puzzle) if c not in taken]
 
     def only(candidates: Sequence[Sequence[int]], what: str, option: str) -> tuple[int, ...]:
         if len(candidates) > 1:
@@ -142,45 +146,55 @@ def find_columns(
 
 def position_columns(rows: Table, puzzle: Appearance) -> list[Sequence[int]]:
     """Each column, or else each run of columns, that holds positions."""
-    return [[c] for c in _columns_of_positions(rows, puzzle, set())] or list(puzzle.spreads(rows))
+    return [[c] for c in _columns_of_positions(rows, puzzle)] or list(puzzle.spreads(rows))
 
 
-def _columns_of_positions(rows: Table, puzzle: Appearance, skipped: set[int]) -> list[int]:
+def _columns_of_positions(rows: Table, puzzle: Appearance) -> list[int]:
     """Columns with at least half as many positions as the best, which must have a tenth."""
     counts = [0] * min(max(map(len, rows), default=0), 256)
     for row in rows:
         for column, cell in enumerate(row[: len(counts)]):
-            if column not in skipped and not (isinstance(cell, str) and len(cell) < 2):
+            if not (isinstance(cell, str) and len(cell) < 2):
                 counts[column] += puzzle.is_position(cell)
     least = max(1, max(counts, default=0) / 2, len(rows) / 10)
     return [column for column, count in enumerate(counts) if count >= least]
 
 
 def _spread_candidates(
-    rows: Table, puzzle: Appearance, runs: list[tuple[str, range]], taken: set[int]
+    rows: Table, puzzle: Appearance, runs: list[tuple[str, Sequence[int]]], taken: set[int]
 ) -> list[Sequence[int]]:
     free = [["-" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
-    # Numbered names say where a board ends, even if the next column happens to continue it.
-    named: list[Sequence[int]] = [
+    # Numbered names give a board's order and its end, even if the next column would continue it.
+    named = [
         run
         for _, run in runs
-        if puzzle.spreads([row[run.start : run.stop] for row in free]) == [range(len(run))]
+        if puzzle.spreads([picked(row, run) for row in free]) == [range(len(run))]
     ]
     return named or list(puzzle.spreads(free))
 
 
-def _numbered_runs(names: list[str]) -> list[tuple[str, range]]:
-    """Runs of four or more names that count from 0 or 1, such as pos0, pos1, ..., with stems."""
+def picked(row: Sequence[Cell], columns: Sequence[int]) -> list[Cell]:
+    """Those of these cells that the row has."""
+    return [row[column] for column in columns if column < len(row)]
 
-    def stem_and_origin(column: int) -> tuple[str, int | None]:
-        match = re.fullmatch(r"(\D*)([0-9]{1,5})(?:\.0)?", names[column])
-        return (match[1], column - int(match[2])) if match else (names[column], None)
 
-    stretches = [(key, list(run)) for key, run in groupby(range(len(names)), stem_and_origin)]
+def _numbered_runs(header: Sequence[str]) -> list[tuple[str, Sequence[int]]]:
+    """Sets of four or more names such as pos0, pos1, ... or r1c1, r1c2, ..., with their stems.
+
+    The columns come in the order of their numbers: sorting by name puts pos10 before pos2.
+    """
+    families = defaultdict(list)
+    for column, name in enumerate(header):
+        if match := _NUMBERED.fullmatch(plain(name[:200]).strip().casefold()):
+            stem, first, middle, second = match.groups()
+            stem, middle = simplified(stem), simplified(middle or "")
+            numbers = [int(first)] if second is None else [int(first), int(second)]
+            column_first = stem.endswith(("c", "col", "x")) and middle in ("r", "row", "y")
+            families[stem, middle].append((numbers[:: -1 if column_first else 1], column))
     return [
-        (stem, range(run[0], run[-1] + 1))
-        for (stem, origin), run in stretches
-        if origin is not None and run[0] - origin <= 1 and len(run) >= 4
+        (stem, [column for _, column in sorted(members)])
+        for (stem, _), members in families.items()
+        if len(members) >= 4
     ]
 
 

@@ -144,6 +144,8 @@ def generate(count: int | None, number: int | None, output: str | None, **option
     capacity = describe_capacity(check_options(options["capacity"]).capacity)
     rows = [[*write_pair(start, goal), capacity] for start, goal in problems]
     sheets.write_table(output, [[["start", "goal", "capacity"], *rows]])
+    if options["bottom_first"]:
+        click.echo("the skewers list their bottom ball first: give batch --bottom-first", err=True)
 
 
 @dango.command()

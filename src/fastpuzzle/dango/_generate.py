@@ -110,6 +110,11 @@ class _Dealer:
         return collect(n, lambda s: list(map(candidate, s)), identity, self._time_limit, patience)
 
     def of_length(self, n: int, length: int, unique: bool) -> list[Pair]:
+        if length and not self._setup.legal_moves(self._example):
+            raise InvalidInputError(
+                f"no move is possible with {sum(self._balls.counts)} balls on these skewers; "
+                "choose fewer with balls (--balls), such as RGB"
+            )
         most = MOST_TABLED_STATES if self._is_fixed else _MOST_STATES_FOR_ALL_PAIRS
         if self._balls.states > most:
             return self.gather(n, partial(self._on_solution, length), unique)

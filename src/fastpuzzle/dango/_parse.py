@@ -31,6 +31,11 @@ def read_capacity(value: object) -> Capacity:
         value = value.tolist()
     if isinstance(value, str):
         words = re.findall(r"[^][()\s,/;]+", plain(value, 1000))
+        if re.fullmatch("[1-9]{3,16}", value) and len(set(value)) > 1:
+            raise InvalidInputError(
+                f"the capacity {value} is more than all balls; for several heights, "
+                f"write {','.join(value)}"
+            )
         if words and all(re.fullmatch(r"[0-9]{1,9}(\.0)?", word) for word in words):
             heights = [int(float(word)) for word in words]
             value = heights if len(heights) > 1 else heights[0]

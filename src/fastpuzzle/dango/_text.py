@@ -15,7 +15,7 @@ from fastpuzzle.dango._problem import MOST_BALLS, MOST_SKEWERS
 Position: TypeAlias = Sequence[Sequence[Hashable]]
 
 _LONGEST_TEXT = 1 << 16
-_EMPTY = frozenset({"", "-", "なし"})
+_EMPTY = frozenset({"", "-", "_", ".", "–", "—", "なし"})
 _LIST_TOKEN = re.compile(r"""[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL)
 _COLOUR_WORDS = frozenset(
     [
@@ -93,7 +93,10 @@ def split_skewers(text: str) -> list[str]:
         raise InvalidInputError("the position is empty")
     if "/" in text or "\n" in text:
         return re.split(r"\s*/\s*|\s*\n\s*", text)
-    return re.sub(r"\s*,\s*", ",", text).split()
+    skewers = re.sub(r"\s*,\s*", ",", text).split()
+    if len(skewers) == 1 and re.search("[,;|]", text):
+        raise InvalidInputError(f"{brief(text)} is one skewer; split skewers with /, as in 12/3/")
+    return skewers
 
 
 def read_balls(positions: list[list[str]], known: Position | None = None) -> list[Position]:

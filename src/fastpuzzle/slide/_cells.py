@@ -71,7 +71,7 @@ def board_from_cells(cells: Sequence[object], cols: int = 0) -> Board:
         if number is None:
             raise InvalidInputError(
                 f"{place(index)} holds {brief(cell)} ({type(cell).__name__}), "
-                "which is neither a whole number nor a blank"
+                "which is neither a whole number nor a blank (0, x or _)"
             )
         tiles.append(0 if number in (-1, count) else number)
     if count < 4:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,15 @@ from fastpuzzle._shared.errors import PuzzleError
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.rows import Column, Rows
 from fastpuzzle.slide import _bulk
-from fastpuzzle.slide._board import Board, Shape, describe_goal, flat_shape, goal_for
+from fastpuzzle.slide._board import (
+    GOAL_NAMES,
+    Board,
+    Shape,
+    describe_goal,
+    flat_shape,
+    goal_for,
+    named_goal,
+)
 from fastpuzzle.slide._options import Options
 from fastpuzzle.slide._parse import read_board, read_goal
 from fastpuzzle.slide._solution import LETTERS, SlideSolution
@@ -29,11 +38,19 @@ class Group(NamedTuple):
     goals: UInt16
 
 
+@lru_cache(maxsize=16)
 def why_unsolvable(goal: Board) -> str:
+    # A board that cannot reach this goal can reach just those that this goal cannot.
+    others = (named_goal(name, *goal.shape) for name in GOAL_NAMES)
+    reachable = [
+        repr(name)
+        for name, other in zip(GOAL_NAMES, others, strict=True)
+        if _bulk.relabel(goal.tiles, other.tiles, goal.cols)[1] < 0
+    ]
     return (
         f"the board cannot reach the goal {describe_goal(goal)}; "
         "two tiles may be swapped, or another goal may be meant"
-    )
+    ) + (f" (it can reach {' or '.join(reachable)})" if reachable else "")
 
 
 class Problems:

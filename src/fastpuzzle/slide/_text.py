@@ -63,7 +63,9 @@ def is_one_grid(text: str) -> bool:
         cells = [cell for row in rows for cell in row]
         numbers = {int(cell) for cell in cells if re.fullmatch("[0-9]{1,4}", cell)}
         tiles = sum(number <= len(cells) for number in numbers)
-        return len(rows) > 1 and min(map(len, rows)) > 1 and tiles > 0.75 * len(cells)
+        widths = sorted(map(len, rows))
+        is_even = len(rows) > 1 and widths[0] > 1 and widths[-1] - widths[0] <= 2
+        return is_even and tiles > 0.75 * len(cells)
     return True
 
 
