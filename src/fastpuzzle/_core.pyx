@@ -114,7 +114,8 @@ cdef class SkewerSpace(Space):
     def neighbours(self, const uint32_t[::1] ranks):
         """A row for each rank: the ranks one move away, padded with the rank itself."""
         cdef Skewers skewers = self.skewers
-        found = np.repeat(np.asarray(ranks)[:, None], skewers.count * skewers.count, axis=1)
+        most_moves = max(1, skewers.count * (skewers.count - 1))
+        found = np.repeat(np.asarray(ranks)[:, None], most_moves, axis=1)
         cdef uint32_t[:, ::1] out = found
         cdef uint8_t ways_back[MOST_STEPS]
         cdef Py_ssize_t index

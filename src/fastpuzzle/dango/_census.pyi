@@ -11,7 +11,9 @@ def find_orbits(
 
 @final
 class Spread:
-    def __new__(cls, space: SkewerSpace, sources: list[int], weights: list[int]) -> Spread: ...
+    def __new__(
+        cls, space: SkewerSpace, sources: list[int], weights: list[int], beside: UInt32
+    ) -> Spread: ...
     @property
     def frontier(self) -> UInt8 | UInt64: ...
     @property

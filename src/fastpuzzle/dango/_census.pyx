@@ -103,7 +103,8 @@ def find_orbits(
 
 
 cdef bint push(
-    Skewers* space, size_t size, const Lanes* frontier, Lanes* reached, Stop stop, double deadline
+    Skewers* space, const uint32_t[:, ::1] beside, size_t size, const Lanes* frontier,
+    Lanes* reached, Stop stop, double deadline,
 ) noexcept nogil:
     cdef uint32_t ranks[MOST_STEPS]
     cdef uint8_t ways_back[MOST_STEPS]
@@ -112,7 +113,10 @@ cdef bint push(
     for rank in range(size):
         if rank & POLL_MASK == 0 and stop.reached(deadline):
             return False
-        if frontier[rank]:
+        if frontier[rank] and beside.shape[0]:
+            for step in range(beside.shape[1]):
+                reached[beside[rank, step]] |= frontier[rank]
+        elif frontier[rank]:
             for step in range(skewer_steps(space, rank, ranks, ways_back)):
                 reached[ranks[step]] |= frontier[rank]
     return True
@@ -135,22 +139,26 @@ cdef void settle(
 cdef class Spread:
     """Searches from several sources at once: at most 8, or at most 64 at eight times the memory.
 
+    `beside` has every rank's neighbours, or no rows if they are to be worked out each time.
+
     Attributes:
         frontier: for each rank, a bit for each source from which it is `depth` away.
     """
 
     cdef SkewerSpace space
     cdef object seen, spare, classes
+    cdef const uint32_t[:, ::1] beside
     cdef list weights
     cdef readonly object frontier
     cdef readonly int depth
 
-    def __cinit__(self, SkewerSpace space not None, list sources, list weights):
+    def __cinit__(self, SkewerSpace space not None, list sources, list weights, beside):
         if len(sources) > 64:
             raise ValueError("too many sources")
         dtype = np.uint8 if len(sources) <= 8 else np.uint64
         self.space, self.frontier = space, np.zeros(space.size, dtype)
         self.frontier[sources] = dtype(1) << np.arange(len(sources), dtype=dtype)
+        self.beside = beside
         self.seen, self.spare = self.frontier.copy(), np.empty_like(self.frontier)
         classes = dict.fromkeys(weights, 0)
         for lane, weight in enumerate(weights):
@@ -174,11 +182,13 @@ cdef class Spread:
         cdef bint done, narrow = self.frontier.itemsize == 1
         with nogil:
             if narrow:
-                done = push(&skewers, size, <uint8_t*>frontier, <uint8_t*>reached, stop, deadline)
+                done = push(
+                    &skewers, self.beside, size, <uint8_t*>frontier, <uint8_t*>reached, stop, deadline)
                 if done:
                     settle(size, <uint8_t*>seen, <uint8_t*>reached, classes, out)
             else:
-                done = push(&skewers, size, <uint64_t*>frontier, <uint64_t*>reached, stop, deadline)
+                done = push(
+                    &skewers, self.beside, size, <uint64_t*>frontier, <uint64_t*>reached, stop, deadline)
                 if done:
                     settle(size, <uint64_t*>seen, <uint64_t*>reached, classes, out)
         stop.check()

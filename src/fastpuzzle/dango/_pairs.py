@@ -11,6 +11,7 @@ from fastpuzzle.dango._census import Spread, find_orbits, images
 from fastpuzzle.dango._sets import SkewerNumbering
 
 _MOST_STATES_AT_FULL_WIDTH = 20_000_000
+_MOST_LISTED_NEIGHBOURS = 8_000_000
 
 
 class AllPairs:
@@ -23,13 +24,16 @@ class AllPairs:
         self.members, starts = orbits
         self.sizes: Int64 = np.diff(starts)
         self._leaders = self.members[starts[:-1]]
+        fits = self._space.size * len(numbering.balls.capacities) ** 2 <= _MOST_LISTED_NEIGHBOURS
+        self._beside = self._space.neighbours(np.arange(self._space.size * fits, dtype=np.uint32))
 
     def spreads(self) -> Iterator[tuple[UInt32, int, Spread]]:
         """For each handful of orbits: their leaders, their total size, and a new search."""
         lanes = 64 if self._space.size <= _MOST_STATES_AT_FULL_WIDTH else 8
         for first in range(0, len(self._leaders), lanes):
             leaders, sizes = self._leaders[first : first + lanes], self.sizes[first : first + lanes]
-            yield leaders, int(sizes.sum()), Spread(self._space, leaders.tolist(), sizes.tolist())
+            spread = Spread(self._space, leaders.tolist(), sizes.tolist(), self._beside)
+            yield leaders, int(sizes.sum()), spread
 
     def advance(self, spread: Spread) -> int:
         """The number of ordered pairs one further apart."""
@@ -40,12 +44,11 @@ class AllPairs:
 
     def with_images(self, pairs: UInt32) -> UInt32:
         """These (n, 2) pairs of ranks and all that symmetry makes of them, in order."""
-        found = fresh = np.unique(np.ascontiguousarray(pairs).view(np.uint64))
-        while len(fresh):
-            moved = images(self._space, self._swaps, fresh.view(np.uint32)).view(np.uint64)
-            fresh = np.setdiff1d(moved, found)
-            found = np.concatenate([found, fresh])
-        closed = found.view(np.uint32).reshape(-1, 2)
+        found: set[int] = set()
+        while fresh := set(pairs.view(np.uint64).ravel().tolist()) - found:
+            found |= fresh
+            pairs = images(self._space, self._swaps, np.fromiter(fresh, np.uint64).view(np.uint32))
+        closed = np.fromiter(found, np.uint64).view(np.uint32).reshape(-1, 2)
         return closed[np.lexsort(closed.T[::-1])]
 
 

@@ -7,11 +7,13 @@ solution therefore contains no redundant string.
 
 import numpy as np
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int32_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from fastpuzzle._shared.board_space cimport DOWN, LEFT, RIGHT, UP, cell_step
 from fastpuzzle._shared.memory cimport first_item, reserve
+from fastpuzzle._shared.stop cimport Stop
 
 
 cdef enum:
@@ -157,7 +159,7 @@ cdef void link_states(const Trie* trie, int32_t* following) noexcept nogil:
                     4 * trie.strings[fallback].state + move]
 
 
-def build_automaton(int rows, int cols, int longest):
+def build_automaton(int rows, int cols, int longest, Stop stop not None):
     """For each state and move: (next state << 4 | a bit for each move that this one allows).
 
     The start is state 0, which allows all. Strings of up to `longest` moves are examined.
@@ -179,6 +181,9 @@ def build_automaton(int rows, int cols, int longest):
             for move in range(4):
                 trie.strings[parent].child[move] = extend(&trie, parent, move, rows, cols)
             parent += 1
+            if parent % 4096 == 0 and stop.reached(INFINITY):
+                break
+    stop.check()
     following = np.zeros((mark_states(&trie), 4), np.int32)
     link_states(&trie, <int32_t*>first_item(following))
     allowed = (following != REDUNDANT) @ np.array([1, 2, 4, 8])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from fastpuzzle._shared.arrays import UInt32
 from fastpuzzle._shared.crew import Crew, Guard
 from fastpuzzle._shared.recent import Recent
+from fastpuzzle._shared.stop import Stop
 from fastpuzzle.slide._board import Shape
 from fastpuzzle.slide._exact.automaton import build_automaton
 from fastpuzzle.slide._exact.manhattan import ManhattanSearch
@@ -94,4 +95,4 @@ def manhattan_search(shape: Shape, goal_blank: int) -> ManhattanSearch:
 
 @cache
 def _short_automaton() -> UInt32:
-    return build_automaton(9, 9, 8)
+    return build_automaton(9, 9, 8, Stop())

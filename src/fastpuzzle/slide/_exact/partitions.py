@@ -9,8 +9,6 @@ from fastpuzzle.slide._board import Shape, neighbour_cells
 Cells: TypeAlias = tuple[int, ...]
 View: TypeAlias = Sequence[Cells]  # a partition of the goal's cells, less the blank's
 
-_BAND = 3
-
 
 class Pattern(NamedTuple):
     """One table: the goal cells of its tiles, and the first cell of the blank's goal region."""
@@ -57,12 +55,14 @@ def rungs_for(shape: Shape, goal_blank: int) -> list[list[Slot]]:
     cells = shape[0] * shape[1]
     if cells == 25:
         return [slots_for(shape, goal_blank, _pinwheels(goal_blank))]
-    sixes = [_sweep(shape, goal_blank, across, _BAND, 6) for across in (False, True)]
+    # On a board of two lines, one band would hold both and give the same groups as the other view.
+    bands = [(across, 1 if shape[across] == 2 else 3) for across in (False, True)]
+    sixes = [_sweep(shape, goal_blank, *band, 6) for band in bands]
     if cells <= 16:
         halves = [_sweep(shape, goal_blank, across, 1, cells // 2) for across in (False, True)]
         rungs = [sixes, halves] if cells >= 15 else [halves]
     elif cells == 20:
-        rungs = [sixes, [_sweep(shape, goal_blank, across, _BAND, 7) for across in (False, True)]]
+        rungs = [sixes, [_sweep(shape, goal_blank, *band, 7) for band in bands]]
     else:
         rungs = [sixes]
     return [slots_for(shape, goal_blank, views) for views in rungs]

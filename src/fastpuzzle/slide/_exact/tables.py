@@ -113,7 +113,7 @@ def _automaton_recipe(shape: Shape, slots: list[Slot]) -> _Recipe:
     return _Recipe(
         f"moves-{shape[0]}x{shape[1]}-{longest}",
         1,
-        lambda _: build_automaton(*shape, longest).ravel().view(np.uint8),
+        lambda crew: build_automaton(*shape, longest, crew.stop).ravel().view(np.uint8),
     )
 
 
