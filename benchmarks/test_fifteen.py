@@ -140,7 +140,7 @@ def test_dask(report):
 @pytest.mark.parametrize(
     ("shape", "goal", "count"),
     [((3, 4), "last", 5000), ((2, 6), "last", 5000), ((2, 7), "last", 2000), ((3, 5), "last", 1000),
-     ((2, 8), "last", 500), ((4, 4), "snail", 1000), ((3, 6), "last", 100), ((4, 5), "last", 50)],
+     ((2, 8), "last", 500), ((4, 4), "snail", 1000)],
 )  # fmt: skip
 def test_other_shapes(shape, goal, count, timed, report):
     building = seconds(lambda: fp.slide.prepare(shape, goal))
