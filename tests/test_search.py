@@ -181,7 +181,7 @@ class TestFifteenPuzzle:
     def test_node_count(self, cpu):
         """A refactoring keeps this number. A change to the search declares the new one."""
         homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
-        assert run_kernel(pattern_search((4, 4), 15), homes)[1] == 1_441_912
+        assert run_kernel(pattern_search((4, 4), 15), homes)[1] == 1_462_686
 
     def test_moves_do_not_depend_on_threads_tables_or_company(self):
         boards = slide.generate(40, (4, 4), seed=2)

@@ -24,7 +24,7 @@ FOLDER_VARIABLE = "FASTPUZZLE_CACHE_DIR"
 _TRAILER = struct.Struct("<8s64sQQ")  # mark, file name, size, checksum
 _MARK = b"fastpuzl"
 _OWN_FILE = re.compile(r"((?:slide|moves)-\d+x\d+-[\w-]+)\.v(\d+)\.table(\.lock|\.[0-9a-f]+\.tmp)?")
-_LARGEST_COPIED = 8 << 20  # larger tables are mapped, and so shared among processes
+_LARGEST_COPIED = 32 << 20  # a copy is a little quicker to read; a map to load, and is shared
 
 _log = logging.getLogger("fastpuzzle")
 

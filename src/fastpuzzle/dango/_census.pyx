@@ -183,12 +183,14 @@ cdef class Spread:
         with nogil:
             if narrow:
                 done = push(
-                    &skewers, self.beside, size, <uint8_t*>frontier, <uint8_t*>reached, stop, deadline)
+                    &skewers, self.beside, size, <uint8_t*>frontier, <uint8_t*>reached,
+                    stop, deadline)
                 if done:
                     settle(size, <uint8_t*>seen, <uint8_t*>reached, classes, out)
             else:
                 done = push(
-                    &skewers, self.beside, size, <uint64_t*>frontier, <uint64_t*>reached, stop, deadline)
+                    &skewers, self.beside, size, <uint64_t*>frontier, <uint64_t*>reached,
+                    stop, deadline)
                 if done:
                     settle(size, <uint64_t*>seen, <uint64_t*>reached, classes, out)
         stop.check()

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING
 
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import InvalidInputError, UnsolvableError
-from fastpuzzle._shared.frames import batch_inputs
 from fastpuzzle._shared.results import Batch
 from fastpuzzle._shared.rows import Progress, Rows, RowSource, gather
 from fastpuzzle.slide._board import Board, Shape, goal_for, read_shape
 from fastpuzzle.slide._bulk import relabel
-from fastpuzzle.slide._columns import BoardColumns
 from fastpuzzle.slide._methods import answer_rows
 from fastpuzzle.slide._options import Options, check_options
 from fastpuzzle.slide._parse import BoardLike, has_nine_digit_boards, read_board
@@ -114,6 +112,10 @@ def open_batch(
     columns: str | Sequence[str | int] | None,
     options: Options,
 ) -> tuple[Options, RowSource]:
+    # Loaded here, to keep the import short.
+    from fastpuzzle._shared.frames import batch_inputs
+    from fastpuzzle.slide._columns import BoardColumns
+
     inputs = batch_inputs(states, goals, columns, BoardColumns(options.shape))
     if inputs.goals is not None and options.goal != "last":
         raise InvalidInputError("give one goal for all rows or a goal for each, not both")

@@ -35,7 +35,8 @@ cdef inline const uint8_t* entry_byte(const Child* child) noexcept nogil:
 
 
 cdef inline void probe_narrow(
-    const Plan* plan, const NarrowNode* parent, size_t step_number, Child* child, int view
+    const Plan* plan, const NarrowNode* parent, size_t step_number, Child* child, int view,
+    uint32_t tally,
 ) noexcept nogil:
     cdef const NarrowStep* step = &plan.narrow_steps[view][step_number]
     cdef uint64_t tile = parent.boards[view] >> step.source & 15
@@ -51,12 +52,13 @@ cdef inline void probe_narrow(
     child.moved[view].board = board
     child.entry = slot.first_bit + row * index.row_bits + (blocks >> 48) + (
         blocks >> step.region_place & 7)
-    child.tally = (child.tally if view else parent.head.tally) + slot.tally_step
+    child.tally = tally + slot.tally_step
     child.tally_shift = slot.tally_shift
 
 
 cdef inline void probe_wide(
-    const Plan* plan, const WideNode* parent, size_t step_number, Child* child, int view
+    const Plan* plan, const WideNode* parent, size_t step_number, Child* child, int view,
+    uint32_t tally,
 ) noexcept nogil:
     cdef const Slot* slot = plan.slot_of[view][parent.homes[plan.target[step_number]]]
     cdef const Step* step = &slot.steps[step_number]
@@ -68,23 +70,24 @@ cdef inline void probe_wide(
     child.entry = slot.first_bit + row_of(slot.index, order) * slot.index.row_bits + block_at(
         blocks_of(slot.index, mask), step.region_place)
     child.slot[view] = slot.number
-    if not view:
-        child.tally = parent.head.tally
+    child.tally = tally
 
 
 cdef inline void probe_all(
-    const Plan* plan, const Node* parents, Child* children, uint64_t live, int view
+    const Plan* plan, const Node* parents, Child* children, uint64_t live, int view, bint first
 ) noexcept nogil:
     """Make each move in one view as if it led closer, and start fetching its entry."""
     cdef size_t number, step
+    cdef uint32_t tally
     while live:
         number = lowest_bit(live)
         live &= live - 1
         step = parents[number >> 2].head.first_step + (number & 3)
+        tally = parents[number >> 2].head.tally if first else children[number].tally
         if Node is NarrowNode:
-            probe_narrow(plan, &parents[number >> 2], step, &children[number], view)
+            probe_narrow(plan, &parents[number >> 2], step, &children[number], view, tally)
         else:
-            probe_wide(plan, &parents[number >> 2], step, &children[number], view)
+            probe_wide(plan, &parents[number >> 2], step, &children[number], view, tally)
         prefetch(entry_byte(&children[number]))
 
 
@@ -137,30 +140,40 @@ cdef inline int expand(
     """Write the children within the bound so that they stop at `end`, and return how many.
 
     Like the parents, which must lie elsewhere, they are in dictionary order. The work goes in
-    passes with no branch on the data, so that all children's cache misses overlap. The second
-    view is consulted only for the children that survive the first.
+    passes with no branch on the data, so that all children's cache misses overlap. The view
+    with less slack goes first, and the other is consulted only for the children that survive it.
     """
     cdef Child children[4 * MOST_PARENTS]
     cdef uint64_t live[PARENT_WORDS]  # bit 4 * parent + move
     cdef size_t word, number, words = (count + 15) // 16
-    cdef uint64_t bits
+    cdef uint64_t turned[PARENT_WORDS]  # likewise, where the second view is the tighter
+    cdef uint64_t bits, tighter, second_is_tighter
+    cdef const Head* head
     cdef int total = 0
     for word in range(words):
-        bits = 0
+        bits = tighter = 0
         for number in range(min(<size_t>16, count - 16 * word)):
-            bits |= <uint64_t>(parents[16 * word + number].head.state & 15) << 4 * number
-        live[word] = bits
+            head = &parents[16 * word + number].head
+            bits |= <uint64_t>(head.state & 15) << 4 * number
+            second_is_tighter = <uint8_t>(head.tally >> SLACK_BITS) < <uint8_t>head.tally
+            tighter |= second_is_tighter << 4 * number
         total += popcount(bits)
+        turned[word] = bits & 15 * tighter
+        live[word] = bits ^ turned[word]
     generated[0] = total
 
     for word in range(words):
-        probe_all(plan, parents + 16 * word, children + 64 * word, live[word], 0)
+        probe_all(plan, parents + 16 * word, children + 64 * word, live[word], 0, True)
+        probe_all(plan, parents + 16 * word, children + 64 * word, turned[word], 1, True)
     for word in range(words):
         live[word] = sift(parents, children + 64 * word, live[word], 0)
-        probe_all(plan, parents + 16 * word, children + 64 * word, live[word], 1)
+        probe_all(plan, parents + 16 * word, children + 64 * word, live[word], 1, False)
+        turned[word] = sift(parents, children + 64 * word, turned[word], 1)
+        probe_all(plan, parents + 16 * word, children + 64 * word, turned[word], 0, False)
     total = 0
     for word in range(words):
-        live[word] = sift(parents, children + 64 * word, live[word], 1)
+        live[word] = (sift(parents, children + 64 * word, live[word], 1)
+                      | sift(parents, children + 64 * word, turned[word], 0))
         total += popcount(live[word])
     cdef Node* out = end - total
     for word in range(words):

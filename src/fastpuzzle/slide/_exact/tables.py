@@ -108,8 +108,10 @@ def _recipes(shape: Shape, slots: list[Slot]) -> list[_Recipe]:
 
 
 def _automaton_recipe(shape: Shape, slots: list[Slot]) -> _Recipe:
-    """Longer strings take long to examine, and pay only beside large tables."""
-    longest = 14 if max(_rough_size(slot.pattern) for slot in slots) > 8 << 20 else 10
+    """Longer strings take long to examine and crowd the cache, so they pay only in hard work."""
+    longest = 10
+    if max(_rough_size(slot.pattern) for slot in slots) > 8 << 20:
+        longest = 13 if shape[0] * shape[1] <= 16 else 14
     return _Recipe(
         f"moves-{shape[0]}x{shape[1]}-{longest}",
         1,
