@@ -17,6 +17,7 @@ from fastpuzzle.dango._text import (
     check_skewer_count,
     looks_like_date,
     read_balls,
+    read_clean,
     read_list,
     split_skewers,
 )
@@ -63,6 +64,10 @@ def read_position(state: object, capacity: Capacity, bottom_first: bool) -> tupl
 
 
 def read_problem(start: object, goal: object, capacity: Capacity, bottom_first: bool) -> Problem:
+    if isinstance(start, str) and isinstance(goal, str) and max(len(start), len(goal)) < 100:
+        first, last = read_clean(start), read_clean(goal)
+        if first and last:  # most rows of a file, read at a third of the cost
+            return _checked({"start": first, "goal": last}, capacity, bottom_first)
     return _read({"start": start, "goal": goal}, capacity, bottom_first)
 
 

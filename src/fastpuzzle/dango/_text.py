@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeAlias
 
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, PuzzleError, brief
@@ -97,6 +98,20 @@ def split_skewers(text: str) -> list[str]:
     if len(skewers) == 1 and re.search("[,;|]", text):
         raise InvalidInputError(f"{brief(text)} is one skewer; split skewers with /, as in 12/3/")
     return skewers
+
+
+@lru_cache(maxsize=1 << 14)
+def read_clean(text: str) -> Position | None:
+    """Skewers such as 123/321/, with plainly one character a ball; else None."""
+    skewers = text.split("/")
+    is_clean = (
+        re.fullmatch("[0-9A-Z/]+", text)
+        and 2 <= len(skewers) <= MOST_SKEWERS
+        and sum(map(len, skewers)) <= MOST_BALLS
+        and not looks_like_date(text)
+        and not any(map(_is_word, skewers))
+    )
+    return skewers if is_clean else None
 
 
 def read_balls(positions: list[list[str]], known: Position | None = None) -> list[Position]:
