@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Sized
 from functools import partial
+from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
@@ -166,14 +167,15 @@ class _Schedule(Generic[C, R]):
         self._finished.put(entry)
 
     def _next_waiting(self) -> _Entry[C, R] | None:
-        for place, entry in enumerate(self._entries):
+        window = self._in_flight + _MOST_WAITING
+        for place, entry in enumerate(islice(self._entries, window)):
             if entry.chunk is not None and entry.future is None:
                 size = self._next_size(len(entry.chunk))
                 if len(entry.chunk) > size:
                     self._entries.insert(place + 1, _Entry(entry.chunk[size:]))
                     entry.chunk = entry.chunk[:size]
                 return entry
-        if self._exhausted or len(self._entries) >= self._in_flight + _MOST_WAITING:
+        if self._exhausted or len(self._entries) >= window:
             return None
         chunk = self._source.take(self._next_size(0))
         if not len(chunk):
