@@ -76,4 +76,4 @@ class ShortestPaths(Generic[State]):
         with suppress(TimeoutError):
             if now() <= self._deadline:
                 return self._explorer.path_within(state, length, self._deadline)
-        raise out_of_time(self._time_limit, len(self._first), "raise time_limit (--time-limit)")
+        raise out_of_time(self._time_limit, len(self._first))

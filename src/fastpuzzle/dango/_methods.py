@@ -21,7 +21,6 @@ _ALWAYS_TABLED_STATES = 5_000
 _NODES_PER_TABLED_STATE = 2
 _NODES_PER_START = 100  # what setting a search up costs
 _UNLIMITED = 1 << 62
-_ADVICE = "raise time_limit (--time-limit)"
 
 # Informed search is used until it has cost as much, for one goal, as a whole table would.
 _nodes_spent: Recent[tuple[bytes, bytes], int] = Recent(10_000)
@@ -52,14 +51,14 @@ def shortest_path(problem: Problem, crew: Crew, time_limit: float) -> Path:
         if codes is not None:
             return Path(codes, nodes)
         if nodes < budget:
-            raise out_of_time(time_limit, lower_bound, _ADVICE)
+            raise out_of_time(time_limit, lower_bound)
         del search  # its memory makes room for the table
 
     table = existing_table(balls, problem.goal) or new_table(balls, problem.goal)
     size = table.size
     codes = table.grow_to(problem.start, crew, deadline)
     if codes is None:
-        raise out_of_time(time_limit, max(lower_bound, table.depth + 1), _ADVICE)
+        raise out_of_time(time_limit, max(lower_bound, table.depth + 1))
     return Path(codes, nodes + table.size - size)
 
 

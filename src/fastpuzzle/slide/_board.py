@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -14,7 +14,6 @@ Grid: TypeAlias = list[list[int]]
 
 LONGEST_SIDE = 100
 GOAL_NAMES = ("last", "first", "snail")
-DIRECTIONS = "UDLR"
 
 
 class Board(NamedTuple):
@@ -53,6 +52,14 @@ def neighbour_cells(shape: Shape, cell: int) -> dict[int, int]:
     row, col = divmod(cell, cols)
     steps = [(row > 0, -cols), (row < rows - 1, cols), (col > 0, -1), (col < cols - 1, 1)]
     return {code: cell + step for code, (inside, step) in enumerate(steps) if inside}
+
+
+def blank_steps(blank: int, cols: int, codes: bytes) -> Iterator[tuple[int, int]]:
+    """The blank's cell before and after each of these legal moves."""
+    for code in codes:
+        cell = blank + (-cols, cols, -1, 1)[code]
+        yield blank, cell
+        blank = cell
 
 
 def shape_text(shape: Shape) -> str:

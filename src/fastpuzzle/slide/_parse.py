@@ -45,8 +45,6 @@ def read_tiles(value: object, shape: Shape | None = None, nine_digits: bool = Fa
     """A board whose `cols` is 0 if it was given flat."""
     if clean := read_clean_board(value):
         return Board(*clean)
-    if isinstance(value, Board):
-        return value
     if hasattr(value, "__array__") and not isinstance(value, str):
         value = _array_as_list(value)
     if isinstance(value, str):

@@ -2,7 +2,7 @@
 
 from fastpuzzle._shared import svg
 from fastpuzzle._shared.errors import plural
-from fastpuzzle.slide._board import Board, shape_text
+from fastpuzzle.slide._board import Board, blank_steps, shape_text
 
 _MARGIN, _CAPTION, _GAP = 16, 28, 28
 _TILE_INKS = ("#f2b84b", "#9ccfb0", "#9cc3e6", "#eba7a0", "#c7b3e0")  # by the goal's row
@@ -21,12 +21,11 @@ def draw(start: Board, goal: Board, codes: bytes) -> str:
     def place(cell: int, left: float, size: float) -> svg.Point:
         return left + cell % cols * size, top + cell // cols * size
 
-    tiles, blank = list(start.tiles), start.tiles.index(0)
+    tiles = list(start.tiles)
     tracks = {tile: [(0.0, place(cell, _MARGIN, side))] for cell, tile in enumerate(tiles) if tile}
-    for step, code in enumerate(codes):
-        cell = blank + (-cols, cols, -1, 1)[code]
+    for step, (blank, cell) in enumerate(blank_steps(tiles.index(0), cols, codes)):
         svg.glide(tracks[tiles[cell]], step, [place(blank, _MARGIN, side)])
-        tiles[blank], blank = tiles[cell], cell
+        tiles[blank] = tiles[cell]
 
     moves = plural(len(codes), "move")
     parts = [

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.solution import Solution
-from fastpuzzle.slide._board import Board, Grid, as_grid
+from fastpuzzle.slide._board import Board, Grid, as_grid, blank_steps
 from fastpuzzle.slide._bulk import slid_tiles
 
 # The letter for each code, by what is said to move.
@@ -32,11 +32,9 @@ class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
 
     def walk(self) -> Iterator[Grid]:
         tiles, cols = list(self._problem[0].tiles), self._problem[0].cols
-        blank = tiles.index(0)
         yield as_grid(tiles, cols)
-        for code in self._codes:
-            cell = blank + (-cols, cols, -1, 1)[code]
-            tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+        for blank, cell in blank_steps(tiles.index(0), cols, self._codes):
+            tiles[blank], tiles[cell] = tiles[cell], 0
             yield as_grid(tiles, cols)
 
     def svg(self) -> str:

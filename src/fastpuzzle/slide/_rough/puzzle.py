@@ -8,7 +8,7 @@ from fastpuzzle._shared.arrays import UInt16
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.results import OPTIMAL
 from fastpuzzle._shared.stop import Stop
-from fastpuzzle.slide._board import Shape
+from fastpuzzle.slide._board import Shape, blank_steps
 from fastpuzzle.slide._exact.ladder import manhattan_search
 
 _REVERSE = bytes([1, 0, 3, 2]).ljust(256)
@@ -24,10 +24,9 @@ class Puzzle(NamedTuple):
         return int(np.flatnonzero(self.homes == self.goal_blank)[0])
 
     def after(self, codes: bytes) -> "Puzzle":
-        homes, blank, cols = self.homes.tolist(), self.blank, self.shape[1]
-        for code in codes:
-            cell = blank + (-cols, cols, -1, 1)[code]
-            homes[blank], homes[cell], blank = homes[cell], homes[blank], cell
+        homes = self.homes.tolist()
+        for blank, cell in blank_steps(self.blank, self.shape[1], codes):
+            homes[blank], homes[cell] = homes[cell], homes[blank]
         return self._replace(homes=np.array(homes, np.uint16))
 
     def backwards(self) -> "Puzzle":
