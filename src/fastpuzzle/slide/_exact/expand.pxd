@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastpuzzle._shared.portable cimport extract_bits, lowest_bit, popcount, prefetch
 from fastpuzzle.slide._exact.pattern cimport (
-    NARROW_LOW_CELLS, Index, block_at, blocks_of, rotated, rotation_for, row_of,
+    NARROW_LOW_CELLS, Index, block_at, rotated, rotation_for, row_of,
 )
 from fastpuzzle.slide._exact.plan cimport (
     DISTANCE_SHIFT, SLACK_BITS, TALLY_FIELDS, VIEWS, Head, NarrowNode, NarrowStep, Node,
@@ -46,7 +46,7 @@ cdef inline void probe_narrow(
     cdef uint64_t group = (board ^ slot.group_flip) & step.tiles_after
     cdef uint64_t mask = extract_bits(group, 0x8888888888888888ULL)
     cdef uint64_t order = extract_bits(board, group - (group >> 3))
-    cdef uint64_t blocks = index.narrow_blocks[
+    cdef uint64_t blocks = index.blocks[
         index.low_rank[<uint8_t>mask] + index.high_rank[mask >> NARROW_LOW_CELLS]]
     cdef uint64_t row = index.head_rank[order & 4095] + index.tail_rank[order >> 12]
     child.moved[view].board = board
@@ -68,7 +68,7 @@ cdef inline void probe_wide(
         before.mask, mask, step.below_source, step.below_target))
     child.moved[view].placed = Placement(mask, order - (1 << DISTANCE_SHIFT))
     child.entry = slot.first_bit + row_of(slot.index, order) * slot.index.row_bits + block_at(
-        blocks_of(slot.index, mask), step.region_place)
+        slot.index, mask, step.region_place)
     child.slot[view] = slot.number
     child.tally = tally
 

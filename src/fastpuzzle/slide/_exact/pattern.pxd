@@ -22,21 +22,16 @@ cdef enum:
     WIDE_LOW_CELLS = 13
 
 
-cdef struct Blocks:  # of one mask
-    # 3 bits for each free cell give its region, as `region_place` lays them out. The low half
-    # of the second word is the number of the first block.
-    uint64_t words[2]
-
-
 cdef struct Rotation:
     uint32_t window
     uint16_t up, down
 
 
 cdef struct Index:
-    Blocks* blocks  # by the rank of the mask, which is the sum for its two halves
-    uint64_t* narrow_blocks  # the same in one word, the first block on top, for up to 16 cells
-    uint32_t low_cells, low_mask, row_bits
+    # A mask has a word for each part of the board: its first block on top, and below it 3 bits for
+    # each free cell, which give the cell's region. The words are at the sum of its halves' ranks.
+    uint64_t* blocks
+    uint32_t parts, part_cells, low_cells, low_mask, row_bits
     uint32_t cols, board, not_first_col, not_last_col
     Rotation rotations[MOST_TILES * MOST_TILES]
     uint16_t head_rank[4096]  # the rank of an order is the sum for its first four and the rest
@@ -51,21 +46,23 @@ cdef struct Edge:
     uint8_t rotation
 
 
-cdef inline Blocks* blocks_of(const Index* index, uint32_t mask) noexcept nogil:
+cdef inline uint64_t* blocks_of(const Index* index, uint32_t mask) noexcept nogil:
     return &index.blocks[
         index.low_rank[mask & index.low_mask] + index.high_rank[mask >> index.low_cells]]
 
 
-cdef inline uint32_t region_place(int cell) noexcept nogil:
-    return 3 * cell if cell < NARROW_CELLS else 96 + 3 * (cell - NARROW_CELLS)
+cdef inline uint32_t region_place(const Index* index, uint32_t cell) noexcept nogil:
+    """In bits, from a mask's first word."""
+    return 3 * cell if cell < index.part_cells else 64 + 3 * (cell - index.part_cells)
 
 
-cdef inline uint32_t block_at(const Blocks* blocks, uint32_t place) noexcept nogil:
-    return <uint32_t>blocks.words[1] + (blocks.words[place >> 6] >> (place & 63) & 7)
+cdef inline uint32_t block_at(const Index* index, uint32_t mask, uint32_t place) noexcept nogil:
+    cdef uint64_t word = blocks_of(index, mask)[place >> 6]
+    return (word >> 3 * index.part_cells) + (word >> (place & 63) & 7)
 
 
 cdef inline uint32_t block_of(const Index* index, uint32_t mask, int blank) noexcept nogil:
-    return block_at(blocks_of(index, mask), region_place(blank))
+    return block_at(index, mask, region_place(index, blank))
 
 
 cdef inline uint32_t row_of(const Index* index, uint32_t order) noexcept nogil:

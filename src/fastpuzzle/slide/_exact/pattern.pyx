@@ -35,10 +35,8 @@ cdef class PatternIndex:
         index_masks(index, rows * cols, tiles, self.memory)
         self.masks = sorted_masks(rows, cols, tiles)
         self.block_count = number_blocks(index, self.masks)
-        if rows * cols <= NARROW_CELLS:
-            compress_blocks(index, len(self.masks), self.memory)
         index.row_bits = (self.block_count + 63) // 64 * 64
-        if self.size >> 29 or (index.narrow_blocks != NULL and self.block_count >> 16):
+        if self.size >> 29 or self.block_count >> (64 - 3 * index.part_cells):
             raise ValueError("the table is too large to index")
 
     @property
@@ -88,19 +86,21 @@ cdef index_masks(Index* index, int cells, int tiles, list memory):
         [[math.comb(n, k) for k in range(tiles + 1)] for n in range(cells)], np.uint32)
     cdef uint32_t half, rest
     cdef int nth
+    index.parts = 1 if cells <= NARROW_CELLS else 2
+    index.part_cells = NARROW_CELLS if cells <= NARROW_CELLS else WIDE_LOW_CELLS
     for half in range(1U << low_cells):
         if popcount(half) > tiles:
             continue
         rest, nth = half, 0
         while rest:
             nth += 1
-            index.low_rank[half] += choose[lowest_bit(rest), nth]
+            index.low_rank[half] += index.parts * choose[lowest_bit(rest), nth]
             if half >> (cells - low_cells) == 0:
-                index.high_rank[half] += choose[
+                index.high_rank[half] += index.parts * choose[
                     low_cells + lowest_bit(rest), tiles - popcount(half) + nth]
             rest &= rest - 1
     index.low_cells, index.low_mask = low_cells, (1 << low_cells) - 1
-    index.blocks = <Blocks*>reserve(memory, math.comb(cells, tiles) * sizeof(Blocks))
+    index.blocks = <uint64_t*>reserve(memory, 8 * index.parts * math.comb(cells, tiles))
 
 
 cdef sorted_masks(int rows, int cols, int tiles):
@@ -123,12 +123,13 @@ cdef sorted_masks(int rows, int cols, int tiles):
 
 
 cdef uint32_t number_blocks(Index* index, const uint32_t[::1] masks) except 0:
-    cdef Blocks* blocks
-    cdef uint32_t free, region, first, place, count = 0
+    cdef uint64_t* words
+    cdef uint32_t free, region, first, part, place, count = 0
     cdef Py_ssize_t number
     for number in range(masks.shape[0]):
-        blocks = blocks_of(index, masks[number])
-        blocks.words[1] = first = count
+        words, first = blocks_of(index, masks[number]), count
+        for part in range(index.parts):
+            words[part] = <uint64_t>first << 3 * index.part_cells
         free = index.board & ~masks[number]
         while free:
             if count - first > 7:
@@ -136,15 +137,8 @@ cdef uint32_t number_blocks(Index* index, const uint32_t[::1] masks) except 0:
             region = region_of(index, masks[number], lowest_bit(free))
             free ^= region
             while region and count > first:
-                place = region_place(lowest_bit(region))
+                place = region_place(index, lowest_bit(region))
                 region &= region - 1
-                blocks.words[place >> 6] |= <uint64_t>(count - first) << (place & 63)
+                words[place >> 6] |= <uint64_t>(count - first) << (place & 63)
             count += 1
     return count
-
-
-cdef compress_blocks(Index* index, size_t masks, list memory):
-    cdef size_t rank
-    index.narrow_blocks = <uint64_t*>reserve(memory, 8 * masks)
-    for rank in range(masks):
-        index.narrow_blocks[rank] = index.blocks[rank].words[0] | index.blocks[rank].words[1] << 48

@@ -75,7 +75,7 @@ cdef fill_slot(
             source, target = slot.table_cell[plan.target[4 * cell + move]], slot.table_cell[cell]
             step.flip = 1U << source | 1U << target
             step.below_source, step.below_target = (1U << source) - 1, (1U << target) - 1
-            step.region_place = region_place(source)
+            step.region_place = region_place(slot.index, source)
 
 
 cdef void make_narrow(Plan* plan) noexcept:
@@ -94,6 +94,7 @@ cdef void make_narrow(Plan* plan) noexcept:
         for number in range(4 * plan.cells):
             source, target = table_cell[plan.target[number]], table_cell[number // 4]
             step = &plan.narrow_steps[view][number]
-            step.source, step.region_place = 4 * source, region_place(source)
+            step.source = 4 * source
+            step.region_place = region_place(plan.slots[0].index, source)
             step.ends = 1ULL << 4 * source | 1ULL << 4 * target
             step.tiles_after = GROUP_BITS >> 4 * (NARROW_CELLS - plan.cells) & ~(8ULL << 4 * source)
