@@ -71,10 +71,18 @@ def goal_with_blank(shape, cell):
     return as_grid([*tiles[:cell], 0, *tiles[cell:]], shape[1])
 
 
-@pytest.fixture(params=["modern", "portable"])
+@pytest.fixture(params=tables.CPU_KINDS)
 def cpu(request, monkeypatch):
-    monkeypatch.setenv(tables.PORTABLE_VARIABLE, str(int(request.param == "portable")))
+    monkeypatch.setenv(tables.CPU_VARIABLE, request.param)
+    if pattern_search((3, 3), 8).plan.cpu != request.param:
+        pytest.skip(f"this CPU lacks {request.param}")
     return request.param
+
+
+def test_an_unknown_kind_of_cpu_is_named(monkeypatch):
+    monkeypatch.setenv(tables.CPU_VARIABLE, "avx9")
+    with pytest.raises(fp.InvalidInputError, match=r"FASTPUZZLE_CPU must be one of .* not 'avx9'"):
+        pattern_search((3, 3), 8)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +104,6 @@ def test_searches_give_the_moves_of_the_breadth_first_core(shape, blank, cpu):
     boards = slide.generate(150, shape, goal=goal, seed=1)
     expected = [solution.codes for solution in fp.solve_slide_batch(boards, goal)]
     homes, search = homes_of(boards, goal), pattern_search(shape, blank)
-    assert cpu == "modern" or not search.plan.modern
     assert run_kernel(search, homes)[0] == expected
     assert run_kernel(manhattan_search(shape, blank), homes)[0] == expected
     for board, codes in zip(homes[:30], expected, strict=False):
@@ -148,6 +155,7 @@ def test_every_shape_has_partitions():
     for shape in [(r, c) for r in range(2, 13) for c in range(2, 13) if 10 < r * c <= 25]:
         for blank in range(shape[0] * shape[1]):
             for slots in partitions.rungs_for(shape, blank):
+                assert [slot.view for slot in slots] == sorted([0, 1] * (len(slots) // 2))
                 for view in (0, 1):
                     homes = [home for slot in slots if slot.view == view for home in slot.homes]
                     assert sorted([*homes, blank]) == list(range(shape[0] * shape[1]))
@@ -181,7 +189,8 @@ class TestFifteenPuzzle:
     def test_node_count(self, cpu):
         """A refactoring keeps this number. A change to the search declares the new one."""
         homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
-        assert run_kernel(pattern_search((4, 4), 15), homes)[1] == 1_462_686
+        expected = 1_453_551 if cpu == "avx512" else 1_462_686
+        assert run_kernel(pattern_search((4, 4), 15), homes)[1] == expected
 
     def test_moves_do_not_depend_on_threads_tables_or_company(self):
         boards = slide.generate(40, (4, 4), seed=2)

@@ -14,6 +14,7 @@ from fastpuzzle._shared.memory cimport reserve
 from fastpuzzle._shared.portable cimport atomic_add, atomic_load, atomic_store, now
 from fastpuzzle._shared.stop cimport Stop
 from fastpuzzle.slide._exact.expand cimport MOST_PARENTS, expand
+from fastpuzzle.slide._exact.pack_stack cimport PackStack, play_round, round_size, start_from
 from fastpuzzle.slide._exact.pattern cimport NARROW_CELLS
 from fastpuzzle.slide._exact.plan cimport (
     LONGEST_PATH, REMEMBERED_MOVES, SLACK_BITS, TALLY_DISTANCES, VIEWS, Head, NarrowNode, Node,
@@ -54,6 +55,7 @@ cdef struct Worker:
     int64_t nodes, rounds
     char* stack  # its end: it grows downwards
     char* parents
+    PackStack* packs  # where the CPU has lanes, a descent uses this in place of the stack
     int width  # how many nodes a round expands
     # The operations' arguments and results:
     const uint16_t* homes
@@ -62,6 +64,14 @@ cdef struct Worker:
     uint64_t path
     int64_t task
     int64_t* first_solved_task
+
+
+cdef inline bint must_halt(Worker* worker) noexcept nogil:
+    """Counts a round."""
+    worker.rounds += 1
+    return worker.rounds % ROUNDS_BETWEEN_POLLS == 0 and (
+        (<Stop>worker.stop).reached(worker.deadline)
+        or atomic_load(worker.first_solved_task) < worker.task)
 
 
 cdef inline Outcome descend(Worker* worker, Node* stack, Node* parents) noexcept nogil:
@@ -78,10 +88,22 @@ cdef inline Outcome descend(Worker* worker, Node* stack, Node* parents) noexcept
         if born and top.head.depth == worker.bound:
             worker.path = top.head.path
             return FOUND
-        worker.rounds += 1
-        if worker.rounds % ROUNDS_BETWEEN_POLLS == 0 and (
-                (<Stop>worker.stop).reached(worker.deadline)
-                or atomic_load(worker.first_solved_task) < worker.task):
+        if must_halt(worker):
+            return HALTED
+    return FAILED
+
+
+cdef Outcome descend_in_packs(Worker* worker, const WideNode* node) noexcept nogil:
+    cdef int count
+    start_from(worker.plan, worker.packs, node)
+    while worker.packs.height:
+        count = round_size(worker.packs, 2 * worker.width)  # a node has about two moves
+        play_round(worker.plan, worker.packs, count, worker.bound)
+        worker.nodes += count
+        if worker.packs.found:
+            worker.path = worker.packs.path
+            return FOUND
+        if must_halt(worker):
             return HALTED
     return FAILED
 
@@ -144,8 +166,10 @@ cdef inline void start_afresh(Worker* worker, Head* node) noexcept nogil:
 
 
 cdef Outcome search_below(Worker* worker, const void* node, int bound, int width) noexcept nogil:
-    memcpy(worker.stack - worker.node_size, node, worker.node_size)
     worker.bound, worker.width = bound, width
+    if worker.packs != NULL:
+        return descend_in_packs(worker, <const WideNode*>node)
+    memcpy(worker.stack - worker.node_size, node, worker.node_size)
     return <Outcome>perform(worker, DESCEND)
 
 
@@ -189,10 +213,13 @@ cdef inline int width_for(int64_t last_nodes) noexcept nogil:
 
 cdef hire(SearchPlan plan, Worker* worker, Stop stop, list memory):
     cdef int longest = LONGEST_NARROW_PATH if plan.plan.cells <= NARROW_CELLS else LONGEST_PATH
+    if plan.packed:
+        longest = 1  # this stack then serves only single steps
     worker.plan, worker.narrow, worker.modern = plan.plan, plan.narrow, plan.modern
     worker.node_size = sizeof(NarrowNode) if plan.narrow else sizeof(WideNode)
     worker.stop, worker.nodes, worker.rounds, worker.task = <void*>stop, 0, 0, 0
     worker.first_solved_task = &worker.task
+    worker.packs = <PackStack*>reserve(memory, sizeof(PackStack), False) if plan.packed else NULL
     # No depth holds more than the children of one round.
     cdef size_t size = (3 * longest + 2) * MOST_PARENTS * worker.node_size
     worker.parents = <char*>reserve(memory, size, False)

@@ -7,6 +7,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
+from fastpuzzle._shared.lanes cimport LANES
 from fastpuzzle.slide._exact.pattern cimport MOST_CELLS, Index
 
 
@@ -75,7 +76,27 @@ cdef struct Slot:
     uint8_t table_cell[MOST_CELLS]
 
 
+cdef struct PackPlan:  # the same facts, laid out for looking up in lanes
+    # By slot:
+    const uint8_t* tables[MOST_SLOTS]
+    uint32_t row_bits[LANES]
+    uint32_t padding[LANES]  # how many tiles short of 8 the group is
+    uint32_t first_ranks[LANES]
+    # By move:
+    uint32_t cell_steps[LANES]
+    # By cell:
+    uint32_t table_cells[VIEWS][2 * LANES]  # a byte for each group
+    uint32_t legal[2 * LANES]
+    uint32_t high_ranks[2 * LANES]  # where those for the cell's part of the board begin
+    uint32_t region_places[2 * LANES]
+    # All slots' indices, joined. Each has its low ranks, then its high ranks for each part.
+    const uint32_t* ranks
+    const uint64_t* blocks
+    uint32_t low_cells, low_mask, block_shift
+
+
 cdef struct Plan:
+    PackPlan packed
     int cells, goal_blank, slot_count
     const uint32_t* automaton
     uint8_t target[4 * MOST_CELLS]  # by step, which is 4 * blank + move
@@ -90,4 +111,5 @@ cdef struct Plan:
 cdef class SearchPlan:
     cdef Plan* plan
     cdef list memory
-    cdef readonly bint modern, narrow
+    cdef bint modern, narrow, packed
+    cdef readonly str cpu

@@ -2,11 +2,15 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from fastpuzzle._shared.board_space cimport cell_step, legal_directions
+from fastpuzzle._shared.lanes cimport cpu_has_lanes
 from fastpuzzle._shared.memory cimport first_item, reserve
 from fastpuzzle._shared.portable cimport cpu_is_modern
-from fastpuzzle.slide._exact.pattern cimport NARROW_CELLS, PatternIndex, region_of, region_place
+from fastpuzzle.slide._exact.pattern cimport (
+    MOST_TILES, NARROW_CELLS, Index, PatternIndex, region_of, region_place,
+)
 
 
 cdef uint64_t GROUP_BITS = 0x8888888888888888ULL
@@ -17,16 +21,22 @@ cdef class SearchPlan:
     """The tables for one shape and one cell of the goal's blank.
 
     Each slot is (view, its table's PatternIndex, the table, the group's goal cells, the table's
-    cell for each of the board's). `portable` forgoes newer instructions.
+    cell for each of the board's). `cpu` is the newest kind of instructions that may be used.
+
+    Attributes:
+        cpu: the kind in use.
     """
 
-    def __cinit__(self, int rows, int cols, int goal_blank, list slots, automaton, bint portable):
+    def __cinit__(self, int rows, int cols, int goal_blank, list slots, automaton, str cpu):
         views = [slot[0] for slot in slots]
-        if set(views) != set(range(VIEWS)) or len(slots) > MOST_SLOTS:
-            raise ValueError("a plan has two views and at most eight groups")
+        groups = len(slots) // VIEWS
+        if views != [0] * groups + [1] * groups or not 0 < len(slots) <= MOST_SLOTS:
+            raise ValueError("a plan has two views, each with the same number of groups, up to 4")
         self.memory = [slots, automaton]
-        self.modern = cpu_is_modern() and not portable
-        self.narrow = (self.modern and rows * cols <= NARROW_CELLS and views == [0, 0, 1, 1]
+        self.modern = cpu != "portable" and cpu_is_modern()
+        self.packed = cpu == "avx512" and cpu_has_lanes()
+        self.cpu = "avx512" if self.packed else "bmi2" if self.modern else "portable"
+        self.narrow = (self.cpu == "bmi2" and rows * cols <= NARROW_CELLS and groups == 2
                        and slots[0][4] == slots[1][4] and slots[2][4] == slots[3][4])
         cdef Plan* plan = <Plan*>reserve(self.memory, sizeof(Plan))
         self.plan = plan
@@ -37,6 +47,9 @@ cdef class SearchPlan:
             fill_slot(plan, number, view, layout, table, homes, table_cells)
         if self.narrow:
             make_narrow(plan)
+        if self.packed:
+            join_indices(plan, [slot[1] for slot in slots], self.memory)
+            make_packed(plan, cols)
 
 
 cdef void list_moves(Plan* plan, int rows, int cols) noexcept:
@@ -98,3 +111,47 @@ cdef void make_narrow(Plan* plan) noexcept:
             step.region_place = region_place(plan.slots[0].index, source)
             step.ends = 1ULL << 4 * source | 1ULL << 4 * target
             step.tiles_after = GROUP_BITS >> 4 * (NARROW_CELLS - plan.cells) & ~(8ULL << 4 * source)
+
+
+cdef join_indices(Plan* plan, list layouts, list memory):
+    """Copy the slots' indices to where one small number in a lane can reach any of them."""
+    cdef const Index* index = plan.slots[0].index
+    cdef size_t part, half, halves = index.low_mask + 1, first_rank = 0, first_word = 0
+    cdef PatternIndex layout
+    words = {layout: index.parts * len(layout.masks) for layout in layouts}
+    cdef uint32_t* ranks = <uint32_t*>reserve(memory, 4 * (1 + index.parts) * halves * len(words))
+    cdef uint64_t* blocks = <uint64_t*>reserve(memory, 8 * sum(words.values()), False)
+    plan.packed.ranks, plan.packed.blocks = ranks, blocks
+    for layout, count in words.items():
+        index = &layout.index
+        memcpy(blocks + first_word, index.blocks, 8 * count)
+        for half in range(halves):
+            ranks[first_rank + half] = first_word + index.low_rank[half]
+            for part in range(index.parts):
+                ranks[first_rank + (1 + part) * halves + half] = index.high_rank[half] + part
+        for number in range(plan.slot_count):
+            if layouts[number] is layout:
+                plan.packed.first_ranks[number] = first_rank
+                plan.packed.padding[number] = MOST_TILES - layout.tiles
+        first_rank += (1 + index.parts) * halves
+        first_word += count
+
+
+cdef void make_packed(Plan* plan, int cols) noexcept:
+    cdef PackPlan* packed = &plan.packed
+    cdef const Index* index = plan.slots[0].index
+    cdef const Slot* slot
+    cdef int number, cell, move, groups = plan.slot_count // VIEWS
+    packed.low_cells, packed.low_mask = index.low_cells, index.low_mask
+    packed.block_shift = 3 * index.part_cells
+    for move in range(4):
+        packed.cell_steps[move] = cell_step(cols, move)
+    for cell in range(plan.cells):
+        packed.legal[cell] = plan.legal[cell]
+        packed.high_ranks[cell] = (1 + region_place(index, cell) // 64) << index.low_cells
+        packed.region_places[cell] = region_place(index, cell) % 64
+    for number in range(plan.slot_count):
+        slot = &plan.slots[number]
+        packed.tables[number], packed.row_bits[number] = slot.bits, slot.index.row_bits
+        for cell in range(plan.cells):
+            packed.table_cells[slot.view][cell] |= slot.table_cell[cell] << 8 * (number % groups)

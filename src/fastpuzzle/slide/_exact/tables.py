@@ -13,6 +13,7 @@ import numpy as np
 from fastpuzzle._shared import table_cache
 from fastpuzzle._shared.arrays import UInt8
 from fastpuzzle._shared.crew import Crew, Guard
+from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle.slide._board import Shape
 from fastpuzzle.slide._exact.automaton import build_automaton
 from fastpuzzle.slide._exact.fill import Filling
@@ -22,7 +23,8 @@ from fastpuzzle.slide._exact.pattern import PatternIndex
 from fastpuzzle.slide._exact.pinned import PINNED
 from fastpuzzle.slide._exact.plan import SearchPlan
 
-PORTABLE_VARIABLE = "FASTPUZZLE_PORTABLE"
+CPU_VARIABLE = "FASTPUZZLE_CPU"
+CPU_KINDS = ("portable", "bmi2", "avx512")
 
 # Prices are in search nodes. A build is priced at about a quarter of its time, as it lasts.
 _BYTES_LOADED_PER_NODE = 100
@@ -71,8 +73,7 @@ def pattern_search(
         (s.view, _index_of(s.pattern), tables[s.pattern.name], s.homes, s.table_cells)
         for s in slots
     ]
-    portable = os.environ.get(PORTABLE_VARIABLE) == "1"
-    search = PatternSearch(SearchPlan(*shape, goal_blank, parts, automaton, portable))
+    search = PatternSearch(SearchPlan(*shape, goal_blank, parts, automaton, _newest_cpu_allowed()))
     return search, sum(table.nbytes for table in tables.values())
 
 
@@ -83,6 +84,15 @@ def stored(shape: Shape, slots: list[Slot], crew: Crew) -> list[UInt8]:
         tables.append(table_cache.obtain(name, PINNED.get(name), partial(build, crew), crew))
         _in_memory[_key(name)] = tables[-1]
     return tables
+
+
+def _newest_cpu_allowed() -> str:
+    kind = os.environ.get(CPU_VARIABLE) or CPU_KINDS[-1]
+    if kind not in CPU_KINDS:
+        raise InvalidInputError(
+            f"{CPU_VARIABLE} must be one of {', '.join(CPU_KINDS)}, not {brief(kind)}"
+        )
+    return kind
 
 
 def _key(name: str) -> str:
