@@ -15,7 +15,7 @@ from fastpuzzle.slide._run import Run
 if TYPE_CHECKING:
     from fastpuzzle.slide._exact.ida import PatternSearch
 
-_HARD_ROW_NODES = 50_000  # past this, a board's bounds are worth sharing among threads
+_HARD_ROW_NODES = 150_000  # past this, a board's bounds are worth sharing among threads
 _GROWTH = 5  # from one bound to the next, roughly
 _ADVICE = (
     "raise time_limit (--time-limit), or take a solution without proof "

@@ -32,7 +32,7 @@ cdef extern from *:
 cdef enum:
     LONGEST_NARROW_PATH = 160  # 2x8 has the most, 140
     ROUNDS_BETWEEN_POLLS = 128
-    NODES_IN_TASK = 4000
+    NODES_IN_TASK = 16000
     MOST_TASKS = 1 << 16
 
 cdef enum Outcome:
