@@ -8,6 +8,7 @@ import reference
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
+from fastpuzzle._shared.chance import collect
 
 
 def chi_square(observed, expected):
@@ -117,5 +118,12 @@ def test_impossible_requests_say_what_is_possible(call, message):
 
 
 def test_a_length_too_rare_to_find():
-    with pytest.raises(fp.LimitError, match="too rare"):
-        slide.generate(1, (2, 7), length=108, seed=1, time_limit=0.3)
+    with pytest.raises(fp.LimitError, match=r"too rare.*easier ones$"):
+        slide.generate(1, (2, 7), length=108, seed=1, time_limit=None)
+
+
+def test_running_out_of_time_names_the_options_that_help():
+    with pytest.raises(fp.LimitError, match=r"time limit of 0.01 s.*--time-limit.*--walk"):
+        slide.generate(1, (8, 8), length=200, seed=1, time_limit=0.01)
+    with pytest.raises(fp.LimitError, match=r"too rare.*--time-limit"):
+        collect(1, lambda streams: [None] * len(streams), None, 0.01, patience=2**62)

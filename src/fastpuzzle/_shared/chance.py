@@ -103,8 +103,10 @@ def collect(
             if len(found) == n:
                 break
             if fruitless >= patience or (fruitless and now() > deadline):
+                more_time = ", or raise time_limit (--time-limit)" if fruitless < patience else ""
                 raise LimitError(
                     f"found {len(found):,} of {n:,}, then no other in {fruitless:,} tries; such "
                     "positions are too rare to find, or do not exist; ask for fewer or easier ones"
+                    + more_time
                 )
     return found

@@ -11,7 +11,7 @@ from fastpuzzle._shared import checks
 from fastpuzzle._shared.arrays import Int64, UInt16
 from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.errors import InvalidInputError, LimitError
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
 from fastpuzzle.slide._board import Board, Shape, goal_for, neighbour_cells, read_shape
 from fastpuzzle.slide._bulk import relabel_all
@@ -174,6 +174,11 @@ def _on_solutions(
             time_limit=options.time_limit,
             threads=options.threads,
         )
+        if not batch.ok.all():
+            raise LimitError(
+                f"the time limit of {options.time_limit:g} s ran out while proving a board's "
+                "length; raise time_limit (--time-limit), or use walk (--walk) in place of length"
+            )
         for tiles, solution in zip(starts.tolist(), batch, strict=True):
             surplus = len(solution) - length
             start = Board(tuple(tiles), goal.cols)
