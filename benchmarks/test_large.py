@@ -91,7 +91,7 @@ def test_sorting_tubes(report):
     times = {True: [], False: []}
     for row in shared_rows("sorting_tubes.csv"):
         took, solution = clocked(
-            fp.solve_dango, row["start"], row["goal"], capacity=int(row["capacity"])
+            fp.solve_dango, row["start"], row["goal"], capacity=int(row["capacity"]), threads=1
         )
         assert row["shortest"] in ("", str(len(solution)))
         times[bool(row["shortest"])].append(took)

@@ -76,6 +76,7 @@ class DangoQuestion:
             capacity=self._setup.capacities,
             bottom_first=self._setup.bottom_first,
             time_limit=self._options.time_limit,
+            threads=self._options.threads,
         )
 
     def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
