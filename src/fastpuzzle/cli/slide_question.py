@@ -76,15 +76,11 @@ class SlideQuestion:
         )
 
     def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
-        start = read_board(position)
-        played = play_moves(start, text, self._notation)
-        return SlideSolution((start, self._goal), played.codes, False, 0, 0), played.fault
+        return self._play(position, text, self._notation)
 
     def arrow(self, position: Position, letter: str) -> str | None:
-        board = read_board(position)
-        played = play_moves(board, letter, "tile")
-        moves = SlideSolution((board, self._goal), played.codes, False, 0, 0)
-        return None if played.fault else self.written(moves)
+        moves, fault = self._play(position, letter, "tile")
+        return None if fault else self.written(moves)
 
     def words(self, moves: Moves) -> list[str]:
         return list(map(str, moves.moves if self._notation == "numbers" else self.written(moves)))
@@ -96,3 +92,10 @@ class SlideQuestion:
 
     def listed(self, moves: Moves) -> object:
         return moves.moves if self._notation == "numbers" else self.written(moves)
+
+    def _play(
+        self, position: Position, text: str, notation: str
+    ) -> tuple[Moves, InvalidInputError | None]:
+        start = read_board(position)
+        played = play_moves(start, text, notation)
+        return SlideSolution((start, self._goal), played.codes, False, 0, 0), played.fault

@@ -9,6 +9,7 @@ from fastpuzzle.cli import arguments
 from fastpuzzle.cli.slide import goal_option, shape_option
 from fastpuzzle.cli.terminal import reporting
 from fastpuzzle.slide._board import read_shape
+from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS
 
 
 @click.group()
@@ -35,10 +36,12 @@ def list_tables() -> None:
 @arguments.together(shape_option("4x4"), goal_option(), arguments.threads)
 def build(size: str | None, shape: str, goal: str, threads: int | None) -> None:
     """Build the tables for a shape and a goal now."""
+    from fastpuzzle.slide._exact.ladder import MOST_PATTERN_CELLS
+
     rows, cols = read_shape(size or shape)
     with reporting():
         fastpuzzle.slide.prepare((rows, cols), goal, threads=threads)
-    if not 10 < rows * cols <= 25:
+    if not MOST_TABLED_CELLS < rows * cols <= MOST_PATTERN_CELLS:
         click.echo(f"a {rows}x{cols} board needs no stored table")
     click.echo(f"{_total(table_cache.stored_tables())} in {table_cache.folder()}")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +56,6 @@ def why_unsolvable(goal: Board) -> str:
 class Problems:
     def __init__(self, groups: list[Group]) -> None:
         self.groups = groups
-        self._reasons: dict[int, str] = {}
 
     def solution(
         self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int
@@ -66,11 +65,14 @@ class Problems:
         return SlideSolution((start, _goal_of(group, index)), codes, optimal, bound, nodes)
 
     def why_unsolvable(self, row: int) -> str:
-        if len(self.groups) == 1 and len(self.groups[0].goals) == 1:  # the same for every row
-            if not self._reasons:
-                self._reasons[0] = why_unsolvable(_goal_of(self.groups[0], 0))
-            return self._reasons[0]
-        return why_unsolvable(_goal_of(*self._locate(row)))
+        return self._reason_for_all_rows or why_unsolvable(_goal_of(*self._locate(row)))
+
+    @cached_property
+    def _reason_for_all_rows(self) -> str | None:
+        """Where they share one goal, no row need be located."""
+        if len(self.groups) == 1 and len(self.groups[0].goals) == 1:
+            return why_unsolvable(_goal_of(self.groups[0], 0))
+        return None
 
     def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> list[str]:
         texts = [""] * (len(offsets) - 1)
