@@ -53,16 +53,19 @@ static inline uint64_t fp_extract_bits(uint64_t word, uint64_t mask) {
     return word;
 }
 static inline int fp_cpu_is_modern(void) {
-    /* AMD's CPUs before Zen 3 have pext, but take hundreds of cycles for it. */
-    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return 0;
     return __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("bmi") &&
            __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("avx2");
+}
+static inline int fp_cpu_extracts_quickly(void) {
+    /* AMD's CPUs before Zen 3 have pext, but take hundreds of cycles for it. */
+    return fp_cpu_is_modern() && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
 }
 #else
 #define FP_ANY_CPU
 #define FP_MODERN_CPU
 #define fp_extract_bits(word, mask) ((word) & (mask) & 0)
 static inline int fp_cpu_is_modern(void) { return 0; }
+static inline int fp_cpu_extracts_quickly(void) { return 0; }
 #endif
 
 #endif

@@ -11,3 +11,4 @@ cdef extern from "portable.h" nogil:
     int64_t atomic_add "fp_atomic_add"(int64_t* cell, int64_t value)  # returns the old value
     uint64_t extract_bits "fp_extract_bits"(uint64_t word, uint64_t mask)
     bint cpu_is_modern "fp_cpu_is_modern"()
+    bint cpu_extracts_quickly "fp_cpu_extracts_quickly"()

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from fastpuzzle._shared.board_space cimport cell_step, legal_directions
 from fastpuzzle._shared.lanes cimport cpu_has_lanes
 from fastpuzzle._shared.memory cimport first_item, reserve
-from fastpuzzle._shared.portable cimport cpu_is_modern
+from fastpuzzle._shared.portable cimport cpu_extracts_quickly, cpu_is_modern
 from fastpuzzle.slide._exact.pattern cimport (
     MOST_TILES, NARROW_CELLS, Index, PatternIndex, region_of, region_place,
 )
@@ -36,7 +36,8 @@ cdef class SearchPlan:
         self.modern = cpu != "portable" and cpu_is_modern()
         self.packed = cpu == "avx512" and cpu_has_lanes()
         self.cpu = "avx512" if self.packed else "bmi2" if self.modern else "portable"
-        self.narrow = (self.cpu == "bmi2" and rows * cols <= NARROW_CELLS and groups == 2
+        self.narrow = (self.cpu == "bmi2" and cpu_extracts_quickly()
+                       and rows * cols <= NARROW_CELLS and groups == 2
                        and slots[0][4] == slots[1][4] and slots[2][4] == slots[3][4])
         cdef Plan* plan = <Plan*>reserve(self.memory, sizeof(Plan))
         self.plan = plan
