@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastpuzzle._core import Search
 from fastpuzzle._shared.arrays import UInt32
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import LimitError, PuzzleError
+from fastpuzzle._shared.errors import MORE_TIME, LimitError, PuzzleError
 from fastpuzzle._shared.stop import now
 
 Hard = TypeVar("Hard")
@@ -54,9 +54,7 @@ class Analysis(Generic[Hard]):
 
 def too_slow(time_limit: float, depth: int) -> LimitError:
     return LimitError(
-        f"the time limit of {time_limit:g} s ran out at distance {depth}; "
-        "raise time_limit (--time-limit)",
-        depth,
+        f"the time limit of {time_limit:g} s ran out at distance {depth}; {MORE_TIME}", depth
     )
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from fastpuzzle._shared.arrays import Int64, UInt64
 from fastpuzzle._shared.checks import whole_number
-from fastpuzzle._shared.errors import InvalidInputError, LimitError
+from fastpuzzle._shared.errors import MORE_TIME, InvalidInputError, LimitError
 from fastpuzzle._shared.stop import now
 
 Item = TypeVar("Item")
@@ -103,7 +103,7 @@ def collect(
             if len(found) == n:
                 break
             if fruitless >= patience or (fruitless and now() > deadline):
-                more_time = ", or raise time_limit (--time-limit)" if fruitless < patience else ""
+                more_time = f", or {MORE_TIME}" if fruitless < patience else ""
                 raise LimitError(
                     f"found {len(found):,} of {n:,}, then no other in {fruitless:,} tries; such "
                     "positions are too rare to find, or do not exist; ask for fewer or easier ones"

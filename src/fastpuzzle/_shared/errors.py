@@ -2,6 +2,8 @@
 
 import reprlib
 
+MORE_TIME = "raise time_limit (--time-limit)"
+
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
 
@@ -40,9 +42,7 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def out_of_time(
-    time_limit: float, lower_bound: int, advice: str = "raise time_limit (--time-limit)"
-) -> LimitError:
+def out_of_time(time_limit: float, lower_bound: int, advice: str = MORE_TIME) -> LimitError:
     return LimitError(
         f"the time limit of {time_limit:g} s ran out; a solution needs at least "
         f"{plural(lower_bound, 'move')}; {advice}",

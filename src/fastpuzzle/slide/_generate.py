@@ -11,7 +11,7 @@ from fastpuzzle._shared import checks
 from fastpuzzle._shared.arrays import Int64, UInt16
 from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import InvalidInputError, LimitError
+from fastpuzzle._shared.errors import MORE_TIME, InvalidInputError, LimitError
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
 from fastpuzzle.slide._board import Board, Shape, goal_for, neighbour_cells, read_shape
 from fastpuzzle.slide._bulk import relabel_all
@@ -177,7 +177,7 @@ def _on_solutions(
         if not batch.ok.all():
             raise LimitError(
                 f"the time limit of {options.time_limit:g} s ran out while proving a board's "
-                "length; raise time_limit (--time-limit), or use walk (--walk) in place of length"
+                f"length; {MORE_TIME}, or use walk (--walk) in place of length"
             )
         for tiles, solution in zip(starts.tolist(), batch, strict=True):
             surplus = len(solution) - length

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import out_of_time
+from fastpuzzle._shared.errors import MORE_TIME, out_of_time
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.results import PENDING, UNSOLVABLE
 from fastpuzzle._shared.stop import now
@@ -17,10 +17,7 @@ if TYPE_CHECKING:
 
 _HARD_ROW_NODES = 150_000  # past this, a board's bounds are worth sharing among threads
 _GROWTH = 5  # from one bound to the next, roughly
-_ADVICE = (
-    "raise time_limit (--time-limit), or take a solution without proof "
-    "with optimal=False (--no-optimal)"
-)
+_ADVICE = f"{MORE_TIME}, or take a solution without proof with optimal=False (--no-optimal)"
 
 
 def solve_shortest(run: Run, options: Options, ledger: Ledger, crew: Crew) -> None:
