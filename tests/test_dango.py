@@ -17,14 +17,14 @@ from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.stop import Stop
 from fastpuzzle.dango._goal_table import GoalTable
 from fastpuzzle.dango._informed import InformedSearch
-from fastpuzzle.dango._parse import read_problem
+from fastpuzzle.dango._parse import Rules, read_problem
 
 KNOWN_ANSWER = [[1, 2], [1, 2], [0, 1], [2, 1], [2, 0], [1, 2], [1, 2], [1, 2],
                 [0, 1], [0, 1], [0, 1], [2, 0], [1, 0], [1, 2], [0, 1], [0, 1]]  # fmt: skip
 
 
 def informed_search(start, goal, capacities):
-    setup, start, goal = read_problem(start, goal, capacities, False)
+    setup, start, goal = read_problem(start, goal, Rules(capacities, False))
     return InformedSearch(setup.ball_set(goal).capacities, start, goal)
 
 
@@ -107,7 +107,7 @@ def test_table_and_informed_search_agree(balls, capacities):
         for _ in range(5):
             move = generator.choice(dango.legal_moves(start, capacity=capacities))
             start = dango.apply(start, [move], capacity=capacities)
-        problem = read_problem(start, goal, capacities, False)
+        problem = read_problem(start, goal, Rules(capacities, False))
         table = table or GoalTable(problem.setup.ball_set(problem.goal), problem.goal)
         expected = table.grow_to(problem.start, Crew(1), math.inf)
         assert informed_search(start, goal, capacities).run(Stop(), math.inf, 10**9) == expected

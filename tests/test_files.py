@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle._files.layout import Hints, detect
-from fastpuzzle.slide._columns import BoardColumns
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 SLIDE = "id,board\n1,8 6 7 2 5 4 3 0 1\n2,1 2 3 4 5 6 7 0 8\n3,0 1 3 4 2 5 7 8 6\n"
 DANGO = "id,start,goal\n1,123/321/,/133/212\n2,11/22/33,1/122/33\n3,1/2/,2/1/\n"
@@ -158,7 +158,6 @@ def test_a_first_row_in_order_must_be_settled():
         ("name,age\nAda,36", "no column holds boards"),
         (SLIDE + '4,"1 2/0 3\n5,1 2/0 3\n', "line 5 has an unclosed quote"),
         (SLIDE + '4,"1 2/0 3\n5,"1 2/0 3"\n', "line 5 has an unclosed quote"),
-        ("1 2\n3 0\n\n1 2\n0 3\n", "several grids"),
         (b"PK\x03\x04\x14\x00", "save it as CSV"),
         (bytes(range(256)) * 10, "binary"),
         (gzip.compress(SLIDE.encode())[:-12], "gzip"),
@@ -245,9 +244,9 @@ def test_a_likelier_goal_is_pointed_out():
 
 
 def test_detection_reports_what_it_decided():
-    layout = detect("Title\nid;Board\n1;1 2/0 3\n", BoardColumns(None), Hints())
-    assert (layout.dialect.delimiter, layout.first_line, layout.columns.start) == (";", 2, (1,))
-    assert layout.notes == [
+    assert list(solved("Title\nid;Board\n1;1 2/0 3\n")[1].notes) == [
+        "goal: 'last' (1 2/3 0), the default",
+        "encoding: utf-8",
         "delimiter: semicolon",
         "left out 1 title row: 'Title'",
         "header: line 2",

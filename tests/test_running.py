@@ -1,5 +1,6 @@
 """Stopping, threads, fork, memory and the runner's order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -122,6 +123,7 @@ def test_calls_do_not_grow_memory():
             fp.solve_slide(board)
             fp.solve_dango(DANGO_START, DANGO_GOAL)
             fp.solve_slide_batch(np.array([HARDEST_3X3]))
+        gc.collect()  # which empties Python's lists of spare tuples
         return tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()

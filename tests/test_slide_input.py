@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle.slide._bulk import read_clean_board
+from fastpuzzle.slide._labels import Convention
 from fastpuzzle.slide._text import board_from_text
 
 SHAPES = [(2, 2), (2, 3), (3, 3), (4, 2), (4, 4), (3, 5), (6, 6)]
@@ -141,7 +142,7 @@ def test_the_compiled_reader_agrees_with_the_parser(board, marks):
         tiles = [str(tile) for row in board for tile in row]
         text = tiles[0] + "".join(map("".join, zip(gaps, tiles[1:], strict=False)))
         if clean := read_clean_board(text):
-            assert board_from_text(text) == clean
+            assert board_from_text(text, Convention()) == (*clean, None)
 
 
 @given(st.text("0123456789 ,;/|[]()x#.-\n\t'", max_size=30))

@@ -1,15 +1,17 @@
 """A file's rows on their way through the runner: records in, CSV bytes out."""
 
+import re
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastpuzzle._files._write import write_results
-from fastpuzzle._files.records import Records, is_empty
-from fastpuzzle._shared.columns import Columns, picked
+from fastpuzzle._files.layout import Layout
+from fastpuzzle._files.records import Records, filled_width, is_empty
+from fastpuzzle._shared.columns import Appearance, picked
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import PuzzleError
+from fastpuzzle._shared.errors import InvalidInputError, PuzzleError
 from fastpuzzle._shared.results import STATUSES, UNSOLVABLE, Answers
 from fastpuzzle._shared.rows import Rows
 from fastpuzzle._shared.runner import Work
@@ -64,21 +66,25 @@ class RecordSource:
 class Sheet(NamedTuple):
     """How records become problems, and answers become rows."""
 
-    columns: Columns
-    width: int
-    delimiter: str
+    layout: Layout
+    puzzle: Appearance
     notation: str
     raw_cells: bool
 
+    @property
+    def width(self) -> int:
+        return len(self.layout.names)
+
     def problems(self, records: list[list[str]]) -> Rows:
-        if not self._all_fit(records):
+        faults = {}
+        if not self._all_fit(records) or self.layout.usual_width not in (None, self.width):
+            faults = {row: fault for row, c in enumerate(records) if (fault := self._fault(c))}
             records = [self._folded(cells) for cells in records]
-        start, goal, capacity, _ = self.columns
-        return Rows(
-            _column(records, start),
-            _column(records, goal) if goal else None,
-            _column(records, capacity) if capacity else None,
-        )
+        start, *others, _ = self.layout.columns
+        starts: list[Any] = _column(records, start)
+        for row, fault in faults.items():
+            starts[row] = InvalidInputError(fault)
+        return Rows(starts, *(_column(records, where) if where else None for where in others))
 
     def answer(
         self, work: Work[Rows, Answers[Any]], chunk: Cells, crew: Crew, patience: float
@@ -101,13 +107,36 @@ class Sheet(NamedTuple):
     def _all_fit(self, records: list[list[str]]) -> bool:
         return set(map(len, records)) <= {self.width}
 
+    def _fault(self, cells: list[str]) -> str | None:
+        """A row with too few or too many cells may have only a part of its board in place."""
+        layout, usual = self.layout, self.layout.usual_width
+        start, goal = layout.columns[:2]
+        if len(cells) == usual or (len(start) == self.width and not layout.has_header):
+            return None
+        for run in (start, goal):
+            if len(run) > 1 and len(cells) <= max(run):
+                return f"the row has {len(picked(cells, run))} of the board's {len(run)} cells"
+        width = filled_width(cells)
+        if usual is None or width <= usual or max(start) + 1 == self.width:
+            return None
+        spill = cells[max(start) + 1 : max(start) + 1 + width - usual]
+        if len(start) > 1:
+            is_spilt = all(cell.strip().isdigit() for cell in cells[max(start) + 1 : width])
+        else:
+            is_spilt = len(re.findall("[0-9]+", " ".join(spill))) > 2 and bool(
+                self.puzzle.likeness(",".join([cells[start[0]], *spill]))
+            )
+        if is_spilt:
+            return f"the row has {width} cells, not {usual}, so it is unclear where its board ends"
+        return None
+
     def _folded(self, cells: list[str]) -> list[str]:
         """Surplus cells join the capacity, as in 3,2,1, or else the last column. None is lost."""
         if len(cells) <= self.width or is_empty(cells[self.width :]):
             return cells[: self.width]
-        first = self.columns.capacity[0] if self.columns.capacity else self.width - 1
+        first = next(iter(self.layout.columns.capacity), self.width - 1)
         end = first + 1 + len(cells) - self.width
-        return [*cells[:first], self.delimiter.join(cells[first:end]), *cells[end:]]
+        return [*cells[:first], self.layout.dialect.delimiter.join(cells[first:end]), *cells[end:]]
 
 
 def _column(records: list[list[str]], columns: tuple[int, ...]) -> list[str]:

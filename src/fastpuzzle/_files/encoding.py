@@ -1,7 +1,9 @@
-"""From bytes to text: a BOM, else strict UTF-8, else strict cp932 or cp1252."""
+"""From bytes to text: a BOM, else strict UTF-8, else the system's code page, cp932 or cp1252."""
 
 import codecs
+import locale
 import re
+import unicodedata
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
 
@@ -12,8 +14,10 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_KANA = re.compile("[ぁ-ヿ]{2}")
+# Half-width kana, private use and controls: what other code pages turn into.
+_RARE = re.compile(r"[\uff61-\uff9f\ue000-\uf8ff\x80-\x9f]")
 
 
 class Decoder:
@@ -22,16 +26,14 @@ class Decoder:
     Attributes:
         name: the encoding, once it is known.
         note: what was chosen and why, unless it is plain UTF-8.
+        doubt: a warning, if another encoding may be meant.
     """
 
     def __init__(self, encoding: str | None, first_block: bytes) -> None:
         self.name: str | None = None
         self.note: str | None = None
+        self.doubt: str | None = None
         self._decoder: codecs.IncrementalDecoder | None = None
-        if first_block.startswith(_WORKBOOKS):
-            raise InvalidInputError(
-                "this is an Excel workbook (.xlsx, .xls) or a zip archive; save it as CSV"
-            )
         marked = next((name for bom, name in _BOMS.items() if first_block.startswith(bom)), None)
         if encoding is not None:
             self._use(encoding, f"encoding: {encoding}, as given")
@@ -69,19 +71,25 @@ class Decoder:
         if _decoded(block, "utf-8", final) is not None:
             self._use("utf-8", None)
             return
-        japanese, western = (_decoded(block, name, final) for name in ("cp932", "cp1252"))
-        if japanese is not None and western is not None:
-            name, other = (
-                ("cp932", "cp1252") if _reads_as_japanese(japanese) else ("cp1252", "cp932")
-            )
-            self._use(
-                name, f"encoding: {name}, a guess; if the text looks wrong, --encoding {other}"
-            )
-        elif japanese is None and western is None:
+        system = codecs.lookup(locale.getencoding()).name
+        texts = {name: _decoded(block, name, final) for name in (system, "cp932", "cp1252")}
+        readable = {name: text for name, text in texts.items() if text is not None}
+        if not readable:
             self._use("utf-8", None)  # which will name the faulty line
-        else:
-            name = "cp1252" if japanese is None else "cp932"
-            self._use(name, f"encoding: {name}, as it is not UTF-8; --encoding overrides this")
+            return
+        # Nearly any bytes decode in several code pages, so the text must look like a language.
+        likely = [name for name, text in readable.items() if _is_likely(text, name)]
+        if _KANA.search(readable.get("cp932", "")) and "cp932" in likely:
+            likely = ["cp932"]
+        name = likely[0] if likely else list(readable)[-1]
+        self._use(name, f"encoding: {name}, as it is not UTF-8; --encoding overrides this")
+        if not (likely and _is_sure(readable[name], name, system)):
+            example = re.search(r"[^\s,;]{0,12}[^\x00-\x7f][^\r\n,;]{0,12}", readable[name])
+            self.doubt = (
+                f"the file is not UTF-8, and is read as {name}, which gives "
+                f"{brief(example and example[0])}; if that is garbled, give its encoding with "
+                "--encoding, such as gbk, cp949, cp1251 or cp1250"
+            )
 
 
 def _decoded(block: bytes, name: str, final: bool) -> str | None:
@@ -91,14 +99,34 @@ def _decoded(block: bytes, name: str, final: bool) -> str | None:
         return None
 
 
-def _reads_as_japanese(text: str) -> bool:
-    """Western accents, misread as cp932, turn into rare signs in the middle of Latin words."""
-    runs = re.findall(r"([A-Za-z]?)([^\x00-\x7f]+)([A-Za-z]?)", text)
-    odd = sum(
-        len(run) < 3 and bool(before or after or not re.search("[\u3000-\u9fff！-～]", run))
-        for before, run, after in runs
-    )
-    return 2 * odd <= len(runs)
+def _is_likely(text: str, name: str) -> bool:
+    """Whether most of what is not ASCII looks as words of this encoding's script do."""
+    runs = re.findall(r"([A-Za-z]?)([^\x00-\x7f]+)(?=([A-Za-z]?))", text)
+    is_latin = _is_latin(name)
+
+    def is_odd(before: str, run: str, after: str) -> bool:
+        if is_latin:  # accents come singly or in pairs; other scripts misread give long runs
+            return len(run) > 3 or (len(run) > 1 and not (before or after))
+        if _RARE.search(run):
+            return True
+        # Western accents, misread, turn into single signs in the middle of Latin words.
+        return len(run) < 3 and bool(before or after)
+
+    return 2 * sum(is_odd(*run) for run in runs) <= len(runs)
+
+
+def _is_latin(name: str) -> bool:
+    return unicodedata.name(b"\xe4".decode(name, "replace"), "").startswith("LATIN")
+
+
+def _is_sure(text: str, name: str, system: str) -> bool:
+    if name == "cp932" and _KANA.search(text):
+        return True
+    if _is_latin(name):  # these are the same in the Western and the Central European code page
+        return not re.search(r"[^\x00-\x7fáâäçéëíîóôöúüßÁÂÄÇÉËÍÎÓÔÖÚÜ€–—‘’“”…°µ\xa0]", text) or (
+            name == system != "cp1252"
+        )
+    return name == system
 
 
 def _unmarked_utf16(head: bytes) -> str | None:

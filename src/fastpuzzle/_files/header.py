@@ -29,13 +29,18 @@ _COMMON_NAMES = frozenset(
         "difficulty",
     ]
 )
+_UNIT = re.compile(
+    r"\([^()\d]*\)|\[[^][\d]*\]|[%#]|[mµun]?s|[kmg]i?b|[km]?g|[kcm]?m|secs?|seconds|min(ute)?s?|h|count|number"
+    r"|moves|steps|nodes|tiles|cells|units?|points|text|str(ing)?|int(eger)?|float|list|秒|手|回"
+)
+_NO_UNIT = frozenset({"", "-", "--", "–", "—", "n/a", "none"})
 _MISSING_VALUES = frozenset({"", "na", "n/a", "nan", "null", "none"})
 
 Table = Sequence[list[str]]
 
 
 class Top(NamedTuple):
-    """Indices of records. Those above both are titles."""
+    """Indices of records. Those above both are titles, and any between them is of units."""
 
     header: int | None
     first_data: int
@@ -53,6 +58,8 @@ def find_top(records: Table, puzzle: Appearance, wanted: bool | None, names: set
         top = Top(None, 0)
         if not any(map(puzzle.is_attempt, records[0])) and not all(map(is_number, records[0])):
             top = Top(0, 1)
+    if top.header is not None and top.first_data + 1 < len(records):
+        top = Top(top.header, top.first_data + _is_units(records[top.first_data], puzzle))
     if wanted and top.header is None:
         return Top(top.first_data, top.first_data + 1)
     if wanted is False and top.header is not None:
@@ -94,6 +101,8 @@ def _top_by_content(
         texts = [_cells(record, columns) for columns in holders]
         if any(puzzle.is_position(text) or puzzle.is_attempt(text) for text in texts):
             return True
+        if len(holders[0]) > 1 and 4 * len({*record} & {*records[-1]}) >= 3 * len(record):
+            return True  # a faulty board of words
         return len(record) > holders[0][-1] and any(
             is_number(cell) and _is_numeric(records, c) for c, cell in enumerate(record[:256])
         )
@@ -109,9 +118,33 @@ def _top_by_content(
     if _filled(records[first]) == 1 and _filled(above) == 1 and holders[0][0] == 0:
         # In a single column, a line of words may be a faulty row. It is kept as one.
         return Top(first - 1, first) if _LIKELY_NAME.search(above[0].lower()) else Top(None, 0)
+    if first > 1 and _has_second_header_row(records[first - 2 : first + 1], puzzle, holders[0]):
+        return Top(first - 2, first - 1)
     has_name = bool(_cells(above, holders[0][-1:]).strip())
     is_header = has_name and (_filled(above) > 1 or holders[0][0] > 0)
     return Top(first - 1 if is_header else None, first)
+
+
+def _is_units(record: list[str], puzzle: Appearance) -> bool:
+    cells = [cell.strip().lower() for cell in record[:256]]
+    units = [cell for cell in cells if cell not in _NO_UNIT]
+    is_plain = len(cells) > 1 and not any(map(puzzle.is_position, record[:256]))
+    return is_plain and all(map(_UNIT.fullmatch, units))
+
+
+def _has_second_header_row(records: Table, puzzle: Appearance, holder: Sequence[int]) -> bool:
+    """Given two records of words and the first of data, whether the upper one has the names."""
+    upper, lower, data = records
+    if _filled(upper) < max(2, _filled(data) - 1) or not _cells(upper, holder[-1:]).strip():
+        return False
+    named, also_named = (
+        sum(
+            bool(_LIKELY_NAME.search(name)) or name in _COMMON_NAMES
+            for name in map(simplified, row)
+        )
+        for row in (upper[:256], lower[:256])
+    )
+    return _is_units(lower, puzzle) or named > also_named
 
 
 def _is_numeric(records: Table, column: int) -> bool:

@@ -1,9 +1,8 @@
 """Solving a file from end to end."""
 
 import codecs
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain, count
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastpuzzle._files._write import write_rows
 from fastpuzzle._files.chunks import RecordSource, Sheet
-from fastpuzzle._files.layout import Hints, Layout, detect
-from fastpuzzle._files.lines import File, Text, open_text, path_of
+from fastpuzzle._files.detect import detect
+from fastpuzzle._files.layout import Hints
+from fastpuzzle._files.lines import File, open_text, path_of
 from fastpuzzle._files.output import (
     fingerprint,
     is_plain_file,
@@ -20,20 +20,18 @@ from fastpuzzle._files.output import (
     open_stream,
     refuse_overwriting,
 )
-from fastpuzzle._files.records import Dialect, Records
+from fastpuzzle._files.records import Records
 from fastpuzzle._files.summary import Summary
-from fastpuzzle._shared.columns import RESULT_NAMES, Columns
-from fastpuzzle._shared.errors import InvalidInputError, brief, plural
+from fastpuzzle._shared.columns import RESULT_NAMES
+from fastpuzzle._shared.errors import InvalidInputError, brief, plural, warn
 from fastpuzzle._shared.results import STATUSES
-from fastpuzzle._shared.rows import Progress
+from fastpuzzle._shared.rows import SAMPLE_ROWS, Progress
 from fastpuzzle._shared.runner import run_in_order
 from fastpuzzle._shared.stop import now
 from fastpuzzle._shared.task import Task
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-_SAMPLE_ROWS = 1000
 
 
 class Job(NamedTuple):
@@ -58,12 +56,13 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
     refuse_overwriting(source, destination)
     with ExitStack() as stack:
         text = stack.enter_context(open_text(source, job.encoding))
-        layout, head, blocks = _read_layout(text, job)
-        sheet = Sheet(
-            layout.columns, len(layout.names), layout.dialect.delimiter, job.notation, job.raw_cells
-        )
-        sample = RecordSource(Records([head], layout.dialect, layout.first_line)).take(_SAMPLE_ROWS)
+        head = text.head
+        layout = detect(head, text.head_is_all, job.task.appearance, job.hints)
+        sheet = Sheet(layout, job.task.appearance, job.notation, job.raw_cells)
+        sample = RecordSource(Records([head], layout.dialect, layout.first_line)).take(SAMPLE_ROWS)
         plan = job.task.plan(sheet.problems(sample.records), layout.columns)
+        for doubt in plan.warnings:
+            warn(doubt)
         prefix = _free_prefix(layout.names, job.prefix)
         header = write_rows(
             [layout.names + [prefix + name for name in RESULT_NAMES]], job.raw_cells
@@ -78,7 +77,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         else:
             output = stack.enter_context(open_stream(destination, header))
 
-        records = Records(blocks, layout.dialect, layout.first_line)
+        records = Records(text, layout.dialect, layout.first_line)
         rows = RecordSource(records)
         counts = Counter(output.kept)
         rows.skip(counts.total())
@@ -102,28 +101,14 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         notes.append(f"left out {plural(records.skipped, 'empty or comment row')}")
     if prefix and job.prefix is None:
         notes.append(f"the result columns have the prefix {prefix}, as the input uses their names")
+    doubts = [text.decoder.doubt] if text.decoder.doubt else []
+    if layout.stated_rows not in (None, counts.total()):
+        found = plural(counts.total(), job.task.appearance.noun)
+        doubts.append(f"the first line announces {layout.stated_rows:,}, but the file has {found}")
+    for doubt in doubts:
+        warn(doubt)
     totals = {status: counts[status] for status in STATUSES}
-    return Summary(totals, tuple(notes), tuple(plan.warnings), now() - started)
-
-
-def _read_layout(text: Text, job: Job) -> tuple[Layout, str, Iterable[str]]:
-    """The layout, with the head and all blocks of the text that it describes."""
-    head = text.head
-    if job.hints == Hints() and len(head) < 1 << 20:
-        if text.head_is_all and job.task.is_one_position(head):
-            grid = [line for line in head.splitlines() if line.partition("#")[0].strip()]
-            cell = write_rows([["\n".join(grid)]], True).decode()
-            names = [job.task.appearance.noun]
-            return (
-                Layout(Dialect(), 0, names, Columns((0,)), ["the file is one grid"]),
-                cell,
-                [cell],
-            )
-        if job.task.is_one_position(re.split(r"\n\s*\n", head.strip(), maxsplit=1)[0]):
-            raise InvalidInputError(
-                "the file holds several grids; write one board a line, with / between its rows"
-            )
-    return detect(head, job.task.appearance, job.hints), head, text
+    return Summary(totals, tuple(notes), (*plan.warnings, *doubts), now() - started)
 
 
 def _free_prefix(names: Sequence[str], wanted: str | None) -> str:

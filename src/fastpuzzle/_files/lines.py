@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from fastpuzzle._files.encoding import Decoder
+from fastpuzzle._files.formats import refuse_by_bytes, refuse_by_text
 from fastpuzzle._shared.errors import InvalidInputError, LimitError
 
 File: TypeAlias = str | os.PathLike[str] | IO[Any]
@@ -34,10 +35,12 @@ class Text:
     def __init__(self, read: Callable[[int], bytes], encoding: str | None) -> None:
         self._read = read
         self._first = read(_BLOCK)
+        refuse_by_bytes(self._first)
         self.decoder = Decoder(encoding, self._first)
         self._blocks = self._whole_lines()
         self.head = next(self._blocks, "").removeprefix("\N{BYTE ORDER MARK}")
         self.head_is_all = len(self._first) < _BLOCK
+        refuse_by_text(self.head)
 
     def __iter__(self) -> Iterator[str]:
         yield self.head

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fastpuzzle._files.lines import File, path_of
-from fastpuzzle._files.records import CsvError, Dialect
+from fastpuzzle._files.records import CsvError, Delimited
 from fastpuzzle._shared.errors import InvalidInputError
 from fastpuzzle._shared.results import STATUSES
 
@@ -214,9 +214,9 @@ def _whole_rows(partial: Path, header: bytes) -> tuple[int, Counter[str]]:
                 read += len(line)
                 yield line.decode()
 
-        width = len(next(Dialect().reader([header.decode("utf-8-sig")], strict=True)))
+        width = len(next(Delimited().reader([header.decode("utf-8-sig")], strict=True)))
         with suppress(UnicodeError, CsvError):  # the row that was being written
-            for cells in Dialect().reader(lines(), strict=True):
+            for cells in Delimited().reader(lines(), strict=True):
                 if len(cells) != width or cells[-4] not in STATUSES:
                     break
                 kept[cells[-4]] += 1

@@ -1,10 +1,10 @@
-"""CSV records from blocks of lines, in bounded memory."""
+"""Records from blocks of lines, in bounded memory."""
 
 import importlib.util
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from fastpuzzle._files.lines import LONGEST_ROW, row_too_long
 from fastpuzzle._shared.errors import InvalidInputError
@@ -30,7 +30,33 @@ _csv = _private_csv()
 CsvError: type[Exception] = _csv.Error
 
 
-class Dialect(NamedTuple):
+class Dialect(Protocol):
+    """A way to cut lines into records."""
+
+    @property
+    def delimiter(self) -> str: ...
+    def reader(self, lines: Iterable[str], strict: bool) -> Any:
+        """As `csv.reader`: an iterator of records, whose `line_num` is where the last one ended."""
+
+
+class Reader:
+    """A reader made from records that each come with their last line."""
+
+    def __init__(self, records: Iterator[tuple[int, list[str]]]) -> None:
+        self._records = records
+        self.line_num = 0
+
+    def __iter__(self) -> "Reader":
+        return self
+
+    def __next__(self) -> list[str]:
+        self.line_num, cells = next(self._records)
+        return cells
+
+
+class Delimited(NamedTuple):
+    """CSV and its relatives."""
+
     delimiter: str = ","
     space_before_quotes: bool = False
 
@@ -54,6 +80,14 @@ def split_lines(text: str) -> list[str]:
 
 def is_empty(cells: list[str]) -> bool:
     return not "".join(cells).strip()
+
+
+def filled_width(cells: list[str]) -> int:
+    """Without trailing separators."""
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return end
 
 
 class Records:

@@ -1,6 +1,6 @@
 """The public door to solving files."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Literal
 
@@ -16,6 +16,7 @@ from fastpuzzle.dango import _options as dango_options
 from fastpuzzle.dango._task import DangoTask
 from fastpuzzle.slide import _options as slide_options
 from fastpuzzle.slide._board import Shape
+from fastpuzzle.slide._labels import Label
 from fastpuzzle.slide._moves import Notation, check_notation
 from fastpuzzle.slide._task import SlideTask
 
@@ -30,12 +31,14 @@ def solve_csv(
     puzzle: Literal["slide", "dango"] = "slide",
     goal: object = None,
     shape: Shape | None = None,
+    blank: Label | None = None,
     optimal: bool = True,
     effort: int | None = None,
     build_tables: bool = True,
     notation: Notation = "numbers",
     capacity: int | Sequence[int] | None = None,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
     column: str | int | None = None,
@@ -75,7 +78,12 @@ def solve_csv(
     """
     task: Task
     if puzzle == "slide":
-        _refuse(puzzle, capacity=capacity is not None, bottom_first=bottom_first)
+        _refuse(
+            puzzle,
+            capacity=capacity is not None,
+            bottom_first=bottom_first,
+            empty=empty is not None,
+        )
         check_notation(notation)
         options = slide_options.check_options(
             "last" if goal is None else goal,
@@ -85,13 +93,14 @@ def solve_csv(
             time_limit,
             threads,
             build_tables,
+            blank,
         )
         task = SlideTask(options, goal_given=goal is not None)
     elif puzzle == "dango":
         _refuse(puzzle, shape=shape is not None, optimal=not optimal, effort=effort is not None)
-        _refuse(puzzle, notation=notation != "numbers")
+        _refuse(puzzle, notation=notation != "numbers", blank=blank is not None)
         rules = dango_options.check_options(
-            3 if capacity is None else capacity, bottom_first, time_limit, threads
+            3 if capacity is None else capacity, bottom_first, time_limit, threads, empty
         )
         task = DangoTask(rules._replace(goal=goal), capacity_given=capacity is not None)
     else:

@@ -2,10 +2,23 @@
 
 import math
 import numbers
+import sys
 
 import numpy as np
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
+
+
+class DefaultText(str):
+    """A keyword's default, which gives way where the same value, passed by the caller, does not."""
+
+
+class DefaultNumber(int):
+    """As DefaultText."""
+
+
+def is_given(value: object) -> bool:
+    return not isinstance(value, DefaultText | DefaultNumber)
 
 
 def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
@@ -28,9 +41,10 @@ def seconds(time_limit: object) -> float:
     if time_limit is None:
         return math.inf
     if isinstance(time_limit, numbers.Real) and not isinstance(time_limit, bool):
-        limit = float(time_limit)
-        if limit >= 0:
-            return limit
+        if time_limit > sys.float_info.max:  # type: ignore[operator]
+            return math.inf
+        if time_limit >= 0:  # type: ignore[operator]
+            return float(time_limit)
     raise InvalidInputError(
         f"time_limit must be a number of seconds or None, not {brief(time_limit)}"
     )

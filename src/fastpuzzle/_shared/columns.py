@@ -13,6 +13,7 @@ START_NAMES = frozenset(
 )
 GOAL_NAMES = frozenset({"goal", "to", "stateto"})
 CAPACITY_NAMES = frozenset({"capacity", "capacities"})
+ORDER_NAMES = frozenset({"bottomfirst"})
 RESULT_NAMES = ("status", "length", "moves", "message")
 # These often name something else, so they count only above positions.
 _LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
@@ -33,7 +34,18 @@ class Appearance(Protocol):
 
     @property
     def has_capacity(self) -> bool: ...
+    @property
+    def has_grids(self) -> bool:
+        """Whether a position may take several lines, or be a row of numbers among others."""
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """The rows and columns of every grid, if the user gave them."""
+
     def is_position(self, cell: object) -> bool: ...
+    def likeness(self, text: str) -> float:
+        """1 for a position, less for one with a few faults, and 0 for any other text."""
+
     def is_attempt(self, text: str) -> bool:
         """Whether the text was meant as a position, be it a faulty one."""
 
@@ -47,6 +59,7 @@ class Columns(NamedTuple):
     start: tuple[int, ...]
     goal: tuple[int, ...] = ()
     capacity: tuple[int, ...] = ()
+    bottom_first: tuple[int, ...] = ()
     unused: tuple[int, ...] = ()  # others that hold positions
 
 
@@ -140,8 +153,12 @@ def find_columns(
                 f"no column holds {puzzle.noun}s; name it 'board' or 'start', or choose it with "
                 "--column (column= or columns= in Python)"
             )
-    capacity = only(named(CAPACITY_NAMES), "capacities", "one name") if puzzle.has_capacity else ()
-    return Columns(start, goal, capacity, tuple(c for c in holders if c not in (*start, *goal)))
+    capacity, order = (
+        only(named(wanted), what, "one name") if puzzle.has_capacity else ()
+        for wanted, what in ((CAPACITY_NAMES, "capacities"), (ORDER_NAMES, "order of the balls"))
+    )
+    unused = tuple(column for column in holders if column not in (*start, *goal))
+    return Columns(start, goal, capacity, order, unused)
 
 
 def position_columns(rows: Table, puzzle: Appearance) -> list[Sequence[int]]:
@@ -163,7 +180,7 @@ def _columns_of_positions(rows: Table, puzzle: Appearance) -> list[int]:
 def _spread_candidates(
     rows: Table, puzzle: Appearance, runs: list[tuple[str, Sequence[int]]], taken: set[int]
 ) -> list[Sequence[int]]:
-    free = [["-" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
+    free = [["??" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
     # Numbered names give a board's order and its end, even if the next column would continue it.
     named = [
         run

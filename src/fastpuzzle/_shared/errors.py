@@ -1,6 +1,8 @@
-"""The errors that a position can meet."""
+"""The errors that a position can meet, and the warning that a question may be misread."""
 
 import reprlib
+import sys
+import warnings
 
 MORE_TIME = "raise time_limit (--time-limit)"
 
@@ -28,13 +30,30 @@ class LimitError(PuzzleError):
         self.lower_bound = lower_bound
 
 
+def warn(message: str) -> None:
+    """A UserWarning that points at the line where the caller entered the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "fastpuzzle":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def as_puzzle_error(error: Exception) -> PuzzleError:
+    """A row may be any object, and whatever it raises when it is read is that row's fault."""
+    if isinstance(error, MemoryError):
+        raise error
+    if isinstance(error, PuzzleError):
+        return error
+    return InvalidInputError(f"the row cannot be read: {type(error).__name__}: {error!s:.200}")
+
+
 def brief(value: object) -> str:
     """A repr that is short enough for a message, whatever the user passed."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     try:
         return _brief.repr(value)
-    except ValueError:  # a huge number inside it
+    except (ValueError, RecursionError):  # a huge number inside it, or too many levels
         return f"a {type(value).__name__}"
 
 

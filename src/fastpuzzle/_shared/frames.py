@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from fastpuzzle._shared.columns import Appearance, choose, find_columns
 from fastpuzzle._shared.errors import InvalidInputError
 from fastpuzzle._shared.rows import Inputs
@@ -35,8 +37,8 @@ def batch_inputs(
     found = find_columns(header, sample, puzzle, start, goal)
     if goals is None and found.goal:
         goals = _values(starts, found.goal)
-    capacities = _values(starts, found.capacity) if found.capacity else None
-    return Inputs(_values(starts, found.start), goals, capacities)
+    rules = (_values(starts, c) if c else None for c in (found.capacity, found.bottom_first))
+    return Inputs(_values(starts, found.start), goals, *rules)
 
 
 def _is_frame(value: object) -> bool:
@@ -44,4 +46,10 @@ def _is_frame(value: object) -> bool:
 
 
 def _values(frame: Any, columns: tuple[int, ...]) -> Any:
-    return frame.iloc[:, columns[0] if len(columns) == 1 else list(columns)].to_numpy()
+    if len(columns) == 1:
+        return frame.iloc[:, columns[0]].to_numpy()
+    part = frame.iloc[:, list(columns)]
+    if all(isinstance(dtype, np.dtype) for dtype in part.dtypes):
+        return part.to_numpy()
+    # Converted together, categorical columns turn a missing value into a number.
+    return np.column_stack([part.iloc[:, column].to_numpy() for column in range(len(columns))])

@@ -1,7 +1,7 @@
 """A batch's input as the user gave it, cut into chunks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
-from itertools import islice, zip_longest
+from itertools import count, islice, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -17,25 +17,30 @@ Column: TypeAlias = list[Any] | NDArray[Any]
 Progress: TypeAlias = Callable[[int, int | None], object]
 Result = TypeVar("Result", bound=Sized)
 
+SAMPLE_ROWS = 1000
+
 _MISSING = object()
 
 
 class Rows:
-    """Unread starts, with a goal and a capacity for each where the batch has those."""
+    """Unread starts, with a goal, a capacity and an order for each where the batch has those."""
 
     def __init__(
-        self, starts: Column, goals: Column | None = None, capacities: Column | None = None
+        self,
+        starts: Column,
+        goals: Column | None = None,
+        capacities: Column | None = None,
+        bottom_first: Column | None = None,
     ) -> None:
-        self.starts, self.goals, self.capacities = starts, goals, capacities
+        self.starts, self.goals = starts, goals
+        self.capacities, self.bottom_first = capacities, bottom_first
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, rows: slice) -> Self:
-        goals, capacities = (
-            None if column is None else column[rows] for column in (self.goals, self.capacities)
-        )
-        return type(self)(self.starts[rows], goals, capacities)
+        others = self.goals, self.capacities, self.bottom_first
+        return type(self)(self.starts[rows], *(None if c is None else c[rows] for c in others))
 
 
 class Inputs(NamedTuple):
@@ -44,6 +49,7 @@ class Inputs(NamedTuple):
     starts: Iterable[Any]
     goals: Iterable[Any] | None = None
     capacities: Iterable[Any] | None = None
+    bottom_first: Iterable[Any] | None = None
 
 
 class RowSource:
@@ -62,35 +68,41 @@ class RowSource:
         self._taken = 0
         if self.total is None:
             self._records = zip_longest(*present, fillvalue=_MISSING)
-            self._ahead = list(islice(self._records, 1000))
+            self._ahead = list(islice(self._records, SAMPLE_ROWS))
 
     @property
     def remaining(self) -> int | None:
         return None if self.total is None else self.total - self._taken
 
-    def sample(self) -> Column:
-        """The first starts, without using them up."""
-        starts = self._given[0]
+    def sample(self) -> Rows:
+        """The first rows, without using them up."""
         if self.total is None:
-            return [record[0] for record in self._ahead]
-        assert isinstance(starts, list | np.ndarray)
-        return starts[:1000]
+            return self._rows_of(self._ahead)
+        return self._sliced(slice(SAMPLE_ROWS))
 
     def take(self, count: int) -> Rows:
-        columns: list[Any]
         if self.total is None:
             records, self._ahead = self._ahead[:count], self._ahead[count:]
             records += islice(self._records, count - len(records))
-            if any(value is _MISSING for record in records[-1:] for value in record):
-                raise InvalidInputError("the starts and the goals differ in number")
-            fields = iter(range(3))
-            columns = [
-                None if column is None else _field(records, next(fields)) for column in self._given
-            ]
+            rows = self._rows_of(records)
         else:
-            rows = slice(self._taken, self._taken + count)
-            columns = [c[rows] if isinstance(c, list | np.ndarray) else None for c in self._given]
-        self._taken += len(columns[0])
+            rows = self._sliced(slice(self._taken, self._taken + count))
+        self._taken += len(rows)
+        return rows
+
+    def _rows_of(self, records: list[tuple[Any, ...]]) -> Rows:
+        if any(value is _MISSING for record in records[-1:] for value in record):
+            raise InvalidInputError("the starts and the goals differ in number")
+        fields = count()
+        columns: list[Any] = [
+            None if column is None else _field(records, next(fields)) for column in self._given
+        ]
+        return Rows(*columns)
+
+    def _sliced(self, rows: slice) -> Rows:
+        columns: list[Any] = [
+            c[rows] if isinstance(c, list | np.ndarray) else None for c in self._given
+        ]
         return Rows(*columns)
 
 

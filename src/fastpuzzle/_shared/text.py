@@ -6,6 +6,7 @@ from fastpuzzle._shared.errors import LimitError
 
 LONGEST_POSITION = 1 << 20
 LONGEST_MOVES = 32 << 20
+BARS = "|│┃║"  # between the cells of a drawn grid
 
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord("\N{IDEOGRAPHIC SPACE}"): ord(" "),
@@ -15,6 +16,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord("\N{MINUS SIGN}"): ord("-"),
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
+_RULE = re.compile(r"(?=.*(?:[-=~]{2}|[_*]{3}|[+|\u2500-\u257f]))[-=_~*+|:\s\u2500-\u257f]*")
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 
 
@@ -24,13 +26,20 @@ def plain(text: str, longest: int = LONGEST_POSITION) -> str:
         raise LimitError(f"the text has {len(text):,} characters; the limit is {longest:,}")
     if not text.isascii():
         text = text.translate(_PLAIN).translate(_INVISIBLE)
-    if text.startswith("'") and (text[1:2] in "=+-@\t\r" or text.count("'") == 1):
+    if text.startswith("'") and (
+        text[1:].lstrip()[:1] in "=+-@" or text[1:2] in "\t\r" or text.count("'") == 1
+    ):
         return text[1:]
     return text
 
 
 def is_number(text: str) -> bool:
     return len(text) < 100 and _NUMBER.fullmatch(text) is not None
+
+
+def is_rule(line: str) -> bool:
+    """Whether the line is only part of a drawn border."""
+    return _RULE.fullmatch(line) is not None
 
 
 def nesting(text: str, deepest: int) -> int:

@@ -11,6 +11,7 @@ from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.text import LONGEST_POSITION
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _OPTION = re.compile(r"--?|--[A-Za-z].*|-[A-Za-z][^/\s]*|-o.*", re.DOTALL)
 _FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|gz|in|dat)", re.IGNORECASE)
@@ -61,6 +62,18 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function
         return function
 
     return decorate
+
+
+def or_default(default: object) -> Callable[[click.Context, click.Parameter, object], object]:
+    """A callback for a default that the library must be able to tell from a given value."""
+    return lambda _context, _option, value: default if value is None else value
+
+
+def one_of(what: str, argument: Value | None, option: Value | None) -> Value | None:
+    """What may be given as an argument or as an option."""
+    if argument is not None and option not in (None, argument):
+        raise click.UsageError(f"give the {what} once")
+    return option if argument is None else argument
 
 
 def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> float | None:

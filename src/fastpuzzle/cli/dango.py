@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 import fastpuzzle.dango as library
+from fastpuzzle._shared.checks import is_given
 from fastpuzzle._shared.errors import InvalidInputError
 from fastpuzzle._shared.text import LONGEST_MOVES, printable
 from fastpuzzle.cli import answers, arguments, sheets
 from fastpuzzle.cli.arguments import text_of
 from fastpuzzle.cli.dango_question import DangoQuestion, describe_rules
 from fastpuzzle.dango._options import check_options
-from fastpuzzle.dango._sets import read_set
+from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, read_set, read_set_at
 from fastpuzzle.dango._task import describe_capacity
 from fastpuzzle.dango._text import write_pair
 
@@ -26,15 +27,23 @@ def _rules(capacity: str | None = "3") -> Any:
             help="One height, or one for each skewer: 3,2,1. [default: 3]",
         ),
         click.option("--bottom-first", is_flag=True, help="Skewers list their bottom ball first."),
+        click.option("--empty", metavar="LABEL", help="The label that is no ball, such as 0."),
     )
 
 
 _goal = click.option("--goal", help="The position to reach.")
 _set = arguments.together(
     click.option(
-        "--balls", default="112233", show_default=True, help="A character or a name each."
+        "--balls",
+        callback=arguments.or_default(DEFAULT_BALLS),
+        help=f"A character or a name each. [default: {DEFAULT_BALLS}]",
     ),
-    click.option("--skewers", default=3, show_default=True, help="How many."),
+    click.option(
+        "--skewers",
+        type=int,
+        callback=arguments.or_default(DEFAULT_SKEWERS),
+        help=f"How many. [default: {DEFAULT_SKEWERS}, or one for each capacity]",
+    ),
 )
 
 
@@ -117,7 +126,8 @@ def play(
     if start is not None and (target or goal):
         if (length, seed) != (None, None):
             raise click.UsageError("--length and --seed deal a problem, so they cannot go with one")
-        play_game(_question(start, _one_goal(target, goal), options))
+        read_set_at(text_of(start), balls, skewers, check_options(**options).rules)
+        play_game(partial(_question, start, _one_goal(target, goal), options))
         return
     dealt = library.generate(
         1 if length else 50,
@@ -132,7 +142,7 @@ def play(
     problem = next((pair for pair in dealt if pair[0] != pair[1]), None)
     if problem is None:
         raise InvalidInputError("every such problem is already solved")
-    play_game(DangoQuestion(*problem, **options))
+    play_game(lambda: DangoQuestion(*problem, **options))
 
 
 @dango.command()
@@ -141,11 +151,11 @@ def play(
 def generate(count: int | None, number: int | None, output: str | None, **options: Any) -> None:
     """Write COUNT random solvable problems as CSV that batch reads."""
     problems = library.generate(sheets.how_many(count, number), **options)
-    capacity = describe_capacity(check_options(options["capacity"]).capacity)
-    rows = [[*write_pair(start, goal), capacity] for start, goal in problems]
-    sheets.write_table(output, [[["start", "goal", "capacity"], *rows]])
-    if options["bottom_first"]:
-        click.echo("the skewers list their bottom ball first: give batch --bottom-first", err=True)
+    # The rules have columns, so that `batch` needs no option.
+    rules = {"capacity": describe_capacity(check_options(options["capacity"]).rules.capacity)}
+    rules |= {"bottom_first": "true"} if options["bottom_first"] else {}
+    rows = [[*write_pair(start, goal), *rules.values()] for start, goal in problems]
+    sheets.write_table(output, [[["start", "goal", *rules], *rows]])
 
 
 @dango.command()
@@ -168,11 +178,13 @@ def analyze(
     A position, such as 123/321/, settles the balls and the skewers; --csv measures from it.
     """
     if position is not None and ("/" in position or "[" in position):
-        origin = position
+        origin = arguments.one_of("position", position, origin)
     elif position is not None:
-        balls = position
+        balls = arguments.one_of("balls", position, balls if is_given(balls) else None)
+    rules = check_options(**options).rules
     if origin is not None:
-        stacks = library.apply(origin, [], capacity=options["capacity"])
+        read_set_at(origin, balls, skewers, rules)
+        stacks = library.apply(origin, [], capacity=rules.capacity, empty=rules.empty)
         balls, skewers = [ball for stack in stacks for ball in stack], len(stacks)
     if csv:
         if origin is None:
@@ -181,7 +193,7 @@ def analyze(
             )
         sheets.write_table(csv, library.distances(origin, **options).table())
     if csv != "-":
-        setup, example = read_set(balls, skewers, check_options(**options))
+        setup, example = read_set(balls, skewers, rules)
         listed = [ball for stack in setup.skewers(example) for ball in stack]
         facts = {"balls": listed, "capacity": setup.capacities, "bottom_first": setup.bottom_first}
         heading = [

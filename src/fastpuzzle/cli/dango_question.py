@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import fastpuzzle.dango
 from fastpuzzle._shared.errors import InvalidInputError
 from fastpuzzle._shared.text import printable
 from fastpuzzle.cli.question import Moves, Position
 from fastpuzzle.dango._colours import ball_colours
 from fastpuzzle.dango._moves import play_moves
 from fastpuzzle.dango._options import check_options
-from fastpuzzle.dango._parse import read_problem
+from fastpuzzle.dango._paths import solutions_of
 from fastpuzzle.dango._problem import Setup
 from fastpuzzle.dango._solution import DangoSolution, write_moves
 from fastpuzzle.dango._solve import solve_problem
+from fastpuzzle.dango._survey import read_asked_problem
 from fastpuzzle.dango._task import describe_capacity, describe_order
 from fastpuzzle.dango._text import write_position
 
@@ -30,9 +30,7 @@ class DangoQuestion:
 
     def __init__(self, start: object, goal: object, **options: Any) -> None:
         self._options = check_options(**options)
-        self._problem = read_problem(
-            start, goal, self._options.capacity, self._options.bottom_first
-        )
+        self._problem = read_asked_problem(start, goal, self._options.rules, lax=True)
         self._setup = self._problem.setup
         self.start = self._setup.skewers(self._problem.start)
         self.goal = self._setup.skewers(self._problem.goal)
@@ -70,19 +68,15 @@ class DangoQuestion:
     suggest = solve
 
     def all_solutions(self) -> Iterator[Moves]:
-        return fastpuzzle.dango.all_solutions(
-            self.start,
-            self.goal,
-            capacity=self._setup.capacities,
-            bottom_first=self._setup.bottom_first,
-            time_limit=self._options.time_limit,
-            threads=self._options.threads,
-        )
+        return solutions_of(self._problem, self._options)
 
     def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
         problem = self._problem._replace(start=self._setup.encode(position))
         played = play_moves(self._setup, problem.start, text)
         return DangoSolution(problem, played.codes, False, 0, 0), played.fault
+
+    def is_move(self, text: str) -> bool:
+        return False
 
     def arrow(self, position: Position, letter: str) -> str | None:
         return None

@@ -1,5 +1,6 @@
 """`play`, for either puzzle."""
 
+from collections.abc import Callable
 from itertools import islice
 
 import click
@@ -42,7 +43,8 @@ class Game:
         commands = {"hint": self._hint, "undo": self._undo, "solve": self._solve, "quit": self.quit}
         shortcuts = {name[0]: command for name, command in commands.items()} | {"exit": self.quit}
         try:
-            if command := (commands | shortcuts).get(text.lower()):
+            command = (commands | shortcuts).get(text.lower())
+            if command and not self._question.is_move(text):
                 return command()
             return self._move(text)
         except LimitError as error:
@@ -96,8 +98,9 @@ def _rated(best: Moves) -> str:
     return f"the shortest has from {best.lower_bound} to {len(best)}"
 
 
-def play(question: Question) -> None:
+def play(ask: Callable[[], Question]) -> None:
     with reporting():
+        question = ask()
         game = Game(question)
         with entries() as entered:
             click.echo("\n".join([*question.heading(), _HELP]))

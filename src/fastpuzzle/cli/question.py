@@ -35,6 +35,9 @@ class Question(Protocol):
     def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
         """The legal moves of the text, and what is wrong with the next, if anything."""
 
+    def is_move(self, text: str) -> bool:
+        """Whether a word that may be a command names a piece."""
+
     def arrow(self, position: Position, letter: str) -> str | None:
         """The move that the arrow key U, D, L or R makes, if any."""
 

@@ -10,7 +10,7 @@ import click
 import fastpuzzle
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, plural
 from fastpuzzle.cli.answers import print_json
-from fastpuzzle.cli.terminal import reporting
+from fastpuzzle.cli.terminal import reporting, tell
 
 if TYPE_CHECKING:
     from fastpuzzle._analysis import Analysis
@@ -23,6 +23,8 @@ def batch(source: str, output: str | None, **options: Any) -> int:
     with reporting() as reporter:
         # A bar would be torn by rows that go to the same terminal.
         reporter.has_bars &= output is not None or not sys.stdout.isatty()
+        # The summary has the warnings, but one who watches a long run should not wait for them.
+        reporter.shows_warnings = reporter.has_bars
         lines = _count_lines(source) if reporter.has_bars else None
 
         def progress(done: int, _total: int | None) -> None:
@@ -34,7 +36,7 @@ def batch(source: str, output: str | None, **options: Any) -> int:
             refusal = InvalidInputError(str(error))
             refusal.__notes__ = getattr(error, "__notes__", [])
             raise refusal from None
-    click.echo(summary, err=True)
+    tell(str(summary))
     return 0 if summary.ok else 1
 
 

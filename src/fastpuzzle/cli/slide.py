@@ -13,11 +13,19 @@ from fastpuzzle._shared.text import LONGEST_MOVES
 from fastpuzzle.cli import answers, arguments, sheets
 from fastpuzzle.cli.arguments import text_of
 from fastpuzzle.cli.slide_question import SlideQuestion
-from fastpuzzle.cli.terminal import reporting
-from fastpuzzle.slide._board import GOAL_NAMES, Board, Grid, describe_goal, goal_for, read_shape
-from fastpuzzle.slide._bulk import write_boards
+from fastpuzzle.cli.terminal import reporting, tell
+from fastpuzzle.slide._board import (
+    GOAL_NAMES,
+    Board,
+    Grid,
+    Shape,
+    describe_goal,
+    grid_text,
+    read_shape,
+)
+from fastpuzzle.slide._labels import board_texts
 from fastpuzzle.slide._moves import NOTATIONS
-from fastpuzzle.slide._parse import read_goal
+from fastpuzzle.slide._options import check_options
 
 _ROWS_IN_SLAB = 10_000
 
@@ -31,9 +39,22 @@ def goal_option(default: str | None = "last") -> Any:
     return click.option("--goal", default=default, callback=_goal_text, help=about)
 
 
-def shape_option(default: str | None = None) -> Any:
-    about = f"[default: {default}]" if default else "For flat boards that are not square."
-    return click.option("--shape", metavar="ROWSxCOLS", default=default, help=about)
+def board_options(usual_shape: str | None = None) -> Any:
+    about = f"[default: {usual_shape}]" if usual_shape else "For flat boards that are not square."
+    return arguments.together(
+        click.option("--shape", metavar="ROWSxCOLS", help=about),
+        click.option(
+            "--blank",
+            metavar="LABEL",
+            help="The label that is the blank, such as 8 where tiles count from 0.",
+        ),
+    )
+
+
+def shape_of(size: str | None, shape: str | None, usual: str) -> Shape:
+    """From the argument or the option."""
+    given = (None if text is None else read_shape(text) for text in (size, shape))
+    return arguments.one_of("shape", *given) or read_shape(usual)
 
 
 _notation = click.option(
@@ -63,7 +84,7 @@ def slide() -> None:
 
 @slide.command()
 @click.argument("board", nargs=-1, required=True)
-@arguments.together(goal_option(), shape_option(), _notation, _methods)
+@arguments.together(goal_option(), board_options(), _notation, _methods)
 @arguments.together(arguments.limits(), arguments.solving)
 def solve(
     board: tuple[str, ...],
@@ -83,7 +104,7 @@ def solve(
 
 
 @slide.command()
-@arguments.together(goal_option(None), shape_option(), _notation, _methods)
+@arguments.together(goal_option(None), board_options(), _notation, _methods)
 @arguments.together(arguments.limits(), arguments.batching)
 def batch(**options: Any) -> int:
     """Solve every board in a CSV file, or - for standard input."""
@@ -93,7 +114,7 @@ def batch(**options: Any) -> int:
 @slide.command()
 @click.argument("board")
 @click.argument("moves", nargs=-1, required=True)
-@arguments.together(goal_option(), shape_option(), _notation, arguments.limits(10))
+@arguments.together(goal_option(), board_options(), _notation, arguments.limits(10))
 @arguments.together(arguments.as_json, arguments.svg)
 def replay(
     board: str, moves: tuple[str, ...], as_json: bool, svg: Path | None, **options: Any
@@ -108,7 +129,7 @@ def replay(
 
 @slide.command()
 @click.argument("board", nargs=-1)
-@arguments.together(goal_option(), shape_option(), arguments.length, arguments.seed)
+@arguments.together(goal_option(), board_options(), arguments.length, arguments.seed)
 @arguments.limits()
 def play(board: tuple[str, ...], length: int | None, seed: int | None, **options: Any) -> None:
     """Play a shuffled 3x3 board, or the one given. Type a tile, or use the arrow keys."""
@@ -117,61 +138,72 @@ def play(board: tuple[str, ...], length: int | None, seed: int | None, **options
     if board and (length, seed) != (None, None):
         raise click.UsageError("--length and --seed deal a board, so they cannot go with one")
     start = text_of(" ".join(board)) if board else _deal(length, seed, **options)
-    play_game(SlideQuestion(start, **options))
+    play_game(lambda: SlideQuestion(start, **options))
 
 
 @slide.command()
-@arguments.together(goal_option(), shape_option("3x3"), arguments.generating, arguments.limits())
-def generate(count: int | None, number: int | None, output: str | None, **options: Any) -> None:
+@arguments.together(goal_option(), board_options("3x3"), arguments.generating, arguments.limits())
+def generate(
+    count: int | None,
+    number: int | None,
+    output: str | None,
+    goal: str,
+    shape: str | None,
+    blank: str | None,
+    **options: Any,
+) -> None:
     """Write COUNT random solvable boards as CSV that batch reads."""
+    target = _goal_board(goal, shape_of(None, shape, "3x3"), blank)
     with reporting():
-        boards = library.generate(sheets.how_many(count, number), **options)
-    goal = _goal_board(options["goal"], options["shape"])
-    named = options["goal"].strip().lower()
-    sheets.write_table(output, _table(boards, named if named in GOAL_NAMES else goal.text()))
+        boards = library.generate(
+            sheets.how_many(count, number), target.shape, goal=target.tiles, **options
+        )
+    named = goal.strip().lower()
+    sheets.write_table(output, _table(boards, target, named if named in GOAL_NAMES else None))
+    if blank is not None and target.labels is not None:
+        tell(f"the blank is {blank}: give batch --blank {blank}")
 
 
 @slide.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
-@arguments.together(goal_option(), shape_option("3x3"), arguments.analyzing, arguments.limits())
+@arguments.together(goal_option(), board_options("3x3"), arguments.analyzing, arguments.limits())
 def analyze(
-    size: str | None, shape: str, goal: str, csv: str | None, as_json: bool, **limits: Any
+    size: str | None, shape: str | None, goal: str, csv: str | None, as_json: bool, **options: Any
 ) -> None:
     """Count the boards at each distance from the goal, for up to 12 cells."""
-    target = _goal_board(goal, size or shape)
+    target = _goal_board(goal, shape_of(size, shape, "3x3"), options["blank"])
     if csv:
-        sheets.write_table(csv, library.distances(target.grid(), **limits).table())
+        sheets.write_table(csv, library.distances(target.grid(), **options).table())
     if csv != "-":
-        analysis = library.analyze(target.shape, goal=target.grid(), **limits)
+        analysis = library.analyze(target.shape, goal=target.grid(), **options)
         facts = {"shape": target.shape, "goal": target.grid()}
         heading = [f"goal: {describe_goal(target)}"]
-        sheets.show_analysis(analysis, facts, heading, "board", library.format, as_json)
+        sheets.show_analysis(analysis, facts, heading, "board", grid_text, as_json)
 
 
-def _goal_board(goal: str, shape: str) -> Board:
-    size = read_shape(shape)
-    return goal_for(read_goal(goal, size), *size)
+def _goal_board(goal: str, shape: Shape, blank: str | None) -> Board:
+    return check_options(goal, shape, blank=blank).goal_board(shape)
 
 
 def _deal(
-    length: int | None, seed: int | None, goal: str, shape: str | None, **limits: Any
+    length: int | None, seed: int | None, goal: str, shape: str | None, **options: Any
 ) -> Grid:
     """Of two different solvable boards, at least one is not the goal."""
     if length == 0:
         raise InvalidInputError("a board of length 0 is already solved")
-    target = _goal_board(goal, shape or "3x3")
+    target = _goal_board(goal, shape_of(None, shape, "3x3"), options["blank"])
     n = 2 if length is None else 1
     with reporting():
         boards: list[Grid] = library.generate(
-            n, target.shape, goal=target.grid(), length=length, unique=True, seed=seed, **limits
+            n, target.shape, goal=goal, length=length, unique=True, seed=seed, **options
         ).tolist()
     return next(board for board in boards if board != target.grid())
 
 
-def _table(boards: UInt16, goal: str) -> Iterator[list[list[str]]]:
+def _table(boards: UInt16, goal: Board, name: str | None) -> Iterator[list[list[str]]]:
     """The goal has a column unless it is the default, so that `batch` needs no option."""
-    extra = [] if goal == "last" else [goal]
+    extra = [] if name == "last" else [name or goal.text()]
     yield [["board", *["goal"] * len(extra)]]
     for first in range(0, len(boards), _ROWS_IN_SLAB):
-        slab = boards[first : first + _ROWS_IN_SLAB]
-        yield [[text, *extra] for text in write_boards(slab.reshape(len(slab), -1), slab.shape[2])]
+        slab = boards[first : first + _ROWS_IN_SLAB].reshape(-1, len(goal.tiles))
+        yield [[text, *extra] for text in board_texts(slab, goal.cols, goal.labels)]

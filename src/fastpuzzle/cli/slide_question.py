@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import fastpuzzle.slide
-from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.errors import InvalidInputError, warn
+from fastpuzzle._shared.rows import Rows
 from fastpuzzle.cli.question import Moves, Position
-from fastpuzzle.slide._board import describe_goal, goal_for
+from fastpuzzle.slide._board import Board, describe_goal, goal_of
 from fastpuzzle.slide._moves import play_moves
 from fastpuzzle.slide._options import check_options
 from fastpuzzle.slide._parse import read_board
+from fastpuzzle.slide._paths import solutions_of
 from fastpuzzle.slide._solution import SlideSolution, directions
 from fastpuzzle.slide._solve import solve_board
+from fastpuzzle.slide._survey import BITS_FOR_PEOPLE, Survey
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -25,9 +27,11 @@ class SlideQuestion:
 
     def __init__(self, board: object, notation: str = "numbers", **options: Any) -> None:
         self._notation, self._options = notation, check_options(**options)
-        start = read_board(board, self._options.shape)
-        self._goal = goal_for(self._options.goal, *start.shape)
+        start = self._read(board)
+        self._goal = goal_of(start, self._options.goal)
         self.start, self.goal = start.grid(), self._goal.grid()
+        if doubt := Survey(Rows([board]), self._options).doubt_of_blank(BITS_FOR_PEOPLE):
+            warn(doubt)
 
     def facts(self) -> dict[str, Any]:
         return {"start": self.start, "goal": self.goal, "notation": self._notation}
@@ -40,43 +44,47 @@ class SlideQuestion:
         ]
 
     def draw(self, position: Position, beside_goal: bool = False) -> "Text":
+        from rich.cells import cell_len
         from rich.text import Text
 
-        width = len(str(len(self._goal.tiles) - 1))
+        blank, *tiles = self._goal.all_labels
+        width = max(cell_len(str(tile)) for tile in tiles)
+
+        def cell(tile: object) -> str:
+            name = "." if tile == blank else str(tile)
+            return " " * (1 + width - cell_len(name)) + name
+
         lines: list[Text] = []
         for row, goal_row in zip(position, self.goal, strict=True):
             line = Text(" ")
             for tile, wanted in zip(row, goal_row, strict=True):
-                style = "dim" if not tile else "green" if tile == wanted else "bold"
-                line.append(f" {tile or '.':>{width}}", style)
+                style = "dim" if tile == blank else "green" if tile == wanted else "bold"
+                line.append(cell(tile), style)
             if beside_goal:
                 line.append("    goal:" if not lines else " " * 9, "dim")
-                line.append("".join(f" {tile or '.':>{width}}" for tile in goal_row), "dim")
+                line.append("".join(map(cell, goal_row)), "dim")
             lines.append(line)
         return Text("\n").join(lines)
 
     def solve(self, position: Position) -> Moves:
-        return solve_board(read_board(position), self._options)
+        return solve_board(self._read(position), self._options)
 
     def suggest(self, position: Position) -> Moves:
         options = self._options
         if len(self._goal.tiles) > _MOST_CELLS_FOR_EXACT_HINTS:
             options = options._replace(optimal=False, effort=_HINT_EFFORT)
-        return solve_board(read_board(position), options)
+        return solve_board(self._read(position), options)
 
     def all_solutions(self) -> Iterator[Moves]:
         if not self._options.optimal:
             raise InvalidInputError("--all lists shortest solutions, so --no-optimal cannot apply")
-        return fastpuzzle.slide.all_solutions(
-            self.start,
-            self.goal,
-            time_limit=self._options.time_limit,
-            threads=self._options.threads,
-            build_tables=self._options.build_tables,
-        )
+        return solutions_of(self._read(self.start), self._options)
 
     def follow(self, position: Position, text: str) -> tuple[Moves, InvalidInputError | None]:
         return self._play(position, text, self._notation)
+
+    def is_move(self, text: str) -> bool:
+        return text.casefold() in {str(tile).casefold() for tile in self._goal.all_labels[1:]}
 
     def arrow(self, position: Position, letter: str) -> str | None:
         moves, fault = self._play(position, letter, "tile")
@@ -93,9 +101,12 @@ class SlideQuestion:
     def listed(self, moves: Moves) -> object:
         return moves.moves if self._notation == "numbers" else self.written(moves)
 
+    def _read(self, position: object) -> Board:
+        return read_board(position, self._options.convention)
+
     def _play(
         self, position: Position, text: str, notation: str
     ) -> tuple[Moves, InvalidInputError | None]:
-        start = read_board(position)
+        start = self._read(position)
         played = play_moves(start, text, notation)
         return SlideSolution((start, self._goal), played.codes, False, 0, 0), played.fault

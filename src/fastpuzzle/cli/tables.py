@@ -1,14 +1,15 @@
 """`fastpuzzle tables`."""
 
+from typing import Any
+
 import click
 
 import fastpuzzle.slide
 from fastpuzzle._shared import table_cache
 from fastpuzzle._shared.errors import plural
 from fastpuzzle.cli import arguments
-from fastpuzzle.cli.slide import goal_option, shape_option
+from fastpuzzle.cli.slide import board_options, goal_option, shape_of
 from fastpuzzle.cli.terminal import reporting
-from fastpuzzle.slide._board import read_shape
 from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS
 
 
@@ -33,14 +34,14 @@ def list_tables() -> None:
 
 @tables.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
-@arguments.together(shape_option("4x4"), goal_option(), arguments.threads)
-def build(size: str | None, shape: str, goal: str, threads: int | None) -> None:
+@arguments.together(board_options("4x4"), goal_option(), arguments.threads)
+def build(size: str | None, shape: str | None, **options: Any) -> None:
     """Build the tables for a shape and a goal now."""
     from fastpuzzle.slide._exact.ladder import MOST_PATTERN_CELLS
 
-    rows, cols = read_shape(size or shape)
+    rows, cols = shape_of(size, shape, "4x4")
     with reporting():
-        fastpuzzle.slide.prepare((rows, cols), goal, threads=threads)
+        fastpuzzle.slide.prepare((rows, cols), **options)
     if not MOST_TABLED_CELLS < rows * cols <= MOST_PATTERN_CELLS:
         click.echo(f"a {rows}x{cols} board needs no stored table")
     click.echo(f"{_total(table_cache.stored_tables())} in {table_cache.folder()}")

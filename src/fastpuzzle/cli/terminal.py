@@ -2,12 +2,15 @@
 
 import logging
 import sys
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import click
+
+from fastpuzzle._shared.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -25,12 +28,21 @@ def show(drawing: "Text") -> None:
     click.echo(captured.get(), nl=False, color=True)
 
 
+def tell(message: str) -> None:
+    """On standard error, if there is one. What a user's file put in it can act on no terminal."""
+    with suppress(OSError, ValueError):
+        if sys.stderr is not None:
+            click.echo("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
 class Reporter(logging.Handler):
-    """Shows the library's log, with bars for rows and tables if standard error is a terminal."""
+    """Shows the library's log and warnings, with bars if standard error is a terminal."""
 
     def __init__(self) -> None:
         super().__init__()
         self.has_bars = sys.stderr.isatty()
+        self.shows_warnings = True
+        self._warned: set[str] = set()
         self._tasks: dict[str, TaskID] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -39,7 +51,12 @@ class Reporter(logging.Handler):
             self.advance(f"building {name}", share, 1, finished=share == 1)
         elif record.levelno >= (logging.WARNING if self.has_bars else logging.INFO):
             kind = "warning: " if record.levelno >= logging.WARNING else ""
-            click.echo(kind + record.getMessage(), file=sys.stderr)
+            tell(kind + record.getMessage())
+
+    def warn(self, message: str) -> None:
+        if self.shows_warnings and message not in self._warned:
+            self._warned.add(message)
+            tell(f"warning: {message}")
 
     def advance(
         self, what: str, done: float, total: float | None, note: str = "", finished: bool = False
@@ -80,7 +97,10 @@ def reporting() -> Iterator[Reporter]:
     log.setLevel(logging.DEBUG)
     log.addHandler(reporter)
     try:
-        yield reporter
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = lambda message, *_place, **_more: reporter.warn(str(message))
+            yield reporter
     finally:
         log.removeHandler(reporter)
         log.setLevel(level)

@@ -13,11 +13,17 @@ from fastpuzzle._shared.arrays import UInt32
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import LimitError
 from fastpuzzle._shared.stop import Stop
-from fastpuzzle.dango._options import check_options
+from fastpuzzle.dango._options import Options, check_options
 from fastpuzzle.dango._pairs import AllPairs, frontier_pairs
 from fastpuzzle.dango._parse import SkewersLike, read_position
 from fastpuzzle.dango._problem import Setup, Skewers
-from fastpuzzle.dango._sets import SkewerNumbering, count_parts, read_set
+from fastpuzzle.dango._sets import (
+    DEFAULT_BALLS,
+    DEFAULT_SKEWERS,
+    SkewerNumbering,
+    count_parts,
+    read_set,
+)
 from fastpuzzle.dango._text import write_position
 
 MOST_LISTED_PAIRS = 2_000_000
@@ -25,11 +31,10 @@ _MOST_NEIGHBOURS_AT_ONCE = 1 << 22
 
 
 class SkewerDistances(Distances):
-    def __init__(self, setup: Setup, origin: bytes, crew: Crew, time_limit: float) -> None:
-        self._skewers = numbering = SkewerNumbering(setup, origin)
-        super().__init__(
-            numbering.search(numbering.space.rank(origin)), numbering, crew, time_limit
-        )
+    def __init__(self, setup: Setup, origin: bytes, options: Options) -> None:
+        self._skewers = numbering = SkewerNumbering(setup, origin, options.rules.empty)
+        search = numbering.search(numbering.space.rank(origin))
+        super().__init__(search, numbering, Crew(options.threads), options.time_limit)
 
     def paths(self, position: SkewersLike) -> int:
         """The number of shortest paths between the origin and this position."""
@@ -56,17 +61,18 @@ class SkewerDistances(Distances):
 
 
 def analyze(
-    balls: str | Iterable[Hashable] = "112233",
+    balls: str | Iterable[Hashable] = DEFAULT_BALLS,
     *,
-    skewers: int = 3,
+    skewers: int = DEFAULT_SKEWERS,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> Analysis[tuple[Skewers, Skewers]]:
     """Count the ordered pairs of positions at each distance, for up to 200 million positions."""
-    options = check_options(capacity, bottom_first, time_limit, threads)
-    numbering = SkewerNumbering(*read_set(balls, skewers, options))
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
+    numbering = SkewerNumbering(*read_set(balls, skewers, options.rules))
     pairs = AllPairs(numbering, Stop(), options.time_limit)
     counts: list[int] = []
     farthest: list[UInt32] = []
@@ -93,10 +99,11 @@ def distances(
     *,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> SkewerDistances:
     """Every position that this one reaches, mapped to its distance; `paths` counts the ways."""
-    options = check_options(capacity, bottom_first, time_limit, threads)
-    setup, origin = read_position(position, options.capacity, options.bottom_first)
-    return SkewerDistances(setup, origin, Crew(options.threads), options.time_limit)
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
+    setup, origin = read_position(position, options.rules)
+    return SkewerDistances(setup, origin, options)

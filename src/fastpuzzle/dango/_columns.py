@@ -9,6 +9,8 @@ from fastpuzzle.dango._text import looks_like_date, read_list, split_skewers
 class SkewerColumns:
     noun = "start"
     has_capacity = True
+    has_grids = False
+    shape = None
 
     def __init__(self, needs_goal: bool) -> None:
         self.needs_goal = needs_goal
@@ -28,6 +30,9 @@ class SkewerColumns:
         if "/" in cell or "-" in skewers or "なし" in skewers:
             return True
         return len(skewers) > 2 and all(s.isupper() or s.upper() == s.lower() for s in skewers)
+
+    def likeness(self, text: str) -> float:
+        return self.is_position(text)
 
     def is_attempt(self, text: str) -> bool:
         return "/" in text or "[" in text or looks_like_date(text)

@@ -16,9 +16,16 @@ from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
 from fastpuzzle.dango._methods import shortest_path
 from fastpuzzle.dango._options import Options, check_options
 from fastpuzzle.dango._pairs import AllPairs, frontier_pairs
-from fastpuzzle.dango._parse import SkewersLike, read_position
+from fastpuzzle.dango._parse import SkewersLike
 from fastpuzzle.dango._problem import Problem, Setup, Skewers, fillings
-from fastpuzzle.dango._sets import SkewerNumbering, count_parts, read_set
+from fastpuzzle.dango._sets import (
+    DEFAULT_BALLS,
+    DEFAULT_SKEWERS,
+    SkewerNumbering,
+    count_parts,
+    read_set,
+    read_set_at,
+)
 
 Draw: TypeAlias = Callable[[int], int]  # a uniform number below the argument
 Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
@@ -29,9 +36,9 @@ _LONGEST_WALK = 10**6
 
 def generate(
     n: int,
-    balls: str | Iterable[Hashable] = "112233",
+    balls: str | Iterable[Hashable] = DEFAULT_BALLS,
     *,
-    skewers: int = 3,
+    skewers: int = DEFAULT_SKEWERS,
     start: SkewersLike | None = None,
     goal: SkewersLike | None = None,
     length: int | None = None,
@@ -40,6 +47,7 @@ def generate(
     seed: int | None = None,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> list[tuple[Skewers, Skewers]]:
@@ -58,7 +66,7 @@ def generate(
         InvalidInputError: no problem has this length, or too few for `unique`.
         LimitError: such problems are too rare to find.
     """
-    options = check_options(capacity, bottom_first, time_limit, threads)
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
     n, unique = checks.whole_number("n", n, 0, 2**32), checks.flag("unique", unique)
     if start is not None and goal is not None:
         raise InvalidInputError("fix the start or the goal, not both")
@@ -66,9 +74,9 @@ def generate(
         raise InvalidInputError("give a length or a walk, not both")
     fixed = goal if start is None else start
     if fixed is None:
-        setup, example = read_set(balls, skewers, options)
+        setup, example = read_set(balls, skewers, options.rules)
     else:
-        setup, example = read_position(fixed, options.capacity, options.bottom_first)
+        setup, example = read_set_at(fixed, balls, skewers, options.rules)
     dealer = _Dealer(setup, example, fixed is not None, Chance(seed), options)
     if length is not None:
         pairs = dealer.of_length(n, checks.whole_number("length", length, 0, _LONGEST_WALK), unique)

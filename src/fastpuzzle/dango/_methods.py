@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import PuzzleError, out_of_time
+from fastpuzzle._shared.errors import PuzzleError, as_puzzle_error, out_of_time
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.recent import Recent
 from fastpuzzle._shared.results import UNSOLVABLE, Answers
@@ -11,8 +11,8 @@ from fastpuzzle._shared.rows import Rows
 from fastpuzzle._shared.stop import now
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, existing_table, new_table
 from fastpuzzle.dango._informed import InformedSearch
-from fastpuzzle.dango._options import Options
-from fastpuzzle.dango._parse import read_capacity, read_problem
+from fastpuzzle.dango._options import Options, rules_of_row
+from fastpuzzle.dango._parse import read_problem
 from fastpuzzle.dango._problem import BallSet, Problem, why_unsolvable
 from fastpuzzle.dango._problems import Problems
 from fastpuzzle.dango._solution import DangoSolution
@@ -110,9 +110,7 @@ def answer_rows(
 
 def _read_row(rows: Rows, row: int, options: Options) -> Problem:
     goal = options.goal if rows.goals is None else rows.goals[row]
-    capacity = options.capacity
-    if rows.capacities is not None:
-        cell = rows.capacities[row]
-        if cell is not None and str(cell).strip() not in ("", "nan", "<NA>"):
-            capacity = read_capacity(cell)
-    return read_problem(rows.starts[row], goal, capacity, options.bottom_first)
+    try:
+        return read_problem(rows.starts[row], goal, rules_of_row(rows, row, options.rules))
+    except Exception as error:
+        raise as_puzzle_error(error) from None

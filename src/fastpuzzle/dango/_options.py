@@ -1,14 +1,20 @@
 """The solver's options, checked once."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from fastpuzzle._shared import checks
-from fastpuzzle.dango._parse import Capacity, read_capacity
+from fastpuzzle._shared.errors import InvalidInputError, brief
+from fastpuzzle._shared.rows import Column, Rows
+from fastpuzzle.dango._parse import Rules, check_label, read_capacity
+
+_TRUTH = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0", "0.0"), False
+)
 
 
 class Options(NamedTuple):
-    capacity: Capacity
-    bottom_first: bool
+    rules: Rules
     time_limit: float
     threads: int | None
     goal: object = None  # a batch's one goal, unread: it is read together with each start
@@ -19,10 +25,28 @@ def check_options(
     bottom_first: object = False,
     time_limit: object = 60.0,
     threads: object = None,
+    empty: Hashable = None,
 ) -> Options:
+    if empty is not None:
+        check_label(empty)
     return Options(
-        read_capacity(capacity),
-        checks.flag("bottom_first", bottom_first),
+        Rules(read_capacity(capacity), checks.flag("bottom_first", bottom_first), empty),
         checks.seconds(time_limit),
         checks.thread_count(threads),
     )
+
+
+def rules_of_row(rows: Rows, row: int, rules: Rules) -> Rules:
+    """A row's own cells go before the batch's options."""
+    if rows.capacities is not None and _word(rows.capacities, row):
+        rules = Rules(read_capacity(rows.capacities[row]), rules.bottom_first, rules.empty)
+    if rows.bottom_first is not None and (word := _word(rows.bottom_first, row)):
+        if word not in _TRUTH:
+            raise InvalidInputError(f"bottom_first must be true or false, not {brief(word)}")
+        rules = rules._replace(bottom_first=_TRUTH[word])
+    return rules
+
+
+def _word(column: Column, row: int) -> str:
+    word = str(column[row]).strip().lower()
+    return "" if word in ("none", "nan", "<na>") else word

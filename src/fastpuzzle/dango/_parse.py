@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,11 @@ from fastpuzzle.dango._text import (
 
 SkewersLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
 Capacity: TypeAlias = int | tuple[int, ...]
+
+PADDING_SIGNS = frozenset({"0", "0.0", "-1", "-1.0", "_", ".", "-", "", "None", "nan", "null"})
+
+_DEEPEST_LABEL = 32
+_MOST_LABEL_BITS = 10_000
 
 
 def read_capacity(value: object) -> Capacity:
@@ -58,17 +63,59 @@ def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
     return capacity
 
 
-def read_position(state: object, capacity: Capacity, bottom_first: bool) -> tuple[Setup, bytes]:
-    problem = _read({"position": state}, capacity, bottom_first)
+class Rules(NamedTuple):
+    """How the skewers are written, and how many balls they take."""
+
+    capacity: Capacity
+    bottom_first: bool
+    empty: Hashable = None  # the label that is no ball
+
+
+def read_position(state: object, rules: Rules) -> tuple[Setup, bytes]:
+    problem = _read({"position": state}, rules)
     return problem.setup, problem.start
 
 
-def read_problem(start: object, goal: object, capacity: Capacity, bottom_first: bool) -> Problem:
+def read_problem(start: object, goal: object, rules: Rules) -> Problem:
     if isinstance(start, str) and isinstance(goal, str) and max(len(start), len(goal)) < 100:
         first, last = read_clean(start), read_clean(goal)
         if first and last:  # most rows of a file, read at a third of the cost
-            return _checked({"start": first, "goal": last}, capacity, bottom_first)
-    return _read({"start": start, "goal": goal}, capacity, bottom_first)
+            return _checked({"start": first, "goal": last}, rules)
+    return _read({"start": start, "goal": goal}, rules)
+
+
+def check_label(label: object) -> None:
+    """Hashing or printing must be safe: a tuple nested deep enough crashes Python."""
+    level: list[object] = [label]
+    for _ in range(_DEEPEST_LABEL):
+        if any(isinstance(item, int) and item.bit_length() > _MOST_LABEL_BITS for item in level):
+            raise InvalidInputError("a ball's label is a huge number")
+        level = [inner for item in level if isinstance(item, tuple | frozenset) for inner in item]
+        if not level:
+            break
+    else:
+        raise InvalidInputError("a ball's label is nested too deep")
+    try:
+        hash(label)
+    except TypeError:
+        raise InvalidInputError(f"the ball {brief(label)} is not hashable") from None
+
+
+def is_padding(ball: Hashable, empty: Hashable) -> bool:
+    """Text cannot tell 0 from "0"."""
+    return empty is not None and (ball == empty or str(ball) == str(empty))
+
+
+def without_padding(position: Position, empty: Hashable) -> Position:
+    if empty is None:
+        return position
+    skewers = []
+    for index, skewer in enumerate(position):
+        filled = [place for place, ball in enumerate(skewer) if not is_padding(ball, empty)]
+        if filled and filled[-1] - filled[0] >= len(filled):
+            raise InvalidInputError(f"skewer {index} has an empty place between two balls")
+        skewers.append([skewer[place] for place in filled])
+    return skewers
 
 
 def read_positions(values: dict[str, object]) -> list[Position]:
@@ -98,16 +145,15 @@ def read_positions(values: dict[str, object]) -> list[Position]:
             listed[name] = [[labels.get(str(ball), ball) for ball in s] for s in position]
     for position in listed.values():
         check_skewer_count(len(position))
-        check_ball_count(sum(map(len, position)))
     return [listed[name] for name in values]
 
 
-def _read(values: dict[str, object], capacity: Capacity, bottom_first: bool) -> Problem:
+def _read(values: dict[str, object], rules: Rules) -> Problem:
     dates = [name for name, v in values.items() if isinstance(v, str) and looks_like_date(v)]
     if len(dates) < len(values):
         try:
             positions = read_positions(values)
-            return _checked(dict(zip(values, positions, strict=True)), capacity, bottom_first)
+            return _checked(dict(zip(values, positions, strict=True)), rules)
         except InvalidInputError:
             if not dates:
                 raise
@@ -117,8 +163,12 @@ def _read(values: dict[str, object], capacity: Capacity, bottom_first: bool) -> 
     )
 
 
-def _checked(positions: dict[str, Position], capacity: Capacity, bottom_first: bool) -> Problem:
+def _checked(positions: dict[str, Position], rules: Rules) -> Problem:
+    capacity, bottom_first, empty = rules
+    if empty is not None:
+        positions = {name: without_padding(written, empty) for name, written in positions.items()}
     start, goal = (list(positions.values())[end] for end in (0, -1))
+    check_ball_count(max(sum(map(len, start)), sum(map(len, goal))))
     if len(start) != len(goal):
         raise InvalidInputError(
             f"the start has {plural(len(start), 'skewer')} but the goal has {len(goal)}"
@@ -152,6 +202,8 @@ def _describe_difference(start: Counter[Hashable], goal: Counter[Hashable]) -> s
         f"{brief(ball)}: {start[ball]} in the start, {goal[ball]} in the goal"
         for ball in differing[:4]
     )
+    if len(differing) == 1 and str(differing[0]) in PADDING_SIGNS:
+        details += f"; if that is no ball, give --empty {differing[0]}"
     return f"the start and the goal have different balls ({details})"
 
 
@@ -170,9 +222,8 @@ def _skewers_from_lists(skewers: Sequence[Any]) -> Position:
     for index, skewer in enumerate(skewers):
         balls = _as_sequence(skewer, f"a list of balls for skewer {index}")
         check_ball_count(len(balls[:100]))
-        try:
-            hash(tuple(balls))
-        except TypeError:
-            raise InvalidInputError(f"skewer {index} has a ball that is not hashable") from None
+        for ball in balls:
+            if type(ball) is not str and not (type(ball) is int and -1 <= ball < 1000):
+                check_label(ball)
         lists.append(balls)
     return lists

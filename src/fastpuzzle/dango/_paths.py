@@ -1,15 +1,16 @@
 """Every shortest solution of a dango problem, and every move that begins one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.paths import ShortestPaths
 from fastpuzzle.dango._methods import path_within
 from fastpuzzle.dango._options import Options, check_options
-from fastpuzzle.dango._parse import SkewersLike, read_problem
+from fastpuzzle.dango._parse import SkewersLike
 from fastpuzzle.dango._problem import Move, Problem
 from fastpuzzle.dango._solution import DangoSolution
 from fastpuzzle.dango._solve import solve_problem
+from fastpuzzle.dango._survey import read_asked_problem
 
 
 def best_moves(
@@ -18,11 +19,13 @@ def best_moves(
     *,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
-    _, paths = _paths(state, goal, check_options(capacity, bottom_first, time_limit, threads))
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
+    paths = _paths(read_asked_problem(state, goal, options.rules), options)
     return [divmod(code, 16) for code in paths.first_moves()]
 
 
@@ -32,11 +35,13 @@ def count_solutions(
     *,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> int:
     """How many shortest solutions there are. A solved problem has one, with no moves."""
-    _, paths = _paths(state, goal, check_options(capacity, bottom_first, time_limit, threads))
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
+    paths = _paths(read_asked_problem(state, goal, options.rules), options)
     return paths.count()
 
 
@@ -46,12 +51,17 @@ def all_solutions(
     *,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> Iterator[DangoSolution]:
     """The shortest solutions in dictionary order, each found as it is asked for."""
-    problem, paths = _paths(state, goal, check_options(capacity, bottom_first, time_limit, threads))
-    return (DangoSolution(problem, path, True, len(path), 0) for path in paths)
+    options = check_options(capacity, bottom_first, time_limit, threads, empty)
+    return solutions_of(read_asked_problem(state, goal, options.rules), options)
+
+
+def solutions_of(problem: Problem, options: Options) -> Iterator[DangoSolution]:
+    return (DangoSolution(problem, path, True, len(path), 0) for path in _paths(problem, options))
 
 
 class _Explorer:
@@ -67,7 +77,6 @@ class _Explorer:
         return path_within(self._problem._replace(start=state), length, self._crew, deadline)
 
 
-def _paths(state: object, goal: object, options: Options) -> tuple[Problem, ShortestPaths[bytes]]:
-    problem = read_problem(state, goal, options.capacity, options.bottom_first)
+def _paths(problem: Problem, options: Options) -> ShortestPaths[bytes]:
     first = solve_problem(problem, options).codes
-    return problem, ShortestPaths(_Explorer(problem), problem.start, first, options.time_limit)
+    return ShortestPaths(_Explorer(problem), problem.start, first, options.time_limit)

@@ -1,7 +1,7 @@
 """A set of balls and skewers, with no position yet, and the numbering of its positions."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import islice
 
 import numpy as np
@@ -9,42 +9,73 @@ import numpy as np
 from fastpuzzle._analysis import Frozen
 from fastpuzzle._core import Search
 from fastpuzzle._shared.arrays import UInt8, UInt32
-from fastpuzzle._shared.checks import whole_number
+from fastpuzzle._shared.checks import DefaultNumber, DefaultText, is_given, whole_number
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief, plural
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, space_of
-from fastpuzzle.dango._options import Options
-from fastpuzzle.dango._parse import capacities_for, read_position, read_positions
+from fastpuzzle.dango._parse import (
+    Rules,
+    capacities_for,
+    check_label,
+    is_padding,
+    read_position,
+    read_positions,
+    without_padding,
+)
 from fastpuzzle.dango._problem import MOST_BALLS, BallSet, Setup, Skewers
 from fastpuzzle.dango._text import check_ball_count, check_skewer_count, read_ball_names
 
+DEFAULT_BALLS, DEFAULT_SKEWERS = DefaultText("112233"), DefaultNumber(3)
 
-def read_set(balls: object, skewers: object, options: Options) -> tuple[Setup, bytes]:
+
+def read_set(balls: object, skewers: object, rules: Rules) -> tuple[Setup, bytes]:
     """A setup, and any one of its positions."""
+    listed = _listed(balls, rules)
+    count = whole_number("skewers", skewers, 1)
+    check_skewer_count(count)
+    if isinstance(rules.capacity, tuple) and not is_given(skewers):
+        count = len(rules.capacity)
+    capacities = capacities_for(rules.capacity, count)
+    if len(listed) > sum(capacities):
+        raise InvalidInputError(
+            f"{plural(len(listed), 'ball')} do not fit on skewers with room for {sum(capacities)}"
+        )
+    rest = iter(listed)
+    return read_position([list(islice(rest, c)) for c in capacities], rules)
+
+
+def read_set_at(
+    position: object, balls: object, skewers: object, rules: Rules
+) -> tuple[Setup, bytes]:
+    """A position settles the balls and the skewers, so any that are given too must agree."""
+    setup, encoded = read_position(position, rules)
+    stacks = setup.skewers(encoded)
+    if is_given(skewers) and skewers != len(stacks):
+        raise InvalidInputError(
+            f"skewers is {brief(skewers)}, but the position has {plural(len(stacks), 'skewer')}"
+        )
+    own = sorted(str(ball) for stack in stacks for ball in stack)
+    if is_given(balls) and sorted(map(str, _listed(balls, rules))) != own:
+        raise InvalidInputError(f"balls is {brief(balls)}, but the position has other balls")
+    return setup, encoded
+
+
+def _listed(balls: object, rules: Rules) -> list[Hashable]:
     if isinstance(balls, str):
         balls = read_ball_names(balls)
     if not isinstance(balls, Iterable):
         raise InvalidInputError(f"balls must be a list, or text such as 112233, not {brief(balls)}")
     listed = list(islice(balls, MOST_BALLS + 1))
     check_ball_count(len(listed))
-    count = whole_number("skewers", skewers, 1)
-    check_skewer_count(count)
-    if isinstance(options.capacity, tuple) and count == 3:  # the default gives way to the heights
-        count = len(options.capacity)
-    capacities = capacities_for(options.capacity, count)
-    if len(listed) > sum(capacities):
-        raise InvalidInputError(
-            f"{plural(len(listed), 'ball')} do not fit on skewers with room for {sum(capacities)}"
-        )
-    rest = iter(listed)
-    return read_position(
-        [list(islice(rest, c)) for c in capacities], capacities, options.bottom_first
-    )
+    for ball in listed:
+        check_label(ball)
+    return [ball for ball in listed if not is_padding(ball, rules.empty)]
 
 
-def encode_like(setup: Setup, example: bytes, position: object) -> bytes:
+def encode_like(setup: Setup, example: bytes, position: object, empty: Hashable) -> bytes:
     """A position with the same balls and skewers as the example, in its setup's bytes."""
-    skewers = read_positions({"position": position, "origin": setup.skewers(example)})[0]
-    read_position([list(skewer) for skewer in skewers], setup.capacities, setup.bottom_first)
+    written = read_positions({"position": position, "origin": setup.skewers(example)})[0]
+    skewers = [list(skewer) for skewer in without_padding(written, empty)]
+    read_position(skewers, Rules(setup.capacities, setup.bottom_first))
     if all(ball in setup.labels for skewer in skewers for ball in skewer):
         encoded = setup.encode(skewers)
         if sorted(encoded[len(skewers) :]) == sorted(example[len(skewers) :]):
@@ -69,8 +100,8 @@ def count_parts(setup: Setup, balls: BallSet) -> int:
 class SkewerNumbering:
     """The ranks of all positions of one set."""
 
-    def __init__(self, setup: Setup, example: bytes) -> None:
-        self.setup, self._example = setup, example
+    def __init__(self, setup: Setup, example: bytes, empty: Hashable = None) -> None:
+        self.setup, self._example, self._empty = setup, example, empty
         self.balls = setup.ball_set(example)
         if self.balls.states > MOST_TABLED_STATES:
             raise LimitError(
@@ -83,7 +114,7 @@ class SkewerNumbering:
         return Search(self.space, root, False)
 
     def rank(self, position: object) -> int:
-        return self.space.rank(encode_like(self.setup, self._example, position))
+        return self.space.rank(encode_like(self.setup, self._example, position, self._empty))
 
     def encoded(self, ranks: UInt32) -> list[bytes]:
         return list(map(bytes, self.space.unrank(ranks)))

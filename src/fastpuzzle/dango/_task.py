@@ -10,6 +10,7 @@ from fastpuzzle.dango._columns import SkewerColumns
 from fastpuzzle.dango._methods import answer_rows
 from fastpuzzle.dango._options import Options
 from fastpuzzle.dango._parse import Capacity
+from fastpuzzle.dango._survey import doubts_of_rows
 
 
 class DangoTask:
@@ -18,11 +19,8 @@ class DangoTask:
         self.appearance = SkewerColumns(needs_goal=options.goal is None)
         self.threads = options.threads
 
-    def is_one_position(self, text: str) -> bool:
-        return False
-
     def plan(self, sample: Rows, columns: Columns) -> Plan:
-        options = self._options
+        options, rules = self._options, self._options.rules
         if columns.goal and options.goal is not None:
             raise InvalidInputError("the file has a goal for each row, so --goal cannot apply")
         if not columns.goal and options.goal is None:
@@ -30,20 +28,26 @@ class DangoTask:
                 "no column holds goals; name it 'goal', choose it with --goal-column, "
                 "or give one goal for all rows with --goal"
             )
-        capacity = describe_capacity(options.capacity)
+        capacity = describe_capacity(rules.capacity)
         capacity += "" if self._capacity_given else ", the default"
         if columns.capacity:
             capacity = f"from its column; where that is empty, {capacity}"
+        order = describe_order(rules.bottom_first)
+        if columns.bottom_first:
+            order = f"the order of the balls is from its column; where that is empty, {order}"
         notes = [] if columns.goal else [f"goal: {options.goal}"]
-        notes += [f"capacity: {capacity}", describe_order(options.bottom_first)]
+        notes += [f"capacity: {capacity}", order]
+        notes += [] if rules.empty is None else [f"{rules.empty} is no ball"]
         settings = {
             "puzzle": "dango",
             "goal": None if options.goal is None else str(options.goal),
-            "capacity": describe_capacity(options.capacity),
-            "bottom_first": options.bottom_first,
+            "capacity": describe_capacity(rules.capacity),
+            "bottom_first": rules.bottom_first,
+            "empty": None if rules.empty is None else str(rules.empty),
             "time_limit": str(options.time_limit),
         }
-        return Plan(partial(answer_rows, options), settings, notes, [])
+        doubts = doubts_of_rows(sample, options, self._capacity_given, lax=True)
+        return Plan(partial(answer_rows, options), settings, notes, doubts)
 
 
 def describe_capacity(capacity: Capacity) -> str:

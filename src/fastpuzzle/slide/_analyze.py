@@ -9,8 +9,9 @@ from fastpuzzle._core import BoardSpace, Search
 from fastpuzzle._shared.arrays import UInt16, UInt32
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import LimitError
-from fastpuzzle.slide._board import Board, Grid, Shape, goal_for, read_shape, shape_text
-from fastpuzzle.slide._bulk import relabel, write_boards
+from fastpuzzle.slide._board import Board, Grid, Shape, goal_of, read_shape, shape_text
+from fastpuzzle.slide._bulk import relabel
+from fastpuzzle.slide._labels import Convention, Label, board_texts, cell_label, labelled_array
 from fastpuzzle.slide._options import check_options
 from fastpuzzle.slide._parse import BoardLike, read_board
 from fastpuzzle.slide._whole_table import search_from_goal
@@ -34,16 +35,22 @@ class BoardNumbering:
         return search_from_goal(*self._origin.shape, self._origin.tiles.index(0), False)
 
     def rank(self, position: object) -> int | None:
-        board = read_board(position, self._origin.shape)
-        homes, goal_blank = relabel(board.tiles, self._origin.tiles, board.cols)
+        origin = self._origin
+        blank = cell_label(origin.labels[0]) if origin.labels else None
+        board = read_board(position, Convention(origin.shape, blank, any_labels=True))
+        homes, goal_blank = relabel(board.tiles, goal_of(board, origin).tiles, board.cols)
         return None if goal_blank < 0 else self._space.rank(np.frombuffer(homes, np.uint16))
 
     def tiles(self, ranks: UInt32) -> UInt16:
         return np.array(self._origin.tiles, np.uint16)[self._space.unrank(ranks)]
 
     def grids(self, ranks: UInt32) -> list[Grid]:
-        grids: list[Grid] = self.tiles(ranks).reshape(-1, *self._origin.shape).tolist()
+        boards = labelled_array(self.tiles(ranks), self._origin.labels)
+        grids: list[Grid] = boards.reshape(-1, *self._origin.shape).tolist()
         return grids
+
+    def texts(self, ranks: UInt32) -> list[str]:
+        return board_texts(self.tiles(ranks), self._origin.cols, self._origin.labels)
 
     def positions(self, ranks: UInt32) -> list[Frozen]:
         return [tuple(map(tuple, grid)) for grid in self.grids(ranks)]
@@ -51,29 +58,28 @@ class BoardNumbering:
 
 class BoardDistances(Distances):
     def __init__(self, origin: Board, crew: Crew, time_limit: float) -> None:
-        self._boards, self._cols = BoardNumbering(origin), origin.cols
+        self._boards = BoardNumbering(origin)
         super().__init__(self._boards.search(), self._boards, crew, time_limit)
 
     def table(self) -> Iterator[list[list[str]]]:
         """The rows of a CSV file, header first, some at a time."""
         yield [["board", "distance"]]
         for depth, ranks in self._slabs():
-            yield [
-                [text, str(depth)] for text in write_boards(self._boards.tiles(ranks), self._cols)
-            ]
+            yield [[text, str(depth)] for text in self._boards.texts(ranks)]
 
 
 def analyze(
     shape: Shape,
     *,
     goal: BoardLike = "last",
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> Analysis[Grid]:
     """Count the boards at each distance from the goal, for up to 12 cells."""
     size = read_shape(shape)
-    options = check_options(goal, size, time_limit=time_limit, threads=threads)
-    numbering = BoardNumbering(goal_for(options.goal, *size))
+    options = check_options(goal, size, time_limit=time_limit, threads=threads, blank=blank)
+    numbering = BoardNumbering(options.goal_board(size))
     search = numbering.search()
     for _ in layers(search, Crew(options.threads), options.time_limit):
         if sum(search.counts) == search.space.size:
@@ -86,10 +92,11 @@ def distances(
     position: BoardLike,
     *,
     shape: Shape | None = None,
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
 ) -> BoardDistances:
     """Every board that this one reaches, mapped to its distance, for up to 12 cells."""
-    options = check_options(shape=shape, time_limit=time_limit, threads=threads)
-    origin = read_board(position, options.shape)
+    options = check_options(shape=shape, time_limit=time_limit, threads=threads, blank=blank)
+    origin = read_board(position, options.convention._replace(any_labels=True))
     return BoardDistances(origin, Crew(options.threads), options.time_limit)

@@ -4,33 +4,47 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from fastpuzzle._shared.checks import whole_number
+from fastpuzzle._shared.checks import DefaultText, whole_number
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief
 
 Shape: TypeAlias = tuple[int, int]
-Grid: TypeAlias = list[list[int]]
+Grid: TypeAlias = list[list[Any]]
+# What the caller calls the blank, then each tile in ascending order: numbers, or else words.
+Labels: TypeAlias = tuple[Any, ...]
 
 LONGEST_SIDE = 100
 GOAL_NAMES = ("last", "first", "snail")
+DEFAULT_GOAL = DefaultText("last")
 
 
 class Board(NamedTuple):
-    """Tiles in reading order, 0 for the blank. `cols` is 0 until a flat board gets its shape."""
+    """Tiles in reading order, 0 for the blank. `cols` is 0 until a flat board gets its shape.
+
+    Whatever the caller calls them, the tiles are 1 to n-1 here. `labels` is None if they agree.
+    """
 
     tiles: tuple[int, ...]
     cols: int
+    labels: Labels | None = None
 
     @property
     def shape(self) -> Shape:
         return len(self.tiles) // self.cols, self.cols
 
+    @property
+    def all_labels(self) -> Labels:
+        return self.labels or tuple(range(len(self.tiles)))
+
+    def labelled(self, tiles: list[int]) -> list[Any]:
+        return tiles if self.labels is None else [self.labels[tile] for tile in tiles]
+
     def grid(self) -> Grid:
-        return as_grid(self.tiles, self.cols)
+        return as_grid(self.labelled(list(self.tiles)), self.cols)
 
     def text(self) -> str:
-        return "/".join(" ".join(map(str, row)) for row in self.grid())
+        return grid_text(as_grid(self.labelled(list(self.tiles)), self.cols or len(self.tiles)))
 
     def neighbours(self) -> dict[int, int]:
         """The cell that the blank goes to, for each direction in which it can move."""
@@ -40,10 +54,19 @@ class Board(NamedTuple):
         tiles = list(self.tiles)
         blank, cell = tiles.index(0), self.neighbours()[code]
         tiles[blank], tiles[cell] = tiles[cell], 0
-        return Board(tuple(tiles), self.cols)
+        return Board(tuple(tiles), self.cols, self.labels)
 
 
-def as_grid(tiles: Sequence[int], cols: int) -> Grid:
+def grid_text(grid: Grid) -> str:
+    return "/".join(" ".join(map(label_text, row)) for row in grid)
+
+
+def label_text(label: object) -> str:
+    """A blank that was written as nothing at all becomes a sign that reads back."""
+    return ("" if label is None else str(label).strip()) or "_"
+
+
+def as_grid(tiles: Sequence[Any], cols: int) -> Grid:
     return [list(tiles[first : first + cols]) for first in range(0, len(tiles), cols)]
 
 
@@ -100,11 +123,24 @@ def flat_shape(cells: int, shape: Shape | None) -> Shape:
         return shape
     side = math.isqrt(cells)
     if side * side != cells or side < 2:
+        count = almost_square(cells) or "which makes no square board"
         raise InvalidInputError(
-            f"the number of cells is {cells}, which makes no square board; if none is missing or "
-            "extra, split the rows with / or give the shape (--shape ROWSxCOLS)"
+            f"the number of cells is {cells}, {count}; if none is missing or extra, split the "
+            "rows with / or give the shape (--shape ROWSxCOLS)"
         )
     return check_size(side, side)
+
+
+def almost_square(cells: int) -> str | None:
+    """Words for a count that misses a square board's by one."""
+    side = math.isqrt(cells + 1)
+    miss = {1: "and one number more", -1: "less one cell"}.get(cells - side * side)
+    return f"which is a {side}x{side} board {miss}" if miss and side > 1 else None
+
+
+def fits(cells: int, shape: Shape | None) -> bool:
+    """Whether a flat board of so many cells has a shape."""
+    return cells == (shape[0] * shape[1] if shape else math.isqrt(cells) ** 2)
 
 
 @lru_cache(maxsize=64)
@@ -132,13 +168,28 @@ def goal_for(goal: str | Board, rows: int, cols: int) -> Board:
     if len(goal.tiles) != rows * cols or goal.cols not in (0, cols):
         size = f"is {shape_text(goal.shape)}" if goal.cols else f"has {len(goal.tiles)} cells"
         raise InvalidInputError(f"the board is {rows}x{cols} but the goal {size}")
-    return goal if goal.cols else Board(goal.tiles, cols)
+    return goal if goal.cols else goal._replace(cols=cols)
+
+
+def goal_of(start: Board, goal: str | Board) -> Board:
+    """The goal as a board with the start's shape and labels."""
+    board = goal_for(goal, len(start.tiles) // start.cols, start.cols)
+    if board.labels == start.labels:
+        return board
+    if not isinstance(goal, str):
+        given, wanted = set(start.all_labels[1:]), set(board.all_labels[1:])
+        if given != wanted:
+            raise InvalidInputError(
+                f"the board has the tile {brief(min(given - wanted))} where the goal has "
+                f"{brief(min(wanted - given))}; both need the same tiles"
+            )
+    return board._replace(labels=start.labels)
 
 
 def describe_goal(goal: Board) -> str:
     text = goal.text()
     text = text if len(text) <= 100 else text[:96] + " ..."
     for name in GOAL_NAMES:
-        if named_goal(name, *goal.shape) == goal:
+        if named_goal(name, *goal.shape).tiles == goal.tiles:
             return f"'{name}' ({text})"
     return text

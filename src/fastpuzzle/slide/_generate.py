@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastpuzzle._analysis import layers
 from fastpuzzle._shared import checks
@@ -13,8 +15,9 @@ from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.errors import MORE_TIME, InvalidInputError, LimitError
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
-from fastpuzzle.slide._board import Board, Shape, goal_for, neighbour_cells, read_shape
+from fastpuzzle.slide._board import Board, Shape, neighbour_cells, read_shape
 from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._labels import Label, labelled_array
 from fastpuzzle.slide._moves import play_moves
 from fastpuzzle.slide._options import Options, check_options
 from fastpuzzle.slide._parse import BoardLike
@@ -31,16 +34,18 @@ def generate(
     shape: Shape = (3, 3),
     *,
     goal: BoardLike = "last",
+    blank: Label | None = None,
     length: int | None = None,
     walk: int | None = None,
     unique: bool = False,
     seed: int | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
-) -> UInt16:
+) -> NDArray[Any]:
     """An (n, rows, cols) array of solvable boards, by default uniformly random.
 
     Args:
+        goal, blank: as in `solve`. The boards have their labels, in an array of objects for words.
         length: every board's shortest solution has exactly so many moves. They are uniform for
             up to 12 cells, and for short lengths; otherwise they lie on the shortest solutions of
             random walks, which favours boards that many solutions pass.
@@ -54,8 +59,9 @@ def generate(
         LimitError: such boards are too rare to find.
     """
     size, n = read_shape(shape), checks.whole_number("n", n, 0, 2**32)
-    options = check_options(goal, size, time_limit=time_limit, threads=threads)
-    target, chance = goal_for(options.goal, *size), Chance(seed)
+    options = check_options(goal, size, time_limit=time_limit, threads=threads, blank=blank)
+    labelled_goal, chance = options.goal_board(size), Chance(seed)
+    target = labelled_goal._replace(labels=None)
     unique = checks.flag("unique", unique)
     if length is not None and walk is not None:
         raise InvalidInputError("give a length or a walk, not both")
@@ -69,7 +75,7 @@ def generate(
         boards = _gathered(n, target, partial(_walked, target, walk, chance), unique)
     else:
         boards = _gathered(n, target, partial(_shuffled, target, chance), unique)
-    return boards.reshape(n, *size)
+    return labelled_array(boards, labelled_goal.labels).reshape(n, *size)
 
 
 def _gathered(n: int, goal: Board, make: Callable[[range], UInt16], unique: bool) -> UInt16:

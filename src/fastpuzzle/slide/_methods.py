@@ -10,6 +10,7 @@ from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.results import UNSOLVABLE, Answers
 from fastpuzzle._shared.rows import Rows
+from fastpuzzle.slide._board import Board
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._options import Options
 from fastpuzzle.slide._problems import Group, Problems, read_problems
@@ -26,6 +27,14 @@ def answer_rows(
     problems = read_problems(rows, options, ledger)
     solve_runs(solvable_runs(problems, ledger), options, ledger, crew)
     return Answers(problems, ledger)
+
+
+def answer_board(start: Board, goal: Board, options: Options) -> SlideSolution:
+    starts, goals = np.array([[start.tiles], [goal.tiles]], np.uint16)
+    problems = Problems([Group(start.shape, np.zeros(1, np.int64), starts, goals, start.labels)])
+    ledger = Ledger(1, options.time_limit)
+    solve_runs(solvable_runs(problems, ledger), options, ledger, Crew(options.threads))
+    return Answers(problems, ledger).solution(0)
 
 
 def solve_runs(runs: Iterable[Run], options: Options, ledger: Ledger, crew: Crew) -> None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, brief
 from fastpuzzle._shared.text import LONGEST_MOVES, plain
 from fastpuzzle.slide._board import LONGEST_SIDE, Board, neighbour_cells
-from fastpuzzle.slide._cells import cell_number
+from fastpuzzle.slide._labels import Label, cell_label, cell_number, is_word, order_of
 from fastpuzzle.slide._solution import LETTERS, SlideSolution
 
 Notation: TypeAlias = Literal["numbers", "blank", "tile"]
@@ -40,14 +40,18 @@ def play_moves(start: Board, moves: object, notation: str = "numbers") -> Played
     blank = tiles.index(0)
     codes = bytearray()
     fault = None
-    for move in _read_tiles(moves) if notation == "numbers" else _read_letters(moves):
+    by_label = notation == "numbers"
+    tile_of = {order_of(label): tile for tile, label in enumerate(start.all_labels[1:], 1)}
+    are_words = is_word(start.all_labels[1])
+    for move in _read_labels(moves, are_words) if by_label else _read_letters(moves):
         cells = neighbour_cells(shape, blank)
-        if isinstance(move, int):
-            code = next((code for code, cell in cells.items() if tiles[cell] == move), -1)
+        if by_label:
+            tile = tile_of.get(order_of(move))
+            code = next((code for code, cell in cells.items() if tiles[cell] == tile), -1)
         else:
-            code = LETTERS[notation].index(move.encode())
+            code = LETTERS[notation].index(str(move).encode())
         if code not in cells:
-            why = _why_illegal(move, notation, len(tiles))
+            why = _why_illegal(move, notation, order_of(move) in tile_of)
             fault = InvalidInputError(
                 f"move {len(codes) + 1} (index {len(codes)}) is illegal: {why}"
             )
@@ -55,13 +59,13 @@ def play_moves(start: Board, moves: object, notation: str = "numbers") -> Played
         cell = cells[code]
         tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
         codes.append(code)
-    return Played(bytes(codes), Board(tuple(tiles), start.cols), fault)
+    return Played(bytes(codes), start._replace(tiles=tuple(tiles)), fault)
 
 
-def _why_illegal(move: int | str, notation: str, cells: int) -> str:
-    if isinstance(move, str):
+def _why_illegal(move: Label, notation: str, is_tile: bool) -> str:
+    if notation != "numbers":
         return f"the blank is at the edge, so the {notation} cannot go {move}"
-    if 0 < move < cells:
+    if is_tile:
         return f"tile {move} is not beside the blank"
     return f"there is no tile {brief(move)}"
 
@@ -74,16 +78,18 @@ def _words(moves: object) -> Iterable[object]:
     return moves
 
 
-def _read_tiles(moves: object) -> Iterator[int]:
+def _read_labels(moves: object, are_words: bool) -> Iterator[Label]:
     for word in _words(moves):
-        tile = cell_number(word)
+        tile = cell_label(word) if are_words else cell_number(word)
+        if tile == 0 and cell_label(word) != 0:  # a sign for the blank, and 0 may be a tile
+            tile = str(word)
         if tile is None and isinstance(word, str) and word[:1].upper() in "UDLR":
             raise InvalidInputError(
                 f"{brief(word)} is a direction, which could be the blank's or the tile's: "
                 "say which with the notation (--notation blank or --notation tile)"
             )
         if tile is None:
-            raise InvalidInputError(f"{brief(word)} is not a move: give the number of a tile")
+            raise InvalidInputError(f"{brief(word)} is not a move: give a tile")
         yield tile
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from fastpuzzle._shared import checks
 from fastpuzzle._shared.errors import InvalidInputError
-from fastpuzzle.slide._board import Board, Shape, goal_for, read_shape
+from fastpuzzle.slide._board import DEFAULT_GOAL, Board, Shape, goal_for, read_shape
+from fastpuzzle.slide._labels import Convention, numbered_labels, read_blank
 from fastpuzzle.slide._parse import read_goal
 
 DEFAULT_EFFORT = 5
@@ -14,13 +15,19 @@ HIGHEST_EFFORT = 10
 
 class Options(NamedTuple):
     goal: str | Board
-    shape: Shape | None
+    convention: Convention
     optimal: bool
     effort: int
     time_limit: float
     threads: int | None
     build_tables: bool
-    nine_digits: bool = False  # the batch's column has boards such as 867254301
+
+    def goal_board(self, shape: Shape) -> Board:
+        """The goal, where no start shows the labels."""
+        goal = goal_for(self.goal, *shape)
+        if isinstance(self.goal, str):
+            return goal._replace(labels=numbered_labels(len(goal.tiles), self.convention.blank))
+        return goal
 
 
 def check_options(
@@ -31,9 +38,10 @@ def check_options(
     time_limit: object = 60.0,
     threads: object = None,
     build_tables: object = True,
+    blank: object = None,
 ) -> Options:
-    given = goal, shape, optimal, effort, time_limit, threads, build_tables
-    if type(goal) is str and shape is None:
+    given = goal, shape, optimal, effort, time_limit, threads, build_tables, blank
+    if (type(goal) is str or goal is DEFAULT_GOAL) and shape is None:
         # Checking costs more than a 3x3 solution, so the usual options are checked once.
         try:
             return _checked_once(*given)
@@ -50,23 +58,25 @@ def _checked(
     time_limit: object,
     threads: object,
     build_tables: object,
+    blank: object,
 ) -> Options:
     if effort is None:
         effort = DEFAULT_EFFORT
     elif checks.flag("optimal", optimal):
         raise InvalidInputError("effort applies only with optimal=False (--no-optimal)")
-    size = None if shape is None else read_shape(shape)
+    convention = Convention(None if shape is None else read_shape(shape), read_blank(blank))
+    target = read_goal(goal, convention)
     options = Options(
-        read_goal(goal, size),
-        size,
+        target,
+        convention._replace(any_labels=isinstance(target, Board)),
         checks.flag("optimal", optimal),
         checks.whole_number("effort", effort, 0, HIGHEST_EFFORT),
         checks.seconds(time_limit),
         checks.thread_count(threads),
         checks.flag("build_tables", build_tables),
     )
-    if options.shape is not None:
-        goal_for(options.goal, *options.shape)
+    if convention.shape is not None:
+        goal_for(target, *convention.shape)
     return options
 
 

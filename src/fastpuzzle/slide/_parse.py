@@ -6,18 +6,26 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, PuzzleError, brief
-from fastpuzzle.slide._board import GOAL_NAMES, Board, Shape, flat_shape, shape_text
+from fastpuzzle.slide._board import GOAL_NAMES, Board, flat_shape, shape_text
 from fastpuzzle.slide._bulk import read_clean_board
-from fastpuzzle.slide._cells import board_from_cells, board_from_rows, cell_number, check_count
-from fastpuzzle.slide._text import board_from_text
+from fastpuzzle.slide._cells import board_from_cells, board_from_rows, check_count
+from fastpuzzle.slide._labels import Convention, cell_number
+from fastpuzzle.slide._text import board_from_text, holds_several
 
 BoardLike: TypeAlias = str | int | Sequence[Any] | np.ndarray[Any, Any]
 
 
-def read_board(value: object, shape: Shape | None = None, nine_digits: bool = False) -> Board:
-    board = read_tiles(value, shape, nine_digits)
+def read_board(value: object, convention: Convention) -> Board:
+    try:
+        board, shape = read_tiles(value, convention), convention.shape
+    except InvalidInputError:
+        if isinstance(value, str) and holds_several(value, convention):
+            raise InvalidInputError(
+                "the text holds several boards; solve them with batch (solve_csv in Python)"
+            ) from None
+        raise
     if not board.cols:
-        return Board(board.tiles, flat_shape(len(board.tiles), shape)[1])
+        return Board(board.tiles, flat_shape(len(board.tiles), shape)[1], board.labels)
     if shape is not None and board.shape != shape:
         raise InvalidInputError(
             f"the rows make a {shape_text(board.shape)} board but the shape is {shape_text(shape)}"
@@ -25,33 +33,34 @@ def read_board(value: object, shape: Shape | None = None, nine_digits: bool = Fa
     return board
 
 
-def read_goal(value: object, shape: Shape | None = None, nine_digits: bool = False) -> str | Board:
+def read_goal(value: object, convention: Convention) -> str | Board:
     """A goal's name, or a board that may still lack its shape."""
-    if isinstance(value, str):
-        word = value.strip().lower()
-        if word in GOAL_NAMES:
-            return word
+    word = value.strip().lower() if isinstance(value, str) else ""
+    if word in GOAL_NAMES:
+        return word
+    try:
+        return read_tiles(value, convention._replace(any_labels=not word.isalpha()))
+    except PuzzleError as error:
         if word.isalpha():
             raise InvalidInputError(
                 f"unknown goal {brief(value)}: give last, first, snail or a board"
-            )
-    try:
-        return read_tiles(value, shape, nine_digits)
-    except PuzzleError as error:
+            ) from None
         raise type(error)(f"in the goal, {error}") from None
 
 
-def read_tiles(value: object, shape: Shape | None = None, nine_digits: bool = False) -> Board:
+def read_tiles(value: object, convention: Convention) -> Board:
     """A board whose `cols` is 0 if it was given flat."""
-    if clean := read_clean_board(value):
+    if convention.blank is None and (clean := read_clean_board(value)):
         return Board(*clean)
+    if isinstance(value, PuzzleError):  # stands for a row of a file that could not be cut
+        raise value
     if hasattr(value, "__array__") and not isinstance(value, str):
         value = _array_as_list(value)
     if isinstance(value, str):
-        return board_from_text(value, shape, nine_digits)
+        return board_from_text(value, convention)
     if _is_row(value):
         assert isinstance(value, Sequence)
-        return _board_from_sequence(value)
+        return _board_from_sequence(value, convention)
     number = cell_number(value)
     if number == 0:
         raise InvalidInputError(f"the board is empty ({brief(value)})")
@@ -60,14 +69,17 @@ def read_tiles(value: object, shape: Shape | None = None, nine_digits: bool = Fa
             f"{brief(value)} ({type(value).__name__}) is not a board: give rows of tiles, "
             "a flat list or text"
         )
-    return board_from_text(str(number), shape, nine_digits)
+    return board_from_text(str(number), convention)
 
 
 def has_nine_digit_boards(values: Iterable[object]) -> bool:
     """Whether an eight-digit board among these has lost its leading 0."""
     for value in values:
-        if isinstance(value, str | int | float | np.number):
-            digits = str(cell_number(value) or "").zfill(9)
+        if isinstance(value, int | float | np.number) or (
+            isinstance(value, str) and len(value) < 15
+        ):
+            number = cell_number(value) or 0
+            digits = str(number if 0 < number < 10**9 else "").zfill(9)
             written = value.strip(" '") if isinstance(value, str) else digits.lstrip("0")
             if len(written.partition(".")[0]) == 9 and sorted(digits) == list("012345678"):
                 return True
@@ -92,7 +104,7 @@ def _array_as_list(value: Any) -> object:
     return array.tolist()
 
 
-def _board_from_sequence(items: Sequence[Any]) -> Board:
+def _board_from_sequence(items: Sequence[Any], convention: Convention) -> Board:
     try:
         check_count(len(items))
     except OverflowError:
@@ -100,11 +112,11 @@ def _board_from_sequence(items: Sequence[Any]) -> Board:
     if not items:
         raise InvalidInputError("the board is empty")
     if all(map(_is_row, items)):
-        return board_from_rows(items)
+        return board_from_rows(items, convention)
     try:
-        return board_from_cells(items)
+        return board_from_cells(items, convention)
     except InvalidInputError:
         # Each string may be a row, as in ["867", "254", "301"].
-        if all(isinstance(item, str) and len(item) > 1 for item in items) and len(items) > 1:
-            return board_from_text("\n".join(items))
+        if len(items) > 1 and all(isinstance(item, str) and len(item) > 1 for item in items):
+            return board_from_text("\n".join(items), convention)
         raise

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fastpuzzle._shared.arrays import Bool, Int32, UInt8
+from fastpuzzle._shared.checks import is_given
 from fastpuzzle._shared.crew import Crew
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.paths import ShortestPaths
 from fastpuzzle._shared.results import LIMIT, OPTIMAL, Answers
 from fastpuzzle._shared.rows import Progress, Rows, gather
 from fastpuzzle._shared.stop import now
-from fastpuzzle.slide._board import Board, Shape, goal_for
+from fastpuzzle.slide._board import DEFAULT_GOAL, Board, Shape, goal_of
 from fastpuzzle.slide._bulk import relabel
+from fastpuzzle.slide._labels import Label
 from fastpuzzle.slide._methods import solvable_runs, solve_runs
 from fastpuzzle.slide._options import Options, check_options
-from fastpuzzle.slide._parse import BoardLike, read_board
+from fastpuzzle.slide._parse import BoardLike
 from fastpuzzle.slide._problems import read_problems
 from fastpuzzle.slide._run import Run
 from fastpuzzle.slide._solution import SlideSolution
-from fastpuzzle.slide._solve import open_batch, solve_board
+from fastpuzzle.slide._solve import open_batch, read_start, solve_board
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -32,14 +34,16 @@ def best_moves(
     goal: BoardLike = "last",
     *,
     shape: Shape | None = None,
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
     build_tables: bool = True,
-) -> list[int]:
+) -> list[Any]:
     """Every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
-    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
-    start = read_board(state, options.shape)
-    return [start.tiles[start.neighbours()[code]] for code in _paths(start, options).first_moves()]
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables, blank)
+    start = read_start(state, options)
+    cells = [start.neighbours()[code] for code in _paths(start, options).first_moves()]
+    return start.labelled([start.tiles[cell] for cell in cells])
 
 
 def count_solutions(
@@ -47,13 +51,14 @@ def count_solutions(
     goal: BoardLike = "last",
     *,
     shape: Shape | None = None,
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
     build_tables: bool = True,
 ) -> int:
     """How many shortest solutions there are. A solved board has one, with no moves."""
-    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
-    return _paths(read_board(state, options.shape), options).count()
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables, blank)
+    return _paths(read_start(state, options), options).count()
 
 
 def all_solutions(
@@ -61,20 +66,24 @@ def all_solutions(
     goal: BoardLike = "last",
     *,
     shape: Shape | None = None,
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
     build_tables: bool = True,
 ) -> Iterator[SlideSolution]:
     """The shortest solutions in dictionary order, each found as it is asked for."""
-    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
-    start = read_board(state, options.shape)
-    problem = start, goal_for(options.goal, *start.shape)
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables, blank)
+    return solutions_of(read_start(state, options), options)
+
+
+def solutions_of(start: Board, options: Options) -> Iterator[SlideSolution]:
+    problem = start, goal_of(start, options.goal)
     return (SlideSolution(problem, path, True, len(path), 0) for path in _paths(start, options))
 
 
 def best_moves_batch(
     states: Iterable[BoardLike],
-    goal: BoardLike = "last",
+    goal: BoardLike = DEFAULT_GOAL,
     *,
     goals: Iterable[BoardLike] | None = None,
     columns: str | Sequence[str | int] | None = None,
@@ -82,6 +91,7 @@ def best_moves_batch(
     executor: "Executor | None" = None,
     in_flight: int | None = None,
     shape: Shape | None = None,
+    blank: Label | None = None,
     time_limit: float | None = 60.0,
     threads: int | None = None,
     build_tables: bool = True,
@@ -91,8 +101,8 @@ def best_moves_batch(
     A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
     arguments these are, tells which.
     """
-    options = check_options(goal, shape, True, None, time_limit, threads, build_tables)
-    options, source = open_batch(states, goals, columns, options)
+    options = check_options(goal, shape, True, None, time_limit, threads, build_tables, blank)
+    options, source = open_batch(states, goals, columns, options, is_given(goal))
     work = partial(_mask_rows, options)
     masks = gather(work, source, options.threads, progress, executor, in_flight)
     return np.concatenate([np.empty((0, 4), np.bool_), *masks])
@@ -118,7 +128,7 @@ class _Explorer:
 
 def _paths(start: Board, options: Options) -> ShortestPaths[Board]:
     first = solve_board(start, options)
-    explorer = _Explorer(goal_for(options.goal, *start.shape), options)
+    explorer = _Explorer(goal_of(start, options.goal), options)
     return ShortestPaths(explorer, start, first.codes, options.time_limit)
 
 

@@ -37,9 +37,13 @@ def draw(start: Board, goal: Board, codes: bytes) -> str:
             f'<rect x="{left - 2:g}" y="{top - 2}" width="{cols * size + 4:g}" '
             f'height="{rows * size + 4:g}" rx="6" fill="{svg.FAINT}"/>'
         )
-    parts += [svg.piece(_tile(t, side, inks[t]), track, len(codes)) for t, track in tracks.items()]
+    names = list(map(str, start.all_labels))
     parts += [
-        svg.piece(_tile(tile, small, inks[tile]), [(0, place(cell, goal_left, small))], 0)
+        svg.piece(_tile(names[tile], side, inks[tile]), track, len(codes))
+        for tile, track in tracks.items()
+    ]
+    parts += [
+        svg.piece(_tile(names[tile], small, inks[tile]), [(0, place(cell, goal_left, small))], 0)
         for cell, tile in enumerate(goal.tiles)
         if tile
     ]
@@ -47,9 +51,10 @@ def draw(start: Board, goal: Board, codes: bytes) -> str:
     return svg.document(extent, f"A {shape_text(start.shape)} sliding puzzle: {moves}", parts)
 
 
-def _tile(tile: int, side: float, ink: str) -> str:
+def _tile(name: str, side: float, ink: str) -> str:
     inset = side / 28
+    type_size = side * (0.45 if len(name) < 3 else min(0.33, 1.5 / len(name)))
     return (
         f'<rect x="{inset:.3g}" y="{inset:.3g}" width="{side - 2 * inset:.4g}" '
         f'height="{side - 2 * inset:.4g}" rx="{side / 9:.3g}" fill="{ink}"/>'
-    ) + svg.label(tile, (side / 2, side / 2), round(side * (0.45 if tile < 100 else 0.33), 1))
+    ) + svg.label(name, (side / 2, side / 2), round(type_size, 1))

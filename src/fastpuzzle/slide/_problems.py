@@ -1,26 +1,30 @@
-"""A chunk of rows, read into arrays with one group for each shape."""
+"""A chunk of rows, read into arrays with one group for each shape and set of labels."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastpuzzle._shared.arrays import Bool, Int64, UInt8, UInt16
-from fastpuzzle._shared.errors import PuzzleError
+from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
 from fastpuzzle._shared.ledger import Ledger
 from fastpuzzle._shared.rows import Column, Rows
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._board import (
     GOAL_NAMES,
     Board,
+    Labels,
     Shape,
     describe_goal,
     flat_shape,
-    goal_for,
+    goal_of,
     named_goal,
 )
+from fastpuzzle.slide._labels import Convention, numbered_labels, relabel_texts
 from fastpuzzle.slide._options import Options
 from fastpuzzle.slide._parse import read_board, read_goal
 from fastpuzzle.slide._solution import LETTERS, SlideSolution
@@ -36,6 +40,10 @@ class Group(NamedTuple):
     rows: Int64  # ascending
     boards: UInt16
     goals: UInt16
+    labels: Labels | None = None
+
+    def board(self, tiles: UInt16) -> Board:
+        return Board(tuple(tiles.tolist()), self.shape[1], self.labels)
 
 
 @lru_cache(maxsize=16)
@@ -48,9 +56,11 @@ def why_unsolvable(goal: Board) -> str:
         if _bulk.relabel(goal.tiles, other.tiles, goal.cols)[1] < 0
     ]
     return (
-        f"the board cannot reach the goal {describe_goal(goal)}; "
-        "two tiles may be swapped, or another goal may be meant"
-    ) + (f" (it can reach {' or '.join(reachable)})" if reachable else "")
+        f"the board cannot reach the goal {describe_goal(goal)}; two tiles may be swapped, or "
+        + ("another goal or blank (--blank)" if goal.labels is None else "another goal")
+        + " may be meant"
+        + (f" (as it is read, it can reach {' or '.join(reachable)})" if reachable else "")
+    )
 
 
 class Problems:
@@ -61,7 +71,7 @@ class Problems:
         self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int
     ) -> SlideSolution:
         group, index = self._locate(row)
-        start = Board(tuple(group.boards[index].tolist()), group.shape[1])
+        start = group.board(group.boards[index])
         return SlideSolution((start, _goal_of(group, index)), codes, optimal, bound, nodes)
 
     def why_unsolvable(self, row: int) -> str:
@@ -76,8 +86,13 @@ class Problems:
 
     def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> list[str]:
         texts = [""] * (len(offsets) - 1)
-        for shape, rows, boards, _ in self.groups:
+        for shape, rows, boards, _, labels in self.groups:
             _bulk.write_moves(boards, shape[1], rows, codes, offsets, LETTERS.get(notation), texts)
+            if labels is not None and notation not in LETTERS:
+                answered = rows[rows < len(texts)].tolist()
+                labelled = relabel_texts([texts[row] for row in answered], labels)
+                for row, text in zip(answered, labelled, strict=True):
+                    texts[row] = text
         return texts
 
     def _locate(self, row: int) -> tuple[Group, int]:
@@ -101,89 +116,125 @@ def read_problems(rows: Rows, options: Options, ledger: Ledger) -> Problems:
 
 
 def _goal_of(group: Group, index: int) -> Board:
-    tiles = group.goals[index if len(group.goals) > 1 else 0]
-    return Board(tuple(tiles.tolist()), group.shape[1])
+    return group.board(group.goals[index if len(group.goals) > 1 else 0])
 
 
 def _read_in_bulk(rows: Rows, options: Options) -> Group | None:
-    """The clean boards that have the shape of the chunk's first."""
-    shape = _first_shape(rows.starts, options)
-    if shape is None or len(rows) * shape[0] * shape[1] > _MOST_BULK_CELLS:
+    """The clean boards that have the shape of the chunk's first, and the expected labels."""
+    convention = options.convention
+    shape = first_shape(rows.starts, convention)
+    if shape is None or len(rows) * (cells := shape[0] * shape[1]) > _MOST_BULK_CELLS:
         return None
-    flat_fits = options.shape is not None or shape[0] == shape[1]
-    boards, clean = _read_column(rows.starts, shape, flat_fits)
+    labels = numbered_labels(cells, convention.blank)
+    if convention.usual and len(convention.usual) == cells:
+        labels = None if convention.usual == tuple(range(cells)) else convention.usual
+    if labels and not all(label in range(-1, cells + 1) for label in labels):
+        return None
+    exact = labels or (None if convention.blank is None else tuple(range(cells)))
+    flat_fits = convention.shape is not None or shape[0] == shape[1]
+    boards, clean = _read_column(rows.starts, shape, flat_fits, exact)
     if rows.goals is not None:
-        goals, clean_goals = _read_column(rows.goals, shape, True)
+        goals, clean_goals = _read_column(rows.goals, shape, True, exact)
         clean &= clean_goals
         goals = goals[clean]
     else:
         try:
-            goals = np.array([goal_for(options.goal, *shape).tiles], np.uint16)
+            goal = goal_of(Board(tuple(range(cells)), shape[1], labels), options.goal)
         except PuzzleError:
             return None
+        goals = np.array([goal.tiles], np.uint16)
     kept = np.flatnonzero(clean).astype(np.int64, copy=False)
-    return (
-        Group(shape, kept, boards if clean.all() else boards[clean], goals) if len(kept) else None
-    )
+    if not len(kept):
+        return None
+    return Group(shape, kept, boards if clean.all() else boards[clean], goals, labels)
 
 
-def _first_shape(starts: Column, options: Options) -> Shape | None:
-    if options.shape is not None:
-        return options.shape
+def first_shape(starts: Column, convention: Convention) -> Shape | None:
+    if convention.shape is not None:
+        return convention.shape
     if isinstance(starts, np.ndarray) and starts.ndim == 2 and starts.dtype.kind in "iuf":
         try:
             return flat_shape(starts.shape[1], None)
         except PuzzleError:
             return None
     for start in starts[:8]:
-        try:
-            return read_board(start, None, options.nine_digits).shape
-        except PuzzleError:
-            continue
+        with suppress(Exception):  # the row's own turn names the fault
+            return read_board(start, convention).shape
     return None
 
 
-def _read_column(column: Column, shape: Shape, flat_fits: bool) -> tuple[UInt16, Bool]:
+def _read_column(
+    column: Column, shape: Shape, flat_fits: bool, labels: Labels | None
+) -> tuple[UInt16, Bool]:
+    """With `labels`, which are numbers from -1 to n, only boards of exactly those are clean."""
     cells = shape[0] * shape[1]
-    if isinstance(column, list):
-        if not all(type(item) is np.ndarray for item in column) or (
-            len({(item.shape, item.dtype) for item in column}) > 1
-        ):
-            return _bulk.read_clean_boards(column, *shape, flat_fits)
-        column = np.stack(column)
-    fits = column.shape[1:] == shape or (flat_fits and column.shape[1:] == (cells,))
-    if fits and column.dtype.kind in "iuf":
-        numbers = column.reshape(len(column), cells)
-        if column.dtype.kind == "f" or column.dtype == np.uint64:
-            # Whatever the cast would change must stay out of range.
-            numbers = np.where(numbers != numbers, 0, numbers)
-            whole = (numbers == np.round(numbers)) & (np.abs(numbers) <= cells)
-            numbers = np.where(whole, numbers, cells + 2)
-        return _bulk.read_clean_array(np.require(numbers, np.int64, ["C", "A"]))
-    values = column.tolist() if column.dtype.kind in "iuOUT" else [None] * len(column)
-    return _bulk.read_clean_boards(values, *shape, flat_fits)
+    if isinstance(column, list) and all(type(item) is np.ndarray for item in column):
+        column = np.stack(column) if len({(a.shape, a.dtype) for a in column}) == 1 else column
+    if not isinstance(column, list):
+        fits = column.shape[1:] == shape or (flat_fits and column.shape[1:] == (cells,))
+        if fits and column.dtype.kind in "iuf":
+            return _read_numbers(column.reshape(len(column), cells), labels)
+        column = column.tolist() if column.dtype.kind in "iuOUT" else [None] * len(column)
+    boards, clean = _bulk.read_clean_boards(column, *shape, flat_fits)
+    return (boards, clean) if labels is None else _read_numbers(boards, labels)
+
+
+def _read_numbers(numbers: NDArray[Any], labels: Labels | None) -> tuple[UInt16, Bool]:
+    cells = numbers.shape[1]
+    stray = cells + 2
+    if numbers.dtype.kind == "f" or numbers.dtype == np.uint64:
+        # Whatever the cast would change must stay out of range.
+        numbers = np.where(numbers != numbers, stray if labels else 0, numbers)
+        whole = (numbers == np.round(numbers)) & (np.abs(numbers) <= cells)
+        numbers = np.where(whole, numbers, stray)
+    numbers = np.require(numbers, np.int64, ["C", "A"])
+    if labels is not None:
+        tile_of = np.full(stray + 2, stray, np.int64)  # -2 and -1 index its end
+        tile_of[list(labels)] = np.arange(cells)
+        numbers = tile_of[numbers.clip(-2, cells + 1)]
+    return _bulk.read_clean_array(numbers)
 
 
 def _read_one_by_one(
     rows: Rows, wanted: list[int], options: Options, ledger: Ledger
 ) -> Iterator[Group]:
-    by_shape = defaultdict(list)
+    kinds = defaultdict(list)
     for row in wanted:
         try:
-            start = read_board(rows.starts[row], options.shape, options.nine_digits)
-            goal = options.goal
-            if rows.goals is not None:
-                goal = read_goal(rows.goals[row], start.shape, options.nine_digits)
-            tiles = goal_for(goal, *start.shape).tiles
-        except PuzzleError as error:
-            ledger.fail(row, error)
+            start, goal = _read_row(rows, row, options)
+        except Exception as error:
+            ledger.fail(row, as_puzzle_error(error))
         else:
-            by_shape[start.shape].append((row, start.tiles, tiles))
-    for shape, members in by_shape.items():
+            kinds[start.shape, start.labels].append((row, start.tiles, goal.tiles))
+    for (shape, labels), members in kinds.items():
         indices, boards, goals = zip(*members, strict=True)
         yield Group(
             shape,
             np.array(indices, np.int64),
             np.array(boards, np.uint16),
             np.array(goals[:1] if rows.goals is None else goals, np.uint16),
+            labels,
+        )
+
+
+def _read_row(rows: Rows, row: int, options: Options) -> tuple[Board, Board]:
+    convention, goal = options.convention, options.goal
+    if rows.goals is not None:
+        # The start goes first, for its shape; its labels are judged once the goal is known.
+        start = read_board(rows.starts[row], convention._replace(any_labels=True))
+        goal = read_goal(rows.goals[row], convention._replace(shape=start.shape))
+        if not isinstance(goal, str):
+            return start, goal_of(start, goal)
+    start = read_board(rows.starts[row], convention)
+    if convention.usual and len(convention.usual) == len(start.tiles):
+        _check_labels_are_usual(start.all_labels[1:], convention.usual[1:])
+    return start, goal_of(start, goal)
+
+
+def _check_labels_are_usual(tiles: Labels, usual: Labels) -> None:
+    """One slip turns 1 to 8 into 0 to 7, or one word into another."""
+    if tiles != usual and len(strays := set(tiles) - set(usual)) == 1:
+        raise InvalidInputError(
+            f"this board has the tile {brief(*strays)} where most others have "
+            f"{brief(*set(usual) - set(tiles))}; if that is no slip, solve it apart from them"
         )

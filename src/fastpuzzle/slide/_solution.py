@@ -1,7 +1,7 @@
 """A solution of a sliding-tile puzzle."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.solution import Solution
@@ -12,15 +12,15 @@ from fastpuzzle.slide._bulk import slid_tiles
 LETTERS = {"blank": b"UDLR", "tile": b"DURL"}
 
 
-class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
-    """Each move is the number of the tile to slide into the blank."""
+class SlideSolution(Solution[Any, Grid, tuple[Board, Board]]):
+    """Each move is the tile to slide into the blank, by its number or other label."""
 
     __slots__ = ()
 
     @property
-    def moves(self) -> list[int]:
-        tiles, cols = self._problem[0]
-        return slid_tiles(tiles, cols, self._codes)
+    def moves(self) -> list[Any]:
+        start = self._problem[0]
+        return start.labelled(slid_tiles(start.tiles, start.cols, self._codes))
 
     @property
     def start(self) -> Grid:
@@ -31,11 +31,12 @@ class SlideSolution(Solution[int, Grid, tuple[Board, Board]]):
         return self._problem[1].grid()
 
     def walk(self) -> Iterator[Grid]:
-        tiles, cols = list(self._problem[0].tiles), self._problem[0].cols
-        yield as_grid(tiles, cols)
-        for blank, cell in blank_steps(tiles.index(0), cols, self._codes):
-            tiles[blank], tiles[cell] = tiles[cell], 0
-            yield as_grid(tiles, cols)
+        start = self._problem[0]
+        cells = start.labelled(list(start.tiles))
+        yield as_grid(cells, start.cols)
+        for blank, cell in blank_steps(start.tiles.index(0), start.cols, self._codes):
+            cells[blank], cells[cell] = cells[cell], cells[blank]
+            yield as_grid(cells, start.cols)
 
     def svg(self) -> str:
         from fastpuzzle.slide._picture import draw

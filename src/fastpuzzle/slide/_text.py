@@ -1,38 +1,35 @@
 """Boards written as text.
 
 A text is cut into cells in a few ways, untrimmed first. The first cut that yields each tile
-exactly once, in a shape that fits, is the board.
+exactly once, in a shape that fits, is the board. If none does, the fault is that of the cut which
+comes nearest.
 """
 
 import math
 import re
-from collections.abc import Iterator
-from typing import TypeAlias
+from contextlib import suppress
 
 from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._shared.text import nesting, plain
-from fastpuzzle.slide._board import Board, Shape, flat_shape, read_shape, shape_text
-from fastpuzzle.slide._cells import MOST_CELLS, board_from_cells, board_from_rows, check_count
+from fastpuzzle._shared.text import plain
+from fastpuzzle.slide._board import Board, Shape, fits, flat_shape, read_shape, shape_text
+from fastpuzzle.slide._cells import board_from_cells, board_from_rows
+from fastpuzzle.slide._cuts import Cut, cuts
+from fastpuzzle.slide._labels import BLANK_SIGNS, Convention, is_run, share_of_tiles
 
-Cut: TypeAlias = list[list[str]]  # a flat board has one row
-
-_SIZE_LINE = re.compile(r"\s*\d{1,3}(\s*[xX×]\s*\d{1,3})?[\s,;]*")
-_HEX_DIGITS = {letter: str(int(letter, 16)) for letter in "abcdefABCDEF"}
-_NUMPY_SCALAR = re.compile(r"(?:np|numpy)\.\w{1,12}\(([^()]{0,40})\)")
-_WRAPPER = re.compile(r"(?:\w{1,8}\.)?(?:array|matrix|tensor)\((.*[\])])[^\])]*\)", re.DOTALL)
-_BRACKETED = re.compile(r"[\[({]([^][(){}]*)[\])}]")
+_SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s*([xX×,\s])\s*(\d{1,3}))?[\s,;]*")
+_SIZE_PREFIX = re.compile(r"\s*(\d{1,3})[xX×](\d{1,3}):")
+_LEAST_SHARE = 0.75  # of its tiles, that a faulty board still has
 
 
-def board_from_text(text: str, shape: Shape | None = None, nine_digits: bool = False) -> Board:
-    """`nine_digits` says that the text's neighbours in a column are boards of nine digits.
-
-    A flat board comes back without its shape, even one that `shape` does not fit.
-    """
-    lines = _without_comments(plain(text))
+def board_from_text(text: str, convention: Convention) -> Board:
+    """A flat board comes back without its shape, even one that the convention's does not fit."""
+    lines, size = _lines_and_size(text)
     if not lines:
         raise InvalidInputError("the board is empty")
+    if size is not None:
+        return _sized(_read_body(lines, convention._replace(shape=size)), size)
     if len(lines) > 1:
-        return _read_lines(lines, shape)
+        return _read_lines(lines, convention)
     word = lines[0].strip()
     if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", word):
         raise InvalidInputError(
@@ -40,59 +37,93 @@ def board_from_text(text: str, shape: Shape | None = None, nine_digits: bool = F
         )
     if digits := re.fullmatch(r"([0-9]{4,9})\.0+", word):  # from a column of floats
         lines[0] = word = digits[1]
-    board = _read_body(lines, shape)
-    if len(word) == 8 and sorted(word) == list("12345678") and not _fits(board, shape):
-        if nine_digits:
-            return board_from_cells(["0", *word])
-        raise InvalidInputError(
-            f"{word} is ambiguous: either a leading 0 was dropped, as spreadsheets do, or a "
-            f"trailing space; write 0{word} or {word}0"
-        )
-    return board
+    if len(word) == 8 and sorted(word) == list("12345678"):
+        return _read_eight_digits(lines[0], convention)
+    return _read_body(lines, convention)
 
 
-def is_one_grid(text: str) -> bool:
-    """Whether several lines are the rows of one board, be it a faulty one."""
-    lines = _without_comments(plain(text))
-    if not 2 <= len(lines) <= 101:
-        return False
+def nearness(text: str, shape: Shape | None) -> float:
+    """For a faulty board, the share of its tiles that it has; for other text, 0."""
     try:
-        _read_lines(lines, None)
+        lines, size = _lines_and_size(text)
+        bodies = [lines or [""], *[lines[1:]] * _has_size_line(lines)]
+        found = (cut for body in bodies for cut in cuts(body))
+        return max((_nearness(cut, size or shape) for cut in found), default=0)
     except PuzzleError:
-        rows = [re.findall(r"[^\s,;]+", line) for line in lines[_has_size_line(lines) :]]
-        cells = [cell for row in rows for cell in row]
-        numbers = {int(cell) for cell in cells if re.fullmatch("[0-9]{1,4}", cell)}
-        tiles = sum(number <= len(cells) for number in numbers)
-        widths = sorted(map(len, rows))
-        is_even = len(rows) > 1 and widths[0] > 1 and widths[-1] - widths[0] <= 2
-        return is_even and tiles > 0.75 * len(cells)
-    return True
+        return 0
 
 
-def _without_comments(text: str) -> list[str]:
+def holds_several(text: str, convention: Convention) -> bool:
+    """Whether the text ends in two boards of one height."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    for height in range(1, min(len(lines) // 2, 10) + 1):
+        with suppress(PuzzleError):
+            board_from_text("\n".join(lines[-height:]), convention)
+            board_from_text("\n".join(lines[-2 * height : -height]), convention)
+            return True
+    return False
+
+
+def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:
+    """Without comments, and without the WIDTHxHEIGHT: that a game's identifier begins with."""
+    text, size = plain(text), None
+    if prefix := _SIZE_PREFIX.match(text):
+        text, size = text[prefix.end() :], read_shape((int(prefix[2]), int(prefix[1])))
     lines = (line.partition("#")[0] for line in text.splitlines())
-    return [line for line in lines if line.strip()]
+    return [line for line in lines if line.strip()], size
+
+
+def _read_eight_digits(line: str, convention: Convention) -> Board:
+    word = line.strip()
+    if convention.shape and fits(8, convention.shape):
+        return _read_body([line], convention)
+    if convention.blank is None and _fits(
+        board := _read_body([line], convention), convention.shape
+    ):
+        return board
+    if convention.nine_digits or convention.blank is not None:
+        return board_from_cells(["0", *word], convention)
+    raise InvalidInputError(
+        f"{word} is ambiguous: either a leading 0 was dropped, as spreadsheets do, or a "
+        f"trailing space; write 0{word} or {word}0"
+    )
 
 
 def _has_size_line(lines: list[str]) -> bool:
-    if len(lines) < 2 or not _SIZE_LINE.fullmatch(lines[0]):
+    if len(lines) < 2 or not (size := _SIZE_LINE.fullmatch(lines[0])):
         return False
-    # "12" above "30" is a row, and so is "1x2" above "345".
     first, second = lines[0].strip(), lines[1].strip()
+    if size[2] and size[2] not in "xX×":  # two numbers may as well be a row
+        cells = len(re.findall(r"[^\s,;|]+", "\n".join(lines[1:])))
+        return min(int(size[1]), int(size[3])) > 1 and (
+            cells >= 2 * len(lines) - 1 or cells == int(size[1]) * int(size[3]) or second.isalnum()
+        )
+    # "12" above "30" is a row, and so is "1x2" above "345".
     return len(first) != len(second) or (len(first) > 1 and not second.isalnum())
 
 
-def _read_lines(lines: list[str], shape: Shape | None) -> Board:
+def _read_lines(lines: list[str], convention: Convention) -> Board:
     if not _has_size_line(lines):
-        return _read_body(lines, shape)
+        return _read_body(lines, convention)
     try:
-        size = read_shape(lines[0].strip(" \t,;"))
-        return _sized(_read_body(lines[1:], size), size)
+        return _read_below_size(lines[0], lines[1:], convention)
     except PuzzleError as error:
         try:
-            return _read_body(lines, shape)
+            return _read_body(lines, convention)
         except PuzzleError:
+            if len(lines[0].strip()) == len(lines[1].strip()):  # it was a row after all
+                raise
             raise error from None
+
+
+def _read_below_size(line: str, body: list[str], convention: Convention) -> Board:
+    stated = _SIZE_LINE.fullmatch(line)
+    assert stated is not None
+    size = read_shape((int(stated[1]), int(stated[3] or stated[1])))
+    board = _read_body(body, convention._replace(shape=size))
+    # Two bare numbers come in either order, and the rows show which.
+    is_turned = board.cols and board.shape == size[::-1] and stated[2] not in tuple("xX×")
+    return board if is_turned else _sized(board, size)
 
 
 def _sized(board: Board, size: Shape) -> Board:
@@ -100,126 +131,66 @@ def _sized(board: Board, size: Shape) -> Board:
         raise InvalidInputError(
             f"the size line says {shape_text(size)} but the rows make {shape_text(board.shape)}"
         )
-    return Board(board.tiles, flat_shape(len(board.tiles), size)[1])
+    return board._replace(cols=flat_shape(len(board.tiles), size)[1])
 
 
 def _fits(board: Board, shape: Shape | None) -> bool:
-    cells = len(board.tiles)
-    return board.cols > 0 or cells == (math.prod(shape) if shape else math.isqrt(cells) ** 2)
+    return board.cols > 0 or fits(len(board.tiles), shape)
 
 
-def _read_body(lines: list[str], shape: Shape | None) -> Board:
-    bracketed = any(bracket in line for line in lines for bracket in "[](){}")
-    faults: list[tuple[bool, InvalidInputError]] = []
+def _read_body(lines: list[str], convention: Convention) -> Board:
+    faults: list[tuple[Cut, InvalidInputError]] = []
     misfits = []
-    for cut in _cuts_of_list("\n".join(lines)) if bracketed else _cuts(lines):
+    for cut in cuts(lines):
         try:
-            board = board_from_rows(cut) if len(cut) > 1 else board_from_cells(cut[0])
+            if len(cut) > 1:
+                board = board_from_rows(cut, convention)
+            else:
+                board = board_from_cells(cut[0], convention)
+            _check_is_no_prose(board, lines, convention)
         except InvalidInputError as error:
-            faults.append((_has_board_shape(cut), error))
+            faults.append((cut, error))
             continue
-        if _fits(board, shape):
+        if _fits(board, convention.shape):
             return board
         misfits.append(board)
     if misfits:
         return misfits[0]
-    # The first cut with a likely shape is the one that the writer meant.
-    raise max(faults, key=lambda fault: fault[0])[1]
+    raise max(faults, key=lambda fault: _likelihood(fault[0]))[1]
 
 
-def _has_board_shape(cut: Cut) -> bool:
+def _check_is_no_prose(board: Board, lines: list[str], convention: Convention) -> None:
+    """Any few words, or the letters of one, would else be a board whose blank is a space."""
+    labels = board.labels
+    if labels is None or isinstance(labels[1], int) or convention.any_labels or is_run(labels):
+        return
+    if labels[0] not in BLANK_SIGNS and convention.blank is None:
+        raise InvalidInputError(
+            "this is not a board of numbers, and a board of words needs _ for its blank, or "
+            "blank= (--blank)"
+        )
+    if not board.cols and len(lines[0].strip()) <= len(labels):
+        raise InvalidInputError("letters that do not run from A need / between their rows")
+
+
+def _likelihood(cut: Cut) -> tuple[bool, bool]:
+    """Whether the cut has most of a board's tiles, and whether it has a board's shape."""
     width = len(cut[0])
     if len(cut) == 1:
-        return width >= 4 and math.isqrt(width) ** 2 == width
-    return width > 1 and all(len(row) == width for row in cut)
-
-
-def _cuts(lines: list[str]) -> Iterator[Cut]:
-    if len(lines) == 1 and re.fullmatch(r"0[xX][0-9a-fA-F]{15,16}", lines[0].strip()):
-        yield [_characters(lines[0].strip()[2:].zfill(16))]
-        return
-    if len(lines) > 1:
-        # A grid may be drawn with bars between its cells.
-        rows = [re.sub("[|;]", ",", line.strip("|")) for line in lines]
-        rows = [row.rstrip("/") for row in rows]
+        has_shape = width >= 4 and fits(width, None)
     else:
-        rows = _split(lines[0], "[/|]")
-        if len(rows) == 1 and ";" in rows[0]:
-            yield from _cuts_of_rows(_without_empty_end(_split(rows[0], ";")))
-        rows = [row.replace(";", ",") for row in _without_empty_end(rows)]
-    yield from _cuts_of_rows(rows)
+        has_shape = width > 1 and all(len(row) == width for row in cut)
+    return share_of_tiles([cell for row in cut for cell in row]) >= _LEAST_SHARE, has_shape
 
 
-def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
-    check_count(len(rows))
-    whole = "".join(rows)
-    if separator := next((mark for mark in ",\t" if mark in whole), None):
-        cut = [_split(row, separator) for row in rows]
-        yield cut
-        yield [_without_empty_end(row) for row in cut]
-        # A blank at the end of a row, in a file whose rows also end in separators.
-        width = max(len(_without_empty_end(row)) for row in cut)
-        for kept in (width, width + 1):
-            if not any(cell.strip() for row in cut for cell in row[kept:]):
-                yield [row[:kept] for row in cut]
-        yield [_split(row.replace(",", " ").strip(), r"\s+") for row in rows]
-        return
-    words = [_split(row.strip(), r"\s+") for row in rows]
-    spaced = any(len(row) > 1 for row in words)
-    if spaced:
-        yield words
-    if len(whole) <= 64:
-        yield [_characters(row) for row in rows]
-        yield [_characters(row.strip()) for row in rows]
-        if spaced:  # a space for the blank, between spaces
-            yield [row.split(" ") for row in rows]
-            if not any(row[1::2].strip() for row in rows):
-                yield [list(row[::2]) for row in rows]
-            if len(rows) == 1 and len({len(word) for word in words[0]}) == 1:
-                yield [_characters(word) for word in words[0]]
-    if not spaced:
-        yield [[row.strip() for row in rows]]
-
-
-def _cuts_of_list(text: str) -> Iterator[Cut]:
-    text = _NUMPY_SCALAR.sub(r"\1", text.strip().rstrip(",;"))
-    if wrapped := _WRAPPER.fullmatch(text):
-        text = wrapped[1]
-    depth = nesting(text, 2)
-    if depth < 0:
-        raise InvalidInputError("the brackets do not pair up")
-    if depth > 2:
-        raise InvalidInputError("the brackets are nested too deep: a board is a list of rows")
-    if "..." in text:
-        raise InvalidInputError("the array was printed with ... in place of some cells")
-    if stray := _BRACKETED.sub("", text).strip("[](){},; \t\n"):
-        raise InvalidInputError(f"{brief(stray)} stands outside the rows' brackets")
-    rows = _BRACKETED.findall(text)
-    if len(rows) == 1 and ";" in rows[0]:  # as MATLAB writes it
-        rows = _split(rows[0], ";")
-    check_count(len(rows))
-    cut = [
-        _split(row, ",") if "," in row else re.findall(r"'[^']*'|\"[^\"]*\"|\S+", row)
-        for row in rows
-    ]
-    for cells in (cut, [_without_empty_end(row) for row in cut]):
-        yield [[cell.strip().strip("'\"") for cell in row] for row in cells]
-
-
-def _split(text: str, separator: str) -> list[str]:
-    parts = re.split(separator, text, maxsplit=2 * MOST_CELLS)
-    check_count(len(parts) // 2 + 1)
-    return parts
-
-
-def _without_empty_end(cells: list[str]) -> list[str]:
-    end = len(cells)
-    while end > 1 and not cells[end - 1].strip():
-        end -= 1
-    return cells[:end]
-
-
-def _characters(text: str) -> list[str]:
-    if len(text) in (4, 12, 15, 16) and any(map(str.isdigit, text)):
-        return [_HEX_DIGITS.get(character, character) for character in text]
-    return list(text)
+def _nearness(cut: Cut, shape: Shape | None) -> float:
+    cells = [cell for row in cut for cell in row]
+    share, widths = share_of_tiles(cells), sorted(map(len, cut))
+    if len(cut) > 1:
+        has_shape = widths[-1] > 1 and widths[-1] - widths[0] <= 2
+    elif shape or fits(len(cells), None):
+        has_shape = fits(len(cells), shape)
+    else:  # without a shape to go by, it takes all tiles but one
+        is_oblong = any(len(cells) % rows == 0 for rows in range(2, math.isqrt(len(cells)) + 1))
+        has_shape = is_oblong and round(share * len(cells)) >= len(cells) - 1
+    return share if has_shape and share >= _LEAST_SHARE else 0
