@@ -1,7 +1,11 @@
+import io
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from fastpuzzle.cli import main
 
 settings.register_profile(
     "seeded",
@@ -20,3 +24,22 @@ def session_cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
     os.environ["FASTPUZZLE_CACHE_DIR"] = str(folder)
     return folder
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """A folder for tables that does not exist yet."""
+    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command, and gives its exit code, its output and its errors."""
+
+    def run(*arguments, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        code = main(list(map(str, arguments)))
+        return code, *capsys.readouterr()
+
+    return run

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import random
 import subprocess
 import sys
@@ -11,9 +12,13 @@ import pytest
 import reference
 from hypothesis import strategies as st
 
+import fastpuzzle as fp
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
 COMMAND = [sys.executable, "-m", "fastpuzzle"]
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes or links")
 
 HARDEST_3X3 = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
 DANGO_START, DANGO_GOAL = [[1, 2, 3], [3, 2, 1], []], [[], [1, 3, 3], [2, 1, 2]]
@@ -35,6 +40,18 @@ def shared_rows(name):
 
 def read_csv(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def solved(content, **options):
+    """The rows and the summary for a file with this content."""
+    output = io.BytesIO()
+    source = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    summary = fp.solve_csv(source, output, **options)
+    return read_csv(output.getvalue().decode()), summary
+
+
+def lengths(content, **options):
+    return [list(row.values())[-3] for row in solved(content, **options)[0]]
 
 
 def as_grid(tiles, cols):

@@ -1,6 +1,5 @@
 """The commands, their output and their exit codes."""
 
-import io
 import json
 import os
 import select
@@ -9,24 +8,12 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from helpers import COMMAND, ROOT, read_csv, shared_path, shared_rows
+from helpers import COMMAND, ROOT, posix, read_csv, shared_path, shared_rows
 from rich.cells import cell_len
 
 import fastpuzzle as fp
-from fastpuzzle.cli import main
 
 HARDEST = "8 6 7/2 5 4/3 0 1"
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and terminals")
-
-
-@pytest.fixture
-def cli(capsys, monkeypatch):
-    def run(*arguments, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
-        code = main(list(map(str, arguments)))
-        return code, *capsys.readouterr()
-
-    return run
 
 
 def test_solve_shows_the_goal_and_the_moves(cli):

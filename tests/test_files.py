@@ -1,12 +1,16 @@
 """Files as people save them give the clean file's answers, or a message that names the cause."""
 
+import bz2
 import csv
 import gzip
 import io
+import locale
+import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
-from helpers import read_csv, shared_path, shared_rows, shuffled
+from helpers import lengths, shared_path, shared_rows, shuffled, solved
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,17 +22,6 @@ SLIDE = "id,board\n1,8 6 7 2 5 4 3 0 1\n2,1 2 3 4 5 6 7 0 8\n3,0 1 3 4 2 5 7 8 6
 DANGO = "id,start,goal\n1,123/321/,/133/212\n2,11/22/33,1/122/33\n3,1/2/,2/1/\n"
 LENGTHS = {"slide": ["31", "1", "4"], "dango": ["16", "1", "3"]}
 CELLS = ["8,6,7,2,5,4,3,0,1", "1,2,3,4,5,6,7,0,8", "0,1,3,4,2,5,7,8,6"]
-
-
-def solved(content, **options):
-    output = io.BytesIO()
-    source = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    summary = fp.solve_csv(source, output, **options)
-    return read_csv(output.getvalue().decode()), summary
-
-
-def lengths(content, **options):
-    return [list(row.values())[-3] for row in solved(content, **options)[0]]
 
 
 def each_line(text, change):
@@ -292,3 +285,110 @@ def test_a_header_and_one_row_are_no_grid():
 
 def test_a_column_of_dates_is_named_as_such():
     assert "date" in solved("start,goal\n1/2/2003,1/2/2003\n", puzzle="dango")[0][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("2,3,1,0,5,6,7,8,8", "duplicate tile 8"),
+        ("p1,1,2,3,4,5,6,7,8,9,10,11,12,13,2,15,0", "duplicate tile 2"),
+        ("1,2,3,4;5,6,7,8;9,10,11,12;13,14,14,0", "duplicate tile 14"),
+        ("1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15 31", "a 4x4 board and one number more"),
+        ("1 2 3 4 5 6 8 9 10 11 12 13 14 15 0", "a 4x4 board less one cell"),
+        ("1 2 3\n4 5 6\n7 8", "row 3 has 2 cells"),
+        ("id," + ",".join("abcdefghi") + f"\n2,{CELLS[0]}\n3,1,2,3,0", "4 of the board's 9 cells"),
+        (f"{CELLS[0]},31\n{CELLS[2]},4\n1,2,3,4,5,6,7,0,8,8,1", "where its board ends"),
+        ("board,note\n12/30,a\n12/30,b\n1 2 3 4,5 6 7 8 0,c", "where its board ends"),
+        ("1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n0 7 8\n\n1 2 3\n4 5 6", "says 3x3"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_last_board_is_named_in_its_likeliest_reading(content, message):
+    row = solved(content)[0][-1]
+    assert (row["status"], message in row["message"]) == ("invalid", True), row["message"]
+
+
+GRIDS = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n"
+
+
+def test_stacked_grids_beyond_the_first_block():
+    assert lengths(f"9000\n{GRIDS * 9000}") == ["1"] * 9000
+
+
+def test_stacked_grids_keep_their_titles():
+    rows, _ = solved(f"Board\n{GRIDS}Board\n{GRIDS}")
+    assert [(row["title"], row["length"]) for row in rows] == [("Board", "1")] * 2
+
+
+def test_a_wrong_count_is_pointed_out():
+    assert "announces 3" in solved(f"3\n{GRIDS * 2}")[1].warnings[0]
+    assert not solved(f"4\n{GRIDS * 2}")[1].warnings  # their size
+
+
+def test_several_boards_are_not_one():
+    with pytest.raises(fp.InvalidInputError, match="several boards.*batch"):
+        fp.solve_slide(GRIDS * 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (GRIDS * 3 + "1 2 3 4\n", "do not divide into grids of 4 rows"),
+        (f"Start:\n{GRIDS}Goal:\n{GRIDS}", "seems to be a goal"),
+        ("; tiles\n(define (problem p) (:init (at t1 p1)))", "PDDL"),
+        ('{"id":1,"state":[1,2,3,5,7,6,4,0,8]}', "JSON"),
+        (pickle.dumps([[1, 2], [3, 0]]), "pickle"),
+        (pickle.dumps([[1, 2], [3, 0]], 0), "pickle"),
+        (bz2.compress(b"1 2/3 0"), "bzip2"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_is_not_read_is_named(content, message):
+    with pytest.raises(fp.InvalidInputError, match=message):
+        solved(content)
+
+
+@pytest.mark.parametrize("save", [np.save, np.savez, np.savez_compressed])
+def test_numpy_files_are_named(save):
+    save(file := io.BytesIO(), np.arange(9))
+    with pytest.raises(fp.InvalidInputError, match="NumPy"):
+        solved(file.getvalue())
+
+
+@pytest.mark.parametrize("name", ["board", "tiles", "layout"])
+@pytest.mark.parametrize("units", ["-,,s", "#,(cells),(ms)", "-,-,-", ",,-"])
+def test_a_row_of_units_does_not_displace_the_header(name, units):
+    rows, summary = solved(f"n,{name},time\n{units}\n1,1 2/0 3,0.5\n2,1 2/3 0,0.7\n")
+    assert [(row[name], row["time"], row["length"]) for row in rows] == [
+        ("1 2/0 3", "0.5", "1"),
+        ("1 2/3 0", "0.7", "0"),
+    ]
+    assert "row of units" in str(summary)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("简单的题目", "gbk"),
+        ("쉬운 문제", "cp949"),
+        ("лёгкая задача", "cp1251"),
+        ("łatwe żółć", "cp1250"),
+    ],
+)
+def test_the_systems_code_page_is_tried_and_a_guess_is_pointed_out(words, encoding, monkeypatch):
+    content = f"board,note\n1 2/3 0,{words}\n".encode(encoding)
+    for system in ("utf-8", "cp1252"):
+        monkeypatch.setattr(locale, "getencoding", lambda system=system: system)
+        with pytest.warns(UserWarning, match="--encoding"):
+            solved(content)
+    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
+    rows, summary = solved(content)
+    assert (rows[0]["note"], summary.warnings) == (words, ())
+    assert (
+        solved("board,note\n1 2/3 0,やさしい問題".encode("cp932"))[0][0]["note"] == "やさしい問題"
+    )
+
+
+@pytest.mark.parametrize("cell", [" =1+1", "\n=1+1", "\r\n@a", "\xa0+a", "  -a"])
+def test_a_formula_is_guarded_behind_spaces(cell):
+    assert solved(f'board,note\n1 2/0 3,"{cell}"\n')[0][0]["note"] == f"'{cell}"

@@ -8,7 +8,7 @@ import reference
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
-from fastpuzzle._shared.chance import collect
+from fastpuzzle._shared.chance import Deadline, collect
 
 
 def chi_square(observed, expected):
@@ -126,4 +126,4 @@ def test_running_out_of_time_names_the_options_that_help():
     with pytest.raises(fp.LimitError, match=r"time limit of 0.01 s.*--time-limit.*--walk"):
         slide.generate(1, (8, 8), length=200, seed=1, time_limit=0.01)
     with pytest.raises(fp.LimitError, match=r"too rare.*--time-limit"):
-        collect(1, lambda streams: [None] * len(streams), None, 0.01, patience=2**62)
+        collect(1, lambda streams: [None] * len(streams), None, Deadline(0.01), patience=2**62)

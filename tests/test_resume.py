@@ -1,7 +1,6 @@
 """Long runs lose no finished work."""
 
 import json
-import os
 import signal
 import socket
 import subprocess
@@ -9,12 +8,10 @@ import sys
 import time
 
 import pytest
-from helpers import COMMAND
+from helpers import COMMAND, posix
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
 @pytest.fixture(scope="module")

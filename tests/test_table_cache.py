@@ -27,12 +27,6 @@ print(len(fp.solve_slide("0 6 11 10 9 8/5 4 3 2 1 7")))
 NAME, TABLE = "slide-9x9-test", np.arange(200, dtype=np.uint8)
 
 
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache"
-
-
 def obtain(pinned=None):
     """The table, and whether it had to be built."""
     built = []

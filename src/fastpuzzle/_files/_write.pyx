@@ -49,9 +49,14 @@ cdef class _Sheet:
 
 cdef inline bint is_formula(str cell) except -1:
     cdef Py_UCS4 first = cell[0]
+    if first in "\t\r":
+        return True
+    for first in cell:  # spreadsheets may skip what cannot be seen
+        if first > " " and (first < 127 or not (first.isspace() or first in "\ufeff\u200b")):
+            break
     if first in "+-＋－":
         return not is_number(cell)
-    return first in "=@\t\r＝＠"
+    return first in "=@＝＠"
 
 
 def write_rows(list rows not None, bint raw):

@@ -90,11 +90,7 @@ class Sheet(NamedTuple):
         self, work: Work[Rows, Answers[Any]], chunk: Cells, crew: Crew, patience: float
     ) -> Written:
         answers = work(self.problems(chunk.records), crew, patience)
-        records = chunk.records[: len(answers)]
-        if not self._all_fit(records):
-            records = [
-                [*self._folded(cells), *[""] * (self.width - len(cells))] for cells in records
-            ]
+        records = self.fitted(chunk.records[: len(answers)])
         messages = [""] * len(answers)
         for row in np.flatnonzero(answers.status >= UNSOLVABLE).tolist():
             messages[row] = answers.message(row)
@@ -103,6 +99,12 @@ class Sheet(NamedTuple):
             records, answers.status, answers.lengths, moves, messages, self.raw_cells
         )
         return Written(text, np.bincount(answers.status, minlength=len(STATUSES)).tolist())
+
+    def fitted(self, records: list[list[str]]) -> list[list[str]]:
+        """With one cell for each column, as they are written."""
+        if self._all_fit(records):
+            return records
+        return [[*self._folded(cells), *[""] * (self.width - len(cells))] for cells in records]
 
     def _all_fit(self, records: list[list[str]]) -> bool:
         return set(map(len, records)) <= {self.width}

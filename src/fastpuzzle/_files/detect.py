@@ -129,9 +129,10 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
     except PuzzleError as error:
         holders = position_columns(rows, puzzle)
         held = sum(_holds(row, holders[0], puzzle) for row in rows) if holders else 0
-        return Reading(
-            name, Evidence(is_named, held / len(rows), len(rows[-1]) > 1), fault or error
-        )
+        # Columns without a board are no evidence against lines that are boards.
+        is_board = not held and puzzle.likeness(head.lines[records[-1].end_line - 1])
+        has_columns = len(rows[-1]) > 1 and not is_board
+        return Reading(name, Evidence(is_named, held / len(rows), has_columns), fault or error)
 
     body = [record for record in records if record.first_line >= layout.first_line]
     held = sum(_holds(record.cells, layout.columns.start, puzzle) for record in body)

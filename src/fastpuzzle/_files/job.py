@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastpuzzle._files._write import write_rows
 from fastpuzzle._files.chunks import RecordSource, Sheet
-from fastpuzzle._files.detect import detect
-from fastpuzzle._files.layout import Hints
-from fastpuzzle._files.lines import File, open_text, path_of
-from fastpuzzle._files.output import (
-    fingerprint,
+from fastpuzzle._files.destination import (
+    check_destination,
     is_plain_file,
-    open_resumable,
     open_stream,
     refuse_overwriting,
 )
+from fastpuzzle._files.detect import detect
+from fastpuzzle._files.layout import Hints
+from fastpuzzle._files.lines import File, open_text, path_of
 from fastpuzzle._files.records import Records
+from fastpuzzle._files.resume import Output, open_resumable, side_files
 from fastpuzzle._files.summary import Summary
 from fastpuzzle._shared.columns import RESULT_NAMES
 from fastpuzzle._shared.errors import InvalidInputError, brief, plural, warn
@@ -49,13 +49,17 @@ class Job(NamedTuple):
 
 def run_job(job: Job, source: File, destination: File | None) -> Summary:
     started = now()
+    check_destination(destination)
     if job.resume and not (is_plain_file(source) and is_plain_file(destination)):
         raise InvalidInputError(
             "--resume needs a file for the input and a file for the output (-o)"
         )
-    refuse_overwriting(source, destination)
+    path = path_of(destination) if is_plain_file(destination) else None
+    refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
     with ExitStack() as stack:
-        text = stack.enter_context(open_text(source, job.encoding))
+        text = stack.enter_context(
+            open_text(source, job.encoding, bool(path) and is_plain_file(source))
+        )
         head = text.head
         layout = detect(head, text.head_is_all, job.task.appearance, job.hints)
         sheet = Sheet(layout, job.task.appearance, job.notation, job.raw_cells)
@@ -68,14 +72,16 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             [layout.names + [prefix + name for name in RESULT_NAMES]], job.raw_cells
         )
 
-        if (path := path_of(destination)) and is_plain_file(path):
+        if path:
             # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
             if text.decoder.name not in (None, "utf-8") and not head.isascii():
                 header = codecs.BOM_UTF8 + header
-            run = {"input": fingerprint(source), "options": plan.settings | _settings(job, prefix)}
-            output = stack.enter_context(open_resumable(path, header, run, job.resume))
+            run = {"input": text.fingerprint, "options": plan.settings | _settings(job, prefix)}
+            first_rows = partial(sheet.fitted, sample.records[:-1])  # the last may be cut short
+            output = stack.enter_context(open_resumable(path, header, run, job.resume, first_rows))
         else:
-            output = stack.enter_context(open_stream(destination, header))
+            output = Output(stack.enter_context(open_stream(destination)), Counter(), [])
+            output.write(header)
 
         records = Records(text, layout.dialect, layout.first_line)
         rows = RecordSource(records)

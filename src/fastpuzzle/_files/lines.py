@@ -3,10 +3,11 @@
 import gzip
 import io
 import os
+import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -32,8 +33,10 @@ def row_too_long(line: int) -> LimitError:
 class Text:
     """Iterating gives blocks that end at line ends, and `head` is the first of them."""
 
-    def __init__(self, read: Callable[[int], bytes], encoding: str | None) -> None:
-        self._read = read
+    def __init__(
+        self, read: Callable[[int], bytes], encoding: str | None, fingerprint: str | None
+    ) -> None:
+        self._read, self.fingerprint = read, fingerprint
         self._first = read(_BLOCK)
         refuse_by_bytes(self._first)
         self.decoder = Decoder(encoding, self._first)
@@ -68,11 +71,27 @@ class Text:
 
 
 class _Bytes(io.RawIOBase):
-    """Any open file as bytes, with a look at its start."""
+    """Any open file as bytes, with a look at its start. It notices if the file is rewritten.
 
-    def __init__(self, file: IO[Any]) -> None:
+    Attributes:
+        fingerprint: if it is wanted, the hash of the whole file, which what is read must match.
+    """
+
+    def __init__(self, file: IO[Any], wants_fingerprint: bool) -> None:
         self._file = file
+        self._digest: Any = None
+        self.fingerprint: str | None = None
+        if wants_fingerprint:
+            import xxhash
+
+            self._digest = xxhash.xxh3_128()
+            while block := file.read(1 << 20):
+                self._digest.update(block)
+            self.fingerprint = self._digest.hexdigest()
+            self._digest.reset()
+            file.seek(0)
         start = file.read(2)
+        self._stamp = _stamp_of(file)
         self.was_text = isinstance(start, str)
         self.start = self._waiting = self._encoded(start)
 
@@ -82,6 +101,11 @@ class _Bytes(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._waiting or self._encoded(self._file.read(len(buffer)))
         size = min(len(data), len(buffer))
+        if self._digest is not None:
+            self._digest.update(data[:size])
+        is_other = not data and self._digest and self._digest.hexdigest() != self.fingerprint
+        if is_other or (self._stamp and _stamp_of(self._file) != self._stamp):
+            raise InvalidInputError("the input changed while it was being read; run again")
         buffer[:size], self._waiting = data[:size], data[size:]
         return size
 
@@ -90,8 +114,19 @@ class _Bytes(io.RawIOBase):
         return data.encode("utf-8", "replace") if isinstance(data, str) else data
 
 
+def _stamp_of(file: IO[Any]) -> tuple[int, int] | None:
+    """What any write to a file on disk changes."""
+    with suppress(OSError, AttributeError, ValueError):
+        status = os.fstat(file.fileno())
+        if stat.S_ISREG(status.st_mode):
+            return status.st_size, status.st_mtime_ns
+    return None
+
+
 @contextmanager
-def open_text(source: File, encoding: str | None = None) -> Iterator[Text]:
+def open_text(
+    source: File, encoding: str | None = None, wants_fingerprint: bool = False
+) -> Iterator[Text]:
     with ExitStack() as stack:
         file: Any = source
         if path := path_of(source):
@@ -100,7 +135,7 @@ def open_text(source: File, encoding: str | None = None) -> Iterator[Text]:
             file = getattr(sys.stdin, "buffer", sys.stdin)
         if not hasattr(file, "read"):
             raise InvalidInputError(f"expected a path or an open file, not {type(source).__name__}")
-        raw = _Bytes(file)
+        raw = _Bytes(file, wants_fingerprint)
         stream: io.BufferedIOBase = io.BufferedReader(raw)
         if raw.start == b"\x1f\x8b":
             stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
@@ -111,7 +146,7 @@ def open_text(source: File, encoding: str | None = None) -> Iterator[Text]:
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
                 raise InvalidInputError(f"the gzip data is damaged: {error}") from None
 
-        yield Text(read, None if raw.was_text else encoding)
+        yield Text(read, None if raw.was_text else encoding, raw.fingerprint)
 
 
 def read_whole(source: File, longest: int) -> str:

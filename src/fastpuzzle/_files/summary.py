@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fastpuzzle._shared.errors import plural
+from fastpuzzle._shared.text import printable
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,5 @@ class Summary:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)
         lines = [f"{plural(self.rows, 'row')} in {self.seconds:.2f} s" + (counts and f": {counts}")]
         lines += [f"  {note}" for note in self.notes]
-        return "\n".join(lines + [f"warning: {warning}" for warning in self.warnings])
+        lines += [f"warning: {warning}" for warning in self.warnings]
+        return "\n".join(map(printable, lines))

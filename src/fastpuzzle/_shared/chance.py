@@ -6,7 +6,7 @@ Each candidate position has a stream of its own, so a shorter run is a prefix of
 
 import hashlib
 import os
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ Item = TypeVar("Item")
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _MOST_FRUITLESS = 30_000
+STEPS_BETWEEN_CHECKS = 256  # of a walk
 
 
 class Chance:
@@ -79,18 +80,45 @@ def impossible_length(length: int, longest: int) -> InvalidInputError:
     )
 
 
+class Deadline:
+    """When the time for finding the next position runs out."""
+
+    def __init__(self, time_limit: float) -> None:
+        self.time_limit = time_limit
+        self.renew()
+
+    def renew(self) -> None:
+        self._end = now() + self.time_limit
+
+    @property
+    def remaining(self) -> float:
+        return max(0, self._end - now())
+
+    def check_walk(self, walkers: int = 1) -> None:
+        """Walks that go in step have the time of all their positions."""
+        if now() > self._end + (walkers > 1 and (walkers - 1) * self.time_limit):
+            raise self.error("during a walk", "or ask for a shorter one")
+
+    def error_of_proof(self) -> LimitError:
+        return self.error("while proving a length", "or use walk (--walk) in place of length")
+
+    def error(self, when: str, advice: str) -> LimitError:
+        return LimitError(
+            f"the time limit of {self.time_limit:g} s ran out {when}; {MORE_TIME}, {advice}"
+        )
+
+
 def collect(
     n: int,
-    candidates: Callable[[range], list[Item | None]],
+    candidates: Callable[[range], Iterable[Item | None]],
     identity: Callable[[Item], Hashable] | None,
-    time_limit: float,
+    deadline: Deadline,
     patience: int = _MOST_FRUITLESS,
 ) -> list[Item]:
     """The first n candidates that are not None, and with an `identity` no repeats."""
     found: list[Item] = []
     seen: set[Hashable] = set()
     tried = fruitless = 0
-    deadline = now() + time_limit
     while len(found) < n:
         streams = range(tried, tried + min(max(n - len(found), fruitless), 1024))
         tried = streams.stop
@@ -99,10 +127,11 @@ def collect(
             if item is not None and (identity is None or identity(item) not in seen):
                 seen.add(identity(item) if identity else None)
                 found.append(item)
-                fruitless, deadline = 0, now() + time_limit
+                fruitless = 0
+                deadline.renew()
             if len(found) == n:
                 break
-            if fruitless >= patience or (fruitless and now() > deadline):
+            if fruitless >= patience or (fruitless and not deadline.remaining):
                 more_time = f", or {MORE_TIME}" if fruitless < patience else ""
                 raise LimitError(
                     f"found {len(found):,} of {n:,}, then no other in {fruitless:,} tries; such "

@@ -5,23 +5,7 @@
 
 #include <stdint.h>
 
-#ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-static inline double fp_now(void) {
-    LARGE_INTEGER ticks, rate;
-    QueryPerformanceCounter(&ticks);
-    QueryPerformanceFrequency(&rate);
-    return (double)ticks.QuadPart / (double)rate.QuadPart;
-}
-#else
-#include <time.h>
-static inline double fp_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-#endif
+#include "clock.h"
 
 #if defined(__GNUC__) || defined(__clang__)
 #define fp_prefetch(address) __builtin_prefetch(address)

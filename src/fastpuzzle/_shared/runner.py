@@ -64,6 +64,9 @@ def run_in_order(
     if in_flight is not None:
         in_flight = whole_number("in_flight", in_flight, 1)
     if executor is not None:
+        from fastpuzzle._shared.dask_executor import dependable
+
+        executor = dependable(executor)
         task = partial(_remote_task, work, threads or 1)
         flight = in_flight or 2 * usable_cores()
         yield from _Schedule(source, executor, task, flight, _REMOTE_AIM, _RETRIES).run()

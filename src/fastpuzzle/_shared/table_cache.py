@@ -8,25 +8,40 @@ import mmap
 import os
 import re
 import struct
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from fastpuzzle._shared.arrays import UInt8
 from fastpuzzle._shared.crew import WAIT_SLICE, Crew
+from fastpuzzle._shared.stop import now
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FORMAT = 1
 FOLDER_VARIABLE = "FASTPUZZLE_CACHE_DIR"
 
 _TRAILER = struct.Struct("<8s64sQQ")  # mark, file name, size, checksum
 _MARK = b"fastpuzl"
-_OWN_FILE = re.compile(r"((?:slide|moves)-\d+x\d+-[\w-]+)\.v(\d+)\.table(\.lock|\.[0-9a-f]+\.tmp)?")
+_OWN_FILE = re.compile(
+    r"((?:slide|moves)-\d+x\d+-[\w-]+)\.v(\d+)\.table(\.lock|\.busy|\.[0-9a-f]+\.tmp)?"
+)
 _LARGEST_COPIED = 32 << 20  # a copy is a little quicker to read; a map to load, and is shared
 
+# In seconds: a builder shows that it is alive, a waiter says that it waits, and then gives up.
+_PULSE, _QUIET_WAIT, _LONGEST_SILENCE = 0.2, 1, 3
+
 _log = logging.getLogger("fastpuzzle")
+_last_pulses: dict[Path, bytes] = {}  # of builders that were given up on
+
+
+class BuilderStalledError(Exception):
+    """Another process holds a table's lock, and has stopped working."""
 
 
 class Stored(NamedTuple):
@@ -38,7 +53,7 @@ class Stored(NamedTuple):
 
 def folder() -> Path:
     if chosen := os.environ.get(FOLDER_VARIABLE):
-        return Path(chosen).expanduser()
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111, as Path raises for ~nobody
     import platformdirs
 
     return platformdirs.user_cache_path("fastpuzzle", appauthor=False)
@@ -84,11 +99,17 @@ def load(name: str, pinned: int | None) -> UInt8 | None:
     return table if is_sound and pinned in (None, digest) else None
 
 
-def obtain(name: str, pinned: int | None, build: Callable[[], UInt8], crew: Crew) -> UInt8:
-    """Load the table, or else build and store it. Processes that start together build once."""
+def obtain(
+    name: str, pinned: int | None, build: Callable[[], UInt8], crew: Crew, insist: bool = True
+) -> UInt8:
+    """Load the table, or else build and store it. Processes that start together build once.
+
+    If the one that builds it is suspended, this one builds too, or unless it must `insist`,
+    raises BuilderStalledError.
+    """
     if (table := load(name, pinned)) is not None:
         return table
-    with _locked(path_of(name), crew):
+    with _locked(path_of(name), crew, insist):
         if (table := load(name, pinned)) is not None:
             return table
         if stored_size(name) is not None:
@@ -109,12 +130,15 @@ def stored_tables() -> list[Stored]:
     ]
 
 
-def clear() -> list[Stored]:
-    """Remove our own files, and nothing else. Returns the tables that were removed."""
-    tables = stored_tables()
+def clear() -> tuple[list[Stored], list[OSError]]:
+    """Remove our own files, and nothing else. Returns the tables that went, and why any stayed."""
+    tables, refusals = stored_tables(), []
     for path, _ in _own_files():
-        path.unlink(missing_ok=True)
-    return tables
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:  # Windows keeps a file that any process has mapped
+            refusals.append(error)
+    return [table for table in tables if not table.path.exists()], refusals
 
 
 def _own_files() -> list[tuple[Path, re.Match[str]]]:
@@ -127,23 +151,78 @@ def _trailer(path: Path, size: int, digest: int) -> bytes:
 
 
 @contextmanager
-def _locked(path: Path, crew: Crew) -> Iterator[None]:
+def _locked(path: Path, crew: Crew, insist: bool) -> Iterator[None]:
     """Where no lock can be had, go on without: storing is safe in any case."""
-    from filelock import FileLock, Timeout
+    from filelock import FileLock
 
-    lock = FileLock(f"{path}.lock")
-    with suppress(OSError, NotImplementedError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        while not lock.is_locked:
-            crew.stop.check()
-            with suppress(Timeout):
-                lock.acquire(timeout=WAIT_SLICE, poll_interval=WAIT_SLICE / 2)
-        for left_over in path.parent.glob(f"{path.name}.*.tmp"):  # by a builder that was killed
-            left_over.unlink()
+    lock, pulse = FileLock(f"{path}.lock", fallback_to_soft=False), Path(f"{path}.busy")
+    try:
+        with suppress(OSError, NotImplementedError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if _acquire(lock, pulse, crew, insist):
+                for left_over in path.parent.glob(f"{path.name}.*.tmp"):  # by a killed builder
+                    left_over.unlink()
+        with _pulsing(pulse) if lock.is_locked else nullcontext():
+            yield
+    finally:
+        lock.release()
+
+
+def _acquire(lock: "BaseFileLock", pulse: Path, crew: Crew, insist: bool) -> bool:
+    """Wait for as long as the holder shows signs of life."""
+    from filelock import Timeout
+
+    name, started, has_told = pulse.name.partition(".")[0], now(), False
+    last_pulse, last_change = _last_pulses.get(pulse), started - _LONGEST_SILENCE
+    while True:
+        crew.stop.check()
+        with suppress(Timeout):
+            lock.acquire(timeout=WAIT_SLICE, poll_interval=WAIT_SLICE / 2)
+            return True
+        if (latest := _read_pulse(pulse)) != last_pulse:
+            last_pulse, last_change = latest, now()
+        elif now() - last_change > _LONGEST_SILENCE:
+            break
+        if not has_told and now() - started > _QUIET_WAIT:
+            _log.info("waiting for another process to finish the table %s", name)
+            has_told = True
+    if _last_pulses.get(pulse) != latest:
+        _log.warning(
+            "the process that makes the table %s seems to be suspended, so this one %s",
+            name,
+            "makes its own" if insist else "goes on with smaller tables",
+        )
+    _last_pulses[pulse] = latest
+    if not insist:
+        raise BuilderStalledError
+    return False
+
+
+def _read_pulse(pulse: Path) -> bytes:
+    try:
+        return pulse.read_bytes()
+    except OSError:
+        return b""
+
+
+@contextmanager
+def _pulsing(pulse: Path) -> Iterator[None]:
+    """Keep changing this file, which a suspended process cannot do."""
+    finished = threading.Event()
+
+    def beat() -> None:
+        with suppress(OSError):
+            while not finished.wait(_PULSE):
+                pulse.write_bytes(os.urandom(8))
+            pulse.unlink()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
     try:
         yield
     finally:
-        lock.release()
+        finished.set()
+        thread.join()
 
 
 def _store(path: Path, table: UInt8, digest: int) -> None:

@@ -1,5 +1,6 @@
 """The command line: parse options, call the library, show the result."""
 
+import errno
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ from fastpuzzle._shared.errors import LimitError, PuzzleError, UnsolvableError
 from fastpuzzle.cli.dango import dango
 from fastpuzzle.cli.slide import slide
 from fastpuzzle.cli.tables import tables
+from fastpuzzle.cli.terminal import tell
 
 INTERRUPTED = 130
 
@@ -42,7 +44,8 @@ def main(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
-        error.show()
+        with suppress(OSError):
+            error.show()
         return 2
     except (KeyboardInterrupt, click.Abort) as error:
         return _fail("interrupted", error, INTERRUPTED)
@@ -51,11 +54,8 @@ def main(arguments: Sequence[str]) -> int:
         return _fail(f"{kind}: {error}", error, 1)
     except PuzzleError as error:
         return _fail(f"error: {error}", error, 2)
-    except BrokenPipeError:
-        return 2
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"error: {place}{error.strerror or error}", error, 2)
+        return 2 if _is_closed_pipe(error) else _fail(f"error: {_describe(error)}", error, 2)
     except MemoryError as error:
         return _fail("error: out of memory", error, 2)
     return code or 0
@@ -64,18 +64,44 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     """The process's entry point."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         with suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = main(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:  # or Python would report it again on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # or Python would report it again on the way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
 
 
+def _stand_in_for_closed_streams() -> None:
+    """Input and output are opened the wrong way round, so that using them is a plain OSError."""
+    for name, flags, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as EINVAL."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
+
+
+def _describe(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if error.errno == errno.EBADF:
+        return "standard input or output is closed"
+    return error.strerror or str(error)
+
+
 def _fail(message: str, error: BaseException, code: int) -> int:
-    with suppress(OSError):
-        click.echo("\n".join([message, *getattr(error, "__notes__", ())]), err=True)
+    tell("\n".join([message, *getattr(error, "__notes__", ())]))
     return code

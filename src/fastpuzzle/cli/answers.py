@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
@@ -15,6 +14,7 @@ from fastpuzzle._shared.errors import (
     UnsolvableError,
     plural,
 )
+from fastpuzzle.cli.arguments import writing
 from fastpuzzle.cli.question import Moves, Position, Question
 from fastpuzzle.cli.terminal import reporting, show
 
@@ -24,11 +24,12 @@ def print_json(facts: dict[str, Any]) -> None:
 
 
 def solve(
-    ask: Callable[[], Question], steps: bool, every: bool, as_json: bool, svg: Path | None
+    ask: Callable[[], Question], steps: bool, every: bool, as_json: bool, svg: str | None
 ) -> None:
     facts: dict[str, Any] = {"status": None, "length": None, "moves": None, "goal": None}
-    with reporting(), _errors_as_json(facts, as_json):
+    with reporting(), ExitStack() as stack, _errors_as_json(facts, as_json):
         question = ask()
+        draw = stack.enter_context(_drawing(svg))
         facts |= question.facts()
         others = question.all_solutions() if every else iter(())
         solution = next(others, None) or question.solve(question.start)
@@ -54,14 +55,14 @@ def solve(
                 count += 1
             if every:
                 click.echo(plural(count, "shortest solution"))
-    if svg:
-        svg.write_text(solution.svg(), encoding="utf-8")
+        draw(solution)
 
 
-def replay(ask: Callable[[], Question], text: str, as_json: bool, svg: Path | None) -> int:
+def replay(ask: Callable[[], Question], text: str, as_json: bool, svg: str | None) -> int:
     facts: dict[str, Any] = {"status": None, "length": None, "moves": None, "goal": None}
-    with reporting(), _errors_as_json(facts, as_json):
+    with reporting(), ExitStack() as stack, _errors_as_json(facts, as_json):
         question = ask()
+        draw = stack.enter_context(_drawing(svg))
         played, fault = question.follow(question.start, text)
         facts |= question.facts() | {"length": len(played), "moves": question.listed(played)}
         if as_json:
@@ -75,20 +76,32 @@ def replay(ask: Callable[[], Question], text: str, as_json: bool, svg: Path | No
         reached = end == question.goal
         shortest, words = _shortest(question, question.start)
         remaining, rest = _shortest(question, end)
-    if as_json:
-        facts |= {"status": "reached" if reached else "not reached", "reached": reached}
-        print_json(facts | {"shortest": shortest, "remaining": remaining})
-    elif not reached:
-        click.echo(f"{plural(len(played), 'move')}: the goal is not reached.")
-        click.echo(f"From here, {rest}. From the start, {words}.")
-    elif shortest == len(played):
-        click.echo(f"{plural(len(played), 'move')}: the goal is reached, by a shortest solution.")
-    else:
-        extra = "" if shortest is None else f", {len(played) - shortest} more than needed"
-        click.echo(f"{plural(len(played), 'move')}: the goal is reached{extra}; {words}.")
-    if svg:
-        svg.write_text(played.svg(), encoding="utf-8")
+        count = plural(len(played), "move")
+        if as_json:
+            facts |= {"status": "reached" if reached else "not reached", "reached": reached}
+            print_json(facts | {"shortest": shortest, "remaining": remaining})
+        elif not reached:
+            click.echo(f"{count}: the goal is not reached.")
+            click.echo(f"From here, {rest}. From the start, {words}.")
+        elif shortest == len(played):
+            click.echo(f"{count}: the goal is reached, by a shortest solution.")
+        else:
+            extra = "" if shortest is None else f", {len(played) - shortest} more than needed"
+            click.echo(f"{count}: the goal is reached{extra}; {words}.")
+        draw(played)
     return 0 if reached else 1
+
+
+@contextmanager
+def _drawing(name: str | None) -> Iterator[Callable[[Moves], None]]:
+    """The file is checked before the search. The picture is drawn last, as it may be too large."""
+    drawn: list[Moves] = []
+    if name is None:
+        yield drawn.append
+        return
+    with writing("./-" if name == "-" else name) as write:
+        yield drawn.append
+        write(drawn[0].svg().encode())
 
 
 def _shortest(question: Question, position: Position) -> tuple[int | None, str]:

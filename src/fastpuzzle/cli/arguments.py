@@ -1,14 +1,21 @@
 """Options and arguments that several commands take."""
 
+import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.text import LONGEST_POSITION
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from fastpuzzle._files.destination import Write
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -42,17 +49,30 @@ class Group(click.Group):
 
 def text_of(argument: str, longest: int = LONGEST_POSITION) -> str:
     """The argument itself, or what the file or the standard input that it names holds."""
-    try:
-        is_file = argument == "-" or (Path(argument).exists() and not Path(argument).is_dir())
-    except (OSError, ValueError):  # too long for a name
-        is_file = False
-    if is_file:
+    is_file_name = len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
+    # Windows would search the network for skewers such as //123/321.
+    if sys.platform == "win32" and argument.startswith("//") and not is_file_name:
+        return argument
+    if argument == "-" or (os.path.lexists(argument) and not Path(argument).is_dir()):
         from fastpuzzle._files.lines import read_whole
 
+        _files_read().append(argument)
         return read_whole(argument, longest)
-    if len(argument) < 4096 and _FILE_NAME.fullmatch(argument):
+    if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
     return argument
+
+
+def writing(destination: str | None) -> "AbstractContextManager[Write]":
+    """Standard output, or a file that is none of those which this command has read."""
+    from fastpuzzle._files.destination import open_whole
+
+    return open_whole(destination, _files_read())
+
+
+def _files_read() -> list[str]:
+    files: list[str] = click.get_current_context().meta.setdefault("fastpuzzle.files_read", [])
+    return files
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -99,7 +119,7 @@ def limits(seconds: int = 60) -> Callable[[Function], Function]:
 
 threads = click.option("-j", "--threads", type=int, help="[default: all usable cores]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-svg = click.option("--svg", type=click.Path(path_type=Path), help="Also write an animated picture.")
+svg = click.option("--svg", metavar="FILE", help="Also write an animated picture.")
 seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")
 length = click.option("--length", type=int, help="The shortest solution has exactly so many moves.")
 output = click.option(

@@ -1,7 +1,7 @@
 """`fastpuzzle dango`."""
 
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -67,7 +67,7 @@ def solve(
     steps: bool,
     every: bool,
     as_json: bool,
-    svg: Path | None,
+    svg: str | None,
     **options: Any,
 ) -> None:
     """Find a shortest solution, as in: solve 123/321/ /133/212"""
@@ -92,7 +92,7 @@ def replay(
     rest: tuple[str, ...],
     goal: str | None,
     as_json: bool,
-    svg: Path | None,
+    svg: str | None,
     **options: Any,
 ) -> int:
     """Show and check a solution, move by move.
@@ -150,12 +150,16 @@ def play(
 @arguments.together(_goal, _set, _rules(), arguments.generating, arguments.limits())
 def generate(count: int | None, number: int | None, output: str | None, **options: Any) -> None:
     """Write COUNT random solvable problems as CSV that batch reads."""
-    problems = library.generate(sheets.how_many(count, number), **options)
     # The rules have columns, so that `batch` needs no option.
     rules = {"capacity": describe_capacity(check_options(options["capacity"]).rules.capacity)}
     rules |= {"bottom_first": "true"} if options["bottom_first"] else {}
-    rows = [[*write_pair(start, goal), *rules.values()] for start, goal in problems]
-    sheets.write_table(output, [[["start", "goal", *rules], *rows]])
+
+    def table() -> Iterator[list[list[str]]]:
+        problems = library.generate(sheets.how_many(count, number), **options)
+        yield [["start", "goal", *rules]]
+        yield [[*write_pair(start, goal), *rules.values()] for start, goal in problems]
+
+    sheets.write_table(output, table)
 
 
 @dango.command()
@@ -191,7 +195,7 @@ def analyze(
             raise click.UsageError(
                 "--csv needs a position to measure from, such as --from 123/321/"
             )
-        sheets.write_table(csv, library.distances(origin, **options).table())
+        sheets.write_table(csv, lambda: library.distances(origin, **options).table())
     if csv != "-":
         setup, example = read_set(balls, skewers, rules)
         listed = [ball for stack in setup.skewers(example) for ball in stack]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import click
 
+from fastpuzzle.cli.terminal import is_terminal
+
 _LONGEST_LINE = 1 << 16
 _KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|[\xe0\x00][HPKM]|.", re.DOTALL)
 _ARROWS = {
@@ -30,7 +32,7 @@ class Entry(NamedTuple):
 @contextmanager
 def entries() -> Iterator[Iterator[Entry]]:
     """They end with the input."""
-    if not sys.stdin.isatty():
+    if not is_terminal(sys.stdin):
         lines = iter(lambda: sys.stdin.buffer.readline(_LONGEST_LINE), b"")
         yield (_echoed(line.decode(errors="replace").strip()) for line in lines)
     else:

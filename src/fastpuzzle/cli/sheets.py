@@ -10,7 +10,8 @@ import click
 import fastpuzzle
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, plural
 from fastpuzzle.cli.answers import print_json
-from fastpuzzle.cli.terminal import reporting, tell
+from fastpuzzle.cli.arguments import writing
+from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
 if TYPE_CHECKING:
     from fastpuzzle._analysis import Analysis
@@ -22,7 +23,7 @@ _HARDEST_SHOWN = 10
 def batch(source: str, output: str | None, **options: Any) -> int:
     with reporting() as reporter:
         # A bar would be torn by rows that go to the same terminal.
-        reporter.has_bars &= output is not None or not sys.stdout.isatty()
+        reporter.has_bars &= output is not None or not is_terminal(sys.stdout)
         # The summary has the warnings, but one who watches a long run should not wait for them.
         reporter.shows_warnings = reporter.has_bars
         lines = _count_lines(source) if reporter.has_bars else None
@@ -42,8 +43,14 @@ def batch(source: str, output: str | None, **options: Any) -> int:
 
 def _count_lines(source: str) -> int | None:
     """About how many rows there are, where that is quick to see."""
+    from fastpuzzle._files.destination import is_plain_file
+
     path = Path(source)
-    if path.suffix == ".gz" or not path.is_file() or path.stat().st_size > 1 << 30:
+    if (
+        path.suffix == ".gz"
+        or not (is_plain_file(source) and path.exists())
+        or path.stat().st_size > 1 << 30
+    ):
         return None
     with path.open("rb") as file:
         return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")) or None
@@ -55,13 +62,13 @@ def how_many(count: int | None, number: int | None) -> int:
     return next((n for n in (count, number) if n is not None), 1)
 
 
-def write_table(destination: str | None, slabs: Iterable[list[list[str]]]) -> None:
+def write_table(destination: str | None, slabs: Callable[[], Iterable[list[list[str]]]]) -> None:
+    """`slabs` gives the rows, some at a time. It is called once the destination is found good."""
     from fastpuzzle._files._write import write_rows
-    from fastpuzzle._files.output import open_stream
 
-    with open_stream(destination, b"") as output:
-        for rows in slabs:
-            output.write(write_rows(rows, False))
+    with reporting(), writing(destination) as write:
+        for rows in slabs():
+            write(write_rows(rows, False))
 
 
 def show_analysis(

@@ -1,7 +1,7 @@
 """`fastpuzzle slide`."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import click
@@ -91,7 +91,7 @@ def solve(
     steps: bool,
     every: bool,
     as_json: bool,
-    svg: Path | None,
+    svg: str | None,
     **options: Any,
 ) -> None:
     """Find a shortest solution.
@@ -117,7 +117,7 @@ def batch(**options: Any) -> int:
 @arguments.together(goal_option(), board_options(), _notation, arguments.limits(10))
 @arguments.together(arguments.as_json, arguments.svg)
 def replay(
-    board: str, moves: tuple[str, ...], as_json: bool, svg: Path | None, **options: Any
+    board: str, moves: tuple[str, ...], as_json: bool, svg: str | None, **options: Any
 ) -> int:
     """Show and check a solution, move by move.
 
@@ -154,12 +154,9 @@ def generate(
 ) -> None:
     """Write COUNT random solvable boards as CSV that batch reads."""
     target = _goal_board(goal, shape_of(None, shape, "3x3"), blank)
-    with reporting():
-        boards = library.generate(
-            sheets.how_many(count, number), target.shape, goal=target.tiles, **options
-        )
-    named = goal.strip().lower()
-    sheets.write_table(output, _table(boards, target, named if named in GOAL_NAMES else None))
+    n, word = sheets.how_many(count, number), goal.strip().lower()
+    deal = partial(library.generate, n, target.shape, goal=target.tiles, **options)
+    sheets.write_table(output, lambda: _table(deal(), target, word if word in GOAL_NAMES else None))
     if blank is not None and target.labels is not None:
         tell(f"the blank is {blank}: give batch --blank {blank}")
 
@@ -173,7 +170,7 @@ def analyze(
     """Count the boards at each distance from the goal, for up to 12 cells."""
     target = _goal_board(goal, shape_of(size, shape, "3x3"), options["blank"])
     if csv:
-        sheets.write_table(csv, library.distances(target.grid(), **options).table())
+        sheets.write_table(csv, lambda: library.distances(target.grid(), **options).table())
     if csv != "-":
         analysis = library.analyze(target.shape, goal=target.grid(), **options)
         facts = {"shape": target.shape, "goal": target.grid()}

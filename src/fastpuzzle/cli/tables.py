@@ -9,7 +9,8 @@ from fastpuzzle._shared import table_cache
 from fastpuzzle._shared.errors import plural
 from fastpuzzle.cli import arguments
 from fastpuzzle.cli.slide import board_options, goal_option, shape_of
-from fastpuzzle.cli.terminal import reporting
+from fastpuzzle.cli.terminal import reporting, tell
+from fastpuzzle.slide._options import check_options
 from fastpuzzle.slide._whole_table import MOST_TABLED_CELLS
 
 
@@ -35,16 +36,21 @@ def list_tables() -> None:
 @tables.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
 @arguments.together(board_options("4x4"), goal_option(), arguments.threads)
-def build(size: str | None, shape: str | None, **options: Any) -> None:
+def build(size: str | None, shape: str | None, **options: Any) -> int:
     """Build the tables for a shape and a goal now."""
-    from fastpuzzle.slide._exact.ladder import MOST_PATTERN_CELLS
+    from fastpuzzle.slide._exact.ladder import MOST_PATTERN_CELLS, ladder_for
 
     rows, cols = shape_of(size, shape, "4x4")
     with reporting():
         fastpuzzle.slide.prepare((rows, cols), **options)
+    goal = check_options(shape=(rows, cols), **options).goal_board((rows, cols))
     if not MOST_TABLED_CELLS < rows * cols <= MOST_PATTERN_CELLS:
         click.echo(f"a {rows}x{cols} board needs no stored table")
+    elif not ladder_for(goal.shape, goal.tiles.index(0)).is_stored():
+        tell(f"error: the tables could not be stored in {table_cache.folder()}")
+        return 2
     click.echo(f"{_total(table_cache.stored_tables())} in {table_cache.folder()}")
+    return 0
 
 
 @tables.command()
@@ -65,9 +71,13 @@ def verify() -> int:
 
 
 @tables.command()
-def clear() -> None:
+def clear() -> int:
     """Remove the stored tables, and nothing else."""
-    click.echo(f"removed {_total(table_cache.clear())} from {table_cache.folder()}")
+    removed, refusals = table_cache.clear()
+    click.echo(f"removed {_total(removed)} from {table_cache.folder()}")
+    for error in refusals:
+        tell(f"error: {error.filename} stays; a program may be using it: {error.strerror}")
+    return 2 if refusals else 0
 
 
 def _total(stored: list[table_cache.Stored]) -> str:

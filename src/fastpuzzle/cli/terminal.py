@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
@@ -17,15 +17,28 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 
+def is_terminal(stream: IO[Any] | None) -> bool:
+    if stream is None or not stream.isatty():
+        return False
+    if sys.platform == "win32":  # where isatty is true of any device, NUL included
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
+
+
 def show(drawing: "Text") -> None:
     """In colour at a terminal, unless NO_COLOR is set."""
     from rich.console import Console
 
-    # rich would end the process by itself on a closed pipe.
-    console = Console(highlight=False, soft_wrap=True)
-    with console.capture() as captured:
-        console.print(drawing)
-    click.echo(captured.get(), nl=False, color=True)
+    class Screen(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would end the process, with an unsolvable board's code
+
+    # rich itself must write: an old Windows console takes calls in place of colour codes.
+    Screen(highlight=False, soft_wrap=True).print(drawing)
 
 
 def tell(message: str) -> None:
@@ -40,7 +53,7 @@ class Reporter(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self.has_bars = sys.stderr.isatty()
+        self.has_bars = is_terminal(sys.stderr)
         self.shows_warnings = True
         self._warned: set[str] = set()
         self._tasks: dict[str, TaskID] = {}
@@ -49,7 +62,7 @@ class Reporter(logging.Handler):
         if table := getattr(record, "table", None):
             name, share = table
             self.advance(f"building {name}", share, 1, finished=share == 1)
-        elif record.levelno >= (logging.WARNING if self.has_bars else logging.INFO):
+        elif record.levelno >= logging.INFO and not (self.has_bars and hasattr(record, "has_bar")):
             kind = "warning: " if record.levelno >= logging.WARNING else ""
             tell(kind + record.getMessage())
 

@@ -9,9 +9,16 @@ import numpy as np
 from fastpuzzle._analysis import layers
 from fastpuzzle._shared import checks
 from fastpuzzle._shared.arrays import Int64, UInt32
-from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
+from fastpuzzle._shared.chance import (
+    STEPS_BETWEEN_CHECKS,
+    Chance,
+    Deadline,
+    check_enough,
+    collect,
+    impossible_length,
+)
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.errors import InvalidInputError, LimitError
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
 from fastpuzzle.dango._methods import shortest_path
 from fastpuzzle.dango._options import Options, check_options
@@ -82,7 +89,7 @@ def generate(
         pairs = dealer.of_length(n, checks.whole_number("length", length, 0, _LONGEST_WALK), unique)
     elif walk is not None:
         steps = checks.whole_number("walk", walk, 0, _LONGEST_WALK)
-        pairs = dealer.gather(n, partial(_walked, setup, steps), unique)
+        pairs = dealer.gather(n, partial(dealer.walked, steps), unique)
     else:
         pairs = dealer.gather(n, partial(_shuffled, setup, movable_only=True), unique)
     ends = [(setup.skewers(origin), setup.skewers(other)) for origin, other in pairs]
@@ -94,11 +101,8 @@ class _Dealer:
         self, setup: Setup, example: bytes, is_fixed: bool, chance: Chance, options: Options
     ) -> None:
         self._setup, self._example, self._is_fixed = setup, example, is_fixed
-        self._chance, self._time_limit, self._crew = (
-            chance,
-            options.time_limit,
-            Crew(options.threads),
-        )
+        self._chance, self._crew = chance, Crew(options.threads)
+        self._time_limit, self._deadline = options.time_limit, Deadline(options.time_limit)
         self._balls = setup.ball_set(example)
 
     def gather(
@@ -115,7 +119,7 @@ class _Dealer:
             check_enough(n, self._balls.states ** (1 if self._is_fixed else 2), "problems")
         identity = (lambda pair: pair) if unique else None
         patience = 30_000 + 30 * n
-        return collect(n, lambda s: list(map(candidate, s)), identity, self._time_limit, patience)
+        return collect(n, partial(map, candidate), identity, self._deadline, patience)
 
     def of_length(self, n: int, length: int, unique: bool) -> list[Pair]:
         if length and not self._setup.legal_moves(self._example):
@@ -172,10 +176,26 @@ class _Dealer:
                 for code in codes[: len(codes) - length]:
                     other = self._setup.moved(other, code)
                 return other
-            other = _walked(self._setup, 2 * (length - len(codes)), other, draw) or other
+            other = self.walked(2 * (length - len(codes)), other, draw) or other
             problem = Problem(self._setup, other, origin)
-            codes = shortest_path(problem, self._crew, self._time_limit).codes
+            try:
+                codes = shortest_path(problem, self._crew, self._deadline.remaining).codes
+            except LimitError:
+                raise self._deadline.error_of_proof() from None
         return None
+
+    def walked(self, steps: int, position: bytes, draw: Draw) -> bytes | None:
+        """None if the walk meets a dead end."""
+        setup, undoing = self._setup, None
+        for step in range(1, steps + 1):
+            moves = [move for move in setup.legal_moves(position) if move != undoing]
+            if not moves:
+                return None
+            source, target = moves[draw(len(moves))]
+            position, undoing = setup.moved(position, 16 * source + target), (target, source)
+            if not step % STEPS_BETWEEN_CHECKS:
+                self._deadline.check_walk()
+        return position
 
 
 def _shuffled(setup: Setup, position: bytes, draw: Draw, *, movable_only: bool) -> bytes:
@@ -202,15 +222,3 @@ def _random_heights(capacities: tuple[int, ...], balls: int, draw: Draw) -> byte
         while pick >= (ways := fillings(capacities[skewer + 1 :], balls)):
             pick, balls, heights[-1] = pick - ways, balls - 1, heights[-1] + 1
     return bytes(heights)
-
-
-def _walked(setup: Setup, steps: int, position: bytes, draw: Draw) -> bytes | None:
-    """None if the walk meets a dead end."""
-    undoing = None
-    for _ in range(steps):
-        moves = [move for move in setup.legal_moves(position) if move != undoing]
-        if not moves:
-            return None
-        source, target = moves[draw(len(moves))]
-        position, undoing = setup.moved(position, 16 * source + target), (target, source)
-    return position

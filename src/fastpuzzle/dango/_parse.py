@@ -225,5 +225,5 @@ def _skewers_from_lists(skewers: Sequence[Any]) -> Position:
         for ball in balls:
             if type(ball) is not str and not (type(ball) is int and -1 <= ball < 1000):
                 check_label(ball)
-        lists.append(balls)
+        lists.append(list(balls))
     return lists

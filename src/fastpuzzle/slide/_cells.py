@@ -63,7 +63,9 @@ def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Boar
         if convention.blank is not None or 2 * numbers.count(None) > count:
             return _labelled(cells, cols, convention)
         if -1 in numbers and count - 1 not in numbers and 0 in map(cell_label, cells):
-            return _labelled(cells, cols, convention._replace(blank=-1, any_labels=False), 0)
+            return _labelled(
+                cells, cols, convention._replace(blank=-1, any_labels=False), is_guessed=True
+            )
     tiles = []
     for index, number in enumerate(numbers):
         if number is None:
@@ -80,9 +82,9 @@ def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Boar
 
 
 def _labelled(
-    cells: Sequence[object], cols: int, convention: Convention, lowest: int | None = None
+    cells: Sequence[object], cols: int, convention: Convention, is_guessed: bool = False
 ) -> Board:
-    """A board whose blank was named, or whose tiles are words."""
+    """A board of words, or one whose blank is named, or `is_guessed` to be -1 beside a 0."""
     labels: list[Label] = []
     for index, cell in enumerate(cells):
         if (label := cell_label(cell)) is None:
@@ -102,7 +104,7 @@ def _labelled(
     ordered = tuple(sorted(tiles.values(), key=order_of))
     if not convention.any_labels:
         if are_numbers:
-            _check_range(tiles, labels[blank], cols, lowest)
+            _check_range(tiles, labels[blank], cols, is_guessed)
         else:
             _check_alphabet(ordered)
     number_of = {label: number for number, label in enumerate(ordered, 1)}
@@ -134,19 +136,17 @@ def _blank_cell(labels: list[Label], blank: Label | None) -> int:
     raise InvalidInputError(f"there is no blank: no cell holds {brief(blank)}")
 
 
-def _check_range(tiles: dict[int, Label], blank: Label, cols: int, lowest: int | None) -> None:
+def _check_range(tiles: dict[int, Label], blank: Label, cols: int, is_guessed: bool) -> None:
     """Any numbers may be labels, but a few strays from 0, 1, 2, ... or 1, 2, 3, ... are slips."""
     count = len(tiles) + 1
-    if lowest is None and blank == count - 1:
-        lowest = 0
     runs = [
         [number for number in range(first, count + 1) if number != blank][: count - 1]
-        for first in ((1, 0) if lowest is None else (lowest,))
+        for first in ((0,) if is_guessed or blank == count - 1 else (1, 0))
     ]
     run = min(runs, key=lambda run: len(set(tiles.values()) - set(run)))
     inside = set(run)
     strays = [index for index, tile in tiles.items() if tile not in inside]
-    if strays and (2 * len(strays) < count or lowest is not None):
+    if strays and (2 * len(strays) < count or is_guessed):
         raise _out_of_range(tiles[strays[0]], _place(strays[0], cols), count, run[0], run[-1])
 
 

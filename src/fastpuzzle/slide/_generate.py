@@ -1,7 +1,8 @@
 """Random boards: uniform, after a walk, or of an exact difficulty."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -11,22 +12,34 @@ from numpy.typing import NDArray
 from fastpuzzle._analysis import layers
 from fastpuzzle._shared import checks
 from fastpuzzle._shared.arrays import Int64, UInt16
-from fastpuzzle._shared.chance import Chance, check_enough, collect, impossible_length
+from fastpuzzle._shared.chance import (
+    STEPS_BETWEEN_CHECKS,
+    Chance,
+    Deadline,
+    check_enough,
+    collect,
+    impossible_length,
+)
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import MORE_TIME, InvalidInputError, LimitError
+from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.results import LIMIT, Answers
+from fastpuzzle._shared.rows import Inputs, Rows, RowSource
+from fastpuzzle._shared.runner import run_in_order
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
 from fastpuzzle.slide._board import Board, Shape, neighbour_cells, read_shape
 from fastpuzzle.slide._bulk import relabel_all
-from fastpuzzle.slide._labels import Label, labelled_array
+from fastpuzzle.slide._labels import Convention, Label, labelled_array
+from fastpuzzle.slide._methods import answer_rows
 from fastpuzzle.slide._moves import play_moves
-from fastpuzzle.slide._options import Options, check_options
+from fastpuzzle.slide._options import SMALL_TABLES, Options, check_options
 from fastpuzzle.slide._parse import BoardLike
-from fastpuzzle.slide._solve import solve_batch
+from fastpuzzle.slide._solution import SlideSolution
 
 # With the goal's blank in a corner (R. Korf and P. Schultze; O. Tarakanov's counts).
 _DIAMETERS = {(2, 7): 108, (3, 5): 84, (2, 8): 140, (4, 4): 80}
 _MOST_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
 _LONGEST_WALK = 10**7
+_BYTES_BUILT_PER_SECOND = 16e6
 
 
 def generate(
@@ -72,7 +85,9 @@ def generate(
         walk = checks.whole_number("walk", walk, 0, _LONGEST_WALK)
         if unique and (ends := _layer(target, walk, retracing=True)) is not None:
             check_enough(n, len(ends), "boards")
-        boards = _gathered(n, target, partial(_walked, target, walk, chance), unique)
+        boards = _gathered(
+            n, target, partial(_walked, target, walk, chance, options.time_limit), unique
+        )
     else:
         boards = _gathered(n, target, partial(_shuffled, target, chance), unique)
     return labelled_array(boards, labelled_goal.labels).reshape(n, *size)
@@ -84,7 +99,9 @@ def _gathered(n: int, goal: Board, make: Callable[[range], UInt16], unique: bool
     available = math.factorial(min(len(goal.tiles), 20)) // 2
     check_enough(n, available, "boards")
     patience = 30_000 + 30 * min(available, n)  # the last few of all that exist are slow to come
-    boards = collect(n, lambda streams: list(make(streams)), np.ndarray.tobytes, math.inf, patience)
+    boards = collect(
+        n, lambda streams: list(make(streams)), np.ndarray.tobytes, Deadline(math.inf), patience
+    )
     return np.array(boards, np.uint16)
 
 
@@ -100,8 +117,9 @@ def _shuffled(goal: Board, chance: Chance, streams: range) -> UInt16:
     return boards
 
 
-def _walked(goal: Board, steps: int, chance: Chance, streams: range) -> UInt16:
+def _walked(goal: Board, steps: int, chance: Chance, time_limit: float, streams: range) -> UInt16:
     cells, each = len(goal.tiles), np.arange(len(streams))
+    deadline = Deadline(time_limit)
     beside = np.full((cells, 4), -1)
     for cell in range(cells):
         for code, other in neighbour_cells(goal.shape, cell).items():
@@ -114,6 +132,8 @@ def _walked(goal: Board, steps: int, chance: Chance, streams: range) -> UInt16:
         picks = chance.below(allowed[:, -1], streams, step)
         before, blanks = blanks, choices[each, (allowed > picks[:, None]).argmax(axis=1)]
         _swap(boards, each, before, blanks)
+        if not (step + 1) % STEPS_BETWEEN_CHECKS:
+            deadline.check_walk(len(streams))
     return boards
 
 
@@ -140,8 +160,12 @@ def _of_length(
     in_corner = len(goal.neighbours()) == 2
     if diameter and in_corner and length > diameter:
         raise impossible_length(length, diameter)
-    candidates = partial(_on_solutions, goal, length, chance, options)
-    found = collect(n, candidates, (lambda tiles: tiles) if unique else None, options.time_limit)
+    deadline = Deadline(options.time_limit)
+    # Building counts against the limit here, so it may take about half of it.
+    most_built = max(SMALL_TABLES, options.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
+    options = options._replace(goal=goal, convention=Convention(goal.shape), most_built=most_built)
+    candidates = partial(_on_solutions, goal, length, chance, options, deadline)
+    found = collect(n, candidates, (lambda tiles: tiles) if unique else None, deadline)
     return np.array(found, np.uint16)
 
 
@@ -161,32 +185,42 @@ def _layer(goal: Board, depth: int, retracing: bool) -> set[Board] | None:
 
 
 def _on_solutions(
-    goal: Board, length: int, chance: Chance, options: Options, streams: range
-) -> list[tuple[int, ...] | None]:
+    goal: Board, length: int, chance: Chance, options: Options, deadline: Deadline, streams: range
+) -> Iterator[tuple[int, ...] | None]:
     """Walks are solved, and each solution is followed until `length` moves remain."""
     # A walk gains less ground, the longer it is and the smaller the board.
     steps = length + 2 * (4 * length**2 // len(goal.tiles) ** 2)
-    if steps > 8 * len(goal.tiles):
-        boards = _shuffled(goal, chance, streams)
-    else:
-        boards = _walked(goal, steps, chance, streams)
-    found: list[tuple[int, ...] | None] = []
-    # The first goes alone, so that a hopeless request costs one time limit and not many.
-    for starts in np.split(boards, [int(streams.start == 0)]):
-        batch = solve_batch(
-            starts,
-            goal.grid(),
-            shape=goal.shape,
-            time_limit=options.time_limit,
-            threads=options.threads,
-        )
-        if not batch.ok.all():
-            raise LimitError(
-                f"the time limit of {options.time_limit:g} s ran out while proving a board's "
-                f"length; {MORE_TIME}, or use walk (--walk) in place of length"
-            )
-        for tiles, solution in zip(starts.tolist(), batch, strict=True):
+    # The first goes alone, so that a hopeless request costs one walk and not many.
+    for some in filter(None, (streams[:1], streams[1:]) if streams.start == 0 else (streams,)):
+        if steps > 8 * len(goal.tiles):
+            boards = _shuffled(goal, chance, some)
+        else:
+            boards = _walked(goal, steps, chance, deadline.time_limit, some)
+        for tiles, solution in zip(
+            boards.tolist(), _solved(boards, options, deadline), strict=True
+        ):
             surplus = len(solution) - length
             start = Board(tuple(tiles), goal.cols)
-            found.append(None if surplus < 0 else play_moves(start, solution[:surplus]).end.tiles)
-    return found
+            yield None if surplus < 0 else play_moves(start, solution[:surplus]).end.tiles
+
+
+def _solved(boards: UInt16, options: Options, deadline: Deadline) -> Iterator[SlideSolution]:
+    """In order, and never past the deadline, which the caller may renew meanwhile."""
+
+    def work(rows: Rows, crew: Crew, patience: float) -> Answers[SlideSolution]:
+        return answer_rows(options._replace(time_limit=deadline.remaining), rows, crew, patience)
+
+    done = 0
+    with closing(run_in_order(work, RowSource(Inputs(boards)), threads=options.threads)) as parts:
+        for part in parts:
+            for row in range(len(part)):
+                answers, place = part, row
+                if part.status[row] == LIMIT and deadline.remaining:  # it began before a renewal
+                    answers, place = (
+                        work(Rows(boards[done : done + 1]), Crew(options.threads), 0),
+                        0,
+                    )
+                if answers.status[place] == LIMIT:
+                    raise deadline.error_of_proof()
+                done += 1
+                yield answers.solution(place)

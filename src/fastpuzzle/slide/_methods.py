@@ -1,6 +1,6 @@
 """Which method answers which board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 
@@ -48,6 +48,7 @@ def solve_runs(runs: Iterable[Run], options: Options, ledger: Ledger, crew: Crew
     if not searches:
         return
     # The search kernels load only when a board needs them, which keeps the import short.
+    solve_run: Callable[[Run, Options, Ledger, Crew], None]
     if options.optimal:
         from fastpuzzle.slide._exact.driver import solve_shortest as solve_run
     else:

@@ -1,5 +1,6 @@
 """The solver's options, checked once."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from fastpuzzle.slide._parse import read_goal
 
 DEFAULT_EFFORT = 5
 HIGHEST_EFFORT = 10
+SMALL_TABLES = 10 << 20  # bytes, which take under a second to build
 
 
 class Options(NamedTuple):
@@ -20,7 +22,7 @@ class Options(NamedTuple):
     effort: int
     time_limit: float
     threads: int | None
-    build_tables: bool
+    most_built: float  # bytes in one set of tables
 
     def goal_board(self, shape: Shape) -> Board:
         """The goal, where no start shows the labels."""
@@ -73,7 +75,7 @@ def _checked(
         checks.whole_number("effort", effort, 0, HIGHEST_EFFORT),
         checks.seconds(time_limit),
         checks.thread_count(threads),
-        checks.flag("build_tables", build_tables),
+        math.inf if checks.flag("build_tables", build_tables) else 0,
     )
     if convention.shape is not None:
         goal_for(target, *convention.shape)

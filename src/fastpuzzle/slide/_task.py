@@ -43,7 +43,7 @@ class SlideTask:
             "optimal": options.optimal,
             "effort": options.effort,
             "time_limit": str(options.time_limit),
-            "build_tables": options.build_tables,
+            "build_tables": options.most_built > 0,
         }
         return Plan(partial(answer_rows, options), settings, notes, [doubt] if doubt else [])
 

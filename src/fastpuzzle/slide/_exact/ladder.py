@@ -33,15 +33,20 @@ class Ladder:
         self._at_top = shape[0] * shape[1] > MOST_PATTERN_CELLS
         self._climbing = Guard()
 
-    def choose(self, may_build: bool, crew: Crew) -> "tuple[ManhattanSearch | PatternSearch, int]":
-        """The search to use now, and after how many nodes to ask again."""
+    def choose(
+        self, most_built: float, crew: Crew
+    ) -> "tuple[ManhattanSearch | PatternSearch, int]":
+        """The search to use now, and after how many nodes to ask again.
+
+        No set of tables is built that takes over `most_built` bytes.
+        """
         if self._at_top:
             return self.search, UNLIMITED
         if self.spent < _FREE_NODES and not self._level:
             return self.search, _FREE_NODES - self.spent
         # A caller that may not build must not wait for one that does.
-        with self._climbing.held(crew, math.inf if may_build else 0) as held:
-            budget = self._climb(self.spent, may_build, crew) if held else _FREE_NODES
+        with self._climbing.held(crew, math.inf if most_built else 0) as held:
+            budget = self._climb(self.spent, most_built, crew) if held else _FREE_NODES
             return self.search, budget
 
     def prepare(self, crew: Crew) -> None:
@@ -53,24 +58,35 @@ class Ladder:
                 # Held here, so that the climb finds them in memory.
                 held = [tables.stored(self.shape, slots, crew) for slots in rungs]
                 self._level = min(self._level, len(rungs) - 1)
-                self._climb(math.inf, True, crew)
+                self._climb(UNLIMITED, math.inf, crew)
                 del held
 
-    def _climb(self, spent: float, may_build: bool, crew: Crew) -> int:
+    def is_stored(self) -> bool:
+        from fastpuzzle.slide._exact import partitions, tables
+
+        rungs = partitions.rungs_for(self.shape, self.goal_blank)
+        return all(tables.are_stored(self.shape, slots) for slots in rungs)
+
+    def _climb(self, spent: int, most_built: float, crew: Crew) -> int:
         from fastpuzzle.slide._exact import partitions, tables
 
         rungs = partitions.rungs_for(self.shape, self.goal_blank)
         budget: float = UNLIMITED
         for level in range(len(rungs), self._level, -1):
-            price = tables.price(self.shape, rungs[level - 1], may_build)
-            if price > spent:
+            slots = rungs[level - 1]
+            price = tables.price(self.shape, slots, most_built)
+            if spent < price < math.inf:
                 budget = min(budget, price - spent)
-            elif made := tables.pattern_search(
-                self.shape, self.goal_blank, rungs[level - 1], may_build, crew
+            elif price <= spent and (
+                made := tables.pattern_search(
+                    self.shape, self.goal_blank, slots, most_built > 0, crew, insist=level == 1
+                )
             ):
                 self.search, self._level, self._at_top = made[0], level, level == len(rungs)
                 _ladders.put(_key(self.shape, self.goal_blank), self, made[1] + _LADDER_BYTES)
                 break
+            else:  # what stands in the way may have gone when the work has doubled
+                budget = min(budget, max(spent, _FREE_NODES))
         return math.ceil(budget)
 
 

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -43,8 +44,11 @@ class _Recipe(NamedTuple):
     build: Callable[[Crew], UInt8]
 
 
-def price(shape: Shape, slots: list[Slot], may_build: bool) -> float:
-    """How many nodes of search it is worth to avoid getting these tables."""
+def price(shape: Shape, slots: list[Slot], most_built: float) -> float:
+    """How many nodes of search it is worth to avoid getting these tables.
+
+    It is infinite if that takes building over `most_built` bytes.
+    """
     loading = building = 0
     for recipe in _recipes(shape, slots):
         if _key(recipe.name) not in _in_memory:
@@ -53,18 +57,30 @@ def price(shape: Shape, slots: list[Slot], may_build: bool) -> float:
             building += recipe.rough_size * (size is None)
     if not building:
         return loading / _BYTES_LOADED_PER_NODE
-    return _NODES_TO_START_BUILDING + building / _BYTES_BUILT_PER_NODE if may_build else math.inf
+    if building > most_built:
+        return math.inf
+    return _NODES_TO_START_BUILDING + building / _BYTES_BUILT_PER_NODE
 
 
 def pattern_search(
-    shape: Shape, goal_blank: int, slots: list[Slot], may_build: bool, crew: Crew
+    shape: Shape,
+    goal_blank: int,
+    slots: list[Slot],
+    may_build: bool,
+    crew: Crew,
+    insist: bool = True,
 ) -> tuple[PatternSearch, int] | None:
-    """The search and its tables' bytes, or None if a table is missing and may not be built."""
+    """The search and its tables' bytes, or None if a table is not to be had.
+
+    It is not if it is missing and may not be built, or if its builder is suspended and there is
+    no need to `insist`.
+    """
     tables = {}
     for recipe in _recipes(shape, slots):
         table = _in_memory.get(_key(recipe.name))
         if table is None:
-            table = _get(recipe, may_build, crew)
+            with suppress(table_cache.BuilderStalledError):
+                table = _get(recipe, may_build, insist, crew)
             if table is None:
                 return None
         tables[recipe.name] = table
@@ -86,6 +102,11 @@ def stored(shape: Shape, slots: list[Slot], crew: Crew) -> list[UInt8]:
     return tables
 
 
+def are_stored(shape: Shape, slots: list[Slot]) -> bool:
+    names = [recipe.name for recipe in _recipes(shape, slots)]
+    return all(table_cache.load(name, PINNED.get(name)) is not None for name in names)
+
+
 def _newest_cpu_allowed() -> str:
     kind = os.environ.get(CPU_VARIABLE) or CPU_KINDS[-1]
     if kind not in CPU_KINDS:
@@ -99,13 +120,15 @@ def _key(name: str) -> str:
     return str(table_cache.path_of(name))
 
 
-def _get(recipe: _Recipe, may_build: bool, crew: Crew) -> UInt8 | None:
+def _get(recipe: _Recipe, may_build: bool, insist: bool, crew: Crew) -> UInt8 | None:
     pinned = PINNED.get(recipe.name)
     if may_build:
         with _obtaining.held(crew):
             table = _in_memory.get(_key(recipe.name))
             if table is None:
-                table = table_cache.obtain(recipe.name, pinned, partial(recipe.build, crew), crew)
+                table = table_cache.obtain(
+                    recipe.name, pinned, partial(recipe.build, crew), crew, insist
+                )
             return _in_memory.setdefault(_key(recipe.name), table)
     table = table_cache.load(recipe.name, pinned)
     return None if table is None else _in_memory.setdefault(_key(recipe.name), table)
@@ -140,7 +163,12 @@ def _index_of(pattern: Pattern) -> PatternIndex:
 
 def _fill(pattern: Pattern, crew: Crew) -> UInt8:
     index = _index_of(pattern)
-    _log.info("building the table %s (%.1f MB); this is done once", pattern.name, index.size / 1e6)
+    _log.info(
+        "building the table %s (%.1f MB); this is done once",
+        pattern.name,
+        index.size / 1e6,
+        extra={"has_bar": True},
+    )
 
     def report(share: float) -> None:
         _log.debug("%s: %.0f%%", pattern.name, 100 * share, extra={"table": (pattern.name, share)})

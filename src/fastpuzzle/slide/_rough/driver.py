@@ -23,20 +23,21 @@ from fastpuzzle.slide._whole_table import whole_table
 _WIDTHS = (128, 400, 1_200, 3_600, 11_000, 32_000, 64_000, 128_000, 256_000, 512_000, 1_024_000)
 _FULL_WIDTH_CELLS = 49  # larger boards get narrower beams, to take about as long
 _HUGE_CELLS = 1000  # beside the peeling, the beam's share of the moves is then slight
-_ALWAYS_PROVEN_CELLS = 16
+_MOSTLY_PROVEN_CELLS = 16
+_NODES_FOR_PROOF = 40_000_000  # about as long as the beams take
 _LAST_CELLS = 8  # finished from a whole table
 _PATIENCE = 100
 _NODES_PER_WIDTH = 40  # for the attempt at a proof, and again for shortening
 
 
 def solve_short(run: Run, options: Options, ledger: Ledger, crew: Crew) -> None:
-    # For these a proof is quicker than a beam.
-    prove = run.homes.shape[1] <= _ALWAYS_PROVEN_CELLS and options.effort >= DEFAULT_EFFORT
+    # For these a proof is mostly quicker than a beam.
+    prove = run.homes.shape[1] <= _MOSTLY_PROVEN_CELLS and options.effort >= DEFAULT_EFFORT
     for index, row in enumerate(run.rows.tolist()):
         if not ledger.may_begin(row):
             return
-        if prove and options.build_tables:
-            solve_shortest(run.part(index, index + 1), options, ledger, crew)
+        if prove and options.most_built:
+            solve_shortest(run.part(index, index + 1), options, ledger, crew, _NODES_FOR_PROOF)
             if ledger.status[row] != LIMIT:
                 continue
             del ledger.messages[row]

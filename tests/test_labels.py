@@ -1,0 +1,260 @@
+"""Tiles and balls keep the caller's names, and a doubtful reading is pointed out."""
+
+import json
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import HARDEST_3X3, boards, lengths, read_csv, scrambled, shuffled, solved
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastpuzzle as fp
+from fastpuzzle import dango, slide
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+WORDS = ["t1", "T2", "t3", "t4", "t5", "t6", "t7", "t8", "t9", "t10", "t11"]
+# The blank's label and then the tiles', and what blank= must say.
+LABELS = {
+    "highest": lambda n: ([n - 1, *range(n - 1)], n - 1),
+    "middle": lambda n: ([2, 0, 1, *range(3, n)], 2),
+    "n": lambda n: ([n, *range(1, n)], n),
+    "minus one": lambda n: ([-1, *range(n - 1)], None),
+    "tens": lambda n: ([5, *range(20, 10 * n + 10, 10)], 5),
+    "letters": lambda n: (["_", *"ABCDEFGHIJK"[: n - 1]], None),
+    "words": lambda n: (["hole", *WORDS[: n - 1]], "hole"),
+}
+
+
+def renamed(board, labels):
+    return [[labels[tile] for tile in row] for row in board]
+
+
+def from_zero(board):
+    return (np.asarray(board).astype(int) - 1) % np.size(board)
+
+
+@pytest.mark.parametrize("kind", LABELS)
+@given(
+    st.sampled_from([(2, 3), (3, 3), (3, 4)]),
+    st.sampled_from(["last", "first", "snail"]),
+    st.integers(0, 99),
+)
+def test_every_verb_uses_the_callers_labels(kind, shape, name, seed):
+    labels, blank = LABELS[kind](shape[0] * shape[1])
+    goal = slide.goal(shape, name)
+    board = scrambled(goal, 9, seed)
+    plain, start = fp.solve_slide(board, name), renamed(board, labels)
+    moves = [labels[tile] for tile in plain]
+    for target in (name, renamed(goal, labels)):
+        solution = fp.solve_slide(start, target, blank=blank)
+        assert (solution.moves, solution.codes) == (moves, plain.codes)
+        assert solution.states() == [renamed(state, labels) for state in plain.states()]
+        texts = [slide.format(start, blank=blank)] * 2
+        for states in ([start], texts, np.array([start], None if kind != "words" else object)):
+            assert fp.solve_slide_batch(states, target, blank=blank)[0] == solution
+        assert slide.is_solvable(start, target, blank=blank)
+        best = slide.best_moves(start, target, blank=blank)
+        assert best == [labels[tile] for tile in slide.best_moves(board, name)]
+    assert slide.apply(start, " ".join(map(str, moves)), blank=blank) == solution.goal
+    assert slide.legal_moves(start, blank=blank) == [labels[t] for t in slide.legal_moves(board)]
+    assert next(slide.all_solutions(start, name, blank=blank)) == solution
+    assert pickle.loads(pickle.dumps(solution)).start == start
+    assert f">{labels[-1]}<" in solution.svg()
+
+
+def test_whole_spaces_and_random_boards_have_labels():
+    assert slide.goal((2, 2), blank=3) == [[0, 1], [2, 3]]
+    assert slide.analyze((2, 2), goal="AB/C_").hardest == [[["_", "C"], ["B", "A"]]]
+    assert slide.distances("0 1/2 3", blank=3)["0 1/3 2"] == 1
+    plain = slide.generate(5, seed=1)
+    assert slide.generate(5, seed=1, blank=8).tolist() == list(map(list_from_zero, plain))
+    lettered = slide.generate(5, seed=1, goal="ABC/DEF/GH_").tolist()
+    assert lettered == [renamed(board, "_ABCDEFGH") for board in plain]
+
+
+def list_from_zero(board):
+    return from_zero(board).tolist()
+
+
+def test_the_commands_take_labels(cli):
+    assert json.loads(cli("slide", "solve", "ABC/D_E/GHF", "--json")[1])["moves"] == ["E", "F"]
+    assert cli("slide", "replay", "0 1/3 2", "2", "--blank", 3)[0] == 0
+    assert "Solved in 1 move" in cli("slide", "play", "ABC/DEF/G_H", typed="h\n")[1]
+    dealt = cli("slide", "generate", 3, "--blank", 8, "--length", 7)[1]
+    rows = read_csv(cli("slide", "batch", "-", "--blank", 8, typed=dealt)[1])
+    assert [row["length"] for row in rows] == ["7"] * 3
+    assert slide.apply(rows[0]["board"], rows[0]["moves"], blank=8) == slide.goal((3, 3), blank=8)
+    assert "_ C/B A" in cli("slide", "analyze", "2x2", "--goal", "AB/C_")[1]
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "message"),
+    [
+        ("ABC/D_E/GHE", {}, "duplicate tile 'E'"),
+        ("ABC/D_E/GHZ", {}, "'Z' does not belong.*goal"),
+        ("ABC/D_E/GH7", {}, "row 3, column 3 holds '7'"),
+        ("ABC/DIE/GHF", {}, "no blank"),
+        ("id,board,note,", {}, "needs _"),
+        ("ABC/D_E/GHF", {"goal": "ABC/DEF/GZ_"}, "'H' where the goal has 'Z'"),
+        ("ABC/D_E/GHF", {"goal": HARDEST_3X3}, "same tiles"),
+        ("0 1/2 3", {"blank": 7}, "no cell holds 7"),
+        ("0 1 2/3 4 5/6 9 8", {"blank": 8}, "tile 9 .* out of range.*0 to 7"),
+        ("0 1/2 3", {"blank": 2.5}, "blank must be"),
+    ],
+)
+def test_slips_in_labels_are_caught(board, options, message):
+    with pytest.raises(fp.InvalidInputError, match=message):
+        fp.solve_slide(board, **options)
+
+
+def test_a_goal_vouches_for_odd_letters():
+    assert fp.solve_slide("ABC/DEF/G_Z", "ABC/DEF/GZ_").moves == ["Z"]
+
+
+def test_one_slip_does_not_make_a_board_count_from_another_number():
+    plain, zero_based = "1 2 3/4 5 6/7 0 8", "0 1 2/3 4 5/6 -1 7"
+    for most, odd in ((plain, "1 2 3/4 5 6/7 0 -1"), (zero_based, "0 1 2/3 4 5/6 8 7")):
+        assert fp.solve_slide_batch([most] * 99 + [odd]).lengths.tolist() == [1] * 99 + [-1]
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (4, 4), (3, 4)])
+@pytest.mark.parametrize("walk", [11, None])
+@pytest.mark.parametrize("goal", [None, "last", "first"])
+def test_the_highest_number_as_the_blank_is_pointed_out(shape, walk, goal):
+    states = np.array([from_zero(b) for b in slide.generate(40, shape, walk=walk, seed=1)])
+    options = {"time_limit": 0} | ({"goal": goal} if goal else {})
+    blank = states[0].size - 1
+    with pytest.warns(UserWarning, match=f"give --blank {blank}") as caught:
+        fp.solve_slide_batch(states, **options)
+    assert caught[0].filename == __file__
+    with pytest.warns(UserWarning, match="--blank"):
+        (doubt,) = solved("\n".join(map(slide.format, states)), **options)[1].warnings
+    assert "--goal" not in doubt
+    for settled in (0, blank):
+        fp.solve_slide_batch(states, blank=settled, **options)
+
+
+def test_one_board_with_the_highest_number_as_the_blank(cli):
+    with pytest.warns(UserWarning, match="--blank 15"), pytest.raises(fp.PuzzleError):
+        fp.solve_slide(from_zero(scrambled(slide.goal((4, 4)), 5, seed=1)), time_limit=0)
+    assert "give --blank 8" in cli("slide", "solve", "1 2 8/0 3 5/6 4 7")[2]
+
+
+@pytest.mark.parametrize("goal", ["last", "first", "snail"])
+def test_sound_boards_raise_no_doubt(goal):
+    for seed in range(60):
+        shape, count = ((3, 3), (4, 4))[seed % 2], (1, 4, 30)[seed % 3]
+        for walk in (None, 2, 9, 20):
+            states = slide.generate(count, shape, goal=goal, walk=walk, seed=seed)
+            fp.solve_slide_batch(states, goal, time_limit=0)
+        fp.solve_slide_batch([shuffled(*shape, seed + n) for n in range(count)], time_limit=0)
+
+
+PADDED = [[2, 3, 0], [1, 0], [0]], [[2, 0, 0], [1, 0], [3]]
+PEGS = {"capacity": (3, 2, 1), "bottom_first": True}
+
+
+def test_padding_is_no_ball():
+    bare = [[2, 3], [1], []], [[2], [1], [3]]
+    options = PEGS | {"empty": 0}
+    assert fp.solve_dango(*PADDED, **options) == fp.solve_dango(*bare, **PEGS)
+    assert fp.solve_dango("23_/1_/_", "2__/1_/3", empty="_", **PEGS).moves == [(0, 2)]
+    assert fp.solve_dango_batch(PADDED[:1], PADDED[1], **options).lengths.tolist() == [1]
+    assert dango.best_moves(*PADDED, **options) == [(0, 2)]
+    assert dango.count_solutions(*PADDED, **options) == 1
+    assert dango.apply(PADDED[0], "0to2", **options) == bare[1]
+    assert dango.legal_moves(PADDED[0], **options) == dango.legal_moves(bare[0], **PEGS)
+    assert dango.format(PADDED[0], empty=0) == "23/1/"
+    assert dango.distances(PADDED[0], **options)[PADDED[1]] == 1
+    assert dango.generate(1, goal=PADDED[1], **options)[0][1] == bare[1]
+    assert dango.analyze("123000", **options).states == 36
+
+
+def test_padding_is_pointed_out():
+    with pytest.warns(UserWarning, match="--empty 0"), pytest.raises(fp.UnsolvableError):
+        fp.solve_dango(*PADDED, **PEGS)
+    with pytest.warns(UserWarning, match="--empty 0"):
+        fp.solve_dango_batch(["312 0 0", "23 0 1", "1 2 3"], goals=["0 0 312", "2 13 0", "21 0 3"])
+    with pytest.raises(fp.InvalidInputError, match="--empty 0"):
+        fp.solve_dango("1 2 3", "21 0 3")
+    with pytest.warns(UserWarning, match="give --bottom-first"):
+        fp.solve_dango(*PADDED, capacity=(3, 2, 1), empty=0)
+    with pytest.warns(UserWarning, match="--capacity 3,2,1"):
+        fp.solve_dango(*PADDED, bottom_first=True, empty=0)
+    with pytest.raises(fp.InvalidInputError, match="between two balls"):
+        fp.solve_dango("102/3", "12/3", empty=0)
+
+
+def test_the_colour_0_raises_no_doubt():
+    for balls, capacity in (("012", (3, 2, 1)), ("001122", 3)):
+        problems = dango.generate(300, balls, capacity=capacity, seed=1)
+        for start, goal in problems:
+            fp.solve_dango(start, goal, capacity=capacity)
+        starts, goals = zip(*problems, strict=True)
+        assert fp.solve_dango_batch(starts, goals=goals, capacity=capacity).ok.all()
+
+
+def test_generated_problems_say_which_end_is_the_top(cli):
+    dealt = cli("dango", "generate", 20, "--length", 9, "--bottom-first", "--seed", 1)[1]
+    assert lengths(dealt, puzzle="dango") == lengths(dealt, puzzle="dango", bottom_first=True)
+    assert set(lengths(dealt, puzzle="dango")) == {"9"}
+    frame = pd.DataFrame(read_csv(dealt))
+    assert set(fp.solve_dango_batch(frame).lengths) == {9}
+
+
+def test_an_explicit_option_is_never_overridden_in_silence(cli):
+    heights = (2, 2, 2, 2)
+    assert dango.analyze("12", capacity=heights).states == 20
+    for call in (
+        lambda: dango.analyze("12", skewers=3, capacity=heights),
+        lambda: dango.generate(1, skewers=3, capacity=heights),
+        lambda: dango.generate(1, skewers=3, goal="1/2//"),
+        lambda: dango.generate(1, "112233", start="1/2/"),
+        lambda: fp.solve_slide_batch(pd.DataFrame({"board": ["12/03"], "goal": ["12/30"]}), "last"),
+    ):
+        with pytest.raises(fp.InvalidInputError):
+            call()
+    with pytest.warns(UserWarning, match='goal="last" is not used'):
+        fp.solve_slide_batch(["12/03"], "last", goals=["12/03"])
+    with pytest.warns(UserWarning, match="despite --capacity"):
+        solved("start,goal,capacity\n1/2/,2/1/,2\n", puzzle="dango", capacity=3)
+    for arguments in (
+        "dango generate --skewers 3 --capacity 2,2,2,2",
+        "dango analyze 1/2// --skewers 3",
+        "dango play 1/2/ 2/1/ --balls 123",
+        "slide analyze 2x2 --shape 3x3",
+        "tables build 2x2 --shape 4x4",
+    ):
+        assert cli(*arguments.split())[0] == 2
+
+
+@given(boards([(3, 3)]))
+def test_a_categorical_frame_with_an_empty_blank(board):
+    states = np.array([board, HARDEST_3X3, slide.goal((3, 3))]).reshape(3, 9)
+    frame = pd.DataFrame([[tile or None for tile in row] for row in states.tolist()], dtype=object)
+    with warnings.catch_warnings(action="ignore"):
+        expected = fp.solve_slide_batch(states).lengths.tolist()
+        for kind in ("category", "Int64"):
+            assert fp.solve_slide_batch(frame.astype(kind)).lengths.tolist() == expected
+
+
+def test_no_row_aborts_a_batch():
+    class Hostile(list):
+        def __len__(self):
+            raise RuntimeError("no length")
+
+    deep = ()
+    for _ in range(200_000):
+        deep = (deep,)
+    for odd in (10**5000, deep, Hostile()):
+        rows = [odd, [[1, odd], [3, 0]], [1, 2, odd, 0]]
+        for options in ({}, {"blank": 0}):
+            batch = fp.solve_slide_batch([*rows, "1 2/0 3"], **options)
+            assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]
+        rows = [odd, [[odd], [1]], [[1], odd]]
+        batch = fp.solve_dango_batch([*rows, "1/"], goals=[*rows, "/1"])
+        assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]
