@@ -8,6 +8,8 @@ import contextlib
 import csv
 import io
 import sys
+import warnings
+from functools import partial
 from pathlib import Path
 
 import atheris
@@ -24,6 +26,12 @@ SEEDS = {
         "array([[1, 2],\n [3, 0]])",
         "# c\n2x2\n1,2\n3,x",
         "0xdab6531480c2e79f",
+        "ABC/D_E/GHF",
+        "3x2:1-2-3-4--5",
+        "+--+--+\n| 1|  |\n+--+--+\n| 3| 2|",
+        "2 3\n  1  2  3\n  4     5",
+        "ant bee/_ t9",
+        "0 -1/2 1",
     ],
     1: ["123/321/\t/133/212", "[['a', 1], []]\t[[], [1, \"a\"]]", "赤白 緑 なし\tr g/b/-"],
     2: ["6 5 4", "U2L", "[[0, 2], [1, 2]] 0to1"],
@@ -32,14 +40,23 @@ SEEDS = {
         ",0,1,2,3\n0,1,2,0,3\n",
         'sep=,\n"1 2\n0 3",x\n',
         "2\n1 2\n0 3",
+        "2 2 2\n1 2\n0 3\n\n1 2\n3 0\n",
+        "Case 1:\n1 2\n0 3\nCase 2:\n1 2\n3 0\n",
+        "id tiles  n\n 1 1 2 0 3  7\n 2 1 2 3 0  9\n",
+        "n,board\n#,(s)\n1,AB/C_\n",
     ],
     4: ['start,goal,capacity\n1/2/,2/1/,"1,2,3"\n', "1/2/\t2/1/\n"],
+    5: ["0 1/3 2", "id,board\n1,0 1/3 2\n", "0 1\n3 2\n\n0 1\n2 3\n"],
+    6: ['from,to,bottom_first\n"[[1,0],[0]]","[[0,0],[1]]",yes\n', "12 0 0,1 2 0\n"],
 }
 
 
 def board(data):
-    tiles = apply_slide(data.decode(errors="replace"), [])
-    assert apply_slide(slide.format(tiles), []) == tiles
+    written = slide.format(data.decode(errors="replace"))
+    try:
+        assert slide.format(apply_slide(written, [])) == written
+    except fp.PuzzleError as error:
+        raise AssertionError(f"{written!r} does not read back") from error
 
 
 def skewers(data):
@@ -57,21 +74,23 @@ def moves(data):
     apply_dango("123/321/", text)
 
 
-def table(data, puzzle="slide"):
+def table(data, **options):
     output = io.StringIO()
-    summary = solve_csv(io.BytesIO(data), output, puzzle=puzzle, time_limit=0.01, threads=1)
+    summary = solve_csv(io.BytesIO(data), output, time_limit=0.01, threads=1, **options)
     rows = list(csv.reader(io.StringIO(output.getvalue(), newline="")))
     assert len(rows) == summary.rows + 1
     assert len(set(map(len, rows))) == 1
 
 
 def one_input(data):
-    targets = board, skewers, moves, table, lambda rest: table(rest, "dango")
+    tables = {}, {"puzzle": "dango"}, {"blank": 3}, {"puzzle": "dango", "empty": 0}
+    targets = board, skewers, moves, *(partial(table, **options) for options in tables)
     with contextlib.suppress(fp.PuzzleError):
         targets[sum(data[:1]) % len(targets)](data[1:])
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)
     corpus = Path(sys.argv[-1])
     corpus.mkdir(exist_ok=True)
     for target, texts in SEEDS.items():

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import click
+import pytest
 from helpers import ROOT
 
 import fastpuzzle as fp
@@ -63,6 +64,7 @@ def columns(capsys):
         yield f"{' '.join(arguments[:2])} writes {capsys.readouterr().out.splitlines()[0]}"
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_public_interface(capsys):
     lines = [*python_names(), *commands(fastpuzzle_command, ["fastpuzzle"]), *columns(capsys)]
     assert lines == Path(__file__).with_name("public_interface.txt").read_text().splitlines()

@@ -152,7 +152,7 @@ def test_format_1_resumes(tmp_path):
 def test_rows_before_a_fault_in_the_file_are_kept(tmp_path):
     (tmp_path / "in.csv").write_text('board\n1 2/0 3\n"1 2\n')
     with pytest.raises(fp.InvalidInputError, match="line 3"):
-        fp.solve_csv(tmp_path / "in.csv", tmp_path / "out.csv")
+        fp.solve_csv(tmp_path / "in.csv", tmp_path / "out.csv", goal="last")
     assert (tmp_path / "out.csv.partial").read_text().endswith("1 2/0 3,optimal,1,3,\n")
     assert not (tmp_path / "out.csv").exists()
 
