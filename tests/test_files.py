@@ -96,6 +96,8 @@ def test_variants_and_their_output_give_the_clean_answers(puzzle, clean, variant
         ["puzzle,state", *(f'p{n},"{cells}"' for n, cells in enumerate(CELLS))],
         ["8,6,7;2,5,4;3,0,1", "1,2,3;4,5,6;7,0,8", "0,1,3;4,2,5;7,8,6"],
         [CELLS[0], "1,2,0,3", CELLS[2]],
+        [f'0.5\t"{cells}"\tup_left\t2026-01-02' for cells in CELLS],
+        [f"7,{cells},{extra}" for cells, extra in zip(CELLS, ["", "", "12"], strict=True)],
     ],
     ids=lambda lines: lines[0],
 )
@@ -126,7 +128,8 @@ def test_part_of_a_board_is_not_taken_for_a_smaller_one():
     "content",
     ["1 2 3 4 5 6 7 8 8\n1 2/0 3", "oops\n1 2/0 3", "1,oops\n2,1 2/0 3",
      "id,board\nx,oops\n2,1 2/0 3",
-     "1,2,3,4,5,6,7,8,8\n" + CELLS[1], "1,2,3\n" + CELLS[1], "1,2,3,4,5,6,7,8\n" + CELLS[1]],
+     "1,2,3,4,5,6,7,8,8\n" + CELLS[1], "1,2,3\n" + CELLS[1], "1,2,3,4,5,6,7,8\n" + CELLS[1],
+     "#DIV/0!,2,3,4,5,6,7,8,0\n" + CELLS[1], "about 1,2,3,4,5,6,7,8,0\n" + CELLS[1]],
 )  # fmt: skip
 def test_a_bad_first_row_is_kept(content):
     assert lengths(content) == ["", "1"]
@@ -295,6 +298,9 @@ def test_a_column_of_dates_is_named_as_such():
         ("1,2,3,4;5,6,7,8;9,10,11,12;13,14,14,0", "duplicate tile 14"),
         ("1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15 31", "a 4x4 board and one number more"),
         ("1 2 3 4 5 6 8 9 10 11 12 13 14 15 0", "a 4x4 board less one cell"),
+        ("1 2 3 4 # 6 7 8 0", "cell 5 holds '#'"),
+        ("1 2 3\n4 5 6\n# 8 0", "column 1 holds '#'"),
+        ("1,2,3,0,#REF!,5,6,7,8", "cell 5 holds '#REF!'"),
         ("1 2 3\n4 5 6\n7 8", "row 3 has 2 cells"),
         ("id," + ",".join("abcdefghi") + f"\n2,{CELLS[0]}\n3,1,2,3,0", "4 of the board's 9 cells"),
         (f"{CELLS[0]},31\n{CELLS[2]},4\n1,2,3,4,5,6,7,0,8,8,1", "where its board ends"),
@@ -309,6 +315,10 @@ def test_a_faulty_last_board_is_named_in_its_likeliest_reading(content, message)
 
 
 GRIDS = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n"
+
+
+def test_four_cells_of_a_quoted_board_are_no_board():
+    assert lengths('p0\t"[5, 0, 3, 2, 1, 6, 4, 7, 8]"\t14\n') == ["9"]
 
 
 def test_stacked_grids_beyond_the_first_block():

@@ -154,7 +154,7 @@ def damaged(grid, words, boards, generator):
     place = generator.randrange(len(cells))
     is_one_character = max(map(len, words)) == 1
     others = [word for word in words if word != cells[place]]
-    strays = ["?"] if is_one_character else ["?", "77", "2.5"]
+    strays = ["?"] if is_one_character else ["?", "77", "2.5", "#N/A"]
     if not is_one_character and (boards > 2 or "ant" not in words):  # or it is a word like any
         strays.append("oops")
     cells[place] = generator.choice(others if generator.random() < 0.7 else strays)

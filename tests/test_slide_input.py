@@ -106,6 +106,7 @@ def test_hexadecimal():
         (np.ones((3, 3), complex), "dtype is complex128"),
         (np.zeros((2, 3, 3)), "solve_slide_batch"),
         ("1 2 3 4 5 0", "--shape"),
+        ("3,1,2,7,5,6,,8,4,9", "one number more"),
         ("12345678", "ambiguous.*leading 0"),
         ("8.67254E+08", "spreadsheet"),
         ("4\n1 2 3\n4 5 6\n7 8 0", "size line says 4x4"),

@@ -18,9 +18,10 @@ from fastpuzzle._files.spaced import spacings
 from fastpuzzle._files.stacks import CountLine, OneGrid, Stack, read_count_line, stacks
 from fastpuzzle._shared.columns import Appearance, Columns, is_known_name, picked, position_columns
 from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, brief, plural
-from fastpuzzle._shared.text import is_number
+from fastpuzzle._shared.text import is_number, without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}
+_WORD = re.compile(r"[\w.]+")
 _LINES_JUDGED = 100
 _MOST_GRID_LINES = 300
 _LONGEST_GRID = 1 << 20
@@ -101,7 +102,7 @@ def _checked_delimiter(delimiter: str) -> str:
 def _is_comment(line: str) -> bool:
     """Headers such as "#,board" and ids such as "#1" are no comments."""
     text = line.strip()
-    if not text.startswith("#"):
+    if without_comment(text) or not text:
         return not text
     cells = re.split("[,;\t]", text[:1000])
     is_row = len(cells) > 1 and (cells[0] == "#" or cells[0][1:].isdigit())
@@ -138,7 +139,8 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
     held = sum(_holds(record.cells, layout.columns.start, puzzle) for record in body)
     if not is_named and _is_chance(head, records, layout, held):
         return Reading(name, Evidence(False, -1), _part_of_a_line())
-    explained = (held + (held > 0 and layout.has_header)) / len(rows)
+    titles = rows[: len(rows) - len(body) - layout.has_header]
+    explained = held / max(1, len(body) + sum(puzzle.is_attempt(" ".join(t)) for t in titles))
     if len(layout.columns.start) == len(layout.names) > 1:  # cells that may as well be one text
         evidence = Evidence(is_named and layout.is_regular, explained, layout.is_regular)
     else:
@@ -164,14 +166,28 @@ def _is_chance(head: _Head, records: list[Record], layout: Layout, held: int) ->
     left_out = [picked(record.cells, others) for record in body]
     if not isinstance(layout.dialect, Delimited) and held < 2 and any(map(is_number, left_out[0])):
         return True  # one line of 17 numbers is a faulty board
-    words = fmean(len(re.findall(r"\w+", " ".join(cells))) for cells in left_out)
-    if not words:
+    words = max(len(_WORD.findall(" ".join(cells))) for cells in left_out)
+    if words < 1 + isinstance(layout.dialect, Delimited):  # a delimiter sets one number apart
         return False
-    as_whole = [head.puzzle.likeness(head.lines[record.end_line - 1]) for record in body[:8]]
-    if 2 * as_whole.count(1) >= len(as_whole):
+    body = body[:8]
+    as_whole = [head.puzzle.likeness(head.lines[record.end_line - 1]) for record in body]
+    if 2 * as_whole.count(1) >= len(body):
         return True
     # A board and one number more is always like a larger board, and with two it often is.
-    return words >= (2 if len(body) < 3 else 3) and fmean(as_whole) >= _LIKE_A_BOARD
+    least = 2 if len(body) < 3 else 3
+    go_on = (
+        _go_on(picked(r.cells, layout.columns.start), picked(r.cells, others), least) for r in body
+    )
+    return fmean(as_whole) >= _LIKE_A_BOARD and 2 * sum(go_on) > len(body)
+
+
+def _go_on(inside: list[str], outside: list[str], least: int) -> bool:
+    """Whether the cells left out are, but for a fault, the further tiles of a larger board."""
+    tiles, rest = (_WORD.findall(" ".join(cells)) for cells in (inside, outside))
+    further = set(rest) - set(tiles)
+    if any(map(str.isdigit, tiles)):
+        further &= {"0", "x", "_", *map(str, range(len(tiles) - 1, len(tiles) + len(rest) + 1))}
+    return len(rest) >= least and len(further) >= len(rest) - 1 - len(rest) // 8
 
 
 def _part_of_a_line() -> InvalidInputError:
@@ -182,7 +198,7 @@ def _part_of_a_line() -> InvalidInputError:
 
 
 def _as_one_grid(head: _Head) -> Iterator[Reading]:
-    lines = [line for line in head.lines[head.skipped :] if line.partition("#")[0].strip()]
+    lines = [line for line in head.lines[head.skipped :] if line.strip()]
     if 2 <= len(lines) <= _MOST_GRID_LINES and sum(map(len, lines)) < _LONGEST_GRID:
         layout = Layout(OneGrid(), head.skipped, [head.puzzle.noun], Columns((0,)), [])
         if likeness := head.puzzle.likeness("".join(lines)):

@@ -73,8 +73,8 @@ def table_layout(
     body = table[top.first_data :]
     widths = [filled_width(cells) for cells in body] or [0]
     width = max(widths)
-    usual, times = Counter(widths).most_common(1)[0]
     if header is not None:
+        usual = Counter(widths).most_common(1)[0][0]
         width = max(filled_width(header), usual, min(width, len(header)))
     start, goal = (
         () if wanted is None else choose(header, width, wanted)
@@ -89,7 +89,8 @@ def table_layout(
 
     rows = table[top.header or top.first_data :]
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
-    usual_width = usual if 2 * times >= len(widths) else None
+    commonest, times = Counter(map(len, rows or table)).most_common(1)[0]
+    usual_width = commonest if 2 * times > len(rows) else None
     return Layout(
         dialect,
         records[top.first_data - 1].end_line if header else records[top.first_data].first_line,

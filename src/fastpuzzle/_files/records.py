@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from fastpuzzle._files.lines import LONGEST_ROW, row_too_long
 from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.text import without_comment
 
 WHOLE_LINE = "\x1f"  # the delimiter of a file that has one position a line
 _MOST_CELLS = 1 << 20
@@ -131,7 +132,7 @@ class Records:
                         return
 
     def _is_data(self, cells: list[str]) -> bool:
-        if is_empty(cells) or (cells[0].lstrip().startswith("#") and is_empty(cells[1:])):
+        if not cells or (not without_comment(cells[0]).strip() and is_empty(cells[1:])):
             self.skipped += 1
             return False
         return True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fastpuzzle._files.records import Reader
 from fastpuzzle._shared.columns import Appearance
+from fastpuzzle._shared.text import without_comment
 
 _GAPS = (r"\s*\t\s*|\s{2,}", r"\s+")
 _MOST_BEFORE, _MOST_AFTER = 3, 8
@@ -30,7 +31,7 @@ class Spaced(NamedTuple):
         return Reader(enumerate(map(self.cells, lines), 1))
 
     def cells(self, line: str) -> list[str]:
-        if line.lstrip().startswith("#"):
+        if not without_comment(line).strip():
             return [line]
         fields = re.split(self.gap, line.strip())
         end = max(len(fields) - self.after, self.before + 1)

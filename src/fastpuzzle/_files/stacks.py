@@ -8,12 +8,13 @@ from typing import NamedTuple
 from fastpuzzle._files.records import WHOLE_LINE, Reader
 from fastpuzzle._shared.columns import GOAL_NAMES, Appearance, simplified
 from fastpuzzle._shared.errors import InvalidInputError, brief
-from fastpuzzle._shared.text import BARS, is_rule
+from fastpuzzle._shared.text import BARS, is_rule, without_comment
 
 _TALLEST = 100
 _MOST_HELD_LINES = 5_000
 _CELL = re.compile(rf"[^][()\s,;{BARS}]+")
 _COUNT_LINE = re.compile(r"\s*(?:([0-9]{1,3})[\s,;]+([0-9]{1,3})[\s,;]+)?([0-9]{1,7})[\s,;]*")
+_ONLY_COMMENT = re.compile(r"\s*(?:#(?![\s,;]+[0-9]|[A-Z/0]+[!?]|N/A).*)?")
 _SIZE_LINE = re.compile(r"([0-9]{1,3})(?: ?[xX×] ?[0-9]{1,3}| [0-9]{1,3})")
 
 
@@ -25,7 +26,7 @@ class CountLine(NamedTuple):
 
 
 def read_count_line(line: str) -> CountLine | None:
-    if not (match := _COUNT_LINE.fullmatch(_without_comment(line))):
+    if not (match := _COUNT_LINE.fullmatch(_bare(line))):
         return None
     return CountLine(int(match[3]), (int(match[2]), int(match[1])) if match[1] else None)
 
@@ -37,7 +38,8 @@ class OneGrid(NamedTuple):
 
     def reader(self, lines: Iterable[str], strict: bool) -> Reader:
         held = [line.rstrip("\r\n") for line in lines]
-        grid = "\n".join(line for line in held if _without_comment(line).strip())
+        # A # before numbers may be a faulty cell, which is for the board's reader to judge.
+        grid = "\n".join(line for line in held if not _ONLY_COMMENT.fullmatch(line))
         return Reader(iter([(len(held), [grid])]))
 
 
@@ -67,7 +69,7 @@ class Stack(NamedTuple):
     def _blocks(self, lines: Iterable[str]) -> Iterator[_Block]:
         block = _Block([], [])
         for number, whole_line in enumerate(lines, 1):
-            line, rows = _without_comment(whole_line), block.rows
+            line, rows = _bare(whole_line), block.rows
             if not line.strip() or is_rule(line):
                 is_border = bool(line.strip() and rows and re.search(f"[{BARS}]", rows[-1][1]))
                 if not rows or is_border or not self.heeds_gaps:
@@ -151,7 +153,7 @@ class Stack(NamedTuple):
 
 def stacks(lines: list[str], puzzle: Appearance, count: CountLine | None) -> Iterator[Stack]:
     """The ways in which these lines, those below any count line, begin with a board."""
-    filled = (line for line in map(_without_comment, lines) if line.strip() and not is_rule(line))
+    filled = (line for line in map(_bare, lines) if line.strip() and not is_rule(line))
     rows = list(islice(filled, 3 * _TALLEST))
     widths = sorted(len(_CELL.findall(row)) for row in rows)
     if not rows or widths[-1] > (_TALLEST**2 if count else _TALLEST):
@@ -182,8 +184,8 @@ def _likely_heights(rows: list[str], heights: range, puzzle: Appearance) -> list
     return list(dict.fromkeys([*likely[:2], *sorted(likely)[-1:]]))
 
 
-def _without_comment(line: str) -> str:
-    return line.partition("#")[0].rstrip("\r\n")
+def _bare(line: str) -> str:
+    return without_comment(line).rstrip("\r\n")
 
 
 def _joined(rows: list[tuple[int, str]]) -> str:

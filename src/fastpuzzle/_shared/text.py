@@ -17,6 +17,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
 _RULE = re.compile(r"(?=.*(?:[-=~]{2}|[_*]{3}|[+|\u2500-\u257f]))[-=_~*+|:\s\u2500-\u257f]*")
+_COMMENT = re.compile(r"#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!)")
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 
 
@@ -35,6 +36,11 @@ def plain(text: str, longest: int = LONGEST_POSITION) -> str:
 
 def is_number(text: str) -> bool:
     return len(text) < 100 and _NUMBER.fullmatch(text) is not None
+
+
+def without_comment(line: str) -> str:
+    """A spreadsheet's error value, such as #N/A, is a faulty cell and no comment."""
+    return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def is_rule(line: str) -> bool:

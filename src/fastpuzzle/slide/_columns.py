@@ -1,6 +1,7 @@
 """What boards look like in a table, for finding their columns."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -18,6 +19,7 @@ from fastpuzzle.slide._labels import (
 from fastpuzzle.slide._parse import read_tiles
 from fastpuzzle.slide._text import nearness
 
+_NUMBER = re.compile(r"(?<![\w.-])-?[0-9]+(?![\w.-])")
 _MOST_LEADING_COLUMNS = 32
 _MOST_CELLS_TRIED = 50_000
 _WORTH_OF_FAULTY = 0.9  # so that a faulty board never counts as much as a sound one
@@ -43,7 +45,7 @@ class BoardColumns:
         # Any part of a board of other labels is a board too.
         has_shape = board.cols > 0 or fits(len(board.tiles), self.shape)
         tiles = board.labels[1:]
-        are_words = is_word(tiles[0]) and strays_from_alphabet(tiles) is None
+        are_words = len(tiles) > 3 and is_word(tiles[0]) and strays_from_alphabet(tiles) is None
         return has_shape and (are_words or self._convention.any_labels)
 
     def likeness(self, text: str) -> float:
@@ -53,7 +55,7 @@ class BoardColumns:
         digits = sum(map(str.isdigit, text))
         if digits >= 3 and digits > 2 * sum(map(str.isalpha, text)):
             return True
-        return not digits and "_" in text and nearness(text, self.shape) > 0
+        return (digits >= 3 or "_" in text) and nearness(text, self.shape) > 0
 
     def spreads(self, rows: Sequence[Sequence[object]]) -> list[range]:
         """Runs of columns that hold a board's cells: one if it is clear which, else several.
@@ -67,8 +69,16 @@ class BoardColumns:
         most_numbers = 0
         for row in rows:
             numbers = self._numbers(row[: MOST_CELLS + _MOST_LEADING_COLUMNS])
-            most_numbers = max(most_numbers, len(numbers) - numbers.count(None))
+            written = sum(len(_NUMBER.findall(c)) if isinstance(c, str) else 1 for c in row[:32])
+            most_numbers = max(most_numbers, written)
             runs = list(self._sound_runs(row, numbers))
+            # Tiles count from 0 only where they cannot count from 1.
+            from_1 = [run for run in runs if not {0, -1} <= set(numbers[run.start : run.stop])]
+            runs = (
+                from_1
+                if max(map(len, from_1), default=0) == max(map(len, runs), default=0)
+                else runs
+            )
             if (
                 not runs
                 and len(row) > 3

@@ -3,7 +3,6 @@
 import re
 import string
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
 from fastpuzzle._shared.errors import InvalidInputError, brief
@@ -23,7 +22,9 @@ def cuts(lines: list[str]) -> Iterator[Cut]:
     if any(bracket in line for line in lines for bracket in "[](){}"):
         yield from _cuts_of_list("\n".join(lines))
     elif len(lines) > 1:
-        yield from _cuts_of_rows([row.rstrip("/") for row in _without_borders(lines)])
+        rows = [row.rstrip("/") for row in _without_borders(lines)]
+        yield from _cuts_of_rows(rows)
+        yield from _cuts_with_gap(rows)
     elif re.fullmatch(r"0[xX][0-9a-fA-F]{15,16}", lines[0].strip()):
         yield _characters([lines[0].strip()[2:].zfill(16)])
     else:
@@ -55,14 +56,15 @@ def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
         for kept in (width, width + 1):
             if not any(cell.strip() for row in cut for cell in row[kept:]):
                 yield [row[:kept] for row in cut]
-        yield [_split(row.replace(",", " ").strip(), r"\s+") for row in rows]
+        # One empty cell amid a flat board is its blank, unless it has another.
+        inner = [cell.strip() for cell in _without_empty_end(cut[0])[1:]]
+        if len(rows) > 1 or inner.count("") != 1 or re.search(r"\b0\b|-1|[xX_.*]", whole):
+            yield [_split(row.replace(",", " ").strip(), r"\s+") for row in rows]
         return
     words = [_split(row.strip(), r"\s+") for row in rows]
     spaced = any(len(row) > 1 for row in words)
     if spaced:
         yield words
-        if with_gap := _with_gap(rows, words):
-            yield with_gap
     for joint in "-_":
         if whole.count(joint) > 1:
             yield [_split(row.strip(), joint) for row in rows]
@@ -81,31 +83,29 @@ def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
         yield [[row.strip() for row in rows]]
 
 
-def _with_gap(rows: list[str], words: Cut) -> Cut | None:
+def _cuts_with_gap(rows: list[str]) -> Iterator[Cut]:
     """An aligned grid in which one row has nothing under one column."""
-    width = max(map(len, words))
-    short = [number for number, row in enumerate(words) if len(row) < width]
-    if len(short) != 1 or len(words[short[0]]) != width - 1:
-        return None
     spans = [[word.span() for word in re.finditer(r"\S+", row)] for row in rows]
+    width = max(map(len, spans))
+    short = [number for number, row in enumerate(spans) if len(row) < width]
+    if len(short) != 1 or len(spans[short[0]]) != width - 1:
+        return
     own = spans.pop(short[0])
-    columns = [
-        (min(start for start, _ in column), max(end for _, end in column))
+    # What all the cells of a column cover, however they are aligned.
+    cores = [
+        (max(start for start, _ in column), min(end for _, end in column))
         for column in zip(*spans, strict=True)
     ]
-    under = [[c for c, (a, b) in enumerate(columns) if a < end and start < b] for start, end in own]
+    under = [[c for c, (a, b) in enumerate(cores) if a < end and start < b] for start, end in own]
     gaps = set(range(width)).difference(*under)
-    if len(gaps) != 1 or any(len(found) != 1 for found in under):
-        return None
+    if len(gaps) != 1 or any(len(found) != 1 for found in under) or any(a >= b for a, b in cores):
+        return
     gap = gaps.pop()
-    is_aligned = all(left[1] < right[0] for left, right in pairwise(columns))
     # A row that merely stops short may have lost any of its cells, unless padding holds them.
-    is_shown = len(rows[short[0]]) > columns[gap][0] or any("  " in row.strip() for row in rows)
-    if not (is_aligned and is_shown):
-        return None
-    filled = [list(row) for row in words]
-    filled[short[0]].insert(gap, "")
-    return filled
+    if len(rows[short[0]]) > cores[gap][0] or any("  " in row.strip() for row in rows):
+        cut = [row.split() for row in rows]
+        cut[short[0]].insert(gap, "")
+        yield cut
 
 
 def _cuts_of_list(text: str) -> Iterator[Cut]:

@@ -10,7 +10,7 @@ import re
 from contextlib import suppress
 
 from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._shared.text import plain
+from fastpuzzle._shared.text import plain, without_comment
 from fastpuzzle.slide._board import Board, Shape, fits, flat_shape, read_shape, shape_text
 from fastpuzzle.slide._cells import board_from_cells, board_from_rows
 from fastpuzzle.slide._cuts import Cut, cuts
@@ -69,8 +69,22 @@ def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:
     text, size = plain(text), None
     if prefix := _SIZE_PREFIX.match(text):
         text, size = text[prefix.end() :], read_shape((int(prefix[2]), int(prefix[1])))
-    lines = (line.partition("#")[0] for line in text.splitlines())
-    return [line for line in lines if line.strip()], size
+    lines = [line for line in text.splitlines() if line.strip()]
+    if "#" in text and not _has_hash_for_a_cell(lines):
+        lines = [line for line in map(without_comment, lines) if line.strip()]
+    return lines, size
+
+
+def _has_hash_for_a_cell(lines: list[str]) -> bool:
+    """What stands before it is often a smaller board, and the rest would pass for a comment."""
+    comment = "\n".join(line.partition("#")[2] for line in lines)
+    if len(re.findall("[0-9]+", comment)) < 2 or any(map(str.isalpha, comment)):
+        return False
+    try:
+        likely = (cut for cut in cuts(lines) if all(_likelihood(cut)))
+        return any(cell.strip() == "#" for cut in likely for row in cut for cell in row)
+    except PuzzleError:
+        return False
 
 
 def _read_eight_digits(line: str, convention: Convention) -> Board:
