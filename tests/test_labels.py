@@ -96,6 +96,7 @@ def test_the_commands_take_labels(cli):
     [
         ("ABC/D_E/GHE", {}, "duplicate tile 'E'"),
         ("ABC/D_E/GHZ", {}, "'Z' does not belong.*goal"),
+        ("A B C/D _ E/G H FF", {}, "'FF' does not belong"),
         ("ABC/D_E/GH7", {}, "row 3, column 3 holds '7'"),
         ("ABC/DIE/GHF", {}, "no blank"),
         ("id,board,note,", {}, "needs _"),

@@ -13,6 +13,7 @@ import fastpuzzle as fp
 BOARD = "1 2/0 3\n"
 WRITERS = {
     "batch": "slide batch in.txt --goal last -o",
+    "batch with a goal": "slide batch - --goal in.txt -o",
     "generate": "slide generate --goal in.txt --shape 2x2 -o",
     "dango generate": "dango generate -o",
     "analyze": "slide analyze 2x2 --goal in.txt --csv",
@@ -48,9 +49,9 @@ def test_a_failed_write_keeps_the_earlier_file(command, cli, folder, monkeypatch
     (folder / "out").write_text("earlier")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", no_room)
-        assert cli(*command.split(), "out")[0] == 2
+        assert cli(*command.split(), "out", typed=BOARD)[0] == 2
     assert (folder / "out").read_text() == "earlier"
-    assert cli(*command.split(), "out")[0] == 0
+    assert cli(*command.split(), "out", typed=BOARD)[0] == 0
     assert (folder / "out").read_text() != "earlier"
     assert set(names(folder)) <= {"in.txt", "out", "out.partial.1"}
 

@@ -119,8 +119,14 @@ class Sheet(NamedTuple):
             if len(run) > 1 and len(cells) <= max(run):
                 return f"the row has {len(picked(cells, run))} of the board's {len(run)} cells"
         width = filled_width(cells)
-        if usual is None or width <= usual or max(start) + 1 == self.width:
+        if usual is None or max(start) + 1 == self.width:
             return None
+        unclear = (
+            f"the row has {len(cells)} cells, not {usual}, so it is unclear where its board ends"
+        )
+        if width <= usual:
+            is_short = len(cells) < min(usual, self.width)
+            return unclear if is_short and len(start) > 1 and layout.has_number_after else None
         spill = cells[max(start) + 1 : max(start) + 1 + width - usual]
         if len(start) > 1:
             is_spilt = all(cell.strip().isdigit() for cell in cells[max(start) + 1 : width])
@@ -128,9 +134,7 @@ class Sheet(NamedTuple):
             is_spilt = len(re.findall("[0-9]+", " ".join(spill))) > 2 and bool(
                 self.puzzle.likeness(",".join([cells[start[0]], *spill]))
             )
-        if is_spilt:
-            return f"the row has {width} cells, not {usual}, so it is unclear where its board ends"
-        return None
+        return unclear if is_spilt else None
 
     def _folded(self, cells: list[str]) -> list[str]:
         """Surplus cells join the capacity, as in 3,2,1, or else the last column. None is lost."""

@@ -9,24 +9,32 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import mul
-from statistics import fmean
 from typing import NamedTuple
 
-from fastpuzzle._files.layout import Hints, Layout, Record, sample_records, table_layout
+from fastpuzzle._files.fragments import LIKE_A_BOARD, takes_fragments
+from fastpuzzle._files.layout import Hints, Layout, sample_records, table_layout
 from fastpuzzle._files.records import WHOLE_LINE, Delimited, Dialect, split_lines
 from fastpuzzle._files.spaced import spacings
 from fastpuzzle._files.stacks import CountLine, OneGrid, Stack, read_count_line, stacks
 from fastpuzzle._shared.columns import Appearance, Columns, is_known_name, picked, position_columns
 from fastpuzzle._shared.errors import InvalidInputError, PuzzleError, brief, plural
-from fastpuzzle._shared.text import is_number, without_comment
+from fastpuzzle._shared.text import without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}
-_WORD = re.compile(r"[\w.]+")
+_GOAL = r"(?:goal|target|final|end|solved|to)(?:[ _]?(?:state|board|position))?"
+# Such a name before a board, or as a title or a comment above one.
+_GOAL_TITLE = re.compile(
+    rf"^[ \t]*({_GOAL}(?=[:=,;\s]+(?:[0-9\[(]|\w\b))"
+    rf"|[# ]*{_GOAL}(?=[ 0-9]*[:=]?[ \t]*[\r\n]\W*(?:[0-9]|\w\b)))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FRAGMENTS = (
+    "each line seems to be one board, of which this delimiter would take a part; leave out "
+    "--delimiter, or choose the columns with --column"
+)
 _LINES_JUDGED = 100
 _MOST_GRID_LINES = 300
 _LONGEST_GRID = 1 << 20
-_LIKE_A_BOARD = 0.65
-_OTHER_HEIGHT = 0.9  # for a stack in which gaps, not its own height, divide the grids
 
 
 class Evidence(NamedTuple):
@@ -36,6 +44,9 @@ class Evidence(NamedTuple):
     explained: float
     has_columns: bool = False
     is_usable: bool = False
+
+
+_BEST_EVIDENCE = Evidence(True, 1, True, True)
 
 
 class Reading(NamedTuple):
@@ -65,30 +76,75 @@ def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
         skipped += 1
     head = _Head(lines, skipped, is_all, puzzle, hints)
     readings = _readings(head, [_checked_delimiter(delimiter) for delimiter in delimiters])
-    best = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
-    if isinstance(best.outcome, PuzzleError):
-        raise best.outcome
-    return best.outcome._replace(notes=[best.name, *best.outcome.notes])
+    name, _, layout = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
+    if isinstance(layout, PuzzleError):
+        raise layout
+    return _with_doubt_of_goals(head, layout._replace(notes=[name, *layout.notes]))
 
 
 def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
-    tables = []
-    for delimiter in delimiters:
-        tables.append(_as_delimited(head, delimiter))
-        if all(tables[-1].evidence) and tables[-1].evidence.explained == 1:
-            break
-    table = max(tables, key=lambda reading: reading.evidence)
+    count = _count_line(head)
+    # A lone number at the top is no row of a table. Three may be a faulty one.
+    below = head._replace(skipped=head.skipped + 1) if count and not count.shape else head
+    table = _counted(_as_delimited(below, delimiters), below, head)
     yield table
-    if table.evidence.explained == 1 or not head.puzzle.has_grids:
+    # Lines that are mostly boards cannot stack into any.
+    if not head.puzzle.has_grids or (
+        table.evidence.explained > 0.5 and not (count and count.shape)
+    ):
         return
     hints = head.hints
     if hints.column is None and hints.goal_column is None and not hints.header:
         if head.is_all:
             yield from _as_one_grid(head)
-        yield from _as_stacks(head)
+        yield from _as_stacks(head, count)
     if hints.delimiter is None:
-        for dialect in spacings(head.lines[head.skipped :], head.puzzle):
-            yield _as_table(head, dialect, "delimiter: spaces")
+        for dialect in spacings(head.lines[below.skipped :], head.puzzle):
+            yield _counted(_as_table(below, dialect, "delimiter: spaces"), below, head)
+
+
+def _count_line(head: _Head) -> CountLine | None:
+    first, *rest = head.lines[head.skipped : head.skipped + 3] or [""]
+    # A line that is as long as the next may be a faulty board such as 1231.
+    is_shorter = len(first.strip()) < max((len(line.strip()) for line in rest), default=0)
+    count = read_count_line(first)
+    if count and (count.shape or is_shorter) and not head.hints.header:
+        return None if head.puzzle.is_position(first) else count
+    return None
+
+
+def _counted(reading: Reading, below: _Head, head: _Head) -> Reading:
+    """A table that was read below a count line, with what that line says."""
+    if below is head or not isinstance(layout := reading.outcome, Layout):
+        return reading
+    line = head.lines[head.skipped].strip()
+    first_rows = head.lines[layout.first_line : layout.first_line + 3]
+    is_size = any(head.puzzle.is_position(f"{line}\n{row}") for row in first_rows)
+    count = None if is_size or layout.has_header else read_count_line(line)
+    notes = [_left_out(head), *layout.notes]
+    return reading._replace(
+        outcome=layout._replace(notes=notes, stated_rows=count and count.boards)
+    )
+
+
+def _left_out(head: _Head) -> str:
+    return f"left out the first line: {brief(head.lines[head.skipped].strip())}"
+
+
+def _with_doubt_of_goals(head: _Head, layout: Layout) -> Layout:
+    """A start and then its goal must not pass for two boards."""
+    if layout.has_header or not head.puzzle.has_grids:
+        return layout
+    title = _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MOST_GRID_LINES]))
+    if title is None:
+        return layout
+    doubt = (
+        f"the board at {brief(title[1])} seems to be a goal, not one to solve; give it with "
+        "--goal, or put starts and goals in two columns"
+    )
+    if not isinstance(layout.dialect, Delimited):
+        raise InvalidInputError(doubt)
+    return layout._replace(doubts=(doubt,))
 
 
 def _checked_delimiter(delimiter: str) -> str:
@@ -109,12 +165,16 @@ def _is_comment(line: str) -> bool:
     return not is_row and not (len(cells) > 1 and any(map(is_known_name, cells)))
 
 
-def _as_delimited(head: _Head, delimiter: str) -> Reading:
-    spaced = re.compile(rf'(?:^|{re.escape(delimiter)}) +"')
-    dialect = Delimited(delimiter, any(map(spaced.search, head.lines[:60])))
-    return _as_table(
-        head, dialect, f"delimiter: {_DELIMITER_NAMES.get(delimiter, brief(delimiter))}"
-    )
+def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
+    tables = []
+    for delimiter in delimiters:
+        spaced = re.compile(rf'(?:^|{re.escape(delimiter)}) +"')
+        dialect = Delimited(delimiter, any(map(spaced.search, head.lines[:60])))
+        name = f"delimiter: {_DELIMITER_NAMES.get(delimiter, brief(delimiter))}"
+        tables.append(_as_table(head, dialect, name))
+        if tables[-1].evidence == _BEST_EVIDENCE:
+            break
+    return max(tables, key=lambda reading: reading.evidence)
 
 
 def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
@@ -137,8 +197,9 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
 
     body = [record for record in records if record.first_line >= layout.first_line]
     held = sum(_holds(record.cells, layout.columns.start, puzzle) for record in body)
-    if not is_named and _is_chance(head, records, layout, held):
-        return Reading(name, Evidence(False, -1), _part_of_a_line())
+    is_guessed = puzzle.has_grids and not is_named and head.hints.column is None
+    if is_guessed and takes_fragments(layout, body, held, head.lines, puzzle):
+        return Reading(name, Evidence(False, -1), InvalidInputError(_FRAGMENTS))
     titles = rows[: len(rows) - len(body) - layout.has_header]
     explained = held / max(1, len(body) + sum(puzzle.is_attempt(" ".join(t)) for t in titles))
     if len(layout.columns.start) == len(layout.names) > 1:  # cells that may as well be one text
@@ -152,51 +213,6 @@ def _holds(row: list[str], columns: Sequence[int], puzzle: Appearance) -> bool:
     return puzzle.is_position(",".join(picked(row, columns)))
 
 
-def _is_chance(head: _Head, records: list[Record], layout: Layout, held: int) -> bool:
-    """Whether the columns that hold boards are only a part of each line's board."""
-    others = [c for c in range(len(layout.names)) if c not in layout.columns.start]
-    body = [record for record in records if record.first_line >= layout.first_line]
-    if not (others and body and head.puzzle.has_grids) or head.hints.column is not None:
-        return False
-    if layout.has_header:  # which is no header, if it is a board and does not number the cells
-        names = [name.strip() for name in picked(layout.names, layout.columns.start)]
-        is_numbering = names[1:4] in (["1", "2", "3"], ["2", "3", "4"]) and names[0].isdigit()
-        if is_numbering or not head.puzzle.likeness(head.lines[layout.first_line - 1]):
-            return False
-    left_out = [picked(record.cells, others) for record in body]
-    if not isinstance(layout.dialect, Delimited) and held < 2 and any(map(is_number, left_out[0])):
-        return True  # one line of 17 numbers is a faulty board
-    words = max(len(_WORD.findall(" ".join(cells))) for cells in left_out)
-    if words < 1 + isinstance(layout.dialect, Delimited):  # a delimiter sets one number apart
-        return False
-    body = body[:8]
-    as_whole = [head.puzzle.likeness(head.lines[record.end_line - 1]) for record in body]
-    if 2 * as_whole.count(1) >= len(body):
-        return True
-    # A board and one number more is always like a larger board, and with two it often is.
-    least = 2 if len(body) < 3 else 3
-    go_on = (
-        _go_on(picked(r.cells, layout.columns.start), picked(r.cells, others), least) for r in body
-    )
-    return fmean(as_whole) >= _LIKE_A_BOARD and 2 * sum(go_on) > len(body)
-
-
-def _go_on(inside: list[str], outside: list[str], least: int) -> bool:
-    """Whether the cells left out are, but for a fault, the further tiles of a larger board."""
-    tiles, rest = (_WORD.findall(" ".join(cells)) for cells in (inside, outside))
-    further = set(rest) - set(tiles)
-    if any(map(str.isdigit, tiles)):
-        further &= {"0", "x", "_", *map(str, range(len(tiles) - 1, len(tiles) + len(rest) + 1))}
-    return len(rest) >= least and len(further) >= len(rest) - 1 - len(rest) // 8
-
-
-def _part_of_a_line() -> InvalidInputError:
-    return InvalidInputError(
-        "each line seems to be one board, of which this delimiter would take a part; leave out "
-        "--delimiter, or choose the columns with --column"
-    )
-
-
 def _as_one_grid(head: _Head) -> Iterator[Reading]:
     lines = [line for line in head.lines[head.skipped :] if line.strip()]
     if 2 <= len(lines) <= _MOST_GRID_LINES and sum(map(len, lines)) < _LONGEST_GRID:
@@ -205,9 +221,9 @@ def _as_one_grid(head: _Head) -> Iterator[Reading]:
             yield Reading("the file is one grid", Evidence(False, likeness), layout)
 
 
-def _as_stacks(head: _Head) -> Iterator[Reading]:
+def _as_stacks(head: _Head, count: CountLine | None) -> Iterator[Reading]:
     lines = head.lines[head.skipped :]
-    if lines and (count := read_count_line(lines[0])):
+    if count is not None:
         for stack in stacks(lines[1:], head.puzzle, count):
             yield from _as_stack(head, stack, count)
     for stack in stacks(lines, head.puzzle, None):
@@ -226,24 +242,24 @@ def _as_stack(head: _Head, stack: Stack, count: CountLine | None) -> Iterator[Re
         if count == (stack.height, None) and not (is_counted and head.is_all):
             count = None  # it is the size of every grid
     # A count that is wrong may be a faulty board, or the size line of one grid.
-    if not is_counted and (stack.height == 1 or (len(texts) < 2 and not stack.has_titles)):
+    likeness = list(map(head.puzzle.likeness, texts))
+    is_several = len(texts) > 1 or stack.has_titles
+    if not is_counted and (stack.height == 1 or not is_several or (count and 1 not in likeness)):
         return
     heights = [text.count("\n") + 1 for text in texts]
     # Any line can be called a title, so a title is only half explained.
     titles = sum(len(record) > 1 and bool(record[0]) for record in records)
-    explained = sum(map(mul, map(head.puzzle.likeness, texts), heights)) + titles / 2
+    explained = sum(map(mul, likeness, heights)) + titles / 2
     explained /= max(1, sum(heights) + titles)
-    explained *= 1 if 2 * heights.count(stack.height) >= len(heights) else _OTHER_HEIGHT
     names = [*["title"] * stack.has_titles, head.puzzle.noun]
-    notes = [f"left out the first line: {brief(head.lines[head.skipped].strip())}"]
     layout = Layout(
         stack,
         first_line,
         names,
         Columns((len(names) - 1,)),
-        notes * (first_line - head.skipped),
+        [_left_out(head)] * (first_line - head.skipped),
         stated_rows=count.boards if count else None,
     )
     lines_each = "one a line" if stack.height == 1 else f"grids of {plural(stack.height, 'row')}"
-    if explained >= _LIKE_A_BOARD / 2:
+    if explained >= LIKE_A_BOARD / 2:
         yield Reading(f"the boards are {lines_each}", Evidence(False, explained), layout)

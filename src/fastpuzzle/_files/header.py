@@ -101,7 +101,11 @@ def _top_by_content(
         texts = [_cells(record, columns) for columns in holders]
         if any(puzzle.is_position(text) or puzzle.is_attempt(text) for text in texts):
             return True
-        if len(holders[0]) > 1 and 4 * len({*record} & {*records[-1]}) >= 3 * len(record):
+        if (
+            len(holders[0]) > 1
+            and len(record) > 3
+            and 4 * len({*record} & {*records[-1]}) >= 3 * len(record)
+        ):
             return True  # a faulty board of words
         return len(record) > holders[0][-1] and any(
             is_number(cell) and _is_numeric(records, c) for c, cell in enumerate(record[:256])

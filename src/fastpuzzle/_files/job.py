@@ -65,7 +65,8 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         sheet = Sheet(layout, job.task.appearance, job.notation, job.raw_cells)
         sample = RecordSource(Records([head], layout.dialect, layout.first_line)).take(SAMPLE_ROWS)
         plan = job.task.plan(sheet.problems(sample.records), layout.columns)
-        for doubt in plan.warnings:
+        early_doubts = [*layout.doubts, *plan.warnings]
+        for doubt in early_doubts:
             warn(doubt)
         prefix = _free_prefix(layout.names, job.prefix)
         header = write_rows(
@@ -114,7 +115,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
     for doubt in doubts:
         warn(doubt)
     totals = {status: counts[status] for status in STATUSES}
-    return Summary(totals, tuple(notes), (*plan.warnings, *doubts), now() - started)
+    return Summary(totals, tuple(notes), (*early_doubts, *doubts), now() - started)
 
 
 def _free_prefix(names: Sequence[str], wanted: str | None) -> str:

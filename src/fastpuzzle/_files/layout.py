@@ -11,6 +11,7 @@ from fastpuzzle._shared.columns import (
     choose,
     find_columns,
     label,
+    picked,
     simplified,
 )
 from fastpuzzle._shared.errors import PuzzleError, brief, plural
@@ -37,7 +38,9 @@ class Layout(NamedTuple):
     has_header: bool = False
     is_regular: bool = False  # all rows seen are of one width
     usual_width: int | None = None  # a row with more cells has too many
+    has_number_after: bool = False  # in the column after the board's, which it could take in
     stated_rows: int | None = None  # by a count line
+    doubts: tuple[str, ...] = ()
 
 
 class Record(NamedTuple):
@@ -91,6 +94,7 @@ def table_layout(
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
     commonest, times = Counter(map(len, rows or table)).most_common(1)[0]
     usual_width = commonest if 2 * times > len(rows) else None
+    after = [cell for cells in body for cell in picked(cells, [max(columns.start) + 1])]
     return Layout(
         dialect,
         records[top.first_data - 1].end_line if header else records[top.first_data].first_line,
@@ -100,6 +104,7 @@ def table_layout(
         has_header=header is not None,
         is_regular=is_regular and (header is None or filled_width(header) == width),
         usual_width=usual_width if header is None else width,
+        has_number_after=2 * sum(cell.strip().isdigit() for cell in after) > len(body),
     )
 
 

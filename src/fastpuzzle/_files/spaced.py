@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
+from fastpuzzle._files.fragments import further_tiles
 from fastpuzzle._files.records import Reader
 from fastpuzzle._shared.columns import Appearance
 from fastpuzzle._shared.text import without_comment
@@ -44,27 +45,24 @@ def spacings(lines: list[str], puzzle: Appearance) -> Iterator[Spaced]:
     tried = filled[: _LINES_TRIED // 2] + filled[_LINES_TRIED // 2 :][-_LINES_TRIED // 2 :]
     for gap in _GAPS:
         votes = Counter(way for line in tried for way in _ways(line, gap, puzzle))
-        best = [way for way, count in votes.items() if count == max(votes.values())]
+        # Of the ways that suit most lines, the one that leaves out least.
+        most = max(votes.values(), default=0)
+        ranks = {way: (-way.before - way.after, n) for way, n in votes.items() if 2 * n > most}
+        best = [way for way, rank in ranks.items() if rank == max(ranks.values())]
         # Two boards on a line, each one field, are two columns whichever is called the board.
-        if best and all(
-            way.cells(line) == best[0].cells(line) for way in best for line in tried[-1:]
-        ):
+        if len({tuple(way.cells(tried[-1])) for way in best}) == 1:
             yield best[0]
 
 
-def _ways(line: str, gap: str, puzzle: Appearance) -> list[Spaced]:
-    """Those that leave out the fewest fields."""
+def _ways(line: str, gap: str, puzzle: Appearance) -> Iterator[Spaced]:
     fields = re.split(gap, line.strip())
     words = len(re.findall(r"\w+", line))
-    found: list[Spaced] = []
-    margins = product(range(_MOST_BEFORE + 1), range(_MOST_AFTER + 1))
-    for before, after in sorted(margins, key=sum)[1:]:
-        if before + after >= len(fields) or (found and before + after > sum(found[0][1:3])):
-            break
-        middle = fields[before : len(fields) - after]
-        board = " ".join(middle)
-        # A few numbers among many make a small board by chance.
-        is_main = " " not in board or 2 * len(re.findall(r"\w+", board)) >= words
-        if is_main and puzzle.is_position(board):
-            found.append(Spaced(gap, before, after))
-    return found
+    for before, after in product(range(_MOST_BEFORE + 1), range(_MOST_AFTER + 1)):
+        if 0 < before + after < len(fields):
+            board = " ".join(fields[before : len(fields) - after])
+            # A few numbers among many make a small board by chance.
+            is_main = " " not in board or 2 * len(re.findall(r"\w+", board)) >= words
+            outside = fields[:before] + fields[len(fields) - after :]
+            is_fragment = any(map(str.isdigit, board)) and further_tiles([board], outside) > 3
+            if is_main and not is_fragment and puzzle.is_position(board):
+                yield Spaced(gap, before, after)

@@ -1,12 +1,13 @@
 """Files that hold boards one below the other, as grids or a line each, perhaps under a count."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, product
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from fastpuzzle._files.records import WHOLE_LINE, Reader
-from fastpuzzle._shared.columns import GOAL_NAMES, Appearance, simplified
+from fastpuzzle._shared.columns import Appearance
 from fastpuzzle._shared.errors import InvalidInputError, brief
 from fastpuzzle._shared.text import BARS, is_rule, without_comment
 
@@ -14,6 +15,7 @@ _TALLEST = 100
 _MOST_HELD_LINES = 5_000
 _CELL = re.compile(rf"[^][()\s,;{BARS}]+")
 _COUNT_LINE = re.compile(r"\s*(?:([0-9]{1,3})[\s,;]+([0-9]{1,3})[\s,;]+)?([0-9]{1,7})[\s,;]*")
+_WORDS = re.compile(r"[^\W\d_]{2}")
 _ONLY_COMMENT = re.compile(r"\s*(?:#(?![\s,;]+[0-9]|[A-Z/0]+[!?]|N/A).*)?")
 _SIZE_LINE = re.compile(r"([0-9]{1,3})(?: ?[xX×] ?[0-9]{1,3}| [0-9]{1,3})")
 
@@ -28,7 +30,8 @@ class CountLine(NamedTuple):
 def read_count_line(line: str) -> CountLine | None:
     if not (match := _COUNT_LINE.fullmatch(_bare(line))):
         return None
-    return CountLine(int(match[3]), (int(match[2]), int(match[1])) if match[1] else None)
+    count = CountLine(int(match[3]), (int(match[2]), int(match[1])) if match[1] else None)
+    return count if count.boards and min(count.shape or (2,)) > 1 else None
 
 
 class OneGrid(NamedTuple):
@@ -63,20 +66,24 @@ class Stack(NamedTuple):
 
     def reader(self, lines: Iterable[str], strict: bool) -> Reader:
         """Unless `strict`, lines that do not divide into boards are cut all the same."""
-        blocks = self._blocks(lines)
+        blocks = self.blocks(lines)
         return Reader(record for block in blocks for record in self._records(block, strict))
 
-    def _blocks(self, lines: Iterable[str]) -> Iterator[_Block]:
+    def blocks(self, lines: Iterable[str]) -> Iterator[_Block]:
         block = _Block([], [])
-        for number, whole_line in enumerate(lines, 1):
-            line, rows = _bare(whole_line), block.rows
+        for number, (line, following) in enumerate(pairwise(map(_bare, chain(lines, [""]))), 1):
+            rows = block.rows
             if not line.strip() or is_rule(line):
                 is_border = bool(line.strip() and rows and re.search(f"[{BARS}]", rows[-1][1]))
                 if not rows or is_border or not self.heeds_gaps:
                     continue
                 yield block
                 block = _Block([], [])
-            elif self.has_titles and self._is_title(line) and self._ends_grid(rows, line):
+            elif (
+                self.has_titles
+                and self._is_title(line, following)
+                and self._ends_grid(rows, line, following)
+            ):
                 if rows:
                     yield block
                     block = _Block([], [])
@@ -92,31 +99,30 @@ class Stack(NamedTuple):
         elif block.titles:  # of no board, so they are kept as a faulty one
             yield _Block([], [(number, " ".join(block.titles))])
 
-    def _is_title(self, line: str) -> bool:
+    def _is_title(self, line: str, following: str) -> bool:
         """Words, a board's number or its size."""
         cells = _CELL.findall(line)
-        if re.search(r"[^\W\d_]{2}", line):
+        if _WORDS.search(line):
             is_row = len(cells) == self.width == 1 and not line.rstrip().endswith(":")
             return not is_row and sum(map(str.isdigit, cells)) < max(2, self.width - 1)
         if _SIZE_LINE.fullmatch(line):
-            return len(cells) != self.width
+            return len(cells) == 1 or len(_CELL.findall(following)) != 2
         return len(cells) == 1 and (self.width > 1 or len(cells[0].rstrip(".:")) < self.height)
 
-    def _ends_grid(self, rows: list[tuple[int, str]], title: str) -> bool:
-        """Within a grid, words are a faulty row."""
-        may_differ = len(rows) > self.height or not re.search(r"[^\W\d_]{2}", title)
+    def _ends_grid(self, rows: list[tuple[int, str]], title: str, following: str) -> bool:
+        """Within a grid, words are a faulty row. A number with no grid below it is a short row."""
+        has_words = _WORDS.search(title)
+        if rows and not has_words and (not following.strip() or _WORDS.search(following)):
+            return False
+        may_differ = len(rows) > self.height or not has_words
         return not len(rows) % self.height or (may_differ and self._is_board(rows))
 
     def _is_board(self, rows: list[tuple[int, str]]) -> bool:
-        return len(rows) <= _TALLEST and self.puzzle.is_position(_joined(rows))
+        """Be it a faulty one, whose halves may pass for boards. Two boards share their tiles."""
+        return len(rows) <= _TALLEST and self.puzzle.likeness(_joined(rows)) > 0
 
     def _records(self, block: _Block, strict: bool) -> Iterator[tuple[int, list[str]]]:
         titles, rows = block
-        if strict and (goal := next((t for t in titles if _names_goal(t)), None)):
-            raise InvalidInputError(
-                f"the grid under {brief(goal)} seems to be a goal, not a board to solve; "
-                "give it with --goal, or put starts and goals in two columns"
-            )
         height = self.height
         if height > 1 and len(rows) != height and (len(rows) < 2 * height or self._is_board(rows)):
             height = len(rows)
@@ -139,11 +145,8 @@ class Stack(NamedTuple):
         if self.stated is not None:
             rows, cols = self.stated
             if self.height == 1:
-                return (
-                    ""
-                    if self.puzzle.shape or rows * cols == width == rows**2
-                    else f"{cols}x{rows}:"
-                )
+                is_plain = self.puzzle.shape or rows * cols == width == rows**2
+                return "" if is_plain else f"{cols}x{rows}:"
             if (len(grid), width) not in (self.stated, self.stated[::-1], (self.height, 1)):
                 return f"{rows}x{cols}\n"
         elif len(grid) < self.height and width == self.width:
@@ -152,21 +155,32 @@ class Stack(NamedTuple):
 
 
 def stacks(lines: list[str], puzzle: Appearance, count: CountLine | None) -> Iterator[Stack]:
-    """The ways in which these lines, those below any count line, begin with a board."""
-    filled = (line for line in map(_bare, lines) if line.strip() and not is_rule(line))
-    rows = list(islice(filled, 3 * _TALLEST))
-    widths = sorted(len(_CELL.findall(row)) for row in rows)
-    if not rows or widths[-1] > (_TALLEST**2 if count else _TALLEST):
+    """The ways in which these lines, those below any count line, may hold boards."""
+    lines, stated = lines[: 6 * _TALLEST], count and count.shape
+    width = _usual_width([line for line in map(_bare, lines) if line.strip() and not is_rule(line)])
+    if not 0 < width <= (_TALLEST**2 if stated else _TALLEST):
         return
-    width, stated = widths[len(widths) * 2 // 3], count and count.shape
     for has_titles in (False, True):
-        judge = Stack(puzzle, 3, width, stated, has_titles, False)
-        plain = [row for row in rows if not (has_titles and judge._is_title(row))]
-        if has_titles and len(plain) == len(rows):
+        found = list(Stack(puzzle, 1, width, stated, has_titles, True).blocks(lines))
+        if has_titles and not any(block.titles for block in found):
             return
-        heights = range(1 if count else 2, min(len(plain), _TALLEST) + 1)
-        for height, heeds_gaps in product(_likely_heights(plain, heights, puzzle), (True, False)):
-            yield Stack(puzzle, height, width, stated, has_titles, heeds_gaps)
+        blocks = [[row for _, row in block.rows] for block in found]
+        lengths = Counter(map(len, blocks))
+        usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
+        grids = [block for block in blocks if len(block) == usual and 1 < usual <= _TALLEST]
+        if len(blocks) > 1 and any(puzzle.likeness("\n".join(grid)) for grid in grids[:9]):
+            # Where gaps or titles divide boards, no other division is guessed.
+            yield Stack(puzzle, usual, _usual_width(grids[0]), stated, has_titles, True)
+            continue
+        rows = [row for block in blocks for row in block]
+        heights = range(1 if stated else 2, min(len(rows), _TALLEST) + 1)
+        for height in _likely_heights(rows, heights, puzzle):
+            yield Stack(puzzle, height, width, stated, has_titles, heeds_gaps=usual > 1)
+
+
+def _usual_width(rows: list[str]) -> int:
+    widths = sorted(len(_CELL.findall(row)) for row in rows)
+    return widths[len(widths) * 2 // 3] if widths else 0
 
 
 def _likely_heights(rows: list[str], heights: range, puzzle: Appearance) -> list[int]:
@@ -190,8 +204,3 @@ def _bare(line: str) -> str:
 
 def _joined(rows: list[tuple[int, str]]) -> str:
     return "\n".join(row for _, row in rows)
-
-
-def _names_goal(title: str) -> bool:
-    words = map(simplified, re.findall(r"[^\W\d_]{3,}", title))
-    return any(word in GOAL_NAMES or word in ("target", "final") for word in words)

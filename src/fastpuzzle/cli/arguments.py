@@ -56,7 +56,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION) -> str:
     if argument == "-" or (os.path.lexists(argument) and not Path(argument).is_dir()):
         from fastpuzzle._files.lines import read_whole
 
-        _files_read().append(argument)
+        files_read().append(argument)
         return read_whole(argument, longest)
     if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
@@ -67,10 +67,11 @@ def writing(destination: str | None) -> "AbstractContextManager[Write]":
     """Standard output, or a file that is none of those which this command has read."""
     from fastpuzzle._files.destination import open_whole
 
-    return open_whole(destination, _files_read())
+    return open_whole(destination, files_read())
 
 
-def _files_read() -> list[str]:
+def files_read() -> list[str]:
+    """The arguments of this command that have been read as files."""
     files: list[str] = click.get_current_context().meta.setdefault("fastpuzzle.files_read", [])
     return files
 

@@ -10,7 +10,7 @@ import click
 import fastpuzzle
 from fastpuzzle._shared.errors import InvalidInputError, LimitError, plural
 from fastpuzzle.cli.answers import print_json
-from fastpuzzle.cli.arguments import writing
+from fastpuzzle.cli.arguments import files_read, writing
 from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
 if TYPE_CHECKING:
@@ -21,6 +21,9 @@ _HARDEST_SHOWN = 10
 
 
 def batch(source: str, output: str | None, **options: Any) -> int:
+    from fastpuzzle._files.destination import refuse_overwriting
+
+    refuse_overwriting(files_read(), [output] if output else [])  # such as the goal's file
     with reporting() as reporter:
         # A bar would be torn by rows that go to the same terminal.
         reporter.has_bars &= output is not None or not is_terminal(sys.stdout)

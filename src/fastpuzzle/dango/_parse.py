@@ -25,7 +25,9 @@ from fastpuzzle.dango._text import (
 SkewersLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
 Capacity: TypeAlias = int | tuple[int, ...]
 
-PADDING_SIGNS = frozenset({"0", "0.0", "-1", "-1.0", "_", ".", "-", "", "None", "nan", "null"})
+PADDING_SIGNS = frozenset(
+    {"0", "0.0", "-1", "-1.0", "_", ".", "-", "*", "x", "X", "", "None", "nan", "null"}
+)
 
 _DEEPEST_LABEL = 32
 _MOST_LABEL_BITS = 10_000

@@ -102,10 +102,11 @@ def order_of(label: Label) -> tuple[Any, ...]:
 
 
 def strays_from_alphabet(tiles: Labels) -> list[str] | None:
-    """The tiles that break the run A, B, C, ...; None unless all are Latin letters."""
-    if not all(isinstance(tile, str) and len(tile) == 1 and tile.isascii() for tile in tiles):
+    """The tiles that break the run A, B, C, ...; None unless nearly all are Latin letters."""
+    places = [_PLACE_IN_ALPHABET.get(tile) for tile in tiles]
+    if places.count(None) > 1:
         return None
-    return [tile for tile in tiles if tile.lower() not in string.ascii_lowercase[: len(tiles)]]
+    return [tile for tile, n in zip(tiles, places, strict=True) if not n or n > len(tiles)]
 
 
 def is_run(labels: Labels) -> bool:

@@ -73,7 +73,7 @@ class Survey:
         if other.is_much_nearer(taken):
             bits = count + _bits_of_nearness(other, shape, count)
         else:
-            bits = count * (taken.solvable < 0.8 and count > _FEWEST_FOR_PARITY)
+            bits = count * (taken.solvable < 0.8 and (count > _FEWEST_FOR_PARITY or not is_named))
         if bits < least_bits or (is_named and other <= max(self._named_fits.values())):
             return None
         try:  # the boards may have written their blank as x, or as n
@@ -89,7 +89,7 @@ class Survey:
 
     def doubt_of_goal(self) -> str | None:
         """Where the goal was left to default."""
-        if not self.groups:
+        if not self.groups or self._main.shape == (2, 2):  # whose goals are a move or two apart
             return None
         fits, count = self._named_fits, len(self._main.rows)
         for name in sorted(GOAL_NAMES, key=lambda name: -fits[name].nearness):

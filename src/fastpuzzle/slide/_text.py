@@ -110,7 +110,9 @@ def _has_size_line(lines: list[str]) -> bool:
     if size[2] and size[2] not in "xX×":  # two numbers may as well be a row
         cells = len(re.findall(r"[^\s,;|]+", "\n".join(lines[1:])))
         return min(int(size[1]), int(size[3])) > 1 and (
-            cells >= 2 * len(lines) - 1 or cells == int(size[1]) * int(size[3]) or second.isalnum()
+            cells >= 2 * len(lines) - 1
+            or cells == int(size[1]) * int(size[3])
+            or cells == len(lines) - 1
         )
     # "12" above "30" is a row, and so is "1x2" above "345".
     return len(first) != len(second) or (len(first) > 1 and not second.isalnum())
