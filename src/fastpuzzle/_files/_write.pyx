@@ -49,6 +49,8 @@ cdef class _Sheet:
 
 cdef inline bint is_formula(str cell) except -1:
     cdef Py_UCS4 first = cell[0]
+    if "0" <= first <= "9" or "A" <= first <= "z":
+        return False
     if first in "\t\r":
         return True
     for first in cell:  # spreadsheets may skip what cannot be seen

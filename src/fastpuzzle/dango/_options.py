@@ -1,6 +1,7 @@
 """The solver's options, checked once."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 from fastpuzzle._shared import checks
@@ -11,6 +12,7 @@ from fastpuzzle.dango._parse import Rules, check_label, read_capacity
 _TRUTH = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "0", "0.0"), False
 )
+_capacity_in = lru_cache(maxsize=64)(read_capacity)  # a column has few different ones
 
 
 class Options(NamedTuple):
@@ -39,7 +41,9 @@ def check_options(
 def rules_of_row(rows: Rows, row: int, rules: Rules) -> Rules:
     """A row's own cells go before the batch's options."""
     if rows.capacities is not None and _word(rows.capacities, row):
-        rules = Rules(read_capacity(rows.capacities[row]), rules.bottom_first, rules.empty)
+        cell = rows.capacities[row]
+        capacity = _capacity_in(cell) if type(cell) is str else read_capacity(cell)
+        rules = Rules(capacity, rules.bottom_first, rules.empty)
     if rows.bottom_first is not None and (word := _word(rows.bottom_first, row)):
         if word not in _TRUTH:
             raise InvalidInputError(f"bottom_first must be true or false, not {brief(word)}")

@@ -62,14 +62,18 @@ class Survey:
         if not self.groups or self._main.labels or self.options.convention.blank is not None:
             return None
         shape, _, boards, goals, _ = self._main
-        cells, count = boards.shape[1], len(set(map(bytes, boards)))
+        cells = boards.shape[1]
         is_named = self._sample.goals is None and isinstance(self.options.goal, str)
         # Our numbers for the same boards, were their highest number the blank.
         other_goals = _goal_array("last", shape) if is_named else (goals + 1) % cells
-        other = _fit((boards + 1) % cells, other_goals, shape)
-        if other.solvable < 0.95:
+        other_boards = (boards + 1) % cells
+        if (
+            relabel_all(other_boards, other_goals, shape[1])[1].tolist().count(-1)
+            > len(boards) // 20
+        ):
             return None
-        taken = _fit(boards, goals, shape)
+        other, taken = _fit(other_boards, other_goals, shape), _fit(boards, goals, shape)
+        count = len(set(map(bytes, boards)))
         if other.is_much_nearer(taken):
             bits = count + _bits_of_nearness(other, shape, count)
         else:
