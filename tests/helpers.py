@@ -21,6 +21,7 @@ COMMAND = [sys.executable, "-m", "fastpuzzle"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes or links")
 
 HARDEST_3X3 = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
+CELLS = ["8,6,7,2,5,4,3,0,1", "1,2,3,4,5,6,7,0,8", "0,1,3,4,2,5,7,8,6"]  # 31, 1 and 4 moves
 DANGO_START, DANGO_GOAL = [[1, 2, 3], [3, 2, 1], []], [[], [1, 3, 3], [2, 1, 2]]
 # Board 1 of R. Korf's hundred (1985): 57 moves to the goal "first".
 KORF_1 = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"

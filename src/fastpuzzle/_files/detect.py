@@ -24,8 +24,8 @@ _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "no
 _GOAL = r"(?:goal|target|final|end|solved|to)(?:[ _]?(?:state|board|position))?"
 # Such a name before a board, or as a title or a comment above one.
 _GOAL_TITLE = re.compile(
-    rf"^[ \t]*({_GOAL}(?=[:=,;\s]+(?:[0-9\[(]|\w\b))"
-    rf"|[# ]*{_GOAL}(?=[ 0-9]*[:=]?[ \t]*[\r\n]\W*(?:[0-9]|\w\b)))",
+    rf"^[ \t]*+({_GOAL}(?=[:=,;\s]++(?:[0-9\[(]|\w\b))"
+    rf"|[# ]*+{_GOAL}(?=[ 0-9]*+[:=]?[ \t]*+[\r\n]\W*+(?:[0-9]|\w\b)))",
     re.IGNORECASE | re.MULTILINE,
 )
 _FRAGMENTS = (
@@ -34,7 +34,6 @@ _FRAGMENTS = (
 )
 _LINES_JUDGED = 100
 _MOST_GRID_LINES = 300
-_LONGEST_GRID = 1 << 20
 
 
 class Evidence(NamedTuple):
@@ -83,6 +82,12 @@ def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
 
 
 def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
+    hints = head.hints
+    may_be_grids = head.puzzle.has_grids and not (hints.header or hints.column or hints.goal_column)
+    if may_be_grids and (grid := _as_one_grid(head)):
+        yield grid
+        if grid.evidence.explained == 1:
+            return
     count = _count_line(head)
     # A lone number at the top is no row of a table. Three may be a faulty one.
     below = head._replace(skipped=head.skipped + 1) if count and not count.shape else head
@@ -93,10 +98,7 @@ def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
         table.evidence.explained > 0.5 and not (count and count.shape)
     ):
         return
-    hints = head.hints
-    if hints.column is None and hints.goal_column is None and not hints.header:
-        if head.is_all:
-            yield from _as_one_grid(head)
+    if may_be_grids:
         yield from _as_stacks(head, count)
     if hints.delimiter is None:
         for dialect in spacings(head.lines[below.skipped :], head.puzzle):
@@ -133,7 +135,7 @@ def _left_out(head: _Head) -> str:
 
 def _with_doubt_of_goals(head: _Head, layout: Layout) -> Layout:
     """A start and then its goal must not pass for two boards."""
-    if layout.has_header or not head.puzzle.has_grids:
+    if layout.has_header or not head.puzzle.has_grids or isinstance(layout.dialect, OneGrid):
         return layout
     title = _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MOST_GRID_LINES]))
     if title is None:
@@ -213,12 +215,16 @@ def _holds(row: list[str], columns: Sequence[int], puzzle: Appearance) -> bool:
     return puzzle.is_position(",".join(picked(row, columns)))
 
 
-def _as_one_grid(head: _Head) -> Iterator[Reading]:
+def _as_one_grid(head: _Head) -> Reading | None:
     lines = [line for line in head.lines[head.skipped :] if line.strip()]
-    if 2 <= len(lines) <= _MOST_GRID_LINES and sum(map(len, lines)) < _LONGEST_GRID:
-        layout = Layout(OneGrid(), head.skipped, [head.puzzle.noun], Columns((0,)), [])
-        if likeness := head.puzzle.likeness("".join(lines)):
-            yield Reading("the file is one grid", Evidence(False, likeness), layout)
+    if not (head.is_all and 2 <= len(lines) <= _MOST_GRID_LINES):
+        return None
+    # Several boards repeat their tiles, which is quick to see.
+    words = re.findall(r"\w+", " ".join(map(without_comment, lines)))
+    if 2 * len(set(words)) <= len(words) or not (likeness := head.puzzle.likeness("".join(lines))):
+        return None
+    layout = Layout(OneGrid(), head.skipped, [head.puzzle.noun], Columns((0,)), [])
+    return Reading("the file is one grid", Evidence(False, likeness), layout)
 
 
 def _as_stacks(head: _Head, count: CountLine | None) -> Iterator[Reading]:

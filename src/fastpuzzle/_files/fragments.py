@@ -59,7 +59,7 @@ def further_tiles(inside: list[str], outside: list[str]) -> int:
     tiles, rest = (_WORD.findall(" ".join(cells)) for cells in (inside, outside))
     further = set(rest) - set(tiles)
     if any(map(str.isdigit, tiles)):
-        further &= {"0", "x", "_", *map(str, range(len(tiles) - 1, len(tiles) + len(rest) + 1))}
+        further &= {"x", "_", *map(str, range(len(tiles) + len(rest) + 1))}
     return len(further)
 
 

@@ -17,7 +17,7 @@ _CELL = re.compile(rf"[^][()\s,;{BARS}]+")
 _COUNT_LINE = re.compile(r"\s*(?:([0-9]{1,3})[\s,;]+([0-9]{1,3})[\s,;]+)?([0-9]{1,7})[\s,;]*")
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _ONLY_COMMENT = re.compile(r"\s*(?:#(?![\s,;]+[0-9]|[A-Z/0]+[!?]|N/A).*)?")
-_SIZE_LINE = re.compile(r"([0-9]{1,3})(?: ?[xX×] ?[0-9]{1,3}| [0-9]{1,3})")
+_SIZE_LINE = re.compile(r"[0-9]{1,3}(?: ?[xX×] ?[0-9]{1,3}| [0-9]{1,3})")
 
 
 class CountLine(NamedTuple):
@@ -105,8 +105,8 @@ class Stack(NamedTuple):
         if _WORDS.search(line):
             is_row = len(cells) == self.width == 1 and not line.rstrip().endswith(":")
             return not is_row and sum(map(str.isdigit, cells)) < max(2, self.width - 1)
-        if _SIZE_LINE.fullmatch(line):
-            return len(cells) == 1 or len(_CELL.findall(following)) != 2
+        if _SIZE_LINE.fullmatch(line):  # as the rows "2 3" and "2 x 3" do too
+            return cells[0] == cells[-1] or len(_CELL.findall(following)) != len(cells)
         return len(cells) == 1 and (self.width > 1 or len(cells[0].rstrip(".:")) < self.height)
 
     def _ends_grid(self, rows: list[tuple[int, str]], title: str, following: str) -> bool:

@@ -112,7 +112,9 @@ def strays_from_alphabet(tiles: Labels) -> list[str] | None:
 def is_run(labels: Labels) -> bool:
     """Whether the tiles are the first numbers or the first letters."""
     if isinstance(labels[1], int):
-        return labels[1] >= 0 and bool(labels[-1] <= len(labels))
+        lowest, highest = labels[1], labels[-1]
+        has_gap = isinstance(labels[0], int) and lowest < labels[0] < highest
+        return lowest in (0, 1, 2) and bool(highest - lowest == len(labels) - 2 + has_gap)
     return strays_from_alphabet(labels[1:]) == []
 
 
