@@ -45,6 +45,10 @@ def test_a_faulty_last_board_is_named_in_its_likeliest_reading(content, message)
 GRIDS = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n"
 
 
+def test_a_header_that_lost_its_first_number_is_no_board():
+    assert lengths(f",1,2,3,4,5,6,7,8,cost\n{CELLS[1]},21\n{CELLS[1]},17\n") == ["1", "1"]
+
+
 def test_four_cells_of_a_quoted_board_are_no_board():
     assert lengths('p0\t"[5, 0, 3, 2, 1, 6, 4, 7, 8]"\t14\n') == ["9"]
 

@@ -122,7 +122,7 @@ def test_colours_go_through_rich_which_knows_the_old_console(cli, monkeypatch):
     """What rich is asked to capture, it never translates."""
     written = []
     monkeypatch.setenv("FORCE_COLOR", "1")
-    monkeypatch.setattr(rich.console.Console, "_write_buffer", lambda c: written.extend(c._buffer))
+    monkeypatch.setattr(rich.console.Console, "_check_buffer", lambda c: written.extend(c._buffer))
     output = cli("slide", "solve", "12/03", "--steps")[1]
     assert any(segment.style for segment in written)
     assert "\x1b" not in output

@@ -174,8 +174,13 @@ def _numbers_are_names(
     records: Table, puzzle: Appearance, holder: Sequence[int], ask: bool
 ) -> bool:
     record, numbered = records[0], _numbering(records[0])
-    if numbered is None or holder[0] not in numbered:
+    if numbered is None:
         return False
+    if holder[0] not in numbered:  # which is a board, unless it has a name above numbers
+        beyond = list(enumerate(record))[holder[-1] + 1 :]
+        return holder[-1] in numbered and any(
+            simplified(name) in _COMMON_NAMES and _is_numeric(records[1:], c) for c, name in beyond
+        )
     if len(holder) == 1:
         return True
     others = {column: cell for column, cell in enumerate(record) if column not in numbered}

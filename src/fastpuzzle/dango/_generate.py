@@ -176,9 +176,9 @@ class _Dealer:
                 for code in codes[: len(codes) - length]:
                     other = self._setup.moved(other, code)
                 return other
-            other = self.walked(2 * (length - len(codes)), other, draw) or other
-            problem = Problem(self._setup, other, origin)
             try:
+                other = self.walked(2 * (length - len(codes)), other, draw) or other
+                problem = Problem(self._setup, other, origin)
                 codes = shortest_path(problem, self._crew, self._deadline.remaining).codes
             except LimitError:
                 raise self._deadline.error_of_proof() from None

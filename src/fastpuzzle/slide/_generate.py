@@ -21,7 +21,7 @@ from fastpuzzle._shared.chance import (
     impossible_length,
 )
 from fastpuzzle._shared.crew import Crew
-from fastpuzzle._shared.errors import InvalidInputError
+from fastpuzzle._shared.errors import InvalidInputError, LimitError
 from fastpuzzle._shared.results import LIMIT, Answers
 from fastpuzzle._shared.rows import Inputs, Rows, RowSource
 from fastpuzzle._shared.runner import run_in_order
@@ -195,7 +195,10 @@ def _on_solutions(
         if steps > 8 * len(goal.tiles):
             boards = _shuffled(goal, chance, some)
         else:
-            boards = _walked(goal, steps, chance, deadline.time_limit, some)
+            try:
+                boards = _walked(goal, steps, chance, deadline.time_limit, some)
+            except LimitError:
+                raise deadline.error_of_proof() from None
         for tiles, solution in zip(
             boards.tolist(), _solved(boards, options, deadline), strict=True
         ):
