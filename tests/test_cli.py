@@ -278,3 +278,8 @@ def test_real_files(cli):
         else:
             found = [r["length"] or r["status"] for r in read_csv(cli("slide", *arguments)[1])]
         assert found == row["shortest"].split(), row["file"]
+
+
+def test_dango_play_takes_its_start_from_standard_input(cli):
+    code, output, _ = cli("dango", "play", "-", "2/1/", typed="1/2/")
+    assert (code, "Stopped after 0 moves" in output) == (0, True)

@@ -126,8 +126,9 @@ def play(
     if start is not None and (target or goal):
         if (length, seed) != (None, None):
             raise click.UsageError("--length and --seed deal a problem, so they cannot go with one")
-        read_set_at(text_of(start), balls, skewers, check_options(**options).rules)
-        play_game(partial(_question, start, _one_goal(target, goal), options))
+        start, goal = text_of(start), text_of(_one_goal(target, goal))  # a pipe reads only once
+        read_set_at(start, balls, skewers, check_options(**options).rules)
+        play_game(partial(DangoQuestion, start, goal, **options))
         return
     dealt = library.generate(
         1 if length else 50,
