@@ -247,8 +247,8 @@ def _as_stack(head: _Head, stack: Stack, count: CountLine | None) -> Iterator[Re
         is_counted = count.boards == found if head.is_all else count.boards >= found
         if count == (stack.height, None) and not (is_counted and head.is_all):
             count = None  # it is the size of every grid
-    # A count that is wrong may be a faulty board, or the size line of one grid.
     likeness = list(map(head.puzzle.likeness, texts))
+    # A count that is wrong may be a faulty board, or the size line of one grid.
     is_several = len(texts) > 1 or stack.has_titles
     if not is_counted and (stack.height == 1 or not is_several or (count and 1 not in likeness)):
         return

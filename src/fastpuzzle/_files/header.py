@@ -30,8 +30,9 @@ _COMMON_NAMES = frozenset(
     ]
 )
 _UNIT = re.compile(
-    r"\([^()\d]*\)|\[[^][\d]*\]|[%#]|[mµun]?s|[kmg]i?b|[km]?g|[kcm]?m|secs?|seconds|min(ute)?s?|h|count|number"
-    r"|moves|steps|nodes|tiles|cells|units?|points|text|str(ing)?|int(eger)?|float|list|秒|手|回"
+    r"\([^()\d]*\)|\[[^][\d]*\]|[%#]|[mµun]?s|[kmg]i?b|[km]?g|[kcm]?m|secs?|seconds"
+    r"|min(ute)?s?|h|count|number|moves|steps|nodes|tiles|cells|units?|points"
+    r"|text|str(ing)?|int(eger)?|float|list|秒|手|回"
 )
 _NO_UNIT = frozenset({"", "-", "--", "–", "—", "n/a", "none"})
 _MISSING_VALUES = frozenset({"", "na", "n/a", "nan", "null", "none"})
@@ -131,9 +132,8 @@ def _top_by_content(
 
 def _is_units(record: list[str], puzzle: Appearance) -> bool:
     cells = [cell.strip().lower() for cell in record[:256]]
-    units = [cell for cell in cells if cell not in _NO_UNIT]
-    is_plain = len(cells) > 1 and not any(map(puzzle.is_position, record[:256]))
-    return is_plain and all(map(_UNIT.fullmatch, units))
+    are_units = len(cells) > 1 and all(cell in _NO_UNIT or _UNIT.fullmatch(cell) for cell in cells)
+    return are_units and not any(map(puzzle.is_position, record[:256]))
 
 
 def _has_second_header_row(records: Table, puzzle: Appearance, holder: Sequence[int]) -> bool:

@@ -50,16 +50,15 @@ class Job(NamedTuple):
 def run_job(job: Job, source: File, destination: File | None) -> Summary:
     started = now()
     check_destination(destination)
-    if job.resume and not (is_plain_file(source) and is_plain_file(destination)):
+    path = path_of(destination) if is_plain_file(destination) else None
+    can_resume = path is not None and is_plain_file(source)
+    if job.resume and not can_resume:
         raise InvalidInputError(
             "--resume needs a file for the input and a file for the output (-o)"
         )
-    path = path_of(destination) if is_plain_file(destination) else None
     refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
     with ExitStack() as stack:
-        text = stack.enter_context(
-            open_text(source, job.encoding, bool(path) and is_plain_file(source))
-        )
+        text = stack.enter_context(open_text(source, job.encoding, wants_fingerprint=can_resume))
         head = text.head
         layout = detect(head, text.head_is_all, job.task.appearance, job.hints)
         sheet = Sheet(layout, job.task.appearance, job.notation, job.raw_cells)

@@ -188,8 +188,8 @@ def analyze(
         balls = arguments.one_of("balls", position, balls if is_given(balls) else None)
     rules = check_options(**options).rules
     if origin is not None:
-        read_set_at(origin, balls, skewers, rules)
-        stacks = library.apply(origin, [], capacity=rules.capacity, empty=rules.empty)
+        setup, example = read_set_at(origin, balls, skewers, rules)
+        stacks = setup.skewers(example)
         balls, skewers = [ball for stack in stacks for ball in stack], len(stacks)
     if csv:
         if origin is None:

@@ -102,7 +102,7 @@ class _Dealer:
     ) -> None:
         self._setup, self._example, self._is_fixed = setup, example, is_fixed
         self._chance, self._crew = chance, Crew(options.threads)
-        self._time_limit, self._deadline = options.time_limit, Deadline(options.time_limit)
+        self._deadline = Deadline(options.time_limit)
         self._balls = setup.ball_set(example)
 
     def gather(
@@ -135,7 +135,7 @@ class _Dealer:
         @cache
         def layer(origin: int) -> UInt32:
             search = numbering.search(origin)
-            if length not in layers(search, self._crew, self._time_limit):
+            if length not in layers(search, self._crew, self._deadline.time_limit):
                 raise impossible_length(length, len(search.counts) - 1)
             return search.frontier()
 
@@ -153,7 +153,7 @@ class _Dealer:
 
     def _layer_sizes(self, numbering: SkewerNumbering, length: int) -> tuple[UInt32, Int64]:
         """Every position, and how many lie at this distance from it."""
-        pairs = AllPairs(numbering, self._crew.stop, self._time_limit)
+        pairs = AllPairs(numbering, self._crew.stop, self._deadline.time_limit)
         sizes: list[int] = []
         deepest = 0
         for leaders, _, spread in pairs.spreads():

@@ -37,6 +37,10 @@ class Board(NamedTuple):
     def all_labels(self) -> Labels:
         return self.labels or tuple(range(len(self.tiles)))
 
+    def has_shape(self, given: Shape | None) -> bool:
+        """Whether it has rows of its own, or as many cells as the given shape or a square."""
+        return self.cols > 0 or fits(len(self.tiles), given)
+
     def labelled(self, tiles: list[int]) -> list[Any]:
         return tiles if self.labels is None else [self.labels[tile] for tile in tiles]
 

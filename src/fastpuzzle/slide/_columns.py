@@ -43,10 +43,9 @@ class BoardColumns:
         if board.labels is None or is_run(board.labels):
             return True
         # Any part of a board of other labels is a board too.
-        has_shape = board.cols > 0 or fits(len(board.tiles), self.shape)
         tiles = board.labels[1:]
         are_words = len(tiles) > 3 and is_word(tiles[0]) and strays_from_alphabet(tiles) is None
-        return has_shape and (are_words or self._convention.any_labels)
+        return board.has_shape(self.shape) and (are_words or self._convention.any_labels)
 
     def likeness(self, text: str) -> float:
         return 1 if self.is_position(text) else _WORTH_OF_FAULTY * nearness(text, self.shape)
@@ -71,21 +70,7 @@ class BoardColumns:
             numbers = self._numbers(row[: MOST_CELLS + _MOST_LEADING_COLUMNS])
             written = sum(len(_NUMBER.findall(c)) if isinstance(c, str) else 1 for c in row[:32])
             most_numbers = max(most_numbers, written)
-            runs = list(self._sound_runs(row, numbers))
-            # Tiles count from 0 only where they cannot count from 1.
-            from_1 = [run for run in runs if not {0, -1} <= set(numbers[run.start : run.stop])]
-            runs = (
-                from_1
-                if max(map(len, from_1), default=0) == max(map(len, runs), default=0)
-                else runs
-            )
-            if (
-                not runs
-                and len(row) > 3
-                and None not in map(cell_label, row)
-                and self.is_position(list(row))
-            ):  # of words
-                runs = [range(len(row))]
+            runs = self._boards_in(row, numbers)
             larger = self._faulty_runs(numbers, max(map(len, runs), default=0))
             sound.update([] if larger else runs)
             faulty.update(larger)
@@ -98,11 +83,20 @@ class BoardColumns:
         return [run for run, count in usual.items() if (len(run), count) == best]
 
     def _numbers(self, row: Sequence[object]) -> list[int | None]:
-        """0 for the blank, unless it is one of the numbers 0 to n-1."""
+        """A named blank is -1 here, unless it is one of the numbers 0 to n."""
         numbers, blank = tile_numbers(row), self._convention.blank
         if blank is None or (isinstance(blank, int) and 0 <= blank <= len(row)):
             return numbers
         return [-1 if cell_label(c) == blank else n for c, n in zip(row, numbers, strict=True)]
+
+    def _boards_in(self, row: Sequence[object], numbers: list[int | None]) -> list[range]:
+        runs = list(self._sound_runs(row, numbers))
+        if not runs:
+            are_labels = len(row) > 3 and None not in map(cell_label, row)
+            return [range(len(row))] if are_labels and self.is_position(list(row)) else []
+        # Tiles count from 0 only where they cannot count from 1.
+        from_1 = [run for run in runs if not {0, -1} <= set(numbers[run.start : run.stop])]
+        return from_1 if max(map(len, from_1), default=0) == max(map(len, runs)) else runs
 
     def _sound_runs(self, row: Sequence[object], numbers: list[int | None]) -> Iterator[range]:
         """Runs of 0 to n-1, 1 to n, or -1 and then either."""

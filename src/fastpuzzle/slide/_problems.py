@@ -135,6 +135,9 @@ def _read_in_bulk(rows: Rows, options: Options) -> Group | None:
     boards, clean = _read_column(rows.starts, shape, flat_fits, exact)
     if rows.goals is not None:
         goals, clean_goals = _read_column(rows.goals, shape, True, exact)
+        for row in np.flatnonzero(~clean_goals).tolist():
+            if type(name := rows.goals[row]) is str and name in GOAL_NAMES:
+                goals[row], clean_goals[row] = named_goal(name, *shape).tiles, True
         clean &= clean_goals
         goals = goals[clean]
     else:
@@ -219,13 +222,16 @@ def _read_one_by_one(
 
 def _read_row(rows: Rows, row: int, options: Options) -> tuple[Board, Board]:
     convention, goal = options.convention, options.goal
-    if rows.goals is not None:
+    if rows.goals is None:
+        start = read_board(rows.starts[row], convention)
+    else:
         # The start goes first, for its shape; its labels are judged once the goal is known.
         start = read_board(rows.starts[row], convention._replace(any_labels=True))
         goal = read_goal(rows.goals[row], convention._replace(shape=start.shape))
         if not isinstance(goal, str):
             return start, goal_of(start, goal)
-    start = read_board(rows.starts[row], convention)
+        if start.labels is not None:
+            start = read_board(rows.starts[row], convention)
     if convention.usual and len(convention.usual) == len(start.tiles):
         _check_labels_are_usual(start.all_labels[1:], convention.usual[1:])
     return start, goal_of(start, goal)

@@ -42,7 +42,8 @@ class _Fit(NamedTuple):
 
 
 class Survey:
-    """
+    """A look at the first rows.
+
     Attributes:
         options: those given, with what the sample settles about reading all rows.
         groups: the first boards.

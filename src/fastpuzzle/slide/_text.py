@@ -91,10 +91,10 @@ def _read_eight_digits(line: str, convention: Convention) -> Board:
     word = line.strip()
     if convention.shape and fits(8, convention.shape):
         return _read_body([line], convention)
-    if convention.blank is None and _fits(
-        board := _read_body([line], convention), convention.shape
-    ):
-        return board
+    if convention.blank is None:
+        board = _read_body([line], convention)
+        if board.has_shape(convention.shape):
+            return board
     if convention.nine_digits or convention.blank is not None:
         return board_from_cells(["0", *word], convention)
     raise InvalidInputError(
@@ -150,10 +150,6 @@ def _sized(board: Board, size: Shape) -> Board:
     return board._replace(cols=flat_shape(len(board.tiles), size)[1])
 
 
-def _fits(board: Board, shape: Shape | None) -> bool:
-    return board.cols > 0 or fits(len(board.tiles), shape)
-
-
 def _read_body(lines: list[str], convention: Convention) -> Board:
     faults: list[tuple[Cut, InvalidInputError]] = []
     misfits = []
@@ -167,7 +163,7 @@ def _read_body(lines: list[str], convention: Convention) -> Board:
         except InvalidInputError as error:
             faults.append((cut, error))
             continue
-        if _fits(board, convention.shape):
+        if board.has_shape(convention.shape):
             return board
         misfits.append(board)
     if misfits:
