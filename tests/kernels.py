@@ -1,12 +1,14 @@
 """The slide searches called directly, so that a test chooses the method."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from fastpuzzle import slide
 from fastpuzzle._runtime.cancel import CancelToken
+from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import relabel_all
@@ -24,10 +26,12 @@ def homes_of(boards, goal):
 
 def pattern_search(shape, goal_blank, backend=None, tier=-1):
     """With this backend, or else a skip that names it."""
+    if backend and not backends.runs_here(backend):
+        pytest.skip(f"this CPU cannot run the {backend} backend")
     with ThreadPool(2) as pool:
         search, _ = Tiers(shape, goal_blank).pattern_search(tier, pool)
-    if backend and not backends.install(backend, search):
-        pytest.skip(f"the {backend} backend does not suit this CPU or these databases")
+    if backend:
+        backends.install(backend, search)
     return search
 
 
@@ -38,6 +42,16 @@ def run_kernel(kernel, homes):
 
 def with_databases(search, homes):
     return run_kernel(PatternKernel(CancelToken(), ida.UNLIMITED, search), homes)
+
+
+def interleaved(searches, homes, budget=ida.UNLIMITED):
+    """As a batch does it, with a kernel for each search: each board's moves and its nodes."""
+    results, rows = ResultBuffer(len(homes)), np.arange(len(homes), dtype=np.int64)
+    kernels = (PatternKernel(CancelToken(), budget, search) for search in searches)
+    ida.solve_rows(kernels, homes, math.inf, rows, results, "")
+    answers = results.close(None)
+    paths = [answers.codes[first:end].tobytes() for first, end in pairwise(answers.offsets)]
+    return paths, answers.nodes.tolist()
 
 
 def with_manhattan(shape, goal_blank, homes):

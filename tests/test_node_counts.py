@@ -41,8 +41,7 @@ def test_dango():
 
 def test_small_pattern_databases(backend):
     homes = homes_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
-    expected = 329_454 if backend == "avx512" else 326_373
-    assert with_databases(pattern_search((3, 4), 11, backend), homes)[1] == expected
+    assert with_databases(pattern_search((3, 4), 11, backend), homes)[1] == 312_890
 
 
 def test_a_parallel_iteration(backend):
@@ -54,12 +53,11 @@ def test_a_parallel_iteration(backend):
 @pytest.mark.large_tables
 def test_4x4(backend):
     homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
-    expected = 1_453_551 if backend == "avx512" else 1_462_686
-    assert with_databases(pattern_search((4, 4), 15, backend), homes)[1] == expected
+    assert with_databases(pattern_search((4, 4), 15, backend), homes)[1] == 1_381_832
 
 
 @pytest.mark.large_tables
 def test_5x5(backend):
     homes = homes_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
     (path,), nodes = with_databases(pattern_search((5, 5), 0, backend), homes)
-    assert (len(path), nodes) == (96, 115_289_184 if backend == "avx512" else 115_289_758)
+    assert (len(path), nodes) == (96, 115_289_120)

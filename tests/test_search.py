@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from itertools import repeat
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kernels import (
     homes_of,
+    interleaved,
     parallel_iteration,
     pattern_search,
     with_databases,
@@ -20,7 +22,7 @@ from kernels import (
 import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle.slide._ida.backends import BACKENDS, CPU_VARIABLE, install
+from fastpuzzle.slide._ida.backends import BACKENDS, CPU_VARIABLE, runs_here
 from fastpuzzle.slide._pdb import partitions
 from fastpuzzle.slide._pdb.build import Builder
 from fastpuzzle.slide._pdb.index import PatternIndex
@@ -54,12 +56,25 @@ def goal_with_blank(shape, cell):
 
 @pytest.mark.parametrize(
     ("setting", "allowed"),
-    [("portable", ["portable"]), ("bmi2", ["pext", "bmi2", "portable"]), ("avx512", BACKENDS)],
+    [
+        ("", BACKENDS),
+        ("avx512", BACKENDS),
+        ("avx2", ["avx2", "neon", "portable"]),
+        ("bmi2", ["avx2", "neon", "portable"]),
+        ("neon", ["neon", "portable"]),
+        ("portable", ["portable"]),
+    ],
 )
-def test_the_quickest_backend_that_is_allowed_is_chosen(setting, allowed, monkeypatch):
+def test_the_quickest_backend_that_is_allowed_is_chosen(setting, allowed, monkeypatch, cli):
     monkeypatch.setenv(CPU_VARIABLE, setting)
-    search = pattern_search((3, 3), 8)
-    assert search.backend_name == next(name for name in allowed if install(name, search))
+    expected = next(filter(runs_here, allowed))
+    assert cli("--version") == (0, f"fastpuzzle {fp.__version__} ({expected} kernel)\n", "")
+
+
+def test_backends_run_where_numpy_finds_their_instructions():
+    has = (np._core if hasattr(np._core, "_multiarray_umath") else np.core)._multiarray_umath
+    for name, feature in {"avx512": "AVX512BW", "avx2": "AVX2", "neon": "ASIMD"}.items():
+        assert runs_here(name) == has.__cpu_features__.get(feature, False), name
 
 
 def test_an_unknown_kind_of_cpu_is_named(monkeypatch):
@@ -104,6 +119,21 @@ def test_tables_give_the_moves_of_the_search_without(shape, blank, backend):
     homes = homes_of([scrambled(goal, 44, seed) for seed in range(20)], goal)
     search = pattern_search(shape, blank, backend, tier=0)
     assert with_databases(search, homes)[0] == with_manhattan(shape, blank, homes)[0]
+
+
+@pytest.mark.parametrize("shape", [(3, 4), (2, 7), (4, 4), (4, 5)])
+def test_company_changes_neither_the_moves_nor_the_nodes(shape, backend):
+    goal = slide.goal(shape)
+    homes = homes_of([scrambled(goal, seed * 7 % 75, seed) for seed in range(60)], goal)
+    search = pattern_search(shape, len(homes[0]) - 1, backend, tier=0)
+    alone = [with_databases(search, [board]) for board in homes]
+    assert interleaved([search], homes) == ([p for (p,), _ in alone], [n for _, n in alone])
+
+
+def test_interleaved_boards_go_on_with_the_next_kernel(backend):
+    homes = homes_of(slide.generate(60, (3, 4), seed=1), slide.goal((3, 4)))
+    search = pattern_search((3, 4), 11, backend)
+    assert interleaved(repeat(search), homes, budget=5000)[0] == with_databases(search, homes)[0]
 
 
 @given(st.integers(2, 9), st.integers(2, 9), st.integers(0, 8), st.randoms())

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 # A chunk is sized to take AIM seconds, and is handed back in part after PATIENCE times that.
-_LOCAL_AIM = 0.02
+_LOCAL_AIM = 0.05
 _REMOTE_AIM = 0.25
 _PATIENCE = 8
 _RETRIES = 2
@@ -30,7 +30,7 @@ _INLINE_TRIAL, _INLINE_LIFETIME = 0.0002, 0.001
 _FIRST_ROWS = 256
 _MOST_ROWS = 16_384
 # Behind a slow row, the others go on until so much waits for its turn: about a minute's work.
-_MOST_WAITING_CHUNKS, _MOST_WAITING_ROWS = 4096, 1 << 20
+_MOST_WAITING_CHUNKS, _MOST_WAITING_ROWS = 2048, 1 << 20
 
 
 class Chunk(Protocol):

@@ -7,9 +7,15 @@ cdef enum Outcome:
     EXHAUSTED  # no path is within the threshold
     FOUND
     HALTED  # by the deadline, the token or the kernel's budget
+    PAUSED  # to give other problems a turn
+
+
+cdef enum:
+    MOST_SEATS = 4
 
 
 cdef struct Iteration:
+    int seat  # which of the kernel's problems it belongs to
     int threshold  # an exhausted iteration leaves the next one here
     uint8_t* path  # has room for `threshold` moves
     double deadline
@@ -19,7 +25,8 @@ cdef struct Iteration:
 cdef class Kernel:
     cdef readonly int64_t nodes
     cdef int64_t budget
+    cdef int seats
     cdef CancelToken token
 
-    cdef int start(self, const void* state) except -1 nogil
+    cdef int start(self, const void* state, int seat) except -1 nogil
     cdef int iterate(self, Iteration* iteration) except -1 nogil

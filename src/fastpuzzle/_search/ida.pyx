@@ -7,6 +7,9 @@ bound, and the first path found is the first shortest one in dictionary order.
 Callers give an iterable of kernels. When one has spent its budget of nodes, the next takes over at
 the same threshold; after the last, the search halts. Getting a kernel takes none of the time limit.
 States are rows of a contiguous array, in whatever form the kernels read.
+
+A kernel with several seats interleaves as many rows, which take turns and share the time. Only the
+earliest is held on the lease, and a hard row waits until it is the earliest.
 """
 
 from collections import namedtuple
@@ -15,13 +18,16 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport INT32_MAX, INT64_MAX, int8_t, int32_t, int64_t, uint8_t
+from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy
 
-from fastpuzzle._native.memory cimport allocate, first_item
+from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport now
 from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
 
 from fastpuzzle._model.errors import out_of_time
+
+cdef int64_t MOST_NODES_IN_COMPANY = 150_000
 
 UNLIMITED = INT64_MAX // 2
 
@@ -32,17 +38,29 @@ cdef class Kernel:
     """One thread's depth-first search. It halts soon after `nodes` has reached its `budget`."""
 
     def __cinit__(self, CancelToken token not None, int64_t budget, *_own):
-        self.token, self.budget = token, budget
+        self.token, self.budget, self.seats = token, budget, 1
 
-    cdef int start(self, const void* state) except -1 nogil:
+    cdef int start(self, const void* state, int seat) except -1 nogil:
         """Make the root, and return its heuristic, which is 0 only at the goal."""
         with gil:
             raise NotImplementedError
 
     cdef int iterate(self, Iteration* iteration) except -1 nogil:
-        """Search below the root, and return the Outcome. Only EXHAUSTED leaves the root intact."""
+        """Search below the root, and return the Outcome. FOUND and HALTED may spoil the root.
+
+        After PAUSED it is called again. An iteration's nodes are added to `nodes` as it ends.
+        """
         with gil:
             raise NotImplementedError
+
+
+cdef struct Problem:
+    Iteration iteration
+    const void* state  # NULL while the seat is free
+    Py_ssize_t index
+    int ceiling, path_room
+    bint has_root  # in the present kernel
+    double seconds
 
 
 @cython.final
@@ -51,52 +69,104 @@ cdef class Driver:
     cdef object kernels
     cdef Kernel kernel
     cdef double time_limit
-    cdef Iteration iteration
-    cdef int path_room
-    cdef list path_memory
-    cdef double seconds  # of the latest problem
+    cdef Problem problems[MOST_SEATS]
+    cdef int seated
 
     def __cinit__(self, kernels, double time_limit):
         self.kernels, self.time_limit = iter(kernels), time_limit
 
+    def __dealloc__(self):
+        for seat in range(MOST_SEATS):
+            free(self.problems[seat].iteration.path)
+
     cdef int deepen(self, const void* state, int floor, int ceiling) except -1 nogil:
-        """Returns EXHAUSTED once the threshold passes `ceiling`. No path is below `floor`."""
-        cdef Iteration* iteration = &self.iteration
-        cdef int outcome = HALTED
-        cdef bint is_spent = True
-        iteration.threshold, iteration.earlier_nodes, self.seconds = floor, 0, 0
-        while outcome == HALTED and is_spent and self.seconds <= self.time_limit:
-            if self.kernel is None:
-                with gil:
-                    self.kernel = next(self.kernels, None)
-                if self.kernel is None:
-                    break
-            outcome = self.deepen_with_kernel(state, ceiling)
-            if outcome == HALTED:
-                is_spent = self.kernel.nodes >= self.kernel.budget
-                with gil:
-                    self.kernel.token.check()
-                    if is_spent:
-                        self.kernel = None
+        """Settle one problem alone, in the first seat."""
+        cdef Problem* problem = self.seat(state, 0, floor, ceiling)
+        cdef int outcome = PAUSED
+        while outcome == PAUSED:
+            outcome = self.take_turn(problem)
         return outcome
 
-    cdef int deepen_with_kernel(self, const void* state, int ceiling) except -1 nogil:
-        cdef Iteration* iteration = &self.iteration
-        cdef double started = now()
-        cdef int64_t nodes
-        cdef int heuristic = self.kernel.start(state), outcome = EXHAUSTED if heuristic else FOUND
-        iteration.threshold = max(heuristic, iteration.threshold) if heuristic else 0
-        iteration.deadline = started + self.time_limit - self.seconds
-        while outcome == EXHAUSTED and iteration.threshold <= ceiling:
-            if iteration.threshold > self.path_room:
-                with gil:
-                    self.path_room, self.path_memory = 2 * iteration.threshold + 128, []
-                    iteration.path = <uint8_t*>allocate(self.path_memory, self.path_room, False)
-            nodes = self.kernel.nodes
-            outcome = self.kernel.iterate(iteration)
-            iteration.earlier_nodes += self.kernel.nodes - nodes
-        self.seconds += now() - started
+    cdef Problem* seat(
+        self, const void* state, Py_ssize_t index, int floor, int ceiling
+    ) noexcept nogil:
+        """No path is below `floor`. The problem is EXHAUSTED once it passes `ceiling`."""
+        cdef int seat = 0
+        while self.problems[seat].state != NULL:
+            seat += 1
+        cdef Problem* problem = &self.problems[seat]
+        problem.state, problem.index, problem.ceiling = state, index, ceiling
+        problem.has_root, problem.seconds = False, 0
+        problem.iteration.seat, problem.iteration.threshold = seat, floor
+        problem.iteration.earlier_nodes = 0
+        self.seated += 1
+        return problem
+
+    cdef Problem* earliest(self) noexcept nogil:
+        cdef Problem* first = NULL
+        cdef int seat
+        for seat in range(MOST_SEATS):
+            if self.problems[seat].state != NULL and (
+                    first == NULL or self.problems[seat].index < first.index):
+                first = &self.problems[seat]
+        return first
+
+    cdef bint suits_company(self, const Problem* problem) noexcept nogil:
+        return (problem.state != NULL and self.kernel is not None and self.kernel.seats > 1
+                and problem.iteration.earlier_nodes < MOST_NODES_IN_COMPANY)
+
+    cdef int take_turn(self, Problem* problem) except -1 nogil:
+        """Any Outcome but PAUSED frees the seat."""
+        cdef int outcome = HALTED
+        if self.kernel is None:
+            with gil:
+                self.kernel = next(self.kernels, None)
+        if self.kernel is not None:
+            outcome = self.step(problem)
+            if outcome == HALTED and self.retire_kernel() and problem.seconds <= self.time_limit:
+                outcome = PAUSED
+        if outcome != PAUSED:
+            problem.state = NULL
+            self.seated -= 1
         return outcome
+
+    cdef int step(self, Problem* problem) except -1 nogil:
+        cdef Iteration* iteration = &problem.iteration
+        cdef double started = now()
+        cdef int64_t nodes = self.kernel.nodes
+        cdef int heuristic
+        if not problem.has_root:
+            heuristic, problem.has_root = self.kernel.start(problem.state, iteration.seat), True
+            iteration.threshold = max(heuristic, iteration.threshold) if heuristic else 0
+            if not heuristic:
+                return FOUND
+        if iteration.threshold > problem.ceiling:
+            return EXHAUSTED
+        make_room_for_path(problem)
+        iteration.deadline = started + self.time_limit - problem.seconds
+        cdef int outcome = self.kernel.iterate(iteration)
+        self.charge(problem, now() - started)
+        iteration.earlier_nodes += self.kernel.nodes - nodes
+        return PAUSED if outcome == EXHAUSTED else outcome
+
+    cdef void charge(self, Problem* problem, double seconds) noexcept nogil:
+        cdef int seat
+        if not self.suits_company(problem):
+            problem.seconds += seconds
+            return
+        for seat in range(MOST_SEATS):
+            if self.suits_company(&self.problems[seat]):
+                self.problems[seat].seconds += seconds / self.seated
+
+    cdef int retire_kernel(self) except -1 with gil:
+        """After a halt: whether its budget was the cause."""
+        self.kernel.token.check()
+        if self.kernel.nodes < self.kernel.budget:
+            return False
+        self.kernel = None
+        for seat in range(MOST_SEATS):
+            self.problems[seat].has_root = False
+        return True
 
     cdef close(self):
         """Left to the garbage collector, a generator would ignore a Ctrl-C that came meanwhile."""
@@ -104,17 +174,29 @@ cdef class Driver:
             self.kernels.close()
 
 
+cdef int make_room_for_path(Problem* problem) except -1 nogil:
+    if problem.iteration.threshold <= problem.path_room:
+        return 0
+    cdef int room = 2 * problem.iteration.threshold + 128
+    cdef uint8_t* path = <uint8_t*>realloc(problem.iteration.path, room)
+    if path == NULL:
+        with gil:
+            raise MemoryError("no room for the moves")
+    problem.iteration.path, problem.path_room = path, room
+    return 0
+
+
 def solve(kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX):
     """One problem. `codes` is None if the search halted, or its lower bound passed `ceiling`."""
     cdef Driver driver = Driver(kernels, time_limit)
-    cdef const Iteration* last = &driver.iteration
+    cdef const Iteration* last = &driver.problems[0].iteration
     cdef const void* root = first_item(state)
     cdef int outcome
     with nogil:
         outcome = driver.deepen(root, floor, ceiling)
     driver.close()
     codes = None if outcome != FOUND else last.path[:last.threshold] if last.threshold else b""
-    return Attempt(codes, last.threshold, last.earlier_nodes, driver.seconds)
+    return Attempt(codes, last.threshold, last.earlier_nodes, driver.problems[0].seconds)
 
 
 def path_within(kernels, state, int length, double deadline):
@@ -131,23 +213,46 @@ def solve_rows(
 ):
     """Answer each state's row, for as long as the results admit them."""
     cdef Driver driver = Driver(kernels, time_limit)
-    cdef const Iteration* last = &driver.iteration
     cdef const char* first = <const char*>first_item(states)
-    cdef Py_ssize_t index, size = states.shape[1] * states.itemsize
-    cdef uint8_t* path
+    cdef Py_ssize_t begun = 0, size = states.shape[1] * states.itemsize
+    cdef Problem* earliest = NULL
+    cdef Problem* problem
+    cdef int outcome, seat = 0
     with nogil:
-        for index in range(rows.shape[0]):
-            if not results.admits(rows[index]):
+        while driver.seated or begun < rows.shape[0]:
+            while begun < rows.shape[0] and (not driver.seated or (
+                    driver.suits_company(driver.earliest()) and driver.seated < driver.kernel.seats)):
+                driver.seat(first + begun * size, begun, 0, INT32_MAX)
+                begun += 1
+            earliest = driver.earliest()
+            if not results.admits(rows[earliest.index]):
                 break
-            if driver.deepen(first + index * size, 0, INT32_MAX) == FOUND:
-                path = results.claim(rows[index], last.threshold, OPTIMAL)
-                if last.threshold:
-                    memcpy(path, last.path, last.threshold)
+            problem = &driver.problems[seat]
+            while problem != earliest and not driver.suits_company(problem):
+                seat = (seat + 1) % MOST_SEATS
+                problem = &driver.problems[seat]
+            outcome = driver.take_turn(problem)
+            if outcome == PAUSED:
+                seat = (seat + 1) % MOST_SEATS
             else:
-                with gil:
-                    results.fail(rows[index], out_of_time(time_limit, last.threshold, advice))
-            results.nodes_of[rows[index]] = last.earlier_nodes
+                record(results, rows[problem.index], outcome, &problem.iteration, time_limit, advice)
     driver.close()
+
+
+cdef int record(
+    ResultBuffer results, int64_t row, int outcome, const Iteration* last, double time_limit,
+    str advice,
+) except -1 nogil:
+    cdef uint8_t* path
+    if outcome == FOUND:
+        path = results.claim(row, last.threshold, OPTIMAL)
+        if last.threshold:
+            memcpy(path, last.path, last.threshold)
+    else:
+        with gil:
+            results.fail(row, out_of_time(time_limit, last.threshold, advice))
+    results.nodes_of[row] = last.earlier_nodes
+    return 0
 
 
 def have_lengths(kernels, states, double time_limit, const int32_t[::1] lengths):

@@ -27,11 +27,26 @@ class _Groups(UserDict[str, Any]):
         return getattr(import_module(super().__getitem__(name)), name)
 
 
+def _show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from fastpuzzle._puzzles import SlidePuzzle
+
+        click.echo(f"fastpuzzle {fastpuzzle.__version__} ({SlidePuzzle.kernel_name()} kernel)")
+        context.exit()
+
+
 @click.group(
     commands=_Groups({name: f"{__name__}.{name}" for name in (*PUZZLES, "tables")}),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(fastpuzzle.__version__, message="fastpuzzle %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and the kernel in use, and exit.",
+)
 def fastpuzzle_command() -> None:
     """Shortest solutions to sliding-tile and dango puzzles.
 

@@ -191,7 +191,7 @@ cdef class DangoKernel(Kernel):
         self.position = <Position*>allocate(self.memory, sizeof(Position), False)
         charge(self.memory[0], sizeof(Position) + 2 * LEAST_PAGED_BYTES)  # with the first tables
 
-    cdef int start(self, const void* state) except -1 nogil:
+    cdef int start(self, const void* state, int seat) except -1 nogil:
         with gil:
             set_up(self.position, self.capacities, len(self.capacities), <uint8_t*>state, self.goal)
             self.slots = self.filled = 0

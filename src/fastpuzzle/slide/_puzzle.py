@@ -121,6 +121,13 @@ class SlidePuzzle:
         return tiers_for(goal.shape, goal.tiles.index(0)).is_stored()
 
     @staticmethod
+    def kernel_name() -> str:
+        """The backend that searches with pattern databases here."""
+        from fastpuzzle.slide._ida.backends import quickest
+
+        return quickest()
+
+    @staticmethod
     def is_sound(table: str) -> bool:
         from fastpuzzle.slide._pdb.store import load
 

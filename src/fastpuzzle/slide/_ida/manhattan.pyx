@@ -151,7 +151,7 @@ cdef class ManhattanKernel(Kernel):
         self.root.size[0], self.root.size[1] = rows, cols
         self.root.goal_blank, self.root.cells = goal_blank, cells
 
-    cdef int start(self, const void* state) except -1 nogil:
+    cdef int start(self, const void* state, int seat) except -1 nogil:
         self.heuristic = set_up(&self.root, <const uint16_t*>state)
         return self.heuristic
 

@@ -4,12 +4,13 @@ A find cancels only the later subtrees, so the path is the one that a single thr
 """
 
 cimport cython
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t
 
 from fastpuzzle._native.memory cimport allocate
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, atomic_min
-from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, Iteration, Outcome
-from fastpuzzle.slide._ida.pattern cimport MOST_PARENTS, Head, PatternKernel
+from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, PAUSED, Iteration
+from fastpuzzle.slide._ida.backends.round cimport FP_MOST_WIDTH, Stack
+from fastpuzzle.slide._ida.pattern cimport ENDED, RUNNING, PatternKernel, Seat
 
 
 cdef enum:
@@ -26,9 +27,9 @@ cdef class ParallelKernel(PatternKernel):
     cdef object pool
     cdef int64_t hard_nodes
     # The iteration under way. Threads change only the last three, and those atomically.
-    cdef int threshold
+    cdef Iteration iteration
     cdef list task_memory
-    cdef char* tasks
+    cdef uint32_t* tasks  # a move each, the first in order last, as on a stack
     cdef int64_t task_count
     cdef int64_t next_task, first_solved_task
     cdef list endings  # for each thread: (its last task, how that ended, the path, its nodes)
@@ -36,62 +37,93 @@ cdef class ParallelKernel(PatternKernel):
     def __cinit__(self, token, budget, search, pool, int64_t hard_nodes):
         self.pool, self.hard_nodes = pool, hard_nodes
 
-    cdef int search_root(self, Iteration* iteration) except -1 nogil:
-        if iteration.earlier_nodes < self.hard_nodes:
-            return PatternKernel.search_root(self, iteration)
+    cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
+        cdef int outcome = PatternKernel.begin(self, seat, iteration)
+        if outcome == HALTED or iteration.earlier_nodes < self.hard_nodes:
+            return outcome
         cdef int64_t wanted = GROWTH * iteration.earlier_nodes // NODES_IN_TASK
         with gil:
-            self.threshold = iteration.threshold
-            self.split(min(max(FEWEST_TASKS, wanted), MOST_TASKS))
+            self.iteration = iteration[0]
+            self.split(seat, min(max(FEWEST_TASKS, wanted), MOST_TASKS))
             self.next_task, self.first_solved_task, self.endings = 0, INT64_MAX, []
             self.pool.share(self.work)
-            return self.join()
+            return self.join(seat)
 
-    cdef split(self, int64_t wanted):
-        """Expand whole levels, short of the goal's, until one has enough nodes."""
-        cdef list memory
-        cdef size_t size, node_size = self.backend.node_size
-        cdef char* end
-        cdef int64_t left
-        cdef int count, kept, depth = 0
-        self.tasks, self.task_count = <char*>&self.root, 1
-        while 0 < self.task_count < wanted and depth + 1 < self.threshold:
-            memory, left, size = [], self.task_count, 4 * self.task_count * node_size
-            end = <char*>allocate(memory, size, False) + size
-            self.task_count = 0
+    cdef split(self, Seat* seat, int64_t wanted):
+        """Make whole levels of moves, short of the goal's, until one has enough."""
+        cdef Stack* stack = &seat.stack
+        cdef int64_t first, count, fields = self.search.fields
+        cdef const uint32_t* level
+        cdef int depth = 1
+        self.begin_level(stack.height)
+        self.add_tasks(stack)
+        while 0 < self.task_count < wanted and depth < stack.threshold:
+            level, count, _held = self.tasks, self.task_count, self.task_memory
+            self.begin_level(3 * count)
             with nogil:
-                while left:
-                    count = min(<int64_t>MOST_PARENTS, left)
-                    left -= count
-                    self.backend.expand(&self.worker, <Head*>(self.tasks + left * node_size),
-                                        count, <Head*>end, &kept)
-                    end -= kept * node_size
-                    self.task_count += kept
-            self.tasks, self.task_memory = end, memory
+                first = 0
+                while first < count:
+                    self.load(stack, level + first * fields, min(count - first, FP_MOST_WIDTH))
+                    stack.taken, stack.height, first = stack.height, 0, first + stack.height
+                    self.search.backend.play_round(self.search.tables, &stack, 1, self.scratch)
+                    self.add_tasks(stack)
+            seat.nodes += count
             depth += 1
+
+    cdef begin_level(self, int64_t most_tasks):
+        self.task_memory, self.task_count = [], 0
+        self.tasks = <uint32_t*>allocate(
+            self.task_memory, 4 * self.search.fields * most_tasks, False)
+
+    cdef void add_tasks(self, Stack* stack) noexcept nogil:
+        cdef int move, field, fields = self.search.fields
+        for move in range(stack.height):
+            for field in range(fields):
+                self.tasks[self.task_count * fields + field] = self.search.field(
+                    stack, move, field)[0]
+            self.task_count += 1
+
+    cdef void load(self, Stack* stack, const uint32_t* tasks, int count) noexcept nogil:
+        cdef int move, field, fields = self.search.fields
+        stack.height, stack.threshold, stack.found = count, self.iteration.threshold, False
+        for move in range(count):
+            for field in range(fields):
+                self.search.field(stack, move, field)[0] = tasks[move * fields + field]
 
     def work(self):
         cdef PatternKernel own = PatternKernel(self.token, self.budget, self.search)
-        cdef Outcome outcome = EXHAUSTED
-        own.worker.deadline = self.worker.deadline
-        own.worker.first_solved_task = &self.first_solved_task
+        cdef Seat* seat = &own.boards[0]
+        cdef int64_t task = 0
+        cdef int outcome = EXHAUSTED
+        own.prepare(seat)
+        seat.earlier_nodes = self.iteration.earlier_nodes
         with nogil:
             while outcome == EXHAUSTED:
-                own.worker.task = atomic_add(&self.next_task, 1)
-                if own.worker.task >= min(self.task_count, atomic_load(&self.first_solved_task)):
+                task = atomic_add(&self.next_task, 1)
+                if task >= min(self.task_count, atomic_load(&self.first_solved_task)):
                     break
-                outcome = own.descend(
-                    <Head*>(self.tasks + own.worker.task * self.backend.node_size),
-                    self.threshold, MOST_PARENTS)
+                outcome = self.search_task(own, seat, task)
             if outcome == FOUND:
-                atomic_min(&self.first_solved_task, own.worker.task)
-        self.endings.append((own.worker.task, <int>outcome, own.worker.path, own.worker.nodes))
+                atomic_min(&self.first_solved_task, task)
+        self.endings.append((task, outcome, seat.stack.path, seat.nodes))
 
-    cdef int join(self) except -1:
+    cdef int search_task(self, PatternKernel own, Seat* seat, int64_t task) noexcept nogil:
+        cdef int64_t fields = self.search.fields
+        self.load(&seat.stack, self.tasks + (self.task_count - 1 - task) * fields, 1)
+        seat.phase = RUNNING
+        while seat.phase == RUNNING:
+            if own.is_poll_due(seat) and (self.token.reached(self.iteration.deadline)
+                                          or atomic_load(&self.first_solved_task) < task):
+                return HALTED
+            own.play()
+        return FOUND if seat.stack.found else EXHAUSTED
+
+    cdef int join(self, Seat* seat) except -1:
         """The first subtree that was not exhausted decides."""
         cdef int outcome = EXHAUSTED
         for _, ending, path, nodes in sorted(self.endings):
-            self.worker.nodes += nodes
+            seat.nodes += nodes
             if outcome == EXHAUSTED:
-                outcome, self.worker.path = ending, path
-        return outcome
+                outcome, seat.stack.path = ending, path
+        seat.phase, seat.stack.found = ENDED, outcome == FOUND
+        return HALTED if outcome == HALTED else PAUSED

@@ -9,7 +9,6 @@ from fastpuzzle.slide._pdb.index import PatternIndex
 
 @final
 class PatternSearch:
-    backend_name: str
     def __new__(
         cls,
         rows: int,

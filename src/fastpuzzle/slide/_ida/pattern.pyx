@@ -1,9 +1,9 @@
 """An IDA* kernel with additive pattern databases (Korf and Felner 2002), for up to 25 cells.
 
-A backend's stack is in dictionary order from its top, and each round expands the top few nodes
-together, so that their cache misses overlap. No node is then deeper than one that precedes it, and
-the first to reach the goal is the first in order. A node remembers only its first 32 moves; the
-rest are found by searching on from there.
+Each board has a stack of moves in dictionary order from its top, and a round makes the top few of
+every stack together (backends/round.h). No node is then deeper than one that precedes it, and the
+first to reach the goal is the first in order. A node remembers only its first 32 moves; the rest
+are found by searching on from there.
 """
 
 cimport cython
@@ -11,9 +11,27 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from fastpuzzle._native.memory cimport allocate, first_item
-from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED
-from fastpuzzle.slide._pdb.heuristic cimport add_lookup
+from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, PAUSED
+from fastpuzzle.slide._ida.backends.round cimport (
+    FP_CAPACITY, FP_COMBINATION, FP_CORRECTION_SHIFT, FP_COUNTDOWN_SHIFT, FP_COURSE, FP_DEPTH_SHIFT,
+    FP_FIELDS, FP_GROUP_SHIFT, FP_IS_NARROW, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH,
+    FP_MOVE_SHIFT, FP_PACKED_CELLS_SHIFT, FP_PATH, FP_PERMUTATION, FP_RECORD_WORDS, FP_ROOM,
+    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW,
+)
+from fastpuzzle.slide._ida.round_tables cimport lay_out_tables
+from fastpuzzle.slide._pdb.heuristic cimport add_lookup, evaluate
+from fastpuzzle.slide._pdb.index cimport MOST_TILES, NARROW_CELLS
 from fastpuzzle.slide._rules cimport cell_step, legal_directions
+
+
+cdef enum:
+    REMEMBERED_MOVES = 32
+    MOST_FIELDS = 24
+    MOST_SLACK = 127
+    ROUNDS_BETWEEN_POLLS = 128
+    NARROWEST = 32  # moves of one board in a round
+    WIDTH_STEP = 16
+    NODES_PER_WIDTH = 1024
 
 
 @cython.final
@@ -27,101 +45,208 @@ cdef class PatternSearch:
     def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton):
         groups = len(lookups) // PARTITIONS
         if ([lookup[0] for lookup in lookups] != [0] * groups + [1] * groups
-                or not 0 < len(lookups) <= MOST_LOOKUPS):
-            raise ValueError("there must be two partitions, with equally many groups, up to 4")
-        self.cols, self.memory = cols, [lookups, automaton]
-        self.layouts = [lookup[1] for lookup in lookups]
-        self.tree = <Tree*>allocate(self.memory, sizeof(Tree))
-        self.tree.automaton = <uint32_t*>first_item(automaton)
-        list_moves(self.tree, rows, cols)
-        self.tree.heuristic.cells, self.tree.heuristic.goal_blank = rows * cols, goal_blank
-        for partition, layout, table, homes, table_cells in lookups:
-            add_lookup(&self.tree.heuristic, self.tree.target, partition, layout, table, homes,
-                       table_cells)
+                or not 2 <= groups <= FP_MOST_GROUPS):
+            raise ValueError("there must be two partitions, with equally many groups, 2 to 4")
+        if FP_IS_NARROW(groups) and (rows * cols > NARROW_CELLS or lookups[0][4] != lookups[1][4]
+                                     or lookups[2][4] != lookups[3][4]):
+            raise ValueError("two groups must share one symmetry of at most 16 cells")
+        if automaton.nbytes // 2 >> FP_DEPTH_SHIFT:
+            raise ValueError("the automaton is too large")
+        self.rows, self.cols, self.memory = rows, cols, [lookups, automaton]
+        self.heuristic = <Heuristic*>allocate(self.memory, sizeof(Heuristic))
+        self.heuristic.cells, self.heuristic.goal_blank = rows * cols, goal_blank
+        for _, layout, table, homes, table_cells in lookups:
+            add_lookup(self.heuristic, layout, table, homes, table_cells)
+        self.tables = <Tables*>allocate(self.memory, sizeof(Tables))
+        self.tables.automaton = <uint32_t*>first_item(automaton)
+        layouts = [lookup[1] for lookup in lookups]
+        lay_out_tables(self.tables, self.heuristic, cols, layouts, self.memory)
 
-
-cdef void list_moves(Tree* tree, int rows, int cols) noexcept:
-    cdef int cell, move, depth
-    for cell in range(rows * cols):
-        tree.legal[cell] = ~15U | legal_directions(rows, cols, cell)
-        for move in range(4):
-            tree.target[4 * cell + move] = cell
-            if tree.legal[cell] >> move & 1:
-                tree.target[4 * cell + move] += cell_step(cols, move)
-    for depth in range(REMEMBERED_MOVES):
-        tree.path_weight[depth] = 1ULL << (62 - 2 * depth)
+    cdef install(self, const Backend* backend):
+        cdef void* own_tables = allocate(self.memory, backend.own_size)
+        backend.fill_own_tables(self.tables, own_tables)
+        self.backend, self.tables.own = backend, own_tables
+        self.is_packed = backend.has_lanes and FP_IS_NARROW(self.tables.groups)
+        self.fields = FP_FIELDS(self.tables.groups, self.is_packed)
+        self.field_stride = FP_CAPACITY if backend.has_lanes else 1
+        self.move_stride = 1 if backend.has_lanes else FP_RECORD_WORDS(self.tables.groups)
 
 
 cdef class PatternKernel(Kernel):
     """Its states are homes. It looks at its budget only between iterations."""
 
     def __cinit__(self, token, budget, PatternSearch search not None, *_more):
-        if search.backend_name is None:
+        if search.backend == NULL:
             raise ValueError("the search has no backend")
-        self.search, self.backend, self.memory = search, &search.backend, []
-        self.worker.tree, self.worker.tables = search.tree, self.backend.tables
-        self.worker.scratch = <char*>allocate(self.memory, self.backend.scratch_size, False)
-        self.worker.token, self.worker.first_solved_task = <void*>token, &self.worker.task
+        self.search, self.memory, self.seats = search, [], search.backend.stacks
+        self.scratch = allocate(self.memory, search.backend.scratch_size, False)
 
-    cdef int start(self, const void* state) except -1 nogil:
-        self.backend.make_root(&self.worker, <const uint16_t*>state, &self.root.head, self.sums)
-        if self.sums[0] < 0:
+    cdef int start(self, const void* state, int seat_number) except -1 nogil:
+        cdef Seat* seat = &self.boards[seat_number]
+        self.prepare(seat)
+        seat.phase, seat.known_moves, seat.earlier_nodes = IDLE, 0, 0
+        memcpy(seat.root.homes, state, self.search.heuristic.cells * sizeof(uint16_t))
+        return evaluate_root(self.search.heuristic, &seat.root)
+
+    cdef int prepare(self, Seat* seat) except -1 nogil:
+        cdef size_t size = 4 * FP_CAPACITY * FP_RECORD_WORDS(self.search.tables.groups)
+        if seat.stack.words == NULL:
             with gil:
-                raise RuntimeError("a pattern database in memory is damaged")
-        self.last_nodes = 0
-        return max(self.sums[0], self.sums[1])
+                seat.stack.words = <uint32_t*>allocate(self.memory, size, False)
+            seat.rounds_to_poll = ROUNDS_BETWEEN_POLLS
+        return 0
 
     cdef int iterate(self, Iteration* iteration) except -1 nogil:
-        if self.nodes >= self.budget:
-            return HALTED
-        cdef Head* root = &self.root.head
-        cdef int partition
-        start_path(self.worker.tree, root)
-        root.slack = root.slack >> SLACK_BITS * PARTITIONS << SLACK_BITS * PARTITIONS
-        for partition in range(PARTITIONS):
-            root.slack |= (
-                (iteration.threshold - self.sums[partition]) // 2 << SLACK_BITS * partition)
-        self.worker.deadline = iteration.deadline
-        cdef int outcome = self.search_root(iteration)
-        if outcome == FOUND:
-            outcome = self.complete_path(iteration.threshold, iteration.path)
-        elif outcome == EXHAUSTED:
+        cdef Seat* seat = &self.boards[iteration.seat]
+        cdef int outcome = PAUSED
+        if seat.phase == IDLE:
+            outcome = HALTED if self.nodes >= self.budget else self.begin(seat, iteration)
+        elif self.is_poll_due(seat) and self.token.reached(iteration.deadline):
+            outcome = HALTED
+        elif seat.phase == RUNNING:
+            self.play()
+        if outcome == PAUSED and seat.phase == ENDED:
+            outcome = self.follow_find(seat, iteration) if seat.stack.found else EXHAUSTED
+        if outcome == EXHAUSTED:
             iteration.threshold += 2  # all paths between two boards have one parity
-        self.last_nodes, self.nodes = self.worker.nodes - self.nodes, self.worker.nodes
+        if outcome != PAUSED:
+            self.nodes += seat.nodes
+            seat.earlier_nodes += seat.nodes
+            seat.phase, seat.nodes = IDLE, 0
         return outcome
 
-    cdef int search_root(self, Iteration* iteration) except -1 nogil:
-        """Wide rounds hide more latency, but waste more nodes after the one that leads home."""
-        cdef int width = 16 if self.last_nodes < 1000 else 32 if self.last_nodes < 20000 else 64
-        return self.descend(&self.root.head, iteration.threshold, width)
+    cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
+        """Returns PAUSED, or HALTED for a threshold that no search could finish anyway."""
+        cdef int lowest = min(seat.root.sums[0], seat.root.sums[1])
+        if (iteration.threshold >> (32 - FP_DEPTH_SHIFT)
+                or (iteration.threshold - lowest) // 2 > MOST_SLACK):
+            return HALTED
+        self.plant(seat, iteration.threshold)
+        return PAUSED
 
-    cdef Outcome descend(self, const Head* node, int threshold, int width) noexcept nogil:
-        cdef Outcome outcome
-        self.worker.threshold, self.worker.width = threshold, width
-        self.backend.descend(&self.worker, node, &outcome)
-        return outcome
+    cdef void plant(self, Seat* seat, int threshold) noexcept nogil:
+        """Leave only the root's moves on the stack."""
+        cdef uint32_t fields[MOST_FIELDS]
+        cdef int move, field
+        cdef int legal = legal_directions(self.search.rows, self.search.cols, seat.root.blank)
+        pack_root(self.search.tables, self.search.is_packed, &seat.root, threshold, fields)
+        seat.phase, seat.stack.threshold = RUNNING, threshold
+        seat.stack.height = seat.stack.found = 0
+        for move in range(3, -1, -1):
+            if legal >> move & 1:
+                fields[FP_COURSE] = move << FP_MOVE_SHIFT
+                for field in range(self.search.fields):
+                    self.search.field(&seat.stack, seat.stack.height, field)[0] = fields[field]
+                seat.stack.height += 1
 
-    cdef Outcome complete_path(self, int length, uint8_t* path) noexcept nogil:
-        """Write out the find in `worker.path`, searching on from where its memory ends."""
-        cdef PlacementNode node = self.root, child
-        cdef Head* end = <Head*>(<char*>&child + self.backend.node_size)
-        cdef int step, kept
-        while True:
-            for step in range(min(length, <int>REMEMBERED_MOVES)):
-                path[step] = self.worker.path >> (62 - 2 * step) & 3
-            if length <= REMEMBERED_MOVES:
-                return FOUND
-            for step in range(REMEMBERED_MOVES):
-                node.head.state = 1 << path[step]
-                self.backend.expand(&self.worker, &node.head, 1, end, &kept)
-                memcpy(&node, &child, self.backend.node_size)
-            path += REMEMBERED_MOVES
-            length -= REMEMBERED_MOVES
-            start_path(self.worker.tree, &node.head)
-            if self.descend(&node.head, length, 2 if length < 32 else 16) != FOUND:
-                return HALTED
+    cdef void play(self) noexcept nogil:
+        """Play rounds on all running seats, until one needs the driver."""
+        cdef Seat* running[FP_MOST_STACKS]
+        cdef Stack* stacks[FP_MOST_STACKS]
+        cdef Seat* seat
+        cdef int number, count = 0
+        cdef bint needs_driver = False
+        for number in range(self.seats):
+            seat = &self.boards[number]
+            if seat.phase == ENDED or (seat.phase == RUNNING and seat.rounds_to_poll <= 0):
+                return
+            running[count], stacks[count] = seat, &seat.stack
+            count += seat.phase == RUNNING
+        while not needs_driver:
+            for number in range(count):
+                take_moves(running[number])
+            self.search.backend.play_round(self.search.tables, stacks, count, self.scratch)
+            for number in range(count):
+                seat = running[number]
+                if seat.stack.found or not seat.stack.height:
+                    seat.phase = ENDED
+                seat.rounds_to_poll -= 1
+                needs_driver |= seat.phase == ENDED or seat.rounds_to_poll <= 0
+
+    cdef bint is_poll_due(self, Seat* seat) noexcept nogil:
+        if seat.rounds_to_poll > 0:
+            return False
+        seat.rounds_to_poll = ROUNDS_BETWEEN_POLLS
+        return True
+
+    cdef int follow_find(self, Seat* seat, Iteration* iteration) except -1 nogil:
+        """Write out the moves that it remembers. If those are not all, search on from there."""
+        cdef Root* root = &seat.root
+        cdef uint8_t* path = iteration.path + seat.known_moves
+        cdef int step, cell, count = min(seat.stack.threshold, <int>REMEMBERED_MOVES)
+        for step in range(count):
+            path[step] = seat.stack.path[step // 16] >> step % 16 * 2 & 3
+            cell = root.blank + cell_step(self.search.cols, path[step])
+            root.homes[root.blank], root.homes[cell] = root.homes[cell], root.homes[root.blank]
+            root.blank = cell
+        seat.known_moves += count
+        if seat.known_moves == iteration.threshold:
+            return FOUND
+        evaluate_root(self.search.heuristic, root)
+        self.plant(seat, iteration.threshold - seat.known_moves)
+        return PAUSED
 
 
-cdef inline void start_path(const Tree* tree, Head* node) noexcept nogil:
-    node.path = node.depth = 0
-    node.state = tree.legal[node.first_step // 4] & 15
+cdef inline void take_moves(Seat* seat) noexcept nogil:
+    """Wide rounds hide more latency, but waste more moves after the one that leads home.
+
+    The width depends on nothing but the board, so neither does its count of nodes.
+    """
+    cdef Stack* stack = &seat.stack
+    cdef int64_t width = WIDTH_STEP
+    if not seat.known_moves:
+        width = NARROWEST + (seat.earlier_nodes + seat.nodes) // NODES_PER_WIDTH
+        width -= width % WIDTH_STEP
+    # A move is followed by at most three.
+    stack.taken = max(1, min(width, FP_MOST_WIDTH, stack.height, (FP_ROOM - stack.height) // 2))
+    stack.height -= stack.taken
+    seat.nodes += stack.taken
+
+
+cdef int evaluate_root(const Heuristic* heuristic, Root* root) except -1 nogil:
+    cdef int number
+    root.blank = root.sums[0] = root.sums[1] = 0
+    while root.homes[root.blank] != heuristic.goal_blank:
+        root.blank += 1
+    if not evaluate(heuristic, root.homes, root.blank, root.placed):
+        with gil:
+            raise RuntimeError("a pattern database in memory is damaged")
+    for number in range(heuristic.lookup_count):
+        root.sums[PARTITIONS * number // heuristic.lookup_count] += root.placed[number].distance
+    return max(root.sums[0], root.sums[1])
+
+
+cdef void pack_root(
+    const Tables* tables, bint is_packed, const Root* root, int threshold, uint32_t* fields
+) noexcept nogil:
+    cdef const Placement* placed
+    cdef uint32_t* side
+    cdef uint32_t countdown
+    cdef int partition, group, groups = tables.groups
+    fields[FP_PATH] = fields[FP_PATH + 1] = 0
+    for partition in range(PARTITIONS):
+        side = fields + FP_SIDES + partition * FP_SIDE_FIELDS(groups, is_packed)
+        placed = &root.placed[partition * groups]
+        side[FP_VIEW] = <uint32_t>((threshold - root.sums[partition]) // 2) << FP_SLACK_SHIFT
+        if is_packed:
+            side[FP_VIEW] |= placed.combination << FP_PACKED_CELLS_SHIFT | placed.blank
+        else:
+            side[FP_VIEW] |= tables.views[partition][root.blank]
+        for group in range(groups):
+            countdown = (placed[group].distance - 1) & 3
+            side[FP_PERMUTATION(group)] = padded(
+                placed[group].permutation, tables.padding[2 * group + partition])
+            if is_packed:
+                side[FP_VIEW] |= countdown << (FP_CORRECTION_SHIFT + 2 * group)
+            else:
+                side[FP_COMBINATION(groups, group)] = (
+                    countdown << FP_COUNTDOWN_SHIFT | group << FP_GROUP_SHIFT
+                    | placed[group].combination)
+
+
+cdef inline uint32_t padded(uint32_t permutation, uint32_t padding) noexcept nogil:
+    """From 3 bits a place to 4, behind so many fixed tiles."""
+    cdef uint32_t place, nibbles = 0x76543210
+    for place in range(padding, <uint32_t>MOST_TILES):
+        nibbles ^= (place ^ (padding + (permutation >> 3 * (place - padding) & 7))) << 4 * place
+    return nibbles

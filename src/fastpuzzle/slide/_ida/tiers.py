@@ -111,7 +111,7 @@ class Tiers:
         ]
         automaton = tables[self._recipes[tier][-1].name]
         search = PatternSearch(*self.shape, self.goal_blank, lookups, automaton)
-        backends.install_quickest(search)
+        backends.install(backends.quickest(), search)
         return search, sum(table.nbytes for table in tables.values())
 
     def _kernel(self, budget: int, pool: ThreadPool) -> ida.Kernel:

@@ -6,92 +6,91 @@
 # An entry tells only whether a move leads closer or further. So a search carries each distance
 # from node to node, and those of its root are found here, by walking downhill to the goal.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fastpuzzle._native.memory cimport first_item
-from fastpuzzle._native.platform cimport popcount, prefetch
+from fastpuzzle._native.platform cimport lowest_bit, popcount, prefetch
 from fastpuzzle.slide._pdb.index cimport (
-    MOST_EDGES, MOST_PDB_CELLS, Edge, Index, PatternIndex, block_of, list_edges, region_of,
-    region_place, rotated, row_of,
+    MOST_PDB_CELLS, Index, PatternIndex, block_of, region_of, rotated, rotation_for, row_of,
 )
+from fastpuzzle.slide._rules cimport DOWN, LEFT, RIGHT, UP, cell_step
 
 
 cdef enum:
     PARTITIONS = 2
     MOST_LOOKUPS = 8
-    DISTANCE_SHIFT = 24
+    LONGEST_WALK = 255
 
 
 cdef struct Placement:  # of one group's tiles, in its database's cells
     uint32_t combination
-    uint32_t permutation  # | distance: 8 | place 7: 3 | ... | place 0: 3 |
-
-
-cdef struct Step:  # a tile's slide into the blank, as one database sees it
-    uint32_t flip  # the two cells
-    uint32_t below_source, below_target  # the cells before each
-    uint32_t region_place  # of the blank afterwards
+    uint32_t permutation  # | place 7: 3 | ... | place 0: 3 |
+    int blank
+    int distance
 
 
 cdef struct Lookup:
     const uint8_t* bits
-    uint64_t first_bit  # the same address, in bits
     const Index* index
-    size_t number
-    Step steps[4 * MOST_PDB_CELLS]  # by 4 * blank + move
-    uint32_t partition, goal_combination, goal_permutation, goal_region
+    uint32_t goal_combination
     uint32_t dark_cells  # as on a chessboard, where each move changes a tile's colour
+    uint32_t goal_permutation, goal_region
     uint8_t table_cell[MOST_PDB_CELLS]  # for each cell of the board
+    uint8_t tile_of[MOST_PDB_CELLS]  # by a home in the database's cells
+    # By tile and direction: the cells from which a slide that way brings it nearer its home.
+    uint32_t homeward[8][4]
 
 
 cdef struct Heuristic:
     int cells, goal_blank, lookup_count
-    const Lookup* lookup_of[PARTITIONS][MOST_PDB_CELLS]  # by a tile's home
     Lookup lookups[MOST_LOOKUPS]  # the first partition's, then the second's
 
 
 cdef inline add_lookup(
-    Heuristic* heuristic, const uint8_t* targets, int partition, PatternIndex layout, table,
-    tuple homes, tuple table_cells,
+    Heuristic* heuristic, PatternIndex layout, table, tuple homes, tuple table_cells
 ):
-    """`targets[4 * blank + move]` is the cell that the blank goes to."""
     if table.nbytes != layout.size:
         raise ValueError("the database does not fit its index")
     cdef Lookup* lookup = &heuristic.lookups[heuristic.lookup_count]
-    cdef int cell, step, source, target
-    lookup.number, lookup.partition = heuristic.lookup_count, partition
+    cdef int cell, tile, home, cols = layout.cols
     heuristic.lookup_count += 1
     lookup.bits, lookup.index = <uint8_t*>first_item(table), &layout.index
-    lookup.first_bit = 8 * <uint64_t><size_t>lookup.bits
     for cell in range(heuristic.cells):
         lookup.table_cell[cell] = table_cells[cell]
-        lookup.dark_cells |= ((cell // layout.cols + cell % layout.cols) & 1) << cell
-    for cell in homes:
-        heuristic.lookup_of[partition][cell] = lookup
-        lookup.goal_combination |= 1U << lookup.table_cell[cell]
+        lookup.dark_cells |= ((cell // cols + cell % cols) & 1) << cell
+    for tile, home in enumerate(sorted([table_cells[cell] for cell in homes])):
+        lookup.goal_combination |= 1U << home
+        lookup.tile_of[home] = tile
+        for cell in range(heuristic.cells):
+            lookup.homeward[tile][UP] |= (cell // cols > home // cols) << cell
+            lookup.homeward[tile][DOWN] |= (cell // cols < home // cols) << cell
+            lookup.homeward[tile][LEFT] |= (cell % cols > home % cols) << cell
+            lookup.homeward[tile][RIGHT] |= (cell % cols < home % cols) << cell
     lookup.goal_permutation = 0o76543210 & ((1 << 3 * layout.tiles) - 1)
     lookup.goal_region = region_of(
         lookup.index, lookup.goal_combination, lookup.table_cell[heuristic.goal_blank])
-    for step in range(4 * heuristic.cells):
-        source, target = lookup.table_cell[targets[step]], lookup.table_cell[step // 4]
-        lookup.steps[step] = Step(1U << source | 1U << target, (1U << source) - 1,
-                                  (1U << target) - 1, region_place(lookup.index, source))
 
 
 cdef struct Walk:  # downhill in one database
-    Placement at
-    int blank, steps, edge_count
-    int distance_bits  # modulo 4
-    Edge edges[MOST_EDGES]
-    uint32_t permutations[MOST_EDGES]  # after each edge
-    uint32_t entries[MOST_EDGES]
+    Placement at  # its distance counts the steps so far
+    int distance_bits  # the true distance, modulo 4
+    uint8_t tile_in[MOST_PDB_CELLS]
+    uint32_t homeward[4]  # by direction: the cells whose tiles have that way to go
+    # The cells whose tiles are yet to be tried, by `guess_direction`; the homeward ones first.
+    uint32_t guesses[8]
+    Placement tried
+    int target
+    uint32_t entry
 
 
-cdef inline uint32_t entry_of(
-    const Lookup* lookup, uint32_t combination, uint32_t permutation, int blank
-) noexcept nogil:
-    cdef uint32_t entry = row_of(lookup.index, permutation) * lookup.index.row_bits + block_of(
-        lookup.index, combination, blank)
+cdef inline int guess_direction(int guess) noexcept nogil:
+    """Sideways slides come first, as their entries lie near the last."""
+    return (guess & 3) ^ LEFT
+
+
+cdef inline uint32_t entry_of(const Lookup* lookup, const Placement* placed) noexcept nogil:
+    cdef uint32_t entry = row_of(lookup.index, placed.permutation) * lookup.index.row_bits + (
+        block_of(lookup.index, placed.combination, placed.blank))
     prefetch(lookup.bits + (entry >> 3))
     return entry
 
@@ -100,80 +99,109 @@ cdef inline int bit_at(const Lookup* lookup, uint32_t entry) noexcept nogil:
     return lookup.bits[entry >> 3] >> (entry & 7) & 1
 
 
-cdef inline Placement place_group(
-    const Lookup* lookup, int cells, const uint16_t* homes
+cdef inline void put_tile(const Lookup* lookup, Walk* walk, int tile, int cell) noexcept nogil:
+    cdef int direction
+    walk.tile_in[cell] = tile
+    for direction in range(4):
+        walk.homeward[direction] ^= (
+            walk.homeward[direction] ^ lookup.homeward[tile][direction]) & 1U << cell
+
+
+cdef inline void begin_walk(
+    const Lookup* lookup, Walk* walk, int cells, const uint16_t* homes, int blank
 ) noexcept nogil:
-    cdef const uint8_t* table_cell = &lookup.table_cell[0]
-    cdef uint32_t inside, tile, combination = 0, permutation = 0
-    cdef int cell
+    cdef uint8_t home_in[MOST_PDB_CELLS]
+    cdef uint32_t rest, combination = 0, permutation = 0
+    cdef int cell, home, shift = 0
     for cell in range(cells):
-        combination |= (lookup.goal_combination >> table_cell[homes[cell]] & 1) << table_cell[cell]
-    for cell in range(cells):
-        inside = combination >> table_cell[cell] & 1
-        tile = popcount(lookup.goal_combination & ((1U << table_cell[homes[cell]]) - 1))
-        permutation |= tile * inside << 3 * popcount(combination & ((1U << table_cell[cell]) - 1))
-    return Placement(combination, permutation)
+        home = home_in[lookup.table_cell[cell]] = lookup.table_cell[homes[cell]]
+        combination |= (lookup.goal_combination >> home & 1) << lookup.table_cell[cell]
+    walk.homeward[UP] = walk.homeward[DOWN] = walk.homeward[LEFT] = walk.homeward[RIGHT] = 0
+    rest = combination
+    while rest:
+        cell = lowest_bit(rest)
+        rest &= rest - 1
+        put_tile(lookup, walk, lookup.tile_of[home_in[cell]], cell)
+        permutation |= <uint32_t>walk.tile_in[cell] << shift
+        shift += 3
+    walk.at = Placement(combination, permutation, lookup.table_cell[blank], 0)
+    walk.entry = entry_of(lookup, &walk.at)
 
 
-cdef inline bint look_downhill(const Lookup* lookup, Walk* walk) noexcept nogil:
-    """Start fetching the neighbours' entries. Returns False at the goal."""
-    cdef uint32_t region = region_of(lookup.index, walk.at.combination, walk.blank)
-    cdef Edge* edge
-    cdef int place
-    walk.edge_count = 0
-    if (walk.at.combination == lookup.goal_combination
-            and walk.at.permutation == lookup.goal_permutation and region == lookup.goal_region):
+cdef inline bint list_guesses(const Lookup* lookup, Walk* walk) noexcept nogil:
+    """Returns False at the goal."""
+    cdef const Index* index = lookup.index
+    cdef uint32_t sources, region = region_of(index, walk.at.combination, walk.at.blank)
+    cdef uint32_t slides[4]
+    cdef int guess
+    slides[UP], slides[DOWN] = region << index.cols, region >> index.cols
+    slides[LEFT] = (region & index.not_last_col) << 1
+    slides[RIGHT] = (region & index.not_first_col) >> 1
+    for guess in range(4):
+        sources = slides[guess_direction(guess)] & walk.at.combination
+        walk.guesses[guess] = sources & walk.homeward[guess_direction(guess)]
+        walk.guesses[4 + guess] = sources ^ walk.guesses[guess]
+    return not (walk.at.combination == lookup.goal_combination
+                and walk.at.permutation == lookup.goal_permutation and region == lookup.goal_region)
+
+
+cdef inline bint try_next_guess(const Lookup* lookup, Walk* walk) noexcept nogil:
+    """Start fetching its entry. Returns False if none is left."""
+    cdef uint32_t left = 0
+    cdef int guess
+    for guess in range(8):
+        left |= (walk.guesses[guess] != 0) << guess
+    if not left:
         return False
-    walk.edge_count = list_edges(lookup.index, walk.at.combination, region, walk.edges)
-    for place in range(walk.edge_count):
-        edge = &walk.edges[place]
-        walk.permutations[place] = rotated(lookup.index, walk.at.permutation, edge.rotation)
-        walk.entries[place] = entry_of(
-            lookup, edge.combination, walk.permutations[place], edge.blank)
+    guess = lowest_bit(left)
+    cdef int source = lowest_bit(walk.guesses[guess])
+    walk.guesses[guess] ^= 1U << source
+    walk.target = source + cell_step(lookup.index.cols, guess_direction(guess))
+    cdef uint32_t before = walk.at.combination, after = before ^ 1U << source ^ 1U << walk.target
+    cdef uint32_t permutation = walk.at.permutation
+    if guess_direction(guess) < LEFT:
+        permutation = rotated(lookup.index, permutation, rotation_for(
+            before, after, (1U << source) - 1, (1U << walk.target) - 1))
+    walk.tried = Placement(after, permutation, source, walk.at.distance + 1)
+    walk.entry = entry_of(lookup, &walk.tried)
     return True
-
-
-cdef inline void step_downhill(const Lookup* lookup, Walk* walk) noexcept nogil:
-    cdef int place = 0
-    walk.distance_bits = (walk.distance_bits - 1) & 3
-    while (place < walk.edge_count - 1
-           and bit_at(lookup, walk.entries[place]) != walk.distance_bits >> 1):
-        place += 1
-    walk.at = Placement(walk.edges[place].combination, walk.permutations[place])
-    walk.blank = walk.edges[place].blank
-    walk.steps += 1
 
 
 cdef inline bint evaluate(
     const Heuristic* heuristic, const uint16_t* homes, int blank, Placement* placed
 ) noexcept nogil:
-    """Find each group's placement and distance. The walks go in step, to overlap cache misses.
+    """Find each group's placement and distance. The walks take turns, to overlap cache misses.
 
     Returns False if a walk does not end, which only a damaged database can cause.
     """
     cdef Walk walks[MOST_LOOKUPS]
     cdef Walk* walk
     cdef const Lookup* lookup
-    cdef int number, _, count = heuristic.lookup_count
-    cdef uint32_t entry, walking = (1U << count) - 1
+    cdef int number, count = heuristic.lookup_count
+    cdef uint32_t walking = 0
+    for number in range(count):
+        begin_walk(&heuristic.lookups[number], &walks[number], heuristic.cells, homes, blank)
     for number in range(count):
         lookup = &heuristic.lookups[number]
         walk = &walks[number]
-        walk.at = placed[number] = place_group(lookup, heuristic.cells, homes)
-        walk.blank, walk.steps = lookup.table_cell[blank], 0
-        entry = entry_of(lookup, walk.at.combination, walk.at.permutation, walk.blank)
-        walk.distance_bits = 2 * bit_at(lookup, entry) | (
+        placed[number] = walk.at
+        walk.distance_bits = 2 * bit_at(lookup, walk.entry) | (
             popcount((walk.at.combination ^ lookup.goal_combination) & lookup.dark_cells) & 1)
-    for _ in range(255):
+        if list_guesses(lookup, walk):
+            walking |= try_next_guess(lookup, walk) << number
+    while walking:
         for number in range(count):
-            if walking >> number & 1 and not look_downhill(
-                    &heuristic.lookups[number], &walks[number]):
-                walking ^= 1U << number
-        if not walking:
-            break
-        for number in range(count):
-            if walking >> number & 1:
-                step_downhill(&heuristic.lookups[number], &walks[number])
-    for number in range(count):
-        placed[number].permutation |= <uint32_t>walks[number].steps << DISTANCE_SHIFT
-    return not walking
+            if not walking >> number & 1:
+                continue
+            lookup = &heuristic.lookups[number]
+            walk = &walks[number]
+            if bit_at(lookup, walk.entry) == (walk.distance_bits - 1) >> 1 & 1:
+                put_tile(lookup, walk, walk.tile_in[walk.tried.blank], walk.target)
+                walk.at, walk.distance_bits = walk.tried, (walk.distance_bits - 1) & 3
+                if not list_guesses(lookup, walk):
+                    placed[number].distance = walk.at.distance
+                    walking ^= 1U << number
+                    continue
+            if walk.at.distance == LONGEST_WALK or not try_next_guess(lookup, walk):
+                return False
+    return True

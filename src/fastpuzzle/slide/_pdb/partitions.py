@@ -104,7 +104,7 @@ def lookups_for(shape: Shape, goal_blank: int, partitions: Sequence[Partition]) 
     lookups = []
     for number, partition in enumerate(partitions):
         images = [list(_images(shape, goal_blank, homes)) for homes in partition]
-        # The pext backend keeps one board for both groups of a partition, so they turn together.
+        # Vector backends keep one board for both groups of a partition, so they turn together.
         together = min(zip(*images, strict=True), key=lambda turn: [pattern for pattern, _ in turn])
         chosen = together if len(partition) == 2 else map(min, images)
         lookups += [

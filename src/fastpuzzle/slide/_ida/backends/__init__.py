@@ -1,34 +1,35 @@
-"""The inner loops of the search with pattern databases. All give the same moves.
+"""The inner loop of the search with pattern databases, for each kind of CPU.
 
-Each module has `install(search)`, which fills in the search's Backend (see pattern.pxd) and says
-whether it did: it does not where the CPU or the search does not suit it.
+All make the same moves in the same order. Each module has `runs_here()` and `install(search)`.
 """
 
 import os
+from functools import cache
 from importlib import import_module
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle.slide._ida.pattern import PatternSearch
 
 CPU_VARIABLE = "FASTPUZZLE_CPU"
-BACKENDS = ("avx512", "pext", "bmi2", "portable")  # the quickest first
+BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
 
-_QUICKEST_ALLOWED = {"portable": "portable", "bmi2": "pext", "avx512": "avx512"}
-
-
-def install_quickest(search: PatternSearch) -> None:
-    kind = os.environ.get(CPU_VARIABLE, "")
-    if kind and kind not in _QUICKEST_ALLOWED:
-        raise InvalidInputError(
-            f"{CPU_VARIABLE} must be one of {', '.join(_QUICKEST_ALLOWED)}, not {brief(kind)}"
-        )
-    for name in BACKENDS[BACKENDS.index(_QUICKEST_ALLOWED[kind]) if kind else 0 :]:
-        if install(name, search):
-            return
+_FORMER_NAMES = {"bmi2": "avx2"}
 
 
-def install(name: str, search: PatternSearch) -> bool:
-    suits: bool = import_module(f"{__name__}.{name}").install(search)
-    if suits:
-        search.backend_name = name
-    return suits
+def quickest() -> str:
+    """Of those that this CPU runs, and that are no further up than the variable's."""
+    limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
+    if (name := _FORMER_NAMES.get(limit, limit)) not in BACKENDS:
+        names = ", ".join([*BACKENDS, *_FORMER_NAMES])
+        raise InvalidInputError(f"{CPU_VARIABLE} must be one of {names}, not {brief(limit)}")
+    return next(filter(runs_here, BACKENDS[BACKENDS.index(name) :]))
+
+
+@cache
+def runs_here(name: str) -> bool:
+    return bool(import_module(f"{__name__}.{name}").runs_here())
+
+
+def install(name: str, search: PatternSearch) -> None:
+    """The backend must run here, and the search must have no kernel yet."""
+    import_module(f"{__name__}.{name}").install(search)

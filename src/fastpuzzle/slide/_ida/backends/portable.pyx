@@ -1,30 +1,17 @@
-"""The scalar loop, for any CPU."""
+"""The scalar kernel, for any CPU."""
 
-from libc.stdint cimport uint16_t
+from fastpuzzle.slide._ida.backends.round cimport Backend
+from fastpuzzle.slide._ida.pattern cimport PatternSearch
 
-from fastpuzzle._native.platform cimport for_any_cpu
-from fastpuzzle._search.ida cimport Outcome
-from fastpuzzle.slide._ida.backends cimport scalar
-from fastpuzzle.slide._ida.pattern cimport Backend, Head, PatternSearch, PlacementNode, Worker
+
+cdef extern from "slide/_ida/backends/scalar.h":
+    const Backend fp_this_backend
+    bint fp_runs_here()
+
+
+def runs_here():
+    return fp_runs_here()
 
 
 def install(PatternSearch search not None):
-    cdef size_t scratch_size = scalar.stack_nodes(search.tree) * sizeof(PlacementNode)
-    search.backend = Backend(sizeof(PlacementNode), scratch_size, NULL, make_root, expand, descend)
-    return True
-
-
-cdef for_any_cpu make_root(
-    Worker* worker, const uint16_t* homes, Head* root, int* sums
-) noexcept nogil:
-    scalar.make_root(worker.tree, homes, <PlacementNode*>root, sums)
-
-
-cdef for_any_cpu expand(
-    Worker* worker, const Head* parents, int count, Head* end, int* kept
-) noexcept nogil:
-    kept[0] = scalar.expand(worker, <PlacementNode*>parents, count, <PlacementNode*>end)
-
-
-cdef for_any_cpu descend(Worker* worker, const Head* node, Outcome* outcome) noexcept nogil:
-    outcome[0] = scalar.descend(worker, <PlacementNode*>node)
+    search.install(&fp_this_backend)

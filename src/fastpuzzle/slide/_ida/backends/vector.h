@@ -1,304 +1,323 @@
-/* The vector loop: sixteen moves made at once. Include an instruction set's header first.
+/* The round of round.h in vector lanes. Include an instruction set's header first.
  *
- * The stack holds moves not yet made, each with a copy of its node, so that every lane of a batch
- * has work. Its top comes first in dictionary order. Both partitions are always consulted, as
- * skipping one costs more than it saves. Scattered words are read one by one, which beats the
- * gather instruction.
- *
- * A node is a few words, each in an array of its own:
- *
- *   FP_COURSE      | depth: 9 | blank: 5 | move to make: 2 | second slack: 8 | first slack: 8 |
- *   FP_STATE       of the pruning automaton, with the moves to try in its low 4 bits
- *   FP_PATH_HIGH, FP_PATH_LOW
- *   for each look-up:
- *     combination  | distance modulo 4: 2 | unused: 5 | cells: 25 |
- *     permutation  | place 7: 4 | ... | place 0: 4 |
- *
- * A group of under 8 tiles has fixed ones in its first places, which keeps its rank. */
+ * The first pass works on the stacks in place. The survivors of all stacks are then packed
+ * together, so that lanes stay full. Lanes past the last move hold anything, and are kept from
+ * reading outside the tables. */
 #ifndef FASTPUZZLE_VECTOR_H
 #define FASTPUZZLE_VECTOR_H
 
-#include "_native/platform.h"
+#include "round.h"
 
-enum { FP_COURSE, FP_STATE, FP_PATH_HIGH, FP_PATH_LOW, FP_PLACEMENTS };
-enum {
-    FP_LANES = 16,
-    FP_PARTITIONS = 2,
-    FP_MOST_LOOKUPS = 8,
-    FP_MOST_FIELDS = FP_PLACEMENTS + 2 * FP_MOST_LOOKUPS,
-    FP_MOST_BATCHES = 8, /* in one round */
+#ifdef FP_LANES
+#include "vector_slide.h"
 
-    FP_SLACK_BITS = 8,
-    FP_SLACK_SIGNS = 0x8080,
-    FP_MOVE_SHIFT = 16,
-    FP_BLANK_SHIFT = 18,
-    FP_DEPTH_SHIFT = 23,
-    FP_DISTANCE_SHIFT = 30,
+#define FP_LAG (16 / FP_LANES) /* batches between asking for a block and reading it */
+#define FP_LANE_SIDE(groups) FP_SIDE_FIELDS(groups, FP_IS_NARROW(groups))
+#define FP_LANE_FIELDS(groups) FP_FIELDS(groups, FP_IS_NARROW(groups))
 
-    /* Past FP_ROOM moves are made one by one, which adds at most two for each depth. An array's
-     * length is an odd number of cache lines, so that fields do not collide. */
-    FP_ROOM = 8192,
-    FP_FIELD_WORDS = FP_ROOM + 2 * (1 << (32 - FP_DEPTH_SHIFT)) + 5 * FP_LANES,
-};
-
-typedef struct { /* the tree and its heuristic, laid out for looking up in lanes */
-    /* By look-up: */
-    const uint8_t *databases[FP_MOST_LOOKUPS];
-    uint32_t row_bits[FP_LANES];
-    uint32_t padding[FP_LANES]; /* how many tiles short of 8 the group is */
-    uint32_t first_ranks[FP_LANES];
-    /* By move: */
-    uint32_t cell_steps[FP_LANES];
-    /* By cell: */
-    uint32_t table_cells[FP_PARTITIONS][2 * FP_LANES]; /* a byte for each group */
-    uint32_t legal[2 * FP_LANES];
-    uint32_t high_ranks[2 * FP_LANES]; /* where those for the cell's part of the board begin */
-    uint32_t region_places[2 * FP_LANES];
-    /* All look-ups' indices, joined. Each has its low ranks, then its high ranks for each part. */
-    const uint32_t *ranks;
-    const uint64_t *blocks;
-    const uint32_t *automaton;
-    uint32_t low_cells, low_mask, block_shift;
-    int groups; /* in each partition */
-} fp_vector_tables;
-
-typedef struct { /* of one partition, on the way to its entries */
-    uint64_t blocks[FP_LANES];
-    uint32_t low_ranks[FP_LANES], high_ranks[FP_LANES], places[FP_LANES], rows[FP_LANES];
-} fp_indexing;
-
-typedef struct { /* of one partition */
-    const uint8_t *addresses[FP_LANES];
-    uint32_t bits[FP_LANES]; /* | the entry that means closer: 1 | its place in its word: 8 | */
-    uint32_t lookups[FP_LANES];
+typedef struct { /* up to FP_LANES moves, on their way to the entries of one side */
+    const uint32_t *addresses[FP_LANES];
+    uint32_t bits[FP_LANES]; /* of the entry, in the word at its address; before, of the region */
+    uint32_t checks[FP_LANES], block_indices[FP_LANES], rows[FP_LANES], lookups[FP_LANES];
 } fp_probe;
 
-typedef struct { /* the nodes after sixteen moves */
-    uint32_t fields[FP_MOST_FIELDS][FP_LANES];
-    fp_probe probes[FP_PARTITIONS];
+typedef struct {
+    uint32_t *moves;
+    int count; /* or more, if it is full */
+    int kept; /* the survivors of this and all earlier batches */
 } fp_batch;
 
 typedef struct {
-    fp_batch batches[FP_MOST_BATCHES];
-    /* Each array begins with a batch of harmless moves, for a round that has too few. */
-    uint32_t fields[FP_MOST_FIELDS][FP_FIELD_WORDS];
-    int height, found;
-    uint64_t path;
-} fp_vector_stack;
+    uint32_t survivors[FP_LANE_FIELDS(FP_MOST_GROUPS) * FP_CAPACITY];
+    fp_probe probes[FP_MOST_MOVES / FP_LANES];
+    /* By survivor: */
+    uint32_t steps[FP_MOST_MOVES + FP_MOST_LANES], allowed[FP_MOST_MOVES + FP_MOST_LANES];
+    uint32_t first_children[FP_MOST_MOVES + FP_MOST_LANES];
+    uint16_t children[3 * FP_MOST_MOVES + 2 * FP_MOST_LANES]; /* 8 * survivor + 2 * move */
+    fp_batch batches[FP_MOST_MOVES / FP_LANES];
+} fp_scratch;
 
-/* How many moves the next round makes. A move is followed by at most three. */
-static inline int fp_round_size(const fp_vector_stack *stack, int wanted) {
-    int count = wanted < FP_MOST_BATCHES * FP_LANES ? wanted : FP_MOST_BATCHES * FP_LANES;
-    if (count > stack->height) count = stack->height;
-    if (count > (FP_ROOM - stack->height) / 2) count = (FP_ROOM - stack->height) / 2;
-    return count > 1 ? count : 1;
+typedef struct {
+    uint32_t lanes_in[256]; /* for each set of up to eight lanes, a nibble for each member */
+} fp_own_tables;
+
+static void fp_fill_own_tables(const fp_tables *tables, void *zeroed) {
+    uint32_t *lanes_in = ((fp_own_tables *)zeroed)->lanes_in;
+    (void)tables;
+    for (int set = 1; set < 256; set++)
+        lanes_in[set] = lanes_in[set & (set - 1)] << 4 | fp_lowest_bit(set);
 }
 
-#ifdef FP_LANES_CPU
-
-#define FP_COMBINATION(lookup) (FP_PLACEMENTS + 2 * (lookup))
-#define FP_PERMUTATION(lookup) (FP_PLACEMENTS + 2 * (lookup) + 1)
-#define FP_WAITING(moves, field) fp_load((moves) + (field) * FP_FIELD_WORDS)
-
-/* Takes the tile from one place in the permutation to another. */
-FP_LANES_CPU static inline fp_lanes fp_rotated(fp_lanes tiles, fp_lanes was, fp_lanes becomes) {
-    fp_mask later = fp_less(was, becomes);
-    fp_lanes low = fp_pick(later, was, becomes) << 2, high = fp_pick(later, becomes, was) << 2;
-    fp_lanes window = (fp_broadcast(16) << high) - (fp_broadcast(1) << low);
-    fp_lanes up = fp_pick(later, high - low, fp_broadcast(4));
-    fp_lanes down = fp_pick(later, fp_broadcast(4), high - low);
-    fp_lanes inside = tiles & window;
-    return tiles ^ inside ^ ((inside << up | inside >> down) & window);
-}
-
-/* A permutation's rank: each place counts the smaller tiles after it, and weighs a factorial. */
-FP_LANES_CPU static inline fp_lanes fp_row_of(fp_lanes tiles) {
-    fp_lanes counts = fp_broadcast(0), raised = tiles + 0x77777777;
-    for (uint32_t gap = 4; gap < 32; gap += 4)
-        counts += (raised - (tiles >> gap)) & (0x88888888u >> gap);
-    /* The first four places weigh 24 * (210, 30, 5, 1), and the others (6, 2, 1, 0). */
-    fp_lanes even = fp_weigh_bytes(counts >> 3 & 0x0F0F0F0F, 210 | 5 << 8 | 6 << 16 | 1 << 24);
-    fp_lanes odd = fp_weigh_bytes(counts >> 7 & 0x0F0F0F0F, 30 | 1 << 8 | 2 << 16);
-    return fp_weigh_halves(even + odd, 24 | 1 << 16);
-}
-
-/* Moves each lane's tile from `cell` to `blank`, in whichever group of the partition has it. */
-FP_LANES_CPU static inline void fp_slide_tiles(
-    const fp_vector_tables *tables, const uint32_t *moves, fp_lanes blank, fp_lanes cell,
-    int partition, int groups, fp_batch *batch, fp_indexing *indexing) {
-    fp_lanes sources = fp_look_up_32(tables->table_cells[partition], cell);
-    fp_lanes targets = fp_look_up_32(tables->table_cells[partition], blank);
-    int first = groups * partition;
-    fp_lanes group = fp_broadcast(0), before = FP_WAITING(moves, FP_COMBINATION(first));
-    fp_lanes permutation = FP_WAITING(moves, FP_PERMUTATION(first));
-    for (int number = 1; number < groups; number++) {
-        fp_lanes cells = FP_WAITING(moves, FP_COMBINATION(first + number));
-        fp_mask holds = fp_overlap(cells, fp_broadcast(1) << (sources >> 8 * number & 31));
-        group = fp_pick(holds, fp_broadcast(number), group);
-        before = fp_pick(holds, cells, before);
-        permutation = fp_pick(holds, FP_WAITING(moves, FP_PERMUTATION(first + number)), permutation);
+/* Puts the side with less slack first, or of equal ones, that whose entry lies near the last. */
+FP_LANES_INLINE void fp_order_sides(const fp_tables *tables, uint32_t *moves, int groups) {
+    uint32_t *first = FP_FIELD(moves, FP_SIDES), *second = FP_FIELD(first, FP_LANE_SIDE(groups));
+    fp_lanes course = fp_get(moves, FP_COURSE);
+    fp_mask swaps = fp_less(
+        fp_shr(fp_get(second, FP_VIEW), FP_SLACK_SHIFT),
+        fp_add(fp_shr(fp_get(first, FP_VIEW), FP_SLACK_SHIFT), fp_look_up(tables->is_far, course)));
+    fp_set(moves, FP_COURSE, fp_xor(course, fp_where(swaps, fp_all(1))));
+    const int fields = FP_LANE_SIDE(groups);
+    FP_UNROLLED
+    for (int field = 0; field < fields; field++) {
+        fp_lanes one = fp_get(first, field), other = fp_get(second, field);
+        fp_set(first, field, fp_pick(swaps, other, one));
+        fp_set(second, field, fp_pick(swaps, one, other));
     }
-
-    fp_lanes lookup = group + fp_broadcast(first), padding = fp_look_up(tables->padding, lookup);
-    fp_lanes vacated = sources >> (group << 3) & 31, filled = targets >> (group << 3) & 31;
-    fp_lanes source = fp_broadcast(1) << vacated, target = fp_broadcast(1) << filled;
-    fp_lanes combination = (before ^ source ^ target) - (1u << FP_DISTANCE_SHIFT);
-    permutation = fp_rotated(permutation, padding + fp_popcounts(before & (source - 1)),
-                             padding + fp_popcounts(combination & (target - 1)));
-    for (int number = 0; number < groups; number++) {
-        fp_mask holds = fp_equal(group, fp_broadcast(number));
-        int field = FP_COMBINATION(first + number);
-        fp_store(batch->fields[field], fp_pick(holds, combination, FP_WAITING(moves, field)));
-        field = FP_PERMUTATION(first + number);
-        fp_store(batch->fields[field], fp_pick(holds, permutation, FP_WAITING(moves, field)));
-    }
-
-    fp_lanes ranks = fp_look_up(tables->first_ranks, lookup);
-    fp_lanes high_half = combination << 2 >> fp_broadcast(tables->low_cells + 2);
-    fp_store(indexing->rows, fp_row_of(permutation) * fp_look_up(tables->row_bits, lookup));
-    fp_store(indexing->low_ranks, ranks + (combination & tables->low_mask));
-    fp_store(indexing->high_ranks, ranks + fp_look_up_32(tables->high_ranks, vacated) + high_half);
-    fp_store(indexing->places, fp_look_up_32(tables->region_places, vacated));
-    fp_store(batch->probes[partition].lookups, lookup);
-    fp_store(batch->probes[partition].bits, combination >> 31 << 8);
 }
 
-FP_LANES_CPU static inline void fp_fetch_entries(
-    const fp_vector_tables *tables, fp_indexing *indexings, fp_batch *batch) {
-    const uint32_t *ranks = tables->ranks, *automaton = tables->automaton;
-    const uint64_t *blocks = tables->blocks;
-    uint32_t *states = batch->fields[FP_STATE];
-    for (int partition = 0; partition < FP_PARTITIONS; partition++) {
-        fp_indexing *at = &indexings[partition];
-        for (int lane = 0; lane < FP_LANES; lane++)
-            at->blocks[lane] = blocks[ranks[at->low_ranks[lane]] + ranks[at->high_ranks[lane]]];
-    }
-    for (int lane = 0; lane < FP_LANES; lane++) /* here, it gives those words time to be stored */
-        states[lane] = automaton[states[lane]];
-    for (int partition = 0; partition < FP_PARTITIONS; partition++) {
-        const fp_indexing *at = &indexings[partition];
-        fp_probe *probe = &batch->probes[partition];
-        fp_lanes first_block = fp_bits_from(at->blocks, fp_broadcast(tables->block_shift));
-        fp_lanes region = fp_bits_from(at->blocks, fp_load(at->places)) & 7;
-        fp_lanes entry = fp_load(at->rows) + first_block + region;
-        fp_locate(probe->addresses, tables->databases, fp_load(probe->lookups), entry >> 5 << 2);
-        fp_store(probe->bits, fp_load(probe->bits) | (entry & 31));
-    }
-    for (int partition = 0; partition < FP_PARTITIONS; partition++)
-        for (int lane = 0; lane < FP_LANES; lane++)
-            fp_prefetch(batch->probes[partition].addresses[lane]);
+/* Where the word for each combination and blank lies, on a board that is not narrow. */
+FP_LANES_INLINE fp_lanes fp_rank_combinations(
+    const fp_tables *tables, fp_lanes lookup, fp_lanes place) {
+    uint32_t low[FP_LANES], high[FP_LANES];
+    fp_lanes ranks = fp_look_up(tables->first_ranks, lookup), split = fp_all(tables->low_cells);
+    fp_lanes cells = fp_shr(place, FP_CELL_BITS);
+    fp_store(low, fp_add(ranks, fp_low_bits(cells, tables->low_cells)));
+    fp_store(high, fp_add(fp_add(ranks, fp_bit(split)), fp_shr_by(cells, split)));
+    FP_THROUGH_MEMORY(low);
+    FP_THROUGH_MEMORY(high);
+    return fp_add(fp_add(fp_gather(tables->ranks, low), fp_gather(tables->ranks, high)),
+                  fp_low_bits(fp_shr(place, 2), 3));
 }
 
-/* Fills a batch as if each move led closer, and starts fetching the entries that will tell. */
-FP_LANES_CPU static inline void fp_make_moves(
-    const fp_vector_tables *tables, const uint32_t *moves, int groups, fp_batch *batch) {
-    fp_lanes course = FP_WAITING(moves, FP_COURSE), depth = course >> (int)FP_DEPTH_SHIFT;
-    fp_lanes move = course >> (int)FP_MOVE_SHIFT & 3, blank = course >> (int)FP_BLANK_SHIFT & 31;
-    fp_lanes cell = blank + fp_look_up(tables->cell_steps, move), place = 30 - (depth << 1);
-    fp_indexing indexings[FP_PARTITIONS];
-    fp_slide_tiles(tables, moves, blank, cell, 0, groups, batch, &indexings[0]);
-    fp_slide_tiles(tables, moves, blank, cell, 1, groups, batch, &indexings[1]);
-    fp_store(batch->fields[FP_COURSE],
-             (course & 0xFFFF) | cell << (int)FP_BLANK_SHIFT | (depth + 1) << (int)FP_DEPTH_SHIFT);
-    fp_store(batch->fields[FP_STATE], (FP_WAITING(moves, FP_STATE) >> 4 << 2) + move);
-    fp_store(batch->fields[FP_PATH_HIGH],
-             FP_WAITING(moves, FP_PATH_HIGH) | fp_shift_up(move, place));
-    fp_store(batch->fields[FP_PATH_LOW],
-             FP_WAITING(moves, FP_PATH_LOW) | fp_shift_up(move, place + 32));
-    fp_fetch_entries(tables, indexings, batch);
+/* A fetch holds up all behind it until its page is found, so fetches go a few at a time. */
+FP_LANES_INLINE void fp_fetch_quarter(const fp_probe *probe, int quarter) {
+    FP_THROUGH_MEMORY(probe);
+    FP_UNROLLED
+    for (int lane = 0; lane < FP_LANES / 4; lane++)
+        fp_prefetch(probe->addresses[quarter * FP_LANES / 4 + lane]);
 }
 
-/* Corrects the nodes whose moves led further, and leaves in each state only the legal moves. */
-FP_LANES_CPU static inline void fp_read_entries(
-    const fp_vector_tables *tables, int groups, fp_batch *batch) {
-    uint32_t words[FP_PARTITIONS][FP_LANES];
-    fp_lanes course = fp_load(batch->fields[FP_COURSE]);
-    for (int partition = 0; partition < FP_PARTITIONS; partition++)
-        for (int lane = 0; lane < FP_LANES; lane++)
-            words[partition][lane] = *(const uint32_t *)batch->probes[partition].addresses[lane];
-    for (int partition = 0; partition < FP_PARTITIONS; partition++) {
-        const fp_probe *probe = &batch->probes[partition];
-        fp_lanes bits = fp_load(probe->bits);
-        fp_lanes further = (fp_load(words[partition]) >> (bits & 31) ^ bits >> 8) & 1;
-        course -= further << FP_SLACK_BITS * partition;
-        for (int lookup = groups * partition; lookup < groups * (partition + 1); lookup++) {
-            uint32_t *field = batch->fields[FP_COMBINATION(lookup)];
-            fp_mask moved = fp_equal(fp_load(probe->lookups), fp_broadcast(lookup));
-            fp_store(field, fp_pick(moved, fp_load(field) + (further << 31), fp_load(field)));
+/* Makes the moves on one side, and fetches their blocks. */
+FP_LANES_INLINE void fp_slide_tiles(
+    const fp_tables *tables, const fp_batch *batch, int side_number, int groups, fp_probe *probe,
+    const fp_probe *located) {
+    uint32_t *side = FP_FIELD(batch->moves, FP_SIDES + side_number * FP_LANE_SIDE(groups));
+    fp_lanes step = fp_xor(fp_get(batch->moves, FP_COURSE), fp_all(side_number));
+    fp_fetch_quarter(located, 0);
+    fp_slid slid = FP_IS_NARROW(groups) ? fp_slide_packed(tables, side, step)
+                                        : fp_slide_unpacked(tables, side, step, groups);
+    fp_mask is_move = fp_less(fp_lane_numbers(), fp_all(batch->count));
+    fp_lanes place = fp_where(is_move, slid.place);
+    fp_store(probe->block_indices, FP_IS_NARROW(groups)
+                                       ? fp_shr(place, 2)
+                                       : fp_rank_combinations(tables, slid.lookup, place));
+    fp_store(probe->bits, fp_scale_halves(fp_low_bits(place, 2), 3));
+    fp_store(probe->checks, slid.check);
+    fp_store(probe->lookups, slid.lookup);
+    fp_fetch_quarter(located, 1);
+    fp_lanes row = fp_mul(fp_row_of(slid.permutation), fp_look_up(tables->row_bits, slid.lookup));
+    fp_store(probe->rows, fp_where(is_move, row));
+    fp_fetch_quarter(located, 2);
+    const uint32_t *blocks = tables->blocks;
+    FP_UNROLLED
+    for (int lane = 0; lane < FP_LANES; lane++) fp_prefetch(&blocks[probe->block_indices[lane]]);
+}
+
+FP_LANES_INLINE void fp_locate_entries(const fp_tables *tables, fp_probe *probe) {
+    fp_lanes block = fp_gather(tables->blocks, probe->block_indices);
+    fp_lanes region = fp_low_bits(fp_shr_by(block, fp_load(probe->bits)), 3);
+    fp_lanes entry = fp_add(fp_add(fp_load(probe->rows), fp_shr(block, FP_BLOCK_SHIFT)), region);
+    fp_lanes lookup = fp_load(probe->lookups), base = fp_look_up(tables->low_addresses, lookup);
+    fp_lanes low = fp_add(base, fp_shl(fp_shr(entry, 5), 2));
+    fp_lanes carry = fp_shr(fp_and_not(base, low), 31); /* as the offset is under 2 ** 31 */
+    fp_lanes high = fp_add(fp_look_up(tables->high_addresses, lookup), carry);
+    fp_store_pairs(probe->addresses, low, high);
+    fp_store(probe->bits, fp_shr(fp_shl(entry, 27), 27));
+}
+
+/* The fetches are spread through the arithmetic, so that the two overlap. */
+FP_LANES_INLINE void fp_probe_batches(
+    const fp_tables *tables, fp_scratch *scratch, const fp_batch *end, int side_number, int groups) {
+    fp_probe *probe = scratch->probes, *located = probe, *fetched = probe;
+    for (const fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
+        if (side_number == 0) fp_order_sides(tables, batch->moves, groups);
+        fp_slide_tiles(tables, batch, side_number, groups, probe, fetched);
+        int has_fetched = fetched < located;
+        if (probe >= scratch->probes + FP_LAG) fp_locate_entries(tables, located++);
+        fp_fetch_quarter(fetched, 3);
+        fetched += has_fetched;
+    }
+    for (; fetched < probe; fetched++) {
+        if (located < probe) fp_locate_entries(tables, located++);
+        FP_UNROLLED
+        for (int quarter = 0; quarter < 4; quarter++) fp_fetch_quarter(fetched, quarter);
+    }
+}
+
+/* Corrects the sides whose moves led further, and returns their views. */
+FP_LANES_INLINE fp_lanes fp_read_entries(const fp_probe *probe, uint32_t *views) {
+    fp_lanes checks = fp_load(probe->checks), view = fp_load(views);
+    fp_lanes entry = fp_shl(fp_shr_by(fp_collect(probe->addresses), fp_load(probe->bits)), 31);
+    fp_mask further = fp_less(fp_xor(entry, checks), fp_all(0));
+    fp_lanes corrected = fp_sub(fp_xor(view, fp_low_bits(checks, 31)), fp_all(1 << FP_SLACK_SHIFT));
+    view = fp_pick(further, corrected, view);
+    fp_store(views, view);
+    return view;
+}
+
+/* Negative in the lanes that have a move within the threshold. */
+FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes view) {
+    return fp_and_not(fp_sub(fp_lane_numbers(), fp_all(batch->count)), view);
+}
+
+/* Returns how many there are. */
+FP_LANES_INLINE size_t fp_keep_survivors(
+    const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out, int groups) {
+    uint32_t *moves = batch->moves;
+    fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_VIEW));
+    unsigned alive = fp_signs(fp_surviving(batch, view));
+    fp_order order = fp_packing(alive, ((const fp_own_tables *)tables->own)->lanes_in);
+    const int fields = FP_LANE_FIELDS(groups);
+    FP_UNROLLED
+    for (int field = 0; field < fields; field++)
+        fp_set(out, field, fp_arrange(fp_get(moves, field), order));
+    return fp_count_lanes(alive);
+}
+
+/* Adds each move to its path, and notes the legal moves after it: none, if it is pruned. */
+FP_LANES_INLINE void fp_finish_moves(
+    const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *steps,
+    uint32_t *allowed, int groups) {
+    uint32_t *moves = batch->moves;
+    fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_VIEW));
+    fp_lanes course = fp_get(moves, FP_COURSE), depth = fp_shr(course, FP_DEPTH_SHIFT);
+    fp_lanes step = fp_shr(fp_low_bits(course, FP_DEPTH_SHIFT), FP_MOVE_SHIFT);
+    FP_UNROLLED
+    for (int word = 0; word < 2; word++) {
+        fp_lanes place = fp_min(fp_sub(fp_add(depth, depth), fp_all(32 * word)), fp_all(32));
+        fp_lanes move = fp_shl_by(fp_low_bits(step, 2), place);
+        fp_set(moves, FP_PATH + word, fp_or(fp_get(moves, FP_PATH + word), move));
+    }
+    fp_lanes blank = fp_low_bits(view, FP_IS_NARROW(groups) ? 4 : FP_CELL_BITS);
+    fp_lanes eighth = fp_or(fp_shl(fp_shr(blank, 3), 1), fp_and_not(fp_all(1), course));
+    fp_lanes legal = fp_shr_by(fp_look_up(tables->legal, eighth), fp_shl(fp_low_bits(blank, 3), 2));
+    fp_mask is_alive = fp_less(fp_surviving(batch, view), fp_all(0));
+    fp_store(allowed, fp_where(is_alive, fp_low_bits(legal, 4)));
+    fp_store(steps, fp_where(is_alive, step));
+    fp_set(moves, FP_COURSE, fp_add(fp_and(course, fp_all(~FP_STEP_MASK | 1)), fp_all(1 << FP_DEPTH_SHIFT)));
+}
+
+/* Takes each survivor's step in the automaton, which leaves the moves to try in its place. */
+FP_LANES_INLINE void fp_follow_automaton(const fp_tables *tables, fp_scratch *scratch, size_t count) {
+    for (size_t first = 0; first < count; first += FP_LANES) {
+        uint32_t *moves = scratch->survivors + first;
+        fp_lanes next = fp_gather(tables->automaton, scratch->steps + first);
+        fp_set(moves, FP_COURSE, fp_or(fp_get(moves, FP_COURSE), fp_shl(fp_shr(next, 4), 3)));
+        fp_store(scratch->steps + first, fp_and(next, fp_load(scratch->allowed + first)));
+    }
+}
+
+FP_LANES_INLINE void fp_list_children(fp_scratch *scratch, size_t count) {
+    const uint64_t next_parent = 0x0008000800080008u;
+    uint64_t parent = 0;
+    size_t listed = 0, survivor = 0;
+    while (survivor < count) {
+        FP_UNROLLED
+        for (int lane = 0; lane < 4; lane++, survivor++, parent += next_parent) {
+            size_t moves = scratch->steps[survivor];
+            uint64_t children = parent + fp_move_lists[moves];
+            scratch->first_children[survivor] = (uint32_t)listed;
+            memcpy(&scratch->children[listed], &children, sizeof children);
+            listed += fp_move_counts[moves];
         }
     }
-    fp_store(batch->fields[FP_COURSE], course);
-    fp_lanes legal = fp_look_up_32(tables->legal, course >> (int)FP_BLANK_SHIFT);
-    fp_store(batch->fields[FP_STATE], fp_load(batch->fields[FP_STATE]) & legal);
+    scratch->first_children[survivor] = (uint32_t)listed;
 }
 
-FP_LANES_CPU static inline void fp_push_moves(
-    fp_vector_stack *stack, const fp_batch *batch, fp_mask alive, int groups) {
-    uint8_t moves[4 * FP_LANES];
-    fp_lanes to_try = fp_pick(alive, fp_load(batch->fields[FP_STATE]) & 15, fp_broadcast(0));
-    int top = FP_LANES + stack->height, count = fp_list_bits(moves, to_try);
-    stack->height += count;
-    for (int done = 0; done < count; done += FP_LANES) {
-        fp_lanes listed = fp_widen(moves + done), move = listed >> 4 << (int)FP_MOVE_SHIFT;
-        fp_store(&stack->fields[FP_COURSE][top + done],
-                 fp_look_up(batch->fields[FP_COURSE], listed) | move);
-        for (int field = FP_STATE; field < FP_COMBINATION(FP_PARTITIONS * groups); field++)
-            fp_store(&stack->fields[field][top + done], fp_look_up(batch->fields[field], listed));
+/* No node is deeper than one that precedes it, so only the last survivor alive can be the first
+ * at the goal. */
+FP_LANES_INLINE void fp_note_find(const fp_scratch *scratch, fp_stack *stack, int first, int end) {
+    const uint32_t *courses = FP_FIELD(scratch->survivors, FP_COURSE);
+    for (int last = end - 1; last >= first; last--) {
+        if ((int)(courses[last] >> FP_DEPTH_SHIFT) != stack->threshold) return;
+        if (!scratch->allowed[last]) continue;
+        stack->found = 1;
+        for (int word = 0; word < 2; word++)
+            stack->path[word] = FP_FIELD(scratch->survivors, FP_PATH + word)[last];
+        return;
     }
 }
 
-/* Later lanes and later batches come earlier in order. */
-static inline void fp_note_find(fp_vector_stack *stack, const fp_batch *batch, fp_mask solved) {
-    int lane = FP_LANES - 1;
-    while (!(solved >> lane & 1)) lane--;
-    uint64_t high = batch->fields[FP_PATH_HIGH][lane];
-    stack->found = 1;
-    stack->path = high << 32 | batch->fields[FP_PATH_LOW][lane];
-}
-
-FP_LANES_CPU static inline void fp_play_round_with(
-    const fp_vector_tables *tables, fp_vector_stack *stack, int count, int threshold, int groups) {
-    int batches = (count + FP_LANES - 1) / FP_LANES;
-    const uint32_t *moves = &stack->fields[0][FP_LANES + stack->height - batches * FP_LANES];
-    fp_mask alive = (fp_mask)(0xFFFF << (batches * FP_LANES - count));
-    for (int number = 0; number < batches; number++)
-        fp_make_moves(tables, moves + number * FP_LANES, groups, &stack->batches[number]);
-    stack->height -= count;
-    for (int number = 0; number < batches; number++, alive = 0xFFFF) {
-        fp_batch *batch = &stack->batches[number];
-        fp_read_entries(tables, groups, batch);
-        fp_lanes course = fp_load(batch->fields[FP_COURSE]);
-        alive &= ~fp_overlap(course, fp_broadcast(FP_SLACK_SIGNS));
-        fp_mask solved = alive & fp_equal(course >> (int)FP_DEPTH_SHIFT, fp_broadcast(threshold));
-        if (solved) fp_note_find(stack, batch, solved);
-        fp_push_moves(stack, batch, alive, groups);
+/* One vector takes the children of at most as many survivors as it has lanes. */
+FP_LANES_INLINE void fp_push_children(
+    const fp_scratch *scratch, fp_stack *stack, size_t first, size_t end, int groups) {
+    const uint16_t *next = scratch->children + first, *last = scratch->children + end;
+    uint32_t *out = stack->words + stack->height;
+    const int fields = FP_LANE_FIELDS(groups);
+    stack->height += (int)(end - first);
+    while (next < last) {
+        size_t base = *next >> 3;
+        const uint32_t *parents = scratch->survivors + base;
+        fp_lanes children = fp_widen(next), lanes = fp_sub(fp_shr(children, 3), fp_all(base));
+        fp_order order = fp_order_of(lanes);
+        fp_set(out, FP_COURSE,
+               fp_or(fp_arrange(fp_get(parents, FP_COURSE), order), fp_low_bits(children, 3)));
+        FP_UNROLLED
+        for (int field = FP_PATH; field < fields; field++)
+            fp_set(out, field, fp_arrange(fp_get(parents, field), order));
+        size_t done = fp_lowest_bit(~fp_signs(fp_sub(lanes, fp_all(FP_LANES))));
+        next += done;
+        out += done;
     }
 }
 
-/* Makes the top `count` moves, and puts those that may follow them in their place. */
-FP_LANES_CPU static void fp_play_round(
-    const fp_vector_tables *tables, fp_vector_stack *stack, int count, int threshold) {
-    if (tables->groups == 2) /* a copy of its own, with the loops unrolled */
-        fp_play_round_with(tables, stack, count, threshold, 2);
+FP_LANES_INLINE fp_batch *fp_add_batches(fp_batch *batch, uint32_t *moves, int count) {
+    for (; count > 0; count -= FP_LANES, moves += FP_LANES, batch++) {
+        batch->moves = moves;
+        batch->count = count;
+        FP_THROUGH_MEMORY(batch); /* or this short loop would be vectorised */
+    }
+    return batch;
+}
+
+FP_LANES_INLINE void fp_play_round_with(
+    const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups) {
+    fp_batch *last_batches[FP_MOST_STACKS], *end = scratch->batches;
+    for (int at = 0; at < count; at++) {
+        end = fp_add_batches(end, stacks[at]->words + stacks[at]->height, stacks[at]->taken);
+        last_batches[at] = end - 1;
+    }
+    fp_probe_batches(tables, scratch, end, 0, groups);
+    size_t kept = 0;
+    const fp_probe *probe = scratch->probes;
+    for (fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
+        kept += fp_keep_survivors(tables, batch, probe, scratch->survivors + kept, groups);
+        batch->kept = (int)kept;
+    }
+
+    end = fp_add_batches(scratch->batches, scratch->survivors, (int)kept);
+    fp_probe_batches(tables, scratch, end, 1, groups);
+    for (size_t batch = 0, first = 0; first < kept; batch++, first += FP_LANES)
+        fp_finish_moves(tables, &scratch->batches[batch], &scratch->probes[batch],
+                        scratch->steps + first, scratch->allowed + first, groups);
+    fp_follow_automaton(tables, scratch, kept);
+    fp_list_children(scratch, kept);
+
+    for (int at = 0, first = 0; at < count; first = last_batches[at++]->kept) {
+        int after = last_batches[at]->kept;
+        fp_note_find(scratch, stacks[at], first, after);
+        fp_push_children(scratch, stacks[at], scratch->first_children[first],
+                         scratch->first_children[after], groups);
+    }
+}
+
+/* Each number of groups has a copy of its own, with the loops unrolled. */
+FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
+    const fp_tables *tables, fp_stack **stacks, int count, void *scratch) {
+    if (tables->groups == 2)
+        fp_play_round_with(tables, stacks, count, (fp_scratch *)scratch, 2);
+    else if (tables->groups == 3)
+        fp_play_round_with(tables, stacks, count, (fp_scratch *)scratch, 3);
     else
-        fp_play_round_with(tables, stack, count, threshold, tables->groups);
+        fp_play_round_with(tables, stacks, count, (fp_scratch *)scratch, FP_MOST_GROUPS);
 }
 
-/* Leaves only the moves of the node with these fields on the stack. */
-FP_LANES_CPU static void fp_start_from(
-    const fp_vector_tables *tables, fp_vector_stack *stack, const uint32_t *node) {
-    int fields = FP_COMBINATION(FP_PARTITIONS * tables->groups);
-    for (int field = 0; field < fields; field++)
-        fp_store(stack->batches[0].fields[field], fp_broadcast(node[field]));
-    stack->height = stack->found = 0;
-    fp_push_moves(stack, &stack->batches[0], 1, tables->groups);
-    for (int field = 0; stack->height && field < fields; field++)
-        fp_store(stack->fields[field], fp_broadcast(stack->fields[field][FP_LANES]));
-}
+static const fp_backend fp_this_backend = {
+    fp_play_round, fp_fill_own_tables, sizeof(fp_scratch), sizeof(fp_own_tables), FP_MOST_STACKS, 1};
 
-#else /* This compiler or system lacks the instruction set, and the backend is never installed. */
-#define fp_play_round(tables, stack, count, threshold) ((void)0)
-#define fp_start_from(tables, stack, node) ((void)(node))
+#else /* This build is for another kind of CPU. */
+static const fp_backend fp_this_backend = {NULL, NULL, 0, 0, 0, 0};
+static inline int fp_runs_here(void) { return 0; }
 #endif
 
 #endif

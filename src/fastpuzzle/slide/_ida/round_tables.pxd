@@ -1,0 +1,99 @@
+# The heuristic and the moves, laid out as backends read them. See backends/round.h.
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from fastpuzzle._native.memory cimport allocate
+from fastpuzzle.slide._ida.backends.round cimport FP_BLOCK_SHIFT, FP_CELL_BITS, FP_IS_NARROW, Tables
+from fastpuzzle.slide._pdb.heuristic cimport PARTITIONS, Heuristic, Lookup
+from fastpuzzle.slide._pdb.index cimport MOST_TILES, Index, PatternIndex, blocks_of, region_place
+from fastpuzzle.slide._rules cimport cell_step, legal_directions
+
+
+cdef inline lay_out_tables(
+    Tables* tables, const Heuristic* heuristic, int cols, list layouts, list memory
+):
+    """A number that no group has stands for the first, so that any number is safe to look up."""
+    cdef const Lookup* lookup
+    cdef int slot, partition, group, number, cell
+    tables.cells, tables.groups = heuristic.cells, heuristic.lookup_count // PARTITIONS
+    for number in range(heuristic.lookup_count):
+        for cell in range(heuristic.cells):
+            tables.views[number // tables.groups][cell] |= (
+                heuristic.lookups[number].table_cell[cell] << number % tables.groups * FP_CELL_BITS)
+    first_ranks = join_indices(tables, layouts, memory)
+    for slot in range(16):
+        partition, group = slot & 1, slot >> 1 & 3
+        number = partition * tables.groups + group if group < tables.groups else 0
+        lookup = &heuristic.lookups[number]
+        tables.databases[slot & 7] = lookup.bits
+        tables.low_addresses[slot] = <uint32_t><size_t>lookup.bits
+        tables.high_addresses[slot] = <uint64_t><size_t>lookup.bits >> 32
+        tables.row_bits[slot] = lookup.index.row_bits
+        tables.padding[slot] = MOST_TILES - layouts[number].tiles
+        tables.first_ranks[slot] = first_ranks[layouts[number]]
+        lay_out_moves(tables, heuristic, cols, slot)
+
+
+cdef inline void lay_out_moves(
+    Tables* tables, const Heuristic* heuristic, int cols, int slot
+) noexcept:
+    cdef const Lookup* lookups = &heuristic.lookups[(slot & 1) * tables.groups]
+    cdef int group, cell, table_cell, step, move = slot >> 1 & 3, rows = heuristic.cells // cols
+    cdef int start = 0 if move & 1 else heuristic.cells - 1  # a corner that allows the move
+    for group in range(tables.groups):
+        step = (lookups[group].table_cell[start + cell_step(cols, move)]
+                - lookups[group].table_cell[start])
+        tables.view_steps[slot] += <uint32_t>step << FP_CELL_BITS * group
+        if group == 0:
+            tables.packed_steps[slot], tables.is_far[slot] = step, step * step > 1
+    for cell in range(heuristic.cells):
+        table_cell = lookups[0].table_cell[cell]
+        if table_cell // 8 == slot >> 1 & 3:
+            tables.legal[slot] |= <uint32_t>legal_directions(rows, cols, cell) << table_cell % 8 * 4
+
+
+cdef inline dict join_indices(Tables* tables, list layouts, list memory):
+    """Copy them to where one small number can reach any. Returns where each one's ranks begin."""
+    cdef PatternIndex layout = layouts[0]
+    cdef const Index* index = &layout.index
+    cdef uint32_t half, halves = index.low_mask + 1, first_rank = 0, first_word = 0
+    cdef int cells = layout.rows * layout.cols, parts = (cells + 3) // 4
+    cdef dict first_ranks = dict.fromkeys(layouts)
+    combinations = sum([len(layout.combinations) for layout in first_ranks])
+    cdef bint is_narrow = FP_IS_NARROW(tables.groups)
+    cdef uint32_t* ranks = <uint32_t*>allocate(memory, 4 * 2 * halves * len(first_ranks))
+    cdef uint32_t* blocks = <uint32_t*>allocate(
+        memory, 4 * (4 << cells if is_narrow else parts * combinations))
+    tables.ranks, tables.blocks, tables.low_cells = ranks, blocks, index.low_cells
+    for layout in list(first_ranks):
+        index, first_ranks[layout] = &layout.index, first_rank
+        if layout.block_count >> (32 - FP_BLOCK_SHIFT):
+            raise ValueError("the table is too large to index")
+        for half in range(halves):
+            ranks[first_rank + half] = first_word + parts * index.low_rank[half] // index.parts
+            ranks[first_rank + halves + half] = parts * index.high_rank[half] // index.parts
+        copy_blocks(index, cells, layout.combinations, blocks, first_word, is_narrow)
+        first_rank += 2 * halves
+        first_word += parts * len(layout.combinations)
+    return first_ranks
+
+
+cdef inline void copy_blocks(
+    const Index* index, int cells, const uint32_t[::1] combinations, uint32_t* blocks,
+    uint32_t first_word, bint is_narrow,
+) noexcept:
+    cdef const uint64_t* words
+    cdef uint32_t* out
+    cdef uint32_t place
+    cdef Py_ssize_t number
+    cdef int cell
+    for number in range(combinations.shape[0]):
+        words = blocks_of(index, combinations[number])
+        if is_narrow:
+            out = blocks + 4 * combinations[number]
+        else:
+            out = blocks + first_word + (words - index.blocks) // index.parts * ((cells + 3) // 4)
+        for cell in range(cells):
+            place = region_place(index, cell)
+            out[cell // 4] |= words[0] >> 3 * index.part_cells << FP_BLOCK_SHIFT | (
+                words[place >> 6] >> (place & 63) & 7) << cell % 4 * 3
