@@ -3,7 +3,8 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from fastpuzzle._model import Int64, UInt8, UInt16, UInt32, UInt64
+from fastpuzzle._model import Int32, Int64, UInt8, UInt16, UInt32, UInt64
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 
@@ -47,3 +48,7 @@ class Search:
     def board_path(self, homes: bytes) -> bytes: ...
     def answer_boards(self, homes: UInt16, rows: Int64, results: ResultBuffer) -> None: ...
     def board_distances(self, homes: UInt16) -> UInt8: ...
+
+def answer_positions(
+    searches: list[Search | None], search_of_row: Int32, starts: TextColumn, results: ResultBuffer
+) -> None: ...

@@ -10,14 +10,17 @@ import math
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from fastpuzzle._native.memory cimport first_item, allocate
-from fastpuzzle._native.platform cimport atomic_add, lowest_bit, now, popcount
+from fastpuzzle._model.column cimport TextColumn
+from fastpuzzle._native.buffer cimport Buffer, append, make_room
+from fastpuzzle._native.memory cimport allocate, first_item
+from fastpuzzle._native.platform cimport atomic_add, atomic_load, lowest_bit, now, popcount
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
-from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS, MOST_STEPS, reverse_move
+from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS, MOST_STEPS, make_move
 from fastpuzzle.slide._rules cimport legal_directions
 
 from fastpuzzle._model.errors import too_slow
@@ -34,6 +37,7 @@ cdef enum:
     LINK_MOVE_SHIFT = 30
     WORDS_IN_TASK = 64
     STEPS_IN_BATCH = 512
+    PATHS_AT_ONCE = 8  # are read in step, so that their cache misses overlap
 
 
 cdef class Space:
@@ -358,19 +362,39 @@ cdef class Search:
 
     def skewer_path(self, uint32_t rank):
         """The first shortest path from a visited position to the root."""
-        cdef Skewers skewers = (<SkewerSpace?>self.space).skewers
-        cdef uint32_t ranks[MOST_STEPS]
-        cdef uint8_t ways_back[MOST_STEPS]
+        cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+        cdef Buffer path = Buffer(NULL, 0, 0)
+        unrank_position(&(<SkewerSpace?>self.space).skewers, rank, position)
+        try:
+            self.follow_moves(rank, position, &path)
+            return path.data[:path.size] if path.size else b""
+        finally:
+            free(path.data)
+
+    cdef int follow_moves(self, uint32_t rank, uint8_t* position, Buffer* path) except -1 nogil:
+        """Take the position of this rank to the root, and add the moves to the path."""
+        cdef const Skewers* skewers = &(<SkewerSpace>self.space).skewers
         cdef uint8_t move
-        cdef int index
-        path = bytearray()
         while rank != self.root:
             move = ~(<uint8_t*>self.state.parents)[rank]
-            path.append(move)
-            for index in range(skewer_steps(&skewers, rank, ranks, ways_back)):
-                if ways_back[index] == reverse_move(move):
-                    rank = ranks[index]
-        return bytes(path)
+            append(path, &move, 1)
+            make_move(position, skewers.count, move)
+            rank = rank_position(skewers, position)
+        return 0
+
+    cdef int answer_position(
+        self, const uint8_t* start, int64_t row, ResultBuffer results, Buffer* path
+    ) except -1 nogil:
+        """If it is visited. Its way to the root then stays as it is, while the search goes on."""
+        cdef const Skewers* skewers = &(<SkewerSpace>self.space).skewers
+        cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+        cdef uint32_t rank = rank_position(skewers, start)
+        if atomic_load(<int64_t*>&self.state.visited[rank >> 6]) >> (rank & 63) & 1:
+            memcpy(position, start, skewers.count + skewers.balls)
+            path.size = 0
+            self.follow_moves(rank, position, path)
+            memcpy(results.claim(row, path.size, OPTIMAL), path.data, path.size)
+        return 0
 
     def board_path(self, bytes homes):
         """The first shortest path of a solvable board, whose homes are native uint16."""
@@ -378,8 +402,9 @@ cdef class Search:
         cdef uint8_t path[256]
         memcpy(aligned, <char*>homes, min(<size_t>len(homes), sizeof(aligned)))
         cdef uint32_t rank = rank_board(&(<BoardSpace?>self.space).boards, aligned)
-        cdef int length = self.board_depth(rank)
-        self.follow_links(rank, length, path)
+        cdef int step, length = self.board_depth(rank)
+        for step in range(length):
+            path[step] = self.follow_link(&rank)
         return path[:length]
 
     def answer_boards(
@@ -387,14 +412,26 @@ cdef class Search:
     ):
         """Write the path of each solvable board to its row. The search must be finished."""
         cdef Boards* boards = &(<BoardSpace?>self.space).boards
-        cdef Py_ssize_t index
-        cdef uint32_t rank
-        cdef int length
+        cdef uint32_t ranks[PATHS_AT_ONCE]
+        cdef uint8_t paths[PATHS_AT_ONCE][256]
+        cdef int lengths[PATHS_AT_ONCE]
+        cdef Py_ssize_t first = 0, count, index
+        cdef int step, longest
         with nogil:
-            for index in range(rows.shape[0]):
-                rank = rank_board(boards, &homes[index, 0])
-                length = self.board_depth(rank)
-                self.follow_links(rank, length, results.claim(rows[index], length, OPTIMAL))
+            while first < rows.shape[0]:
+                count, longest = min(rows.shape[0] - first, <Py_ssize_t>PATHS_AT_ONCE), 0
+                for index in range(count):
+                    ranks[index] = rank_board(boards, &homes[first + index, 0])
+                for index in range(count):
+                    lengths[index] = self.board_depth(ranks[index])
+                    longest = max(longest, lengths[index])
+                for step in range(longest):
+                    for index in range(count):
+                        paths[index][step] = self.follow_link(&ranks[index])
+                for index in range(count):
+                    memcpy(results.claim(rows[first + index], lengths[index], OPTIMAL),
+                           paths[index], lengths[index])
+                first += count
 
     def board_distances(self, const uint16_t[:, ::1] homes):
         """Of solvable boards. The search must be finished."""
@@ -412,11 +449,31 @@ cdef class Search:
             return 0
         return ~(<uint32_t*>self.state.parents)[rank] >> LINK_RANK_BITS & 255
 
-    cdef inline void follow_links(self, uint32_t rank, int length, uint8_t* path) noexcept nogil:
-        cdef const uint32_t* links = <uint32_t*>self.state.parents
-        cdef uint32_t link
-        cdef int step
-        for step in range(length):
-            link = ~links[rank]
-            path[step] = link >> LINK_MOVE_SHIFT
-            rank = link & ((1 << LINK_RANK_BITS) - 1)
+    cdef inline uint8_t follow_link(self, uint32_t* rank) noexcept nogil:
+        """Take a board a step nearer, and return the move. The root stays where it is."""
+        cdef uint32_t link = ~(<uint32_t*>self.state.parents)[rank[0]]
+        rank[0] = self.root if rank[0] == self.root else link & ((1 << LINK_RANK_BITS) - 1)
+        return link >> LINK_MOVE_SHIFT
+
+
+def answer_positions(
+    list searches not None, const int32_t[::1] search_of_row, TextColumn starts not None,
+    ResultBuffer results not None,
+):
+    """Write the path of each dango position that its search, which may be None, has visited."""
+    cdef list memory = []
+    cdef void** search_at = <void**>allocate(memory, len(searches) * sizeof(void*))
+    cdef Py_ssize_t row
+    for number, search in enumerate(searches):
+        if search is not None:
+            search_at[number] = <void*><Search?>search
+    cdef Buffer path = Buffer(NULL, 0, 0)
+    make_room(&path, 1)
+    try:
+        with nogil:
+            for row in range(search_of_row.shape[0]):
+                if search_at[search_of_row[row]] != NULL:
+                    (<Search>search_at[search_of_row[row]]).answer_position(
+                        starts.text(row).data, row, results, &path)
+    finally:
+        free(path.data)

@@ -1,12 +1,3 @@
-from fastpuzzle._model import Int32, UInt8
-from fastpuzzle._model.batch import STATUSES as STATUSES
+from fastpuzzle._model.column import TextColumn
 
-def write_rows(rows: list[list[str]], raw: bool) -> bytes: ...
-def write_results(
-    rows: list[list[str]],
-    status: UInt8,
-    lengths: Int32,
-    moves: list[str],
-    messages: list[str],
-    raw: bool,
-) -> bytes: ...
+def write_table(rows: int, parts: list[tuple[TextColumn, int]], raw: bool) -> bytes: ...

@@ -1,56 +1,56 @@
-"""Result rows as CSV bytes, at compiled speed."""
+"""Rows as CSV bytes, written without the GIL."""
 
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize
-from libc.stdint cimport int32_t, uint8_t
+import numpy as np
+
+cimport cython
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from fastpuzzle._model.batch import STATUSES
+from fastpuzzle._model.column cimport Text, TextColumn
+from fastpuzzle._native.buffer cimport Buffer, make_room
+from fastpuzzle._native.memory cimport first_item
+
 from fastpuzzle._model.text import is_number
 
 
-cdef class _Sheet:
-    cdef bytearray text
-    cdef Py_ssize_t size
-    cdef bint raw
+@cython.final
+@cython.internal
+cdef class Part:
+    """Some columns of each row: their cells, row by row, and which of those need a guard."""
 
-    def __cinit__(self, bint raw):
-        self.text, self.raw = bytearray(1 << 16), raw
+    cdef TextColumn cells
+    cdef Py_ssize_t width
+    cdef object guards
+    cdef uint8_t* is_guarded
 
-    cdef int add(self, str cell, char ending) except -1:
-        cdef Py_ssize_t index, length
-        cdef const char* data = PyUnicode_AsUTF8AndSize(cell, &length)
-        if self.size + 2 * length + 4 > len(self.text):
-            self.text.extend(bytes(self.size + 2 * length + 4))
-        cdef char* start = self.text
-        cdef char* out = start + self.size
-        cdef bint quoted = False
-        for index in range(length):
-            quoted |= (data[index] == c",") | (data[index] == c'"') | (<uint8_t>data[index] < 14)
-        out[0] = c'"'
-        out += quoted
-        out[0] = c"'"
-        out += not self.raw and length > 0 and is_formula(cell)
-        if quoted:
-            for index in range(length):
-                out[0], out[1] = data[index], c'"'
-                out += 1 + (data[index] == c'"')
-        else:
-            memcpy(out, data, length)
-            out += length
-        out[0] = c'"'
-        out += quoted
-        out[0] = ending
-        self.size = out + 1 - start
-        return 0
+    def __cinit__(self, TextColumn cells not None, Py_ssize_t width, bint raw):
+        self.cells, self.width, self.guards = cells, width, np.zeros(len(cells), np.uint8)
+        self.is_guarded = <uint8_t*>first_item(self.guards)
+        if not raw:
+            self.find_formulas()
 
-    cdef bytes finish(self):
-        return (<char*>self.text)[:self.size]
+    cdef find_formulas(self):
+        cdef Py_ssize_t cell, count = len(self.cells)
+        cdef Text text
+        with nogil:
+            for cell in range(count):
+                self.is_guarded[cell] = may_be_formula(self.cells.text(cell))
+        for cell in np.flatnonzero(self.guards).tolist():
+            text = self.cells.text(cell)
+            self.is_guarded[cell] = is_formula(
+                PyUnicode_DecodeUTF8(<const char*>text.data, text.size, NULL))
+
+
+cdef inline bint may_be_formula(Text cell) noexcept nogil:
+    """By its first byte. Past ASCII, these begin the spaces and the full-width signs."""
+    cdef uint8_t first = cell.data[0] if cell.size else c"a"
+    return first <= c" " or first in b"+-=@" or first in (0x7F, 0xC2, 0xE1, 0xE2, 0xE3, 0xEF)
 
 
 cdef inline bint is_formula(str cell) except -1:
     cdef Py_UCS4 first = cell[0]
-    if "0" <= first <= "9" or "A" <= first <= "z":
-        return False
     if first in "\t\r":
         return True
     for first in cell:  # spreadsheets may skip what cannot be seen
@@ -61,33 +61,59 @@ cdef inline bint is_formula(str cell) except -1:
     return first in "=@＝＠"
 
 
-def write_rows(list rows not None, bint raw):
-    """Unless `raw`, a cell that a spreadsheet would run as a formula gets a leading '."""
-    cdef _Sheet sheet = _Sheet(raw)
-    cdef Py_ssize_t column
-    for row in rows:
-        for column in range(len(row)):
-            sheet.add(row[column], c"," if column + 1 < len(row) else c"\n")
-    return sheet.finish()
+cdef inline int write_cell(Buffer* sheet, Text cell, bint is_guarded) except -1 nogil:
+    """With a comma after it."""
+    cdef uint8_t* out = make_room(sheet, 2 * cell.size + 4)
+    cdef uint8_t byte, is_quoted = False
+    cdef Py_ssize_t index
+    for index in range(cell.size):
+        byte = cell.data[index]
+        is_quoted |= (byte == c",") | (byte == c'"') | (byte < 14)
+    out[0] = c'"'
+    out += is_quoted
+    out[0] = c"'"
+    out += is_guarded
+    if is_quoted:
+        for index in range(cell.size):
+            out[0], out[1] = cell.data[index], c'"'
+            out += 1 + (cell.data[index] == c'"')
+    else:
+        memcpy(out, cell.data, cell.size)
+        out += cell.size
+    out[0] = c'"'
+    out += is_quoted
+    out[0] = c","
+    sheet.size = out + 1 - sheet.data
+    return 0
 
 
-def write_results(
-    list rows not None, const uint8_t[::1] status, const int32_t[::1] lengths,
-    list moves not None, list messages not None, bint raw,
-):
-    """As `write_rows`, with the four result cells after each answered row."""
-    cdef _Sheet sheet = _Sheet(raw)
-    cdef tuple statuses = STATUSES
-    cdef list numbers = [str(number) for number in range(min(256, 4 * len(rows)))]
-    cdef Py_ssize_t row
-    cdef int length
-    for row in range(status.shape[0]):
-        for cell in <list?>rows[row]:
-            sheet.add(cell, c",")
-        length = lengths[row]
-        sheet.add(statuses[status[row]], c",")
-        sheet.add("" if length < 0 else numbers[length] if length < len(numbers) else str(length),
-                  c",")
-        sheet.add(moves[row], c",")
-        sheet.add(messages[row], c"\n")
-    return sheet.finish()
+def write_table(Py_ssize_t rows, list parts not None, bint raw):
+    """Each part is (its cells, row by row; how many a row has), and they stand side by side.
+
+    Unless `raw`, a cell that a spreadsheet would run as a formula gets a leading '.
+    """
+    cdef list held = [Part(cells[:rows * width], width, raw) for cells, width in parts]
+    if not all([len(cells) >= rows * width > 0 for cells, width in parts]):
+        if not rows:
+            return b""
+        raise ValueError("a part has too few cells")
+    addresses = np.array([<size_t><void*>each for each in held], np.uintp)
+    cdef void** part_at = <void**>first_item(addresses)
+    cdef Py_ssize_t row, number, count = len(held)
+    cdef Buffer sheet = Buffer(NULL, 0, 0)
+    try:
+        with nogil:
+            for row in range(rows):
+                for number in range(count):
+                    write_part(&sheet, <Part>part_at[number], row)
+                sheet.data[sheet.size - 1] = c"\n"
+        return sheet.data[:sheet.size]
+    finally:
+        free(sheet.data)
+
+
+cdef inline int write_part(Buffer* sheet, Part part, Py_ssize_t row) except -1 nogil:
+    cdef Py_ssize_t cell
+    for cell in range(row * part.width, (row + 1) * part.width):
+        write_cell(sheet, part.cells.text(cell), part.is_guarded[cell])
+    return 0

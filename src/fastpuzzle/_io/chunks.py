@@ -1,114 +1,123 @@
-"""A file's rows on their way through the runner: records in, CSV bytes out."""
+"""A file's rows on their way through the runner: tables in, encoded results out."""
 
 import re
-from operator import itemgetter
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._io._write import write_results
+from fastpuzzle._io._scan import TableBuilder
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.layout import Layout
-from fastpuzzle._io.records import Records, filled_width, is_empty
-from fastpuzzle._model.batch import STATUSES, UNSOLVABLE, Answers, Rows
+from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS, Records, filled_width, is_empty
+from fastpuzzle._io.table import Table
+from fastpuzzle._io.writer import Results, Writer
+from fastpuzzle._model.batch import STATUSES, Answers, Rows
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.puzzle import Appearance
 from fastpuzzle._runtime.results import Lease
 from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 
-
-class Cells:
-    """A chunk of records. It is a class of its own so that Dask does not look inside."""
-
-    def __init__(self, records: list[list[str]]) -> None:
-        self.records = records
-
-    def __len__(self) -> int:
-        return len(self.records)
-
-    def __getitem__(self, rows: slice) -> "Cells":
-        return Cells(self.records[rows])
+_UNTIDY_RUN = 64  # the most rows that the parser takes before the scanner is tried again
 
 
 class Written:
     """Output rows, and how many have each status."""
 
-    def __init__(self, text: bytes, counts: list[int]) -> None:
-        self.text, self.counts = text, counts
+    def __init__(self, encoded: bytes, counts: list[int]) -> None:
+        self.encoded, self.counts = encoded, counts
 
     def __len__(self) -> int:
         return sum(self.counts)
 
 
-class RecordSource:
+class TableSource:
     """A fault in the file ends the rows, and waits in `fault` until those before it are done."""
 
     remaining = None
 
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    def __init__(self, records: Records, sheet: "Sheet") -> None:
+        self._records, self._sheet = records, sheet
         self.fault: PuzzleError | OSError | None = None
 
-    def take(self, count: int) -> Cells:
-        rows: list[list[str]] = []
+    def take(self, count: int) -> Table:
+        """Up to `count` rows, or fewer if they are large."""
+        builder = TableBuilder(self._sheet.width)
+        misfits: dict[int, list[str]] = {}
         try:
             if self.fault is None:
-                self._records.read_into(rows, count)
+                self._fill(builder, misfits, count)
         except (PuzzleError, OSError) as error:
             self.fault = error
-        return Cells(rows)
+        return Table(*builder.finish(), builder.width, misfits)
 
     def skip(self, count: int) -> None:
         while count and (taken := len(self.take(min(count, 10_000)))):
             count -= taken
 
+    def _fill(self, builder: TableBuilder, misfits: dict[int, list[str]], count: int) -> None:
+        records, trusts_width = self._records, self._sheet.trusts_width
+        most_characters, run = records.characters + MOST_CHUNK_CHARACTERS, 1
+        while builder.rows < count and records.characters <= most_characters:
+            if trusts_width and records.scan_into(builder, count):
+                run = 1
+                continue
+            before = builder.rows
+            for cells in islice(records, min(run, count - before)):
+                if not trusts_width or len(cells) != builder.width:
+                    misfits[builder.rows] = cells
+                builder.add(self._sheet.fitted(cells))
+                if records.characters > most_characters:
+                    return
+            if builder.rows == before:
+                return
+            run = min(2 * run, _UNTIDY_RUN)
+
 
 class Sheet(NamedTuple):
-    """How records become problems, and answers become rows."""
+    """How tables become problems, and answers become rows."""
 
     layout: Layout
     puzzle: Appearance
     notation: str
-    raw_cells: bool
 
     @property
     def width(self) -> int:
         return len(self.layout.names)
 
-    def problems(self, records: list[list[str]]) -> Rows:
-        faults = {}
-        if not self._all_fit(records) or self.layout.usual_width not in (None, self.width):
-            faults = {row: fault for row, c in enumerate(records) if (fault := self._fault(c))}
-            records = [self._folded(cells) for cells in records]
+    @property
+    def trusts_width(self) -> bool:
+        """Whether a row is sound if it has a cell for each column, and nothing after them."""
+        return self.layout.usual_width is None or self.layout.usual_width >= self.width
+
+    def problems(self, table: Table) -> Rows:
         start, *others, _ = self.layout.columns
-        starts: list[Any] = _column(records, start)
-        for row, fault in faults.items():
-            starts[row] = InvalidInputError(fault)
-        return Rows(starts, *(_column(records, where) if where else None for where in others))
+        faults = {row: self._fault(cells) for row, cells in table.misfits.items()}
+        errors = {row: InvalidInputError(fault) for row, fault in faults.items() if fault}
+        columns = (_column(table, where, {}) if where else None for where in others)
+        return Rows(_column(table, start, errors), *columns)
 
     def answer(
-        self, work: Work[Rows, Answers[Any]], chunk: Cells, pool: ThreadPool, lease: Lease
+        self,
+        work: Work[Rows, Answers[Any]],
+        writer: Writer,
+        table: Table,
+        pool: ThreadPool,
+        lease: Lease,
     ) -> Written:
-        answers = work(self.problems(chunk.records), pool, lease)
-        records = self.fitted(chunk.records[: len(answers)])
-        messages = [""] * len(answers)
-        for row in np.flatnonzero(answers.status >= UNSOLVABLE).tolist():
-            messages[row] = answers.message(row)
+        answers = work(self.problems(table), pool, lease)
         moves = answers.problems.write_moves(answers.codes, answers.offsets, self.notation)
-        text = write_results(
-            records, answers.status, answers.lengths, moves, messages, self.raw_cells
-        )
-        return Written(text, np.bincount(answers.status, minlength=len(STATUSES)).tolist())
+        results = Results(answers.status, answers.lengths, moves, answers.messages())
+        counts = np.bincount(answers.status, minlength=len(STATUSES)).tolist()
+        return Written(writer.encode(table, results), counts)
 
-    def fitted(self, records: list[list[str]]) -> list[list[str]]:
+    def fitted(self, cells: list[str]) -> list[str]:
         """With one cell for each column, as they are written."""
-        if self._all_fit(records):
-            return records
-        return [[*self._folded(cells), *[""] * (self.width - len(cells))] for cells in records]
-
-    def _all_fit(self, records: list[list[str]]) -> bool:
-        return set(map(len, records)) <= {self.width}
+        if len(cells) == self.width:
+            return cells
+        return [*self._folded(cells), *[""] * (self.width - len(cells))]
 
     def _fault(self, cells: list[str]) -> str | None:
         """A row with too few or too many cells may have only a part of its board in place."""
@@ -146,9 +155,9 @@ class Sheet(NamedTuple):
         return [*cells[:first], self.layout.dialect.delimiter.join(cells[first:end]), *cells[end:]]
 
 
-def _column(records: list[list[str]], columns: tuple[int, ...]) -> list[str]:
-    pick = itemgetter(*columns)
-    try:
-        return list(map(pick, records) if len(columns) == 1 else map(",".join, map(pick, records)))
-    except IndexError:  # a missing cell must not pass for an empty one, which is a blank
-        return [",".join(picked(cells, columns)) for cells in records]
+def _column(table: Table, columns: tuple[int, ...], errors: dict[int, Any]) -> TextColumn:
+    """A missing cell must not pass for an empty one, which is a blank."""
+    last = max(columns) if len(columns) > 1 else -1
+    short = {row: cells for row, cells in table.misfits.items() if len(cells) <= last}
+    texts = {row: ",".join(picked(cells, columns)) for row, cells in short.items()}
+    return table.column(columns, texts | errors)

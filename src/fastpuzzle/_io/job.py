@@ -1,6 +1,5 @@
 """Solving a file from end to end."""
 
-import codecs
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -9,8 +8,7 @@ from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fastpuzzle._io._write import write_rows
-from fastpuzzle._io.chunks import RecordSource, Sheet
+from fastpuzzle._io.chunks import Sheet, TableSource
 from fastpuzzle._io.destination import (
     check_destination,
     is_plain_file,
@@ -23,6 +21,7 @@ from fastpuzzle._io.detect.readings import detect
 from fastpuzzle._io.lines import File, open_text, path_of
 from fastpuzzle._io.records import Records
 from fastpuzzle._io.resume import Output, open_resumable, side_files
+from fastpuzzle._io.writer import CsvWriter
 from fastpuzzle._model.batch import STATUSES
 from fastpuzzle._model.errors import InvalidInputError, brief, plural, warn
 from fastpuzzle._model.puzzle import Plan, Puzzle
@@ -97,41 +96,41 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         text = stack.enter_context(open_text(source, job.encoding, wants_fingerprint=can_resume))
         head = text.head
         layout = detect(head, text.head_is_all, job.puzzle.appearance, job.hints)
-        sheet = Sheet(layout, job.puzzle.appearance, job.notation, job.raw_cells)
-        sample = RecordSource(Records([head], layout.dialect, layout.first_line)).take(SAMPLE_ROWS)
-        plan = job.puzzle.plan(sheet.problems(sample.records), layout.columns)
+        sheet = Sheet(layout, job.puzzle.appearance, job.notation)
+        sample = TableSource(Records([head], layout.dialect, layout.first_line), sheet).take(
+            SAMPLE_ROWS
+        )
+        plan = job.puzzle.plan(sheet.problems(sample), layout.columns)
         early_doubts = [*layout.doubts, *plan.warnings]
         for doubt in early_doubts:
             warn(doubt)
         prefix = _free_prefix(layout.names, job.prefix)
-        header = write_rows(
-            [layout.names + [prefix + name for name in RESULT_NAMES]], job.raw_cells
-        )
+        # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
+        has_mark = bool(path) and text.decoder.name not in (None, "utf-8") and not head.isascii()
+        names = layout.names + [prefix + name for name in RESULT_NAMES]
+        writer = CsvWriter(names, job.raw_cells, has_mark)
 
         if path:
-            # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
-            if text.decoder.name not in (None, "utf-8") and not head.isascii():
-                header = codecs.BOM_UTF8 + header
             run = {"input": text.fingerprint, "options": _settings(job, plan, prefix)}
-            first_rows = partial(sheet.fitted, sample.records[:-1])  # the last may be cut short
-            output = stack.enter_context(open_resumable(path, header, run, job.resume, first_rows))
+            first_rows = sample[:-1].records  # the last may be cut short
+            output = stack.enter_context(open_resumable(path, writer, run, job.resume, first_rows))
         else:
             output = Output(stack.enter_context(open_stream(destination)), Counter(), [])
-            output.write(header)
+            output.write(writer.header)
 
         records = Records(text, layout.dialect, layout.first_line)
-        rows = RecordSource(records)
+        rows = TableSource(records, sheet)
         counts = Counter(output.kept)
         rows.skip(counts.total())
         results = run_in_order(
-            partial(sheet.answer, plan.work),
+            partial(sheet.answer, plan.work, writer),
             rows,
             threads=job.puzzle.limits.threads,
             executor=job.executor,
             in_flight=job.in_flight,
         )
         for written in stack.enter_context(closing(results)):
-            output.write(written.text)
+            writer.append(output.write, written.encoded)
             counts.update(dict(zip(STATUSES, written.counts, strict=True)))
             if job.progress is not None:
                 job.progress(counts.total(), None)

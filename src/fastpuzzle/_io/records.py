@@ -1,19 +1,18 @@
 """Records from blocks of lines, in bounded memory."""
 
 import importlib.util
-import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
+from fastpuzzle._io._scan import Lines, TableBuilder
 from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.text import without_comment
 
 WHOLE_LINE = "\x1f"  # the delimiter of a file that has one position a line
 _MOST_CELLS = 1 << 20
-_MOST_CHUNK_CHARACTERS = 1 << 20
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+MOST_CHUNK_CHARACTERS = 1 << 20
 
 
 def _private_csv() -> Any:
@@ -74,9 +73,7 @@ class Delimited(NamedTuple):
 
 def split_lines(text: str) -> list[str]:
     """At LF, CRLF and CR only, which `str.splitlines` goes beyond."""
-    lines = text.splitlines(keepends=True)
-    ends = text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
-    return lines if len(lines) == ends + (text[-1:] not in "\r\n") else _LINE.findall(text)
+    return list(Lines([text]))
 
 
 def is_empty(cells: list[str]) -> bool:
@@ -97,39 +94,49 @@ class Records:
     Attributes:
         skipped: how many did not.
         line: the last line of the last record read.
+        characters: in the blocks that have been begun.
     """
 
     def __init__(self, blocks: Iterable[str], dialect: Dialect, first_line: int = 0) -> None:
         self.skipped = 0
         self._dialect, self._first_line = dialect, first_line
-        self._lines: list[str] = []
-        self._lines_before = self._characters = self._record_start = self._lines_read = 0
-        lines = chain.from_iterable(self._checked(blocks))
-        self._reader = dialect.reader(islice(lines, first_line, None), strict=True)
+        self.characters = self._record_start = self._lines_read = self._lines_scanned = 0
+        self._lines = Lines(self._checked(blocks))
+        self._reader = dialect.reader(islice(self._lines, first_line, None), strict=True)
 
     @property
     def line(self) -> int:
-        return self._first_line + self._lines_read
+        return self._first_line + self._lines_read + self._lines_scanned
 
-    def read_into(self, rows: list[list[str]], count: int) -> None:
-        """Add rows up to `count`, or fewer if they are large. They stay if an error follows."""
+    def scan_into(self, table: TableBuilder, count: int) -> int:
+        """Add the tidy rows that come next, up to `count` in all. Returns how many it added."""
+        dialect = self._dialect
+        if not isinstance(dialect, Delimited) or self._lines.count < self._first_line:
+            return 0
+        if not dialect.delimiter.isascii() or dialect.delimiter in ' "\r\n':
+            return 0
+        has_quotes = dialect.delimiter != WHOLE_LINE
+        added = table.scan(
+            self._lines, count, ord(dialect.delimiter), has_quotes, dialect.space_before_quotes
+        )
+        self._lines_scanned += added
+        return added
+
+    def __iter__(self) -> Iterator[list[str]]:
+        """The next records. It may be left at any one, and begun again."""
         reader = self._reader
-        most_characters = self._characters + _MOST_CHUNK_CHARACTERS
         while True:
             try:
                 for cells in reader:
                     self._lines_read = reader.line_num
                     # Most rows begin with a digit or a letter, which is quick to see.
                     if (cells and "$" <= cells[0] < "~") or self._is_data(cells):
-                        rows.append(cells)
-                        if len(rows) >= count or self._characters > most_characters:
-                            return
+                        yield cells
                 return
             except CsvError as error:
-                if self._is_data(cells := self._recover(str(error))):
-                    rows.append(cells)
-                    if len(rows) >= count:
-                        return
+                cells = self._recover(str(error))
+            if self._is_data(cells):
+                yield cells
 
     def _is_data(self, cells: list[str]) -> bool:
         if not cells or (not without_comment(cells[0]).strip() and is_empty(cells[1:])):
@@ -139,26 +146,29 @@ class Records:
 
     def _recover(self, problem: str) -> list[str]:
         """Text after a closing quote is kept, if the record does not run on to another line."""
-        first, last = self.line + 1, self._first_line + self._reader.line_num
+        first, last = self.line + 1, self._first_line + self._reader.line_num + self._lines_scanned
         if "field limit" in problem:
             raise row_too_long(first)
         if first == last and "expected after" in problem:
-            lenient = self._dialect.reader([self._lines[last - 1 - self._lines_before], ""], False)
+            lenient = self._dialect.reader([self._lines.last, ""], False)
             cells: list[str] = next(lenient)
             if lenient.line_num == 1:
                 self._lines_read += 1
                 return cells
         raise InvalidInputError(f"line {first} has an unclosed quote")
 
-    def _checked(self, blocks: Iterable[str]) -> Iterator[list[str]]:
+    def _checked(self, blocks: Iterable[str]) -> Iterator[str]:
         open_size = open_cells = 0  # of a record that has spanned whole blocks
+        uncounted: list[str] = []  # of those blocks, while they are too short for too many cells
         for block in blocks:
-            if self.line > self._record_start or self.line >= self._lines_before + len(self._lines):
-                open_size = open_cells = 0
+            if self.line > self._record_start or self.line >= self._lines.count:
+                open_size, open_cells, uncounted = 0, 0, []
             self._record_start = self.line
             open_size += len(block)
-            open_cells += block.count(self._dialect.delimiter)
-            if open_size > LONGEST_ROW + _MOST_CHUNK_CHARACTERS:
+            uncounted.append(block)
+            while uncounted and open_size > _MOST_CELLS:
+                open_cells += uncounted.pop().count(self._dialect.delimiter)
+            if open_size > LONGEST_ROW + MOST_CHUNK_CHARACTERS:
                 raise InvalidInputError(
                     f"line {self.line + 1} has an unclosed quote, or a row past the limit of 32 MiB"
                 )
@@ -166,7 +176,5 @@ class Records:
                 raise InvalidInputError(
                     f"line {self.line + 1} has an unclosed quote, or over {_MOST_CELLS:,} cells"
                 )
-            self._lines_before += len(self._lines)
-            self._lines = split_lines(block)
-            self._characters += len(block)
-            yield self._lines
+            self.characters += len(block)
+            yield block

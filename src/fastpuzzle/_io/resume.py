@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fastpuzzle._io.destination import Write, named_for, put_in_place, real_path, write_all
-from fastpuzzle._io.records import CsvError, Delimited
-from fastpuzzle._model.batch import STATUSES
+from fastpuzzle._io.writer import Writer
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.options import Limits
 
@@ -44,7 +43,7 @@ def side_files(destination: Path) -> SideFiles:
 @contextmanager
 def open_resumable(
     destination: Path,
-    header: bytes,
+    writer: Writer,
     run: dict[str, Any],
     resume: bool,
     first_rows: Callable[[], list[list[str]]],
@@ -55,14 +54,15 @@ def open_resumable(
     `first_rows` of the input are compared with the rows that it keeps.
     """
     rows, record, lock = side_files(destination)
-    run = {"format": RESUME_FORMAT, **run}
+    header, run = writer.header, {"format": RESUME_FORMAT, **run}
     with _exclusive(lock, destination):
         notes = []
         kept: Counter[str] = Counter()
         end = 0
         if resume and rows.exists():
             _check_same_run(record, run)
-            end, kept = _whole_rows(rows, header, first_rows())
+            with rows.open("rb") as unfinished:
+                end, kept = writer.recover(unfinished, first_rows())
             notes.append(f"resumed after {kept.total():,} rows")
         elif resume:
             notes.append("there was no unfinished output to resume, so the run began at the start")
@@ -166,39 +166,3 @@ def _check_same_run(record: Path, run: dict[str, Any]) -> None:
     ]
     if changes:
         raise InvalidInputError(f"cannot resume: the options differ: {'; '.join(changes)}")
-
-
-def _whole_rows(rows: Path, header: bytes, first_rows: list[list[str]]) -> tuple[int, Counter[str]]:
-    """Where the last whole row ends, and the count for each status up to there.
-
-    Nothing is kept of a file whose writer cut the input into other rows than we do.
-    """
-    kept: Counter[str] = Counter()
-    expected = iter(first_rows)
-    with rows.open("rb") as file:
-        if file.read(len(header)) != header:
-            return 0, kept
-        end = read = len(header)
-
-        def lines() -> Iterator[str]:
-            nonlocal read
-            for line in file:
-                if not line.endswith(b"\n"):
-                    return
-                read += len(line)
-                yield line.decode()
-
-        width = len(next(Delimited().reader([header.decode("utf-8-sig")], strict=True)))
-        with suppress(UnicodeError, CsvError):  # the row that was being written
-            for cells in Delimited().reader(lines(), strict=True):
-                if len(cells) != width or cells[-4] not in STATUSES:
-                    break
-                if (row := next(expected, None)) and _unguarded(row) != _unguarded(cells[:-4]):
-                    return 0, Counter()
-                kept[cells[-4]] += 1
-                end = read
-    return end, kept
-
-
-def _unguarded(cells: list[str]) -> list[str]:
-    return [cell.lstrip("'") for cell in cells]

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int32, Int64, UInt8
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._model.solution import PICKLE_FORMAT, Solution, stored_fields
 
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
 OPTIMAL, UNPROVEN, UNSOLVABLE, INVALID, LIMIT, PENDING = range(6)
 
-Column: TypeAlias = list[Any] | NDArray[Any]
+Column: TypeAlias = list[Any] | NDArray[Any] | TextColumn
 S_co = TypeVar("S_co", covariant=True)
 _Item = TypeVar("_Item", bound=np.generic)
 
@@ -49,7 +50,11 @@ class Problems(Protocol[S_co]):
 
     def why_unsolvable(self, row: int) -> str: ...
 
-    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> list[str]:
+    @property
+    def has_one_reason(self) -> bool:
+        """Whether all that are unsolvable are so for the same reason."""
+
+    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> TextColumn:
         """The moves of each answered row, as text."""
 
     def as_data(self) -> tuple[type[Solution[Any, Any, Any]], Any]:
@@ -87,6 +92,18 @@ class Answers(Generic[S_co]):
         if row in self._messages:
             return self._messages[row]
         return self.problems.why_unsolvable(row) if self.status[row] == UNSOLVABLE else ""
+
+    def messages(self) -> TextColumn:
+        failed = self.status >= UNSOLVABLE
+        numbers, shared = np.zeros(len(self), np.int64), ""
+        if self.problems.has_one_reason and (is_unsolvable := self.status == UNSOLVABLE).any():
+            is_unsolvable[[row for row in self._messages if row < len(self)]] = False
+            shared = self.message(int(is_unsolvable.argmax()))
+            numbers += is_unsolvable
+            failed &= ~is_unsolvable
+        rows = np.flatnonzero(failed)
+        numbers[rows] = np.arange(2, 2 + len(rows))
+        return TextColumn.of(["", shared, *map(self.message, rows.tolist())]).take(numbers)
 
     def error(self, row: int) -> PuzzleError | None:
         status = self.status[row]

@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
+from fastpuzzle._native.buffer cimport Buffer
+
 
 # The order is that of STATUSES in _model/batch.py.
 cdef enum Status:
@@ -32,8 +34,7 @@ cdef class ResultBuffer:
     cdef int64_t* nodes_of
     cdef int32_t* length_of
     cdef int64_t* start_of
-    cdef uint8_t* codes
-    cdef int64_t used, room
+    cdef Buffer codes
 
     cdef uint8_t* claim(self, int64_t row, int64_t length, Status status) except NULL nogil
     cdef bint admits(self, int64_t row) noexcept nogil

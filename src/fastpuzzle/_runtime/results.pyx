@@ -5,9 +5,10 @@ import numpy as np
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from fastpuzzle._native.buffer cimport make_room
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, now
 
@@ -64,26 +65,18 @@ cdef class ResultBuffer:
         self.lease.started = now()
 
     def __dealloc__(self):
-        free(self.codes)
+        free(self.codes.data)
 
     cdef uint8_t* claim(self, int64_t row, int64_t length, Status status) except NULL nogil:
         """Mark the row as solved and return the place for its moves."""
-        cdef uint8_t* grown
-        cdef int64_t room
-        if self.used + length >= self.room:
-            room = 2 * (self.used + length) + 64
-            grown = <uint8_t*>realloc(self.codes, room)
-            if grown == NULL:
-                with gil:
-                    raise MemoryError("no room for the moves")
-            self.codes, self.room = grown, room
+        cdef uint8_t* path = make_room(&self.codes, length)
         self.status_of[row] = status
         self.length_of[row] = length
-        self.start_of[row] = self.used
+        self.start_of[row] = self.codes.size
         if status == OPTIMAL:
             self.lower_bound_of[row] = length
-        self.used += length
-        return self.codes + self.used - length
+        self.codes.size += length
+        return path
 
     cdef bint admits(self, int64_t row) noexcept nogil:
         if row < self.lease.taken:
@@ -132,7 +125,7 @@ cdef class ResultBuffer:
         with nogil:
             for row in range(done):
                 if self.length_of[row] > 0:
-                    memcpy(ordered + offset_of[row], self.codes + self.start_of[row],
+                    memcpy(ordered + offset_of[row], self.codes.data + self.start_of[row],
                            self.length_of[row])
         return Answers(problems, self.status[:done], self.lengths[:done], codes, offsets,
                        self.lower_bounds[:done], self.nodes[:done], self.messages)

@@ -18,9 +18,10 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport INT32_MAX, INT64_MAX, int8_t, int32_t, int64_t, uint8_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from fastpuzzle._native.buffer cimport Buffer, make_room
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport now
 from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
@@ -58,7 +59,8 @@ cdef struct Problem:
     Iteration iteration
     const void* state  # NULL while the seat is free
     Py_ssize_t index
-    int ceiling, path_room
+    int ceiling
+    Buffer path
     bint has_root  # in the present kernel
     double seconds
 
@@ -77,7 +79,7 @@ cdef class Driver:
 
     def __dealloc__(self):
         for seat in range(MOST_SEATS):
-            free(self.problems[seat].iteration.path)
+            free(self.problems[seat].path.data)
 
     cdef int deepen(self, const void* state, int floor, int ceiling) except -1 nogil:
         """Settle one problem alone, in the first seat."""
@@ -115,6 +117,10 @@ cdef class Driver:
         return (problem.state != NULL and self.kernel is not None and self.kernel.seats > 1
                 and problem.iteration.earlier_nodes < MOST_NODES_IN_COMPANY)
 
+    cdef bint has_room(self) noexcept nogil:
+        return not self.seated or (
+            self.suits_company(self.earliest()) and self.seated < self.kernel.seats)
+
     cdef int take_turn(self, Problem* problem) except -1 nogil:
         """Any Outcome but PAUSED frees the seat."""
         cdef int outcome = HALTED
@@ -142,7 +148,7 @@ cdef class Driver:
                 return FOUND
         if iteration.threshold > problem.ceiling:
             return EXHAUSTED
-        make_room_for_path(problem)
+        iteration.path = make_room(&problem.path, iteration.threshold)
         iteration.deadline = started + self.time_limit - problem.seconds
         cdef int outcome = self.kernel.iterate(iteration)
         self.charge(problem, now() - started)
@@ -172,18 +178,6 @@ cdef class Driver:
         """Left to the garbage collector, a generator would ignore a Ctrl-C that came meanwhile."""
         if hasattr(self.kernels, "close"):
             self.kernels.close()
-
-
-cdef int make_room_for_path(Problem* problem) except -1 nogil:
-    if problem.iteration.threshold <= problem.path_room:
-        return 0
-    cdef int room = 2 * problem.iteration.threshold + 128
-    cdef uint8_t* path = <uint8_t*>realloc(problem.iteration.path, room)
-    if path == NULL:
-        with gil:
-            raise MemoryError("no room for the moves")
-    problem.iteration.path, problem.path_room = path, room
-    return 0
 
 
 def solve(kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX):
@@ -220,8 +214,7 @@ def solve_rows(
     cdef int outcome, seat = 0
     with nogil:
         while driver.seated or begun < rows.shape[0]:
-            while begun < rows.shape[0] and (not driver.seated or (
-                    driver.suits_company(driver.earliest()) and driver.seated < driver.kernel.seats)):
+            while begun < rows.shape[0] and driver.has_room():
                 driver.seat(first + begun * size, begun, 0, INT32_MAX)
                 begun += 1
             earliest = driver.earliest()
@@ -235,14 +228,15 @@ def solve_rows(
             if outcome == PAUSED:
                 seat = (seat + 1) % MOST_SEATS
             else:
-                record(results, rows[problem.index], outcome, &problem.iteration, time_limit, advice)
+                record(results, rows[problem.index], outcome, problem, time_limit, advice)
     driver.close()
 
 
 cdef int record(
-    ResultBuffer results, int64_t row, int outcome, const Iteration* last, double time_limit,
+    ResultBuffer results, int64_t row, int outcome, const Problem* problem, double time_limit,
     str advice,
 ) except -1 nogil:
+    cdef const Iteration* last = &problem.iteration
     cdef uint8_t* path
     if outcome == FOUND:
         path = results.claim(row, last.threshold, OPTIMAL)

@@ -79,7 +79,7 @@ def analyze(puzzle: Puzzle, csv: str | None, as_json: bool) -> None:
 
 def _write_table(destination: str | None, slabs: Callable[[], Slabs]) -> None:
     """`slabs` is called once the destination is found good."""
-    from fastpuzzle._io._write import write_rows
+    from fastpuzzle._io.writer import write_rows
 
     with reporting(), writing(destination) as write:
         for rows in slabs():

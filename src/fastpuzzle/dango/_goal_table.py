@@ -22,25 +22,25 @@ class GoalTable:
 
     def __init__(self, balls: BallSet, goal: bytes, reservation: Reservation | None = None) -> None:
         self._space = space_of(balls)
-        self._search = Search(self._space, self._space.rank(goal))
+        self.search = Search(self._space, self._space.rank(goal))
         self._growing, self._reservation = Lock(), reservation
 
     @property
     def size(self) -> int:
-        return sum(self._search.counts)
+        return sum(self.search.counts)
 
     def look_up(self, start: bytes) -> bytes | int:
         """The path, or if the table does not reach the start yet, a lower bound."""
         rank = self._space.rank(start)
-        return self._search.lower_bound(rank) or self._search.skewer_path(rank)
+        return self.search.lower_bound(rank) or self.search.skewer_path(rank)
 
     def grow_to(self, start: bytes, pool: ThreadPool, deadline: float) -> bytes | int:
         """As `look_up`, for a solvable start. It gives a bound only if time runs out."""
         rank = self._space.rank(start)
-        while self._search.lower_bound(rank):
+        while self.search.lower_bound(rank):
             with self._growing.held(pool, deadline) as held:
-                assert not (self._search.finished and self._search.lower_bound(rank))
-                if not held or not self._search.advance(pool, deadline) or now() > deadline:
+                assert not (self.search.finished and self.search.lower_bound(rank))
+                if not held or not self.search.advance(pool, deadline) or now() > deadline:
                     break
         return self.look_up(start)
 

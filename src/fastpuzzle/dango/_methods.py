@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from fastpuzzle._model.batch import UNSOLVABLE, Answers, Rows
-from fastpuzzle._model.errors import PuzzleError, as_puzzle_error, out_of_memory, out_of_time
+import numpy as np
+
+from fastpuzzle._core import Search, answer_positions
+from fastpuzzle._model.batch import PENDING, UNSOLVABLE, Answers, Rows
+from fastpuzzle._model.errors import PuzzleError, out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import LRUCache
@@ -12,10 +15,9 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, existing_table, new_table
 from fastpuzzle.dango._ida import DangoKernel
-from fastpuzzle.dango._options import rules_of_row
+from fastpuzzle.dango._reading import Reading, read_problems
 from fastpuzzle.dango._rules import BallSet, Problem, Rules, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, Problems
-from fastpuzzle.dango._text.parse import read_problem
 
 _ALWAYS_TABLED_STATES = 5_000
 _NODES_PER_TABLED_STATE = 2
@@ -100,26 +102,29 @@ def answer_rows(
 ) -> Answers[DangoSolution]:
     """The runner's work: read a chunk and solve it."""
     results = ResultBuffer(len(rows), lease)
-    problems: list[Problem | None] = []
-    for row in range(len(rows)):
+    problems, reading = read_problems(rows, rules, results)
+    _answer_from_tables(problems, reading, results)
+    for row in np.flatnonzero(results.status == PENDING).tolist():
         if not results.may_begin(row):
             break
         pool.token.check()
-        problems.append(None)
         try:
-            problem = problems[row] = _read_row(rows, row, rules)
-            if why_unsolvable(problem):
+            if why_unsolvable(problem := problems.problem(row)):
                 results.status[row] = UNSOLVABLE
             else:
                 results.record(row, *shortest_path(problem, pool, limits.time_limit))
         except PuzzleError as error:
             results.fail(row, error)
-    return results.close(Problems(problems))
+    return results.close(problems)
 
 
-def _read_row(rows: Rows, row: int, rules: Rules) -> Problem:
-    goal = rules.goal if rows.goals is None else rows.goals[row]
-    try:
-        return read_problem(rows.starts[row], goal, rules_of_row(rows, row, rules))
-    except Exception as error:
-        raise as_puzzle_error(error) from None
+def _answer_from_tables(problems: Problems, reading: Reading, results: ResultBuffer) -> None:
+    """The clean rows whose starts the tables of their goals already reach."""
+    goal_of_row, first_rows = reading.goals.distinct()
+    searches: list[Search | None] = [None] * len(first_rows)
+    for number, row in enumerate(first_rows.tolist()):
+        if reading.goals.starts[row] < reading.goals.ends[row]:
+            setup, _, goal = problems.problem(row)
+            if table := existing_table(setup.ball_set(goal), goal):
+                searches[number] = table.search
+    answer_positions(searches, goal_of_row, reading.positions, results)

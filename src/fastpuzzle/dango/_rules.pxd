@@ -26,5 +26,18 @@ cdef inline uint8_t move_code(int source, int target) noexcept nogil:
     return source << 4 | target
 
 
-cdef inline uint8_t reverse_move(uint8_t code) noexcept nogil:
-    return move_code(code & 15, code >> 4)
+cdef inline void make_move(uint8_t* position, int skewers, uint8_t code) noexcept nogil:
+    """The move must be legal."""
+    cdef int skewer, source = code >> 4, target = code & 15
+    cdef int place = skewers - 1, to_place = skewers - (target > source)
+    for skewer in range(skewers):
+        place += position[skewer] * (skewer <= source)
+        to_place += position[skewer] * (skewer <= target)
+    cdef int step = 1 if to_place > place else -1
+    cdef uint8_t ball = position[place]
+    while place != to_place:
+        position[place] = position[place + step]
+        place += step
+    position[place] = ball
+    position[source] -= 1
+    position[target] += 1

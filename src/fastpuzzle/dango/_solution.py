@@ -1,17 +1,17 @@
 """A solution of a dango puzzle, and the problems from which a batch makes its solutions."""
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
-import numpy as np
-
-from fastpuzzle._model import Int64, UInt8
+from fastpuzzle._model import Int32, Int64, UInt8
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.dango._rules import MOVES, Move, Problem, Setup, Skewers, why_unsolvable
 from fastpuzzle.dango._text.skewers import write_position
 
 MOVE_TEXTS = [f"{source}to{target}" for source, target in MOVES]
+_MOVE_COLUMN = TextColumn.of(MOVE_TEXTS)
 
 
 class DangoSolution(Solution[Move, Skewers, Problem]):
@@ -60,10 +60,8 @@ class DangoSolution(Solution[Move, Skewers, Problem]):
 
     @staticmethod
     def _problems_from(data: Any) -> Any:
-        problems = Problems([])
-        setups, problems._setup_of_row, problems._positions, problems._offsets = data
-        problems._setups = [setup and Setup(*setup) for setup in setups]
-        return problems
+        setups, *arrays = data
+        return Problems([setup and Setup(*setup) for setup in setups], *arrays)
 
 
 def write_moves(codes: bytes) -> str:
@@ -79,35 +77,35 @@ def describe_unsolvable(problem: Problem) -> str:
 
 
 class Problems:
-    """Rows that are not problems are given as None."""
+    """Row i has its start and then its goal in `positions`, from `offsets[i]`.
 
-    def __init__(self, problems: list[Problem | None]) -> None:
-        # 1, 1.0 and True are equal, but each must come back as it was given.
-        keys = [(p.setup, tuple(map(type, p.setup.labels))) if p else (None, ()) for p in problems]
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        self._setups: list[Setup | None] = [setup for setup, _ in numbers]
-        self._setup_of_row = np.array([numbers[key] for key in keys], np.int32)
-        positions = [p.start + p.goal if p else b"" for p in problems]
-        self._positions = b"".join(positions)
-        self._offsets = np.cumsum([0, *map(len, positions)])
+    One that is not a problem has neither, and its setup is None.
+    """
+
+    has_one_reason = False
+
+    def __init__(
+        self, setups: list[Setup | None], setup_of_row: Int32, positions: bytes, offsets: Int64
+    ) -> None:
+        self._setups, self._setup_of_row = setups, setup_of_row
+        self._positions, self._offsets = positions, offsets
 
     def solution(
         self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int
     ) -> DangoSolution:
-        return DangoSolution(self._problem(row), codes, optimal, bound, nodes)
+        return DangoSolution(self.problem(row), codes, optimal, bound, nodes)
 
     def why_unsolvable(self, row: int) -> str:
-        return describe_unsolvable(self._problem(row))
+        return describe_unsolvable(self.problem(row))
 
-    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> list[str]:
-        moves = codes.tobytes()
-        return [write_moves(moves[first:end]) for first, end in pairwise(offsets.tolist())]
+    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> TextColumn:
+        return _MOVE_COLUMN.spell(codes, offsets, True)
 
     def as_data(self) -> tuple[type[DangoSolution], Any]:
         setups = [setup and tuple(setup) for setup in self._setups]
         return DangoSolution, (setups, self._setup_of_row, self._positions, self._offsets)
 
-    def _problem(self, row: int) -> Problem:
+    def problem(self, row: int) -> Problem:
         setup = self._setups[self._setup_of_row[row]]
         assert setup is not None
         both = self._positions[self._offsets[row] : self._offsets[row + 1]]

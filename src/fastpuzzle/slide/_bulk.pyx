@@ -6,11 +6,12 @@ The readers here accept only clean boards, and leave all else, errors included, 
 import numpy as np
 
 from cpython.unicode cimport PyUnicode_DecodeASCII
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memcpy, memset
 
+from fastpuzzle._model.column cimport Text, TextColumn
+from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle.slide._rules cimport LONGEST_SIDE, MOST_CELLS, cell_step, find_homes
-from fastpuzzle._native.memory cimport first_item, allocate
 
 
 cdef extern from "Python.h":
@@ -36,13 +37,13 @@ cdef inline bint is_permutation(const uint16_t* tiles, int cells) noexcept nogil
     return fresh == cells
 
 
-cdef inline bint end_row(Reading* board, int row_start) noexcept:
+cdef inline bint end_row(Reading* board, int row_start) noexcept nogil:
     if not board.cols:
         board.cols = board.cells
     return board.cells - row_start == board.cols > 0
 
 
-cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexcept:
+cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexcept nogil:
     """Numbers split by one space or one comma, and rows by a slash; or nine bare digits."""
     cdef Py_ssize_t index
     cdef int number = -1, row_start = 0
@@ -70,7 +71,7 @@ cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexce
     return True
 
 
-cdef bint scan_digits(const uint8_t* text, Reading* board) noexcept:
+cdef bint scan_digits(const uint8_t* text, Reading* board) noexcept nogil:
     cdef int cell
     board.cells, board.cols = 9, 0
     for cell in range(9):
@@ -109,6 +110,10 @@ cdef bint scan(value, Reading* board) except -1:
             row_start = board.cells
             if not (scan_numbers(row, board) and end_row(board, row_start)):
                 return False
+    return is_board(board)
+
+
+cdef inline bint is_board(const Reading* board) noexcept nogil:
     if board.cols and not (2 <= board.cols <= LONGEST_SIDE
                            and 2 <= board.cells // board.cols <= LONGEST_SIDE):
         return False
@@ -124,22 +129,39 @@ def read_clean_board(value):
     return tuple([board.tiles[cell] for cell in range(board.cells)]), board.cols, None
 
 
-def read_clean_boards(list values, int rows, int cols, bint flat_fits):
+def read_clean_boards(values, int rows, int cols, bint flat_fits):
     """The tiles of every value, and a mask of those that are clean boards of this shape."""
     tiles = np.zeros((len(values), rows * cols), np.uint16)
     clean = np.zeros(len(values), np.bool_)
-    cdef uint16_t[:, ::1] out = tiles
+    cdef uint16_t* out = <uint16_t*>first_item(tiles)
     cdef uint8_t* is_clean = <uint8_t*>first_item(clean)
+    cdef Py_ssize_t index, count = len(clean), cells = rows * cols
     cdef Reading board
-    cdef Py_ssize_t index
-    cdef int cell
-    for index in range(out.shape[0]):
-        if (scan(values[index], &board) and board.cells == rows * cols
-                and (board.cols == cols or (board.cols == 0 and flat_fits))):
-            is_clean[index] = True
-            for cell in range(board.cells):
-                out[index, cell] = board.tiles[cell]
+    cdef TextColumn texts
+    cdef Text text
+    if not isinstance(values, TextColumn):
+        for index in range(count):
+            is_clean[index] = scan((<list?>values)[index], &board) and keep_if_shaped(
+                &board, cells, cols, flat_fits, out + index * cells)
+        return tiles, clean
+    texts = values
+    with nogil:
+        for index in range(count):
+            text = texts.text(index)
+            board.cells = board.cols = 0
+            is_clean[index] = (
+                scan_text(text.data, text.size, &board) and is_board(&board)
+                and keep_if_shaped(&board, cells, cols, flat_fits, out + index * cells))
     return tiles, clean
+
+
+cdef inline bint keep_if_shaped(
+    const Reading* board, int cells, int cols, bint flat_fits, uint16_t* out
+) noexcept nogil:
+    if board.cells != cells or not (board.cols == cols or (board.cols == 0 and flat_fits)):
+        return False
+    memcpy(out, board.tiles, cells * sizeof(uint16_t))
+    return True
 
 
 def read_clean_array(const int64_t[:, ::1] numbers):
@@ -211,35 +233,29 @@ def slid_tiles(tuple tiles not None, int cols, bytes codes not None):
     return slid
 
 
-def write_moves(
+def list_slid_tiles(
     const uint16_t[:, ::1] boards, int cols, const int64_t[::1] rows, const uint8_t[::1] codes,
-    const int64_t[::1] offsets, bytes letters, list texts not None,
+    const int64_t[::1] offsets, uint32_t first_number, uint32_t[::1] slid,
 ):
-    """Set `texts[row]` for each board's row: as letters by direction, or else as tile numbers."""
-    cdef list memory = []
-    cdef char* text = <char*>allocate(memory, 5 * np.diff(offsets).max(initial=0), False)
-    cdef const char* letter = <char*>letters if letters else NULL
+    """For each move of each board's row, write `first_number` plus the tile that it slides."""
     cdef uint16_t board[MOST_CELLS]
-    cdef Py_ssize_t index, row, step, size
-    cdef int cell, tile, blank = 0
-    for index in range(rows.shape[0]):
-        row = rows[index]
-        if row >= len(texts):
-            break
-        for cell in range(boards.shape[1]):
-            board[cell] = boards[index, cell]
-            blank = blank if board[cell] else cell
-        size = 0
-        for step in range(offsets[row], offsets[row + 1]):
-            if letter != NULL:
-                text[size] = letter[codes[step]]
-                size += 1
-            else:
-                cell = blank + cell_step(cols, codes[step])
-                tile = board[blank] = board[cell]
+    cdef int steps[4]
+    cdef Py_ssize_t index, step
+    cdef int cell, blank = 0
+    for step in range(4):
+        steps[step] = cell_step(cols, step)
+    with nogil:
+        for index in range(rows.shape[0]):
+            if rows[index] + 1 >= offsets.shape[0]:
+                break
+            for cell in range(boards.shape[1]):
+                board[cell] = boards[index, cell]
+                blank = blank if board[cell] else cell
+            for step in range(offsets[rows[index]], offsets[rows[index] + 1]):
+                cell = blank + steps[codes[step]]
+                board[blank] = board[cell]
+                slid[step] = first_number + board[cell]
                 blank = cell
-                size += write_number(text + size, tile)
-        texts[row] = PyUnicode_DecodeASCII(text, size - (size > 0 and letter == NULL), NULL)
 
 
 def write_boards(const uint16_t[:, ::1] boards, int cols):

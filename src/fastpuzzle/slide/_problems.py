@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int64, UInt8, UInt16
 from fastpuzzle._model.batch import Column, Rows
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide import _bulk
@@ -22,11 +23,12 @@ from fastpuzzle.slide._rules import (
     Shape,
     flat_shape,
     goal_of,
+    label_text,
     named_goal,
     why_unsolvable,
 )
 from fastpuzzle.slide._solution import LETTERS, SlideSolution
-from fastpuzzle.slide._text.labels import Convention, numbered_labels, relabel_texts
+from fastpuzzle.slide._text.labels import Convention, numbered_labels
 from fastpuzzle.slide._text.parse import read_board, read_goal
 
 # Reading in bulk reserves room for every row, as if all had one shape.
@@ -58,25 +60,29 @@ class Problems:
         return SlideSolution((start, _goal_of(group, index)), codes, optimal, bound, nodes)
 
     def why_unsolvable(self, row: int) -> str:
-        return self._reason_for_all_rows or why_unsolvable(_goal_of(*self._locate(row)))
+        if self.has_one_reason:
+            return self._first_reason
+        return why_unsolvable(_goal_of(*self._locate(row)))
 
     @cached_property
-    def _reason_for_all_rows(self) -> str | None:
-        """Where they share one goal, no row need be located."""
-        if len(self.groups) == 1 and len(self.groups[0].goals) == 1:
-            return why_unsolvable(_goal_of(self.groups[0], 0))
-        return None
+    def has_one_reason(self) -> bool:
+        if any((group.goals != group.goals[0]).any() for group in self.groups):
+            return False
+        return len({_goal_of(group, 0) for group in self.groups}) == 1
 
-    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> list[str]:
-        texts = [""] * (len(offsets) - 1)
+    @cached_property
+    def _first_reason(self) -> str:
+        return why_unsolvable(_goal_of(self.groups[0], 0))
+
+    def write_moves(self, codes: UInt8, offsets: Int64, notation: str) -> TextColumn:
+        if notation in LETTERS:
+            return TextColumn.of(list(LETTERS[notation].decode())).spell(codes, offsets, False)
+        names: list[str] = []
+        slid = np.empty(len(codes), np.uint32)
         for shape, rows, boards, _, labels in self.groups:
-            _bulk.write_moves(boards, shape[1], rows, codes, offsets, LETTERS.get(notation), texts)
-            if labels is not None and notation not in LETTERS:
-                answered = rows[rows < len(texts)].tolist()
-                labelled = relabel_texts([texts[row] for row in answered], labels)
-                for row, text in zip(answered, labelled, strict=True):
-                    texts[row] = text
-        return texts
+            _bulk.list_slid_tiles(boards, shape[1], rows, codes, offsets, len(names), slid)
+            names += map(label_text, labels or range(boards.shape[1]))
+        return TextColumn.of(names).spell(slid, offsets, True)
 
     def as_data(self) -> tuple[type[SlideSolution], Any]:
         return SlideSolution, list(map(tuple, self.groups))
@@ -125,9 +131,8 @@ def _read_in_bulk(rows: Rows, rules: Rules) -> Group | None:
     boards, clean = _read_column(rows.starts, shape, flat_fits, exact)
     if rows.goals is not None:
         goals, clean_goals = _read_column(rows.goals, shape, True, exact)
-        for row in np.flatnonzero(~clean_goals).tolist():
-            if type(name := rows.goals[row]) is str and name in GOAL_NAMES:
-                goals[row], clean_goals[row] = named_goal(name, *shape).tiles, True
+        for name, named in _rows_with_named_goals(rows.goals, np.flatnonzero(~clean_goals)):
+            goals[named], clean_goals[named] = named_goal(name, *shape).tiles, True
         clean &= clean_goals
         goals = goals[clean]
     else:
@@ -140,6 +145,18 @@ def _read_in_bulk(rows: Rows, rules: Rules) -> Group | None:
     if not len(kept):
         return None
     return Group(shape, kept, boards if clean.all() else boards[clean], goals, labels)
+
+
+def _rows_with_named_goals(goals: Column, rows: Int64) -> Iterator[tuple[str, Int64]]:
+    if isinstance(goals, TextColumn):
+        texts = goals.take(rows)
+    else:
+        values = (goals[row] for row in rows.tolist())
+        texts = TextColumn.of([v if type(v) is str and v in GOAL_NAMES else "" for v in values])
+    numbers, first_rows = texts.distinct()
+    for number, first_row in enumerate(first_rows.tolist()):
+        if texts[first_row] in GOAL_NAMES:
+            yield texts[first_row], rows[numbers == number]
 
 
 def first_shape(starts: Column, convention: Convention) -> Shape | None:
@@ -163,7 +180,7 @@ def _read_column(
     cells = shape[0] * shape[1]
     if isinstance(column, list) and all(type(item) is np.ndarray for item in column):
         column = np.stack(column) if len({(a.shape, a.dtype) for a in column}) == 1 else column
-    if not isinstance(column, list):
+    if isinstance(column, np.ndarray):
         fits = column.shape[1:] == shape or (flat_fits and column.shape[1:] == (cells,))
         if fits and column.dtype.kind in "iuf":
             return _read_numbers(column.reshape(len(column), cells), labels)

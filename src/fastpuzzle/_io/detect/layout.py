@@ -50,10 +50,10 @@ def sample_records(
     sample: list[Record] = []
     try:
         for _ in range(_SAMPLE_RECORDS):
-            rows: list[list[str]] = []
             first_line = records.line
-            records.read_into(rows, 1)
-            sample += [Record(first_line, records.line, cells) for cells in rows]
+            if (cells := next(iter(records), None)) is None:
+                break
+            sample.append(Record(first_line, records.line, cells))
     except PuzzleError as error:  # reading meets it again, unless the lines merely ended in a cell
         return sample, error
     return sample, None

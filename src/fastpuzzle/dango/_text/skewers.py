@@ -18,7 +18,7 @@ Position: TypeAlias = Sequence[Sequence[Hashable]]
 _LONGEST_TEXT = 1 << 16
 _EMPTY = frozenset({"", "-", "_", ".", "–", "—", "なし"})
 _LIST_TOKEN = re.compile(r"""[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL)
-_COLOUR_WORDS = frozenset(
+COLOUR_WORDS = frozenset(
     [
         "red",
         "green",
@@ -201,7 +201,7 @@ def _is_word(text: str) -> bool:
     """Digits, capitals, symbols and ideographs are balls one by one; these may be names."""
     if len(text) < 2 or not any(map(str.isalpha, text)):
         return False
-    if text.lower() in _COLOUR_WORDS:
+    if text.lower() in COLOUR_WORDS:
         return True
     if text.isascii():
         return not text.isupper() and re.search("[aeiou]", text.lower()) is not None

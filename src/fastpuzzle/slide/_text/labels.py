@@ -156,14 +156,10 @@ def labelled_array(boards: UInt16, labels: Labels | None) -> NDArray[Any]:
 
 
 def board_texts(boards: UInt16, cols: int, labels: Labels | None) -> list[str]:
-    return relabel_texts(write_boards(boards, cols), labels)
-
-
-def relabel_texts(texts: list[str], labels: Labels | None) -> list[str]:
-    """Texts that name tiles by our numbers, in the caller's labels."""
+    texts = write_boards(boards, cols)
     if labels is None:
         return texts
-    names = {str(tile): label_text(label) for tile, label in enumerate(labels)} | {"": ""}
+    names = {str(tile): label_text(label) for tile, label in enumerate(labels)}
     return [
         "/".join(" ".join(map(names.__getitem__, row.split(" "))) for row in text.split("/"))
         for text in texts
