@@ -1,27 +1,25 @@
-"""Each benchmark reports figures beside their targets. None fails for being slow."""
+"""Each benchmark reports figures. None fails for being slow."""
 
 import os
 import platform
-import shlex
+import shutil
+import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from measuring import Figure, Outside
+from measuring import Baseline, Figure
 
 import fastpuzzle as fp
+from fastpuzzle.slide._ida.backends import quickest
 
 _figures: list[Figure] = []
 
 
 def pytest_addoption(parser):
-    about = (
-        "An outside solver of {0} boards to time on the same boards. It reads one board a line "
-        "(blank 0, goal 'last') and prints each shortest length on a line."
-    )
-    parser.addoption("--solver-4x4", metavar="COMMAND", help=about.format("4x4"))
-    parser.addoption("--solver-5x5", metavar="COMMAND", help=about.format("5x5"))
+    about = "A Python that has the first release of fastpuzzle, to time in turns with this one."
+    parser.addoption("--release", metavar="PYTHON", help=about)
     parser.addoption("--write-table", metavar="FILE", help="Replace the table in this page.")
 
 
@@ -46,33 +44,45 @@ def timed(benchmark):
     return run
 
 
-def outside_solver(request, side):
-    command = request.config.getoption(f"--solver-{side}x{side}")
-    if command is None:
-        yield None
-        return
-    solver = Outside(shlex.split(command), fp.slide.goal((side, side)))
-    yield solver
-    solver.close()
+@pytest.fixture(scope="session")
+def release(request):
+    return request.config.getoption("--release")
 
 
 @pytest.fixture(scope="session")
-def outside_4x4(request):
-    yield from outside_solver(request, 4)
+def prepared():
+    fp.slide.prepare((4, 4))
+
+
+def baseline_for(side, folder):
+    if not (compiler := shutil.which("c++")):
+        pytest.skip("needs a C++ compiler for baseline.cpp")
+    source, program = Path(__file__).with_name("baseline.cpp"), folder / "baseline"
+    flags = ["-O3", "-march=native", "-std=c++17", f"-DSIDE={side}"]
+    subprocess.run([compiler, *flags, source, "-o", program], check=True)
+    baseline = Baseline(program, fp.slide.goal((side, side)))
+    yield baseline
+    baseline.close()
 
 
 @pytest.fixture(scope="session")
-def outside_5x5(request):
-    yield from outside_solver(request, 5)
+def baseline_4x4(tmp_path_factory):
+    yield from baseline_for(4, tmp_path_factory.mktemp("baseline"))
+
+
+@pytest.fixture(scope="session")
+def baseline_5x5(tmp_path_factory):
+    yield from baseline_for(5, tmp_path_factory.mktemp("baseline"))
 
 
 def pytest_terminal_summary(terminalreporter, config):
     lines = [
         f"Measured on {time.strftime('%Y-%m-%d')}: {processor()}, {os.cpu_count()} cores, "
-        f"{platform.system()}, Python {platform.python_version()}, NumPy {np.__version__}.",
+        f"{platform.system()}, Python {platform.python_version()}, NumPy {np.__version__}, "
+        f"the `{quickest()}` kernel.",
         "",
-        "| Work | Measured | Compared | Target |",
-        "|---|---|---|---|",
+        "| Work | Measured | Compared |",
+        "|---|---|---|",
         *("| " + " | ".join(figure) + " |" for figure in _figures),
     ]
     terminalreporter.write_line("\n".join(lines))

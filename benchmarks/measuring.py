@@ -17,22 +17,21 @@ PRINT_PEAK = """
 import re
 print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024 / 1e6)
 """
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
 
 class Figure(NamedTuple):
     work: str
     measured: str
     compared: str = ""
-    target: str = ""
 
 
-class Outside:
-    """Another solver, kept running so that its turns alternate with ours."""
+class Baseline:
+    """baseline.cpp, kept running so that its turns alternate with ours."""
 
-    def __init__(self, command, solved_board):
+    def __init__(self, program, solved_board):
         line_by_line = ["stdbuf", "-oL"] if shutil.which("stdbuf") else []
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self._process = subprocess.Popen([*line_by_line, *command], **pipes)
+        self._process = subprocess.Popen([*line_by_line, program], **PIPES)
         self.start_up = seconds(lambda: self.lengths([solved_board]))
 
     def lengths(self, boards):
@@ -44,8 +43,8 @@ class Outside:
         self._process.communicate()
 
 
-def against(outside, ours, theirs):
-    return f"{theirs / ours:.2f}× the outside solver's rate" if outside else ""
+def against(ours, theirs, rival="`baseline.cpp`'s"):
+    return f"{theirs / ours:.2f}× {rival} rate"
 
 
 def clocked(function, *arguments, **options):
@@ -65,8 +64,8 @@ def in_turns(functions, rounds):
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def python(code, **options):
-    return subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, **options)
+def python(code, interpreter=sys.executable, **options):
+    return subprocess.run([interpreter, "-c", code], check=True, capture_output=True, **options)
 
 
 def time_and_peak(set_up, work, **options):

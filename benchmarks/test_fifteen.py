@@ -18,75 +18,63 @@ from measuring import (
 
 import fastpuzzle as fp
 
-SLIDY_KORF100 = 9.3  # not re-measured
 
-
-@pytest.fixture(scope="module")
-def prepared():
-    fp.slide.prepare((4, 4))
-
-
-def race(parts, outside):
-    """Seconds on one thread, on two, and for the outside solver, in turns; and the nodes."""
+def race(parts, baseline):
+    """Seconds on one thread, on two, and for baseline.cpp, in turns; and the nodes."""
     totals = np.zeros(4)
     for boards in parts:
         one, batch = clocked(fp.solve_slide_batch, boards, threads=1)
         two, _ = clocked(fp.solve_slide_batch, boards, threads=2)
-        theirs, lengths = clocked(outside.lengths, boards) if outside else (0, None)
-        assert lengths in (None, batch.lengths.tolist())
+        theirs, lengths = clocked(baseline.lengths, boards)
+        assert lengths == batch.lengths.tolist()
         totals += one, two, theirs, batch.nodes.sum()
     return totals
 
 
-def test_tables(outside_4x4, report):
+def test_tables(baseline_4x4, report):
     took, peak = time_and_peak("from fastpuzzle.slide import prepare", "prepare((4, 4), threads=2)")
     size = sum(path.stat().st_size for path in Path(os.environ["FASTPUZZLE_CACHE_DIR"]).iterdir())
-    compared = (
-        f"{took / outside_4x4.start_up:.2f} of the outside solver's start-up" if outside_4x4 else ""
-    )
+    compared = f"{took / baseline_4x4.start_up:.2f} of `baseline.cpp`'s start-up"
     report(
         "4x4 tables, 2 threads",
         f"{shown(took)}, {peak:.0f} MB, {size / 1e6:.0f} MB on disk",
         compared,
-        "0.4, 700 MB, 256 MB",
     )
 
 
 @pytest.mark.usefixtures("prepared")
-def test_random_boards(outside_4x4, report):
+def test_random_boards(baseline_4x4, report):
     one, two, theirs, nodes = race(
-        np.split(fp.slide.generate(10_000, (4, 4), seed=1), 10), outside_4x4
+        np.split(fp.slide.generate(10_000, (4, 4), seed=1), 10), baseline_4x4
     )
     measured = f"{shown(one / 1e4)} a board, {nodes / 1e4:,.0f} nodes of {shown(one / nodes)}"
-    report("4x4, 10,000 random, 1 thread", measured, against(outside_4x4, one, theirs), "2×")
+    report("4x4, 10,000 random, 1 thread", measured, against(one, theirs))
     report(
         "4x4, 10,000 random, 2 threads",
         f"{shown(two / 1e4)} a board",
         f"{one / two:.2f}× one thread",
-        "1.8×",
     )
 
 
 @pytest.mark.usefixtures("prepared")
-def test_korf100(outside_4x4, report):
+def test_korf100(baseline_4x4, report):
     _, boards = public_boards("korf100.csv", "first")
-    one, two, theirs, _ = race([boards] * 25, outside_4x4)
-    report("4x4, Korf's 100, 1 thread", shown(one / 25), against(outside_4x4, one, theirs), "2×")
-    compared = f"{one / two:.2f}× one thread; {SLIDY_KORF100 / two * 25:.0f}× slidy's rate"
-    report("4x4, Korf's 100, 2 threads", shown(two / 25), compared, "1.8×; 300×")
+    one, two, theirs, _ = race([boards] * 25, baseline_4x4)
+    report("4x4, Korf's 100, 1 thread", shown(one / 25), against(one, theirs))
+    compared = f"{one / two:.2f}× one thread"
+    report("4x4, Korf's 100, 2 threads", shown(two / 25), compared)
 
 
 @pytest.mark.usefixtures("prepared")
-def test_antipodes(outside_4x4, report):
+def test_antipodes(baseline_4x4, report):
     ours = theirs = 0
     for board in public_boards("antipodes.csv")[1]:
         ours += seconds(lambda board=board: fp.solve_slide(board, threads=2))
-        theirs += seconds(lambda board=board: outside_4x4 and outside_4x4.lengths([board]))
+        theirs += seconds(lambda board=board: baseline_4x4.lengths([board]))
     report(
         "4x4, the 17 of 80 moves, singly, 2 threads",
         shown(ours),
-        against(outside_4x4, ours, theirs),
-        "3×",
+        against(ours, theirs),
     )
 
 
@@ -108,7 +96,6 @@ def test_a_new_process(cache, tmp_path, report):
         work,
         shown(ours),
         f"{ours / numpy:.1f}× importing NumPy; the slowest of 31, {max(times) / numpy:.1f}×",
-        "4×",
     )
 
 
@@ -133,7 +120,6 @@ def test_dask(report):
         "4x4, 20,000 random, 2 Dask workers",
         shown(remote),
         f"{local / remote:.0%} of two threads' rate",
-        "85%",
     )
 
 

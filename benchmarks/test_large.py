@@ -1,4 +1,4 @@
-"""5x5 with proof, any size without, and large dango. The peers' figures are not re-measured."""
+"""5x5 with proof, any size without, and large dango."""
 
 import statistics
 
@@ -8,8 +8,6 @@ from measuring import against, clocked, public_boards, seconds, shown, time_and_
 
 import fastpuzzle as fp
 from fastpuzzle._runtime import table_cache
-
-BALLSORT_HOG2 = 113
 
 
 def test_hints(tmp_path, monkeypatch, report):
@@ -29,38 +27,37 @@ def test_hints(tmp_path, monkeypatch, report):
     for name, (boards, options) in cases.items():
         times = [clocked(fp.solve_slide, b, build_tables=False, **options)[0] for b in boards]
         measured = f"{shown(statistics.mean(times))}; the slowest of 200, {shown(max(times))}"
-        report(f"No tables, {name}", measured, "", "about 10 ms")
+        report(f"No tables, {name}", measured)
 
 
-def test_shortest_5x5(outside_5x5, report):
+def test_shortest_5x5(baseline_5x5, report):
     building = seconds(lambda: fp.slide.prepare((5, 5)))
     size = sum(table.size for table in table_cache.stored_tables() if "5x5" in table.name)
-    report("5x5 tables, 2 threads", f"{shown(building)}, {size / 1e6:.0f} MB on disk", "", "1 GB")
+    report("5x5 tables, 2 threads", f"{shown(building)}, {size / 1e6:.0f} MB on disk")
     rows, boards = public_boards("korf_felner50.csv", "first")
     ours = theirs = nodes = 0
     for number in (25, 38, 40):
         took, solution = clocked(fp.solve_slide, boards[number - 1], threads=2)
         assert len(solution) == int(rows[number - 1]["shortest"])
         ours, nodes = ours + took, nodes + solution.nodes
-        theirs += clocked(outside_5x5.lengths, [boards[number - 1]])[0] if outside_5x5 else 0
+        theirs += clocked(baseline_5x5.lengths, [boards[number - 1]])[0]
     measured = f"{shown(ours)}, {nodes / 1e6:.0f} million nodes"
     report(
         "5x5, Korf and Felner's 25, 38 and 40, 2 threads",
         measured,
-        against(outside_5x5, ours, theirs),
-        "4×",
+        against(ours, theirs),
     )
 
 
 @pytest.mark.parametrize(
-    ("name", "goal", "column", "title", "target"),
+    ("name", "goal", "column", "title"),
     [
-        ("korf_felner50.csv", "first", "shortest", "the shortest", "4%, about 0.5 s"),
-        ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA", "10%, 4.5 s"),
-        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA", "15%, 14.4 s"),
+        ("korf_felner50.csv", "first", "shortest", "the shortest"),
+        ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA's lengths"),
+        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA's lengths"),
     ],
 )
-def test_without_proof(name, goal, column, title, target, timed, report):
+def test_without_proof(name, goal, column, title, timed, report):
     (rows, boards), lengths = public_boards(name, goal), []
     took = timed(
         lambda: lengths.extend(len(fp.solve_slide(b, optimal=False, threads=2)) for b in boards)
@@ -72,7 +69,6 @@ def test_without_proof(name, goal, column, title, target, timed, report):
         f"{side}x{side} without proof, 50 boards, 2 threads",
         measured,
         f"{excess:.1%} over {title}",
-        target,
     )
 
 
@@ -82,8 +78,6 @@ def test_100x100(report):
     report(
         "100x100 without proof, with `.moves`",
         f"{shown(took)}, {peak:.0f} MB",
-        "",
-        "about 1 s, 300 MB",
     )
 
 
@@ -96,10 +90,8 @@ def test_sorting_tubes(report):
         assert row["shortest"] in ("", str(len(solution)))
         times[bool(row["shortest"])].append(took)
     took = sum(times[True])
-    measured = f"{shown(took)}; the 3 that the peer does not solve, {shown(sum(times[False]))}"
+    measured = f"{shown(took)}; the 3 that ballsort-hog2 does not solve, {shown(sum(times[False]))}"
     report(
         "Dango, 217 sorting problems, 1 thread",
         measured,
-        f"{took / BALLSORT_HOG2:.3f} of ballsort-hog2's time",
-        "0.1",
     )

@@ -59,12 +59,9 @@ FP_TARGET("xsave") static inline int fp_cpu_has(uint32_t features, uint32_t regi
 #define fp_cpu_has_avx2() fp_cpu_has(FP_BMI_AND_AVX2, 0x06)
 #define fp_cpu_has_avx512() fp_cpu_has(FP_BMI_AND_AVX2 | FP_AVX512_F_DQ_BW, 0xE6)
 
-#define fp_bits_in_nibbles() _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)
-#define FP_FOUR(a, b, c, d) \
-    _mm_insert_epi32(_mm_insert_epi32(_mm_insert_epi32(_mm_cvtsi32_si128(a), b, 1), c, 2), d, 3)
-#define FP_FOUR_WORDS(at, n) FP_FOUR(*(at)[n], *(at)[n + 1], *(at)[n + 2], *(at)[n + 3])
-#define FP_FOUR_ITEMS(table, at, n) \
-    FP_FOUR((table)[(at)[n]], (table)[(at)[n + 1]], (table)[(at)[n + 2]], (table)[(at)[n + 3]])
+/* The popcounts of 0 to 15, a byte each, in two words. */
+#define FP_BITS_IN_0_TO_7 0x0302020102010100
+#define FP_BITS_IN_8_TO_15 0x0403030203020201
 #endif
 
 #endif

@@ -1,5 +1,7 @@
 /* The operations that vector.h needs, for x86 CPUs with AVX2: Haswell, Zen and later.
- * This header says what each means. A lane is an unsigned 32-bit word. */
+ * This header says what each means. A lane is an unsigned 32-bit word.
+ *
+ * None computes on 128 bits, which MSVC might encode as SSE, at a great price beside AVX. */
 #ifndef FASTPUZZLE_AVX2_H
 #define FASTPUZZLE_AVX2_H
 
@@ -40,7 +42,8 @@ typedef __m256i fp_order; /* for each lane, the one to take */
 #define fp_weigh_bytes(lanes, by) _mm256_maddubs_epi16(fp_all(by), lanes)
 #define fp_weigh_halves(lanes, by) _mm256_madd_epi16(fp_all(by), lanes)
 #define fp_nibble_popcounts(lanes) /* of each byte, which is under 16 */ \
-    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(fp_bits_in_nibbles()), lanes)
+    _mm256_shuffle_epi8(_mm256_set_epi64x(FP_BITS_IN_8_TO_15, FP_BITS_IN_0_TO_7, \
+                                          FP_BITS_IN_8_TO_15, FP_BITS_IN_0_TO_7), lanes)
 
 #define fp_equal _mm256_cmpeq_epi32
 #define fp_less(a, b) _mm256_cmpgt_epi32(b, a) /* as signed numbers */
@@ -57,11 +60,15 @@ typedef __m256i fp_order; /* for each lane, the one to take */
 /* The order that puts a set of lanes first. */
 #define fp_packing(set, lanes_in) fp_shr_by(fp_all((lanes_in)[set]), fp_shl(fp_lane_numbers(), 2))
 
-/* The word at each address, and at each index. Reading them one by one beats the gather instruction. */
-#define fp_collect(addresses) fp_join(FP_FOUR_WORDS(addresses, 0), FP_FOUR_WORDS(addresses, 4))
-#define fp_gather(table, indices) \
-    fp_join(FP_FOUR_ITEMS(table, indices, 0), FP_FOUR_ITEMS(table, indices, 4))
-#define fp_join(low, high) _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1)
+/* The word at each address, or at each index. One by one, they beat the gather instruction. */
+FP_LANES_INLINE fp_lanes fp_collect(const uint32_t *const *at) {
+    return _mm256_setr_epi32(*at[0], *at[1], *at[2], *at[3], *at[4], *at[5], *at[6], *at[7]);
+}
+
+FP_LANES_INLINE fp_lanes fp_gather(const uint32_t *table, const uint32_t *at) {
+    return _mm256_setr_epi32(table[at[0]], table[at[1]], table[at[2]], table[at[3]],
+                             table[at[4]], table[at[5]], table[at[6]], table[at[7]]);
+}
 
 /* Writes 64-bit words from their halves. */
 FP_LANES_INLINE void fp_store_pairs(void *out, fp_lanes low, fp_lanes high) {

@@ -38,7 +38,8 @@ typedef __m512i fp_order;
 #define fp_weigh_bytes(lanes, by) _mm512_maddubs_epi16(fp_all(by), lanes)
 #define fp_weigh_halves(lanes, by) _mm512_madd_epi16(fp_all(by), lanes)
 #define fp_nibble_popcounts(lanes) \
-    _mm512_shuffle_epi8(_mm512_broadcast_i32x4(fp_bits_in_nibbles()), lanes)
+    _mm512_shuffle_epi8(_mm512_set4_epi64(FP_BITS_IN_8_TO_15, FP_BITS_IN_0_TO_7, \
+                                          FP_BITS_IN_8_TO_15, FP_BITS_IN_0_TO_7), lanes)
 
 #define fp_equal _mm512_cmpeq_epi32_mask
 #define fp_less _mm512_cmplt_epi32_mask
@@ -52,18 +53,18 @@ typedef __m512i fp_order;
 #define fp_order_of(lanes) (lanes)
 #define fp_arrange(lanes, order) _mm512_permutexvar_epi32(order, lanes)
 #define fp_packing(set, lanes_in) \
-    ((void)(lanes_in), _mm512_mask_compress_epi32(fp_lane_numbers(), (fp_mask)(set), fp_lane_numbers()))
+    ((void)(lanes_in), _mm512_maskz_compress_epi32((fp_mask)(set), fp_lane_numbers()))
 
-#define fp_collect(addresses) \
-    fp_join(FP_FOUR_WORDS(addresses, 0), FP_FOUR_WORDS(addresses, 4), FP_FOUR_WORDS(addresses, 8), \
-            FP_FOUR_WORDS(addresses, 12))
-#define fp_gather(table, indices) \
-    fp_join(FP_FOUR_ITEMS(table, indices, 0), FP_FOUR_ITEMS(table, indices, 4), \
-            FP_FOUR_ITEMS(table, indices, 8), FP_FOUR_ITEMS(table, indices, 12))
+FP_LANES_INLINE fp_lanes fp_collect(const uint32_t *const *at) {
+    return _mm512_set_epi32(*at[15], *at[14], *at[13], *at[12], *at[11], *at[10], *at[9], *at[8],
+                            *at[7], *at[6], *at[5], *at[4], *at[3], *at[2], *at[1], *at[0]);
+}
 
-FP_LANES_INLINE fp_lanes fp_join(__m128i first, __m128i second, __m128i third, __m128i fourth) {
-    fp_lanes half = _mm512_inserti32x4(_mm512_castsi128_si512(first), second, 1);
-    return _mm512_inserti32x4(_mm512_inserti32x4(half, third, 2), fourth, 3);
+FP_LANES_INLINE fp_lanes fp_gather(const uint32_t *table, const uint32_t *at) {
+    return _mm512_set_epi32(table[at[15]], table[at[14]], table[at[13]], table[at[12]],
+                            table[at[11]], table[at[10]], table[at[9]], table[at[8]],
+                            table[at[7]], table[at[6]], table[at[5]], table[at[4]],
+                            table[at[3]], table[at[2]], table[at[1]], table[at[0]]);
 }
 
 FP_LANES_INLINE void fp_store_pairs(void *out, fp_lanes low, fp_lanes high) {

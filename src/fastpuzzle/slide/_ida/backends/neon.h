@@ -77,7 +77,7 @@ FP_LANES_INLINE fp_lanes fp_look_up(const uint32_t *table, fp_lanes index) {
     return vreinterpretq_u32_u8(vqtbl2q_u8(bytes, fp_order_of(fp_and(index, fp_all(7)))));
 }
 
-#define fp_collect(addresses) fp_join((addresses)[0], (addresses)[1], (addresses)[2], (addresses)[3])
+#define fp_collect(at) fp_join((at)[0], (at)[1], (at)[2], (at)[3])
 #define fp_gather(table, indices) \
     fp_join((table) + (indices)[0], (table) + (indices)[1], (table) + (indices)[2], \
             (table) + (indices)[3])

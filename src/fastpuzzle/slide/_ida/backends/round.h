@@ -2,7 +2,7 @@
  *
  * A stack holds moves not yet made, each with a copy of its node. Its top comes first in dictionary
  * order. A round makes the top few moves of each of several stacks, and puts the moves that may
- * follow in their place. It goes in passes with no branch on the data, so that cache misses overlap:
+ * follow in their place. Its passes have no branch on the data, so that cache misses overlap:
  *
  *   1. make every move in the partition that is likelier to prune it, and fetch its entry
  *   2. read those entries, and keep the survivors
@@ -11,7 +11,7 @@
  *
  * A move is made as if it led closer, and corrected once its entry has arrived. It is a few words:
  *
- *   FP_COURSE         | depth: 9 | state of the automaton: 20 | move: 2 | first side's partition: 1 |
+ *   FP_COURSE         | depth: 9 | automaton's state: 20 | move: 2 | first side's partition: 1 |
  *   FP_PATH, twice    the node's first 32 moves, 2 bits each, from the lowest up
  *   for each partition, in either order, a side:
  *     FP_VIEW         | slack: 8 | a correction for each group: 4 | the blank for each group: 20 |
@@ -26,7 +26,9 @@
  * Two groups share a board of up to 16 cells, and have one symmetry. There the vector backends pack
  * a side into its permutations and its view, as the second group has the cells that are left:
  *
- *     FP_VIEW         | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 | */
+ *     FP_VIEW         | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 |
+ *
+ * README.md says what else was tried. */
 #ifndef FASTPUZZLE_ROUND_H
 #define FASTPUZZLE_ROUND_H
 
@@ -69,14 +71,16 @@ enum {
 typedef uint32_t fp_eight[FP_MOST_LANES]; /* eight words, twice over */
 
 typedef struct { /* what all threads read */
-    int cells, groups; /* in each partition */
+    int cells;
+    int groups; /* in each partition */
     uint32_t views[2][32]; /* by partition and the blank's cell on the board: each group's blank */
     const uint32_t *automaton; /* by 4 * state + move: | next state: 28 | its moves to try: 4 | */
     /* By look-up, which is 2 * group + partition: */
     const uint8_t *databases[8];
     fp_eight low_addresses, high_addresses; /* the same, in halves */
     fp_eight row_bits, padding, first_ranks; /* padding: how many tiles short of 8 it is */
-    /* By 2 * move + partition: what it adds to a view, and 1 if it changes a permutation. */
+    /* By 2 * move + partition: what it adds to a view, and to a packed one; and 1 if it is vertical
+     * in the first group's database, where its entry is then far from the last. */
     fp_eight view_steps, packed_steps, is_far;
     /* By 2 * (cell / 8) + partition: a nibble of moves for each cell of the first group's blank. */
     fp_eight legal;
@@ -107,6 +111,7 @@ typedef struct {
     int has_lanes; /* then each field has an array of FP_CAPACITY; else a move's lie together */
 } fp_backend;
 
+/* Without lanes: a move's fields and at least one word more, in whole 16-byte pieces. */
 #define FP_RECORD_WORDS(groups) (FP_FIELDS(groups, 0) / 4 * 4 + 4)
 
 /* A set of moves as a list, the last move first, 16 bits each and in place; and its length. */

@@ -1,7 +1,7 @@
-/* The round of round.h in plain C, for any CPU. Small tables stand in for the arithmetic of vector.h.
+/* The round of round.h in plain C, for any CPU. Small tables stand in for vector arithmetic.
  *
- * Sides stay in their order, and distances are corrected in place. So a view holds only its slack,
- * and the first one the blank of its first group. */
+ * Sides stay in their order, and countdowns are corrected in place. So a view is read only for its
+ * slack, and the first one for the blank of its first group. */
 #ifndef FASTPUZZLE_SCALAR_H
 #define FASTPUZZLE_SCALAR_H
 
@@ -33,7 +33,7 @@ typedef struct fp_side { /* one side of a move of the blank from one cell */
 typedef struct {
     const fp_side *sides[2];
     uint32_t view_step;
-    int32_t bias; /* half a slack, in favour of the side whose entry lies near the last */
+    int32_t bias; /* half a unit of slack, for the side whose entry lies near the last */
 } fp_step;
 
 typedef struct {
@@ -96,7 +96,8 @@ static void fp_list_rotations(fp_own_tables *own) {
 }
 
 static void fp_fill_side(
-    const fp_tables *tables, const fp_own_tables *own, int cell, int move, int partition, fp_side *side) {
+    const fp_tables *tables, const fp_own_tables *own, int cell, int move, int partition,
+    fp_side *side) {
     uint32_t targets = tables->views[partition][cell];
     uint32_t sources = targets + tables->view_steps[2 * move + partition];
     side->view = FP_SIDES + partition * FP_SIDE_FIELDS(tables->groups, 0) + FP_VIEW;
@@ -138,7 +139,8 @@ static void fp_fill_own_tables(const fp_tables *tables, void *zeroed) {
             step->bias = (tables->is_far[2 * move] ? 1 : -1) * (1 << (FP_SLACK_SHIFT - 1));
             for (int partition = 0; partition < 2; partition++) {
                 step->sides[partition] = &own->sides[blank][move][partition];
-                fp_fill_side(tables, own, cell, move, partition, &own->sides[blank][move][partition]);
+                fp_fill_side(
+                    tables, own, cell, move, partition, &own->sides[blank][move][partition]);
             }
         }
     }
@@ -159,8 +161,8 @@ FP_INLINE size_t fp_place_of_blocks(
 
 /* Slides the tile into the blank, in whichever group of the side has it, and fetches its block. */
 FP_INLINE void fp_slide_tile(
-    const fp_tables *tables, const fp_own_tables *own, uint32_t *move, const fp_side *side, int groups,
-    fp_probe *probe) {
+    const fp_tables *tables, const fp_own_tables *own, uint32_t *move, const fp_side *side,
+    int groups, fp_probe *probe) {
     const fp_slide *slide = side->slides;
     FP_UNROLLED
     for (int group = 1; group < groups; group++) {
@@ -194,9 +196,9 @@ FP_INLINE void fp_fetch_entries(fp_probe *probe, const fp_probe *end) {
 
 /* Counts the group's distance down, or up. Returns 1 if the side is still within the threshold. */
 FP_INLINE size_t fp_read_entry(const fp_probe *probe) {
-    uint32_t word = *(const uint32_t *)(uintptr_t)(probe->entry >> 5 << 2);
+    uint32_t byte = *(const uint8_t *)(uintptr_t)(probe->entry >> 3);
     uint32_t *view = probe->made.move + probe->made.side->view, cells = *probe->combination;
-    uint32_t further = (word >> (probe->entry & 31) << 31 ^ cells) & 1u << 31;
+    uint32_t further = (byte >> (probe->entry & 7) << 31 ^ cells) & 1u << 31;
     *probe->combination = cells + further - (1u << FP_COUNTDOWN_SHIFT);
     *view -= further >> (31 - FP_SLACK_SHIFT);
     return ~*view >> 31;
@@ -212,11 +214,12 @@ FP_INLINE const fp_side *fp_begin_move(const fp_own_tables *own, uint32_t *move,
 
 /* Writes the node that a move leads to. The word after its fields has the moves to try. */
 FP_INLINE void fp_finish_move(
-    const fp_tables *tables, const fp_own_tables *own, const uint32_t *move, uint32_t *node, int groups) {
+    const fp_tables *tables, const fp_own_tables *own, const uint32_t *move, uint32_t *node,
+    int groups) {
     uint32_t depth = move[FP_COURSE] >> FP_DEPTH_SHIFT;
     size_t step = (move[FP_COURSE] & FP_STEP_MASK) >> FP_MOVE_SHIFT;
     uint32_t next = tables->automaton[step];
-    uint64_t path; /* in little-endian order, as the databases are */
+    uint64_t path;
     memcpy(&path, &move[FP_PATH], sizeof path);
     path += (step & 3) * own->path_weights[depth];
     memcpy(node, move, 4 * FP_RECORD_WORDS(groups));
@@ -225,13 +228,17 @@ FP_INLINE void fp_finish_move(
     node[FP_FIELDS(groups, 0)] = next & own->legal[move[FP_SIDES + FP_VIEW] & 31];
 }
 
-FP_INLINE void fp_push_children(fp_stack *stack, const uint32_t *node, const uint32_t *end, int groups) {
+FP_INLINE void fp_push_children(
+    fp_stack *stack, const uint32_t *node, const uint32_t *end, int groups) {
     const int words = FP_RECORD_WORDS(groups);
     uint32_t *out = stack->words + stack->height * words;
-    /* No node is deeper than one that precedes it, so only the last can be the first at the goal. */
+    /* No node is deeper than one that precedes it, so only the last can be first at the goal. */
     if (node < end && (int)(end[FP_COURSE - words] >> FP_DEPTH_SHIFT) == stack->threshold) {
+        uint64_t path;
+        memcpy(&path, &end[FP_PATH - words], sizeof path);
         stack->found = 1;
-        memcpy(stack->path, &end[FP_PATH - words], sizeof stack->path);
+        stack->path[0] = (uint32_t)path;
+        stack->path[1] = (uint32_t)(path >> 32);
     }
     for (; node < end; node += words) {
         uint32_t moves = node[FP_FIELDS(groups, 0)], course = node[FP_COURSE];
@@ -240,7 +247,8 @@ FP_INLINE void fp_push_children(fp_stack *stack, const uint32_t *node, const uin
         FP_UNROLLED
         for (int child = 0; child < 3; child++) { /* whether or not it has so many */
             memcpy(out + child * words, copy, 4 * words);
-            out[child * words + FP_COURSE] = course | (uint16_t)(fp_move_lists[moves] >> 16 * child);
+            out[child * words + FP_COURSE] =
+                course | (uint16_t)(fp_move_lists[moves] >> 16 * child);
         }
         out += fp_move_counts[moves] * words;
     }

@@ -31,7 +31,8 @@ typedef struct {
     uint32_t survivors[FP_LANE_FIELDS(FP_MOST_GROUPS) * FP_CAPACITY];
     fp_probe probes[FP_MOST_MOVES / FP_LANES];
     /* By survivor: */
-    uint32_t steps[FP_MOST_MOVES + FP_MOST_LANES], allowed[FP_MOST_MOVES + FP_MOST_LANES];
+    uint32_t steps[FP_MOST_MOVES + FP_MOST_LANES]; /* in the automaton; then, the moves to try */
+    uint32_t allowed[FP_MOST_MOVES + FP_MOST_LANES]; /* by the board's edges; none, if pruned */
     uint32_t first_children[FP_MOST_MOVES + FP_MOST_LANES];
     uint16_t children[3 * FP_MOST_MOVES + 2 * FP_MOST_LANES]; /* 8 * survivor + 2 * move */
     fp_batch batches[FP_MOST_MOVES / FP_LANES];
@@ -87,7 +88,7 @@ FP_LANES_INLINE void fp_fetch_quarter(const fp_probe *probe, int quarter) {
         fp_prefetch(probe->addresses[quarter * FP_LANES / 4 + lane]);
 }
 
-/* Makes the moves on one side, and fetches their blocks. */
+/* Makes the moves on one side and fetches their blocks; meanwhile, most of `located`'s entries. */
 FP_LANES_INLINE void fp_slide_tiles(
     const fp_tables *tables, const fp_batch *batch, int side_number, int groups, fp_probe *probe,
     const fp_probe *located) {
@@ -122,12 +123,14 @@ FP_LANES_INLINE void fp_locate_entries(const fp_tables *tables, fp_probe *probe)
     fp_lanes carry = fp_shr(fp_and_not(base, low), 31); /* as the offset is under 2 ** 31 */
     fp_lanes high = fp_add(fp_look_up(tables->high_addresses, lookup), carry);
     fp_store_pairs(probe->addresses, low, high);
-    fp_store(probe->bits, fp_shr(fp_shl(entry, 27), 27));
+    fp_store(probe->bits, fp_low_bits(entry, 5));
 }
 
-/* The fetches are spread through the arithmetic, so that the two overlap. */
+/* The fetches are spread through the arithmetic, so that the two overlap. Those before the first
+ * batch is located fetch whatever it last held, which does no harm. */
 FP_LANES_INLINE void fp_probe_batches(
-    const fp_tables *tables, fp_scratch *scratch, const fp_batch *end, int side_number, int groups) {
+    const fp_tables *tables, fp_scratch *scratch, const fp_batch *end, int side_number,
+    int groups) {
     fp_probe *probe = scratch->probes, *located = probe, *fetched = probe;
     for (const fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
         if (side_number == 0) fp_order_sides(tables, batch->moves, groups);
@@ -162,7 +165,8 @@ FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes view) {
 
 /* Returns how many there are. */
 FP_LANES_INLINE size_t fp_keep_survivors(
-    const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out, int groups) {
+    const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out,
+    int groups) {
     uint32_t *moves = batch->moves;
     fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_VIEW));
     unsigned alive = fp_signs(fp_surviving(batch, view));
@@ -179,7 +183,8 @@ FP_LANES_INLINE void fp_finish_moves(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *steps,
     uint32_t *allowed, int groups) {
     uint32_t *moves = batch->moves;
-    fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_VIEW));
+    fp_lanes view =
+        fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_VIEW));
     fp_lanes course = fp_get(moves, FP_COURSE), depth = fp_shr(course, FP_DEPTH_SHIFT);
     fp_lanes step = fp_shr(fp_low_bits(course, FP_DEPTH_SHIFT), FP_MOVE_SHIFT);
     FP_UNROLLED
@@ -194,11 +199,13 @@ FP_LANES_INLINE void fp_finish_moves(
     fp_mask is_alive = fp_less(fp_surviving(batch, view), fp_all(0));
     fp_store(allowed, fp_where(is_alive, fp_low_bits(legal, 4)));
     fp_store(steps, fp_where(is_alive, step));
-    fp_set(moves, FP_COURSE, fp_add(fp_and(course, fp_all(~FP_STEP_MASK | 1)), fp_all(1 << FP_DEPTH_SHIFT)));
+    fp_lanes depth_and_partition = fp_and(course, fp_all(~FP_STEP_MASK | 1));
+    fp_set(moves, FP_COURSE, fp_add(depth_and_partition, fp_all(1 << FP_DEPTH_SHIFT)));
 }
 
 /* Takes each survivor's step in the automaton, which leaves the moves to try in its place. */
-FP_LANES_INLINE void fp_follow_automaton(const fp_tables *tables, fp_scratch *scratch, size_t count) {
+FP_LANES_INLINE void fp_follow_automaton(
+    const fp_tables *tables, fp_scratch *scratch, size_t count) {
     for (size_t first = 0; first < count; first += FP_LANES) {
         uint32_t *moves = scratch->survivors + first;
         fp_lanes next = fp_gather(tables->automaton, scratch->steps + first);
@@ -312,8 +319,9 @@ FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
         fp_play_round_with(tables, stacks, count, (fp_scratch *)scratch, FP_MOST_GROUPS);
 }
 
-static const fp_backend fp_this_backend = {
-    fp_play_round, fp_fill_own_tables, sizeof(fp_scratch), sizeof(fp_own_tables), FP_MOST_STACKS, 1};
+static const fp_backend fp_this_backend = {fp_play_round,      fp_fill_own_tables,
+                                           sizeof(fp_scratch), sizeof(fp_own_tables),
+                                           FP_MOST_STACKS,     1};
 
 #else /* This build is for another kind of CPU. */
 static const fp_backend fp_this_backend = {NULL, NULL, 0, 0, 0, 0};

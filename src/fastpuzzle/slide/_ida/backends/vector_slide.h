@@ -12,7 +12,7 @@
 
 typedef struct { /* of the group whose tile moved, afterwards */
     fp_lanes lookup, permutation;
-    fp_lanes place; /* 16 * combination + blank if the side is packed; else 32 * combination + blank */
+    fp_lanes place; /* | cells | blank: 4 if the side is packed, or else 5 | */
     fp_lanes check; /* | the entry that means closer: 1 | the view's bit to flip otherwise: 31 | */
 } fp_slid;
 
@@ -35,7 +35,8 @@ FP_LANES_INLINE fp_lanes fp_rotated(
     fp_lanes start = fp_shl(fp_add(fp_popcounts(below), padding), 2);
     fp_lanes span = fp_shl(fp_nibble_popcounts(fp_shr(between, 1)), 2);
     fp_lanes window = fp_shl_by(fp_add(fp_shl_by(fp_all(16), span), ones), start);
-    fp_lanes up = fp_pick(fp_less(source, target), span, four), down = fp_xor(fp_xor(span, four), up);
+    fp_lanes up = fp_pick(fp_less(source, target), span, four);
+    fp_lanes down = fp_xor(fp_xor(span, four), up);
     fp_lanes inside = fp_and(tiles, window);
     fp_lanes turned = fp_or(fp_shl_by(inside, up), fp_shr_by(inside, down));
     return fp_xor(fp_xor(tiles, inside), fp_and(turned, window));
@@ -94,7 +95,8 @@ FP_LANES_INLINE fp_slid fp_slide_unpacked(
     fp_slid slid;
     fp_lanes before = fp_get(side, FP_VIEW);
     fp_lanes view = fp_add(before, fp_look_up(tables->view_steps, step));
-    fp_lanes cells = fp_get(side, FP_COMBINATION(groups, 0)), tiles = fp_get(side, FP_PERMUTATION(0));
+    fp_lanes cells = fp_get(side, FP_COMBINATION(groups, 0));
+    fp_lanes tiles = fp_get(side, FP_PERMUTATION(0));
     fp_set(side, FP_VIEW, view);
     FP_UNROLLED
     for (int number = 1; number < groups; number++) {
