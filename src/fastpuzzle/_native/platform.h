@@ -11,8 +11,8 @@
 #define FP_GNU_C
 #define FP_INLINE static inline __attribute__((always_inline))
 #define FP_UNROLLED _Pragma("GCC unroll 32")
-/* Keeps the compiler from taking words out of a vector that it has just stored, which is slower
- * than reading them back. */
+/* Has what was stored stay as it was stored. Else the compiler picks words out of a vector, or cuts
+ * a copy about a word that is then overwritten, both of which are slower. */
 #define FP_THROUGH_MEMORY(words) __asm__("" : : "r"(words) : "memory")
 #define fp_prefetch(address) __builtin_prefetch(address)
 #define fp_lowest_bit(word) __builtin_ctzll(word)

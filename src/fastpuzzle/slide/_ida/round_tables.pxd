@@ -57,43 +57,41 @@ cdef inline dict join_indices(Tables* tables, list layouts, list memory):
     cdef PatternIndex layout = layouts[0]
     cdef const Index* index = &layout.index
     cdef uint32_t half, halves = index.low_mask + 1, first_rank = 0, first_word = 0
-    cdef int cells = layout.rows * layout.cols, parts = (cells + 3) // 4
-    cdef dict first_ranks = dict.fromkeys(layouts)
-    combinations = sum([len(layout.combinations) for layout in first_ranks])
     cdef bint is_narrow = FP_IS_NARROW(tables.groups)
+    cdef int words = 4 if is_narrow else (tables.cells + 3) // 4
+    cdef dict first_ranks = dict.fromkeys(layouts)
+    places = 1 << tables.cells if is_narrow else sum([len(x.combinations) for x in first_ranks])
     cdef uint32_t* ranks = <uint32_t*>allocate(memory, 4 * 2 * halves * len(first_ranks))
-    cdef uint32_t* blocks = <uint32_t*>allocate(
-        memory, 4 * (4 << cells if is_narrow else parts * combinations))
+    cdef uint32_t* blocks = <uint32_t*>allocate(memory, 4 * words * places)
     tables.ranks, tables.blocks, tables.low_cells = ranks, blocks, index.low_cells
     for layout in list(first_ranks):
         index, first_ranks[layout] = &layout.index, first_rank
         if layout.block_count >> (32 - FP_BLOCK_SHIFT):
             raise ValueError("the table is too large to index")
         for half in range(halves):
-            ranks[first_rank + half] = first_word + parts * index.low_rank[half] // index.parts
-            ranks[first_rank + halves + half] = parts * index.high_rank[half] // index.parts
-        copy_blocks(index, cells, layout.combinations, blocks, first_word, is_narrow)
+            ranks[first_rank + half] = first_word + words * index.low_rank[half] // index.parts
+            ranks[first_rank + halves + half] = words * index.high_rank[half] // index.parts
+        copy_blocks(tables, index, layout.combinations, words, blocks + first_word)
         first_rank += 2 * halves
-        first_word += parts * len(layout.combinations)
+        first_word += 0 if is_narrow else words * len(layout.combinations)
     return first_ranks
 
 
 cdef inline void copy_blocks(
-    const Index* index, int cells, const uint32_t[::1] combinations, uint32_t* blocks,
-    uint32_t first_word, bint is_narrow,
+    const Tables* tables, const Index* index, const uint32_t[::1] combinations, size_t words,
+    uint32_t* blocks,
 ) noexcept:
-    cdef const uint64_t* words
-    cdef uint32_t* out
-    cdef uint32_t place
+    cdef const uint64_t* source
+    cdef size_t rank, place
     cdef Py_ssize_t number
     cdef int cell
     for number in range(combinations.shape[0]):
-        words = blocks_of(index, combinations[number])
-        if is_narrow:
-            out = blocks + 4 * combinations[number]
-        else:
-            out = blocks + first_word + (words - index.blocks) // index.parts * ((cells + 3) // 4)
-        for cell in range(cells):
+        source = blocks_of(index, combinations[number])
+        rank = (source - index.blocks) // index.parts
+        if FP_IS_NARROW(tables.groups):
+            rank = combinations[number]
+        for cell in range(tables.cells):
             place = region_place(index, cell)
-            out[cell // 4] |= words[0] >> 3 * index.part_cells << FP_BLOCK_SHIFT | (
-                words[place >> 6] >> (place & 63) & 7) << cell % 4 * 3
+            blocks[rank * words + cell // 4] |= (
+                source[0] >> 3 * index.part_cells << FP_BLOCK_SHIFT
+                | (source[place >> 6] >> (place & 63) & 7) << cell % 4 * 3)

@@ -48,13 +48,9 @@ typedef struct {
     uint8_t tail_ranks[FP_HALVES];
 } fp_own_tables;
 
-typedef struct {
+typedef struct { /* a move, on its way to the entry of one side */
     uint32_t *move;
     const fp_side *side;
-} fp_side_move;
-
-typedef struct { /* a move, on its way to the entry of one side */
-    fp_side_move made;
     uint32_t *combination;
     uint64_t entry; /* an address in bits; at first, of the row */
     const uint32_t *block;
@@ -63,6 +59,7 @@ typedef struct { /* a move, on its way to the entry of one side */
 
 typedef struct {
     fp_probe probes[FP_MOST_MOVES];
+    fp_probe *survivors[FP_MOST_MOVES];
     uint32_t parents[(FP_MOST_WIDTH + 1) * FP_RECORD_WORDS(FP_MOST_GROUPS)];
 } fp_scratch;
 
@@ -186,18 +183,16 @@ FP_INLINE void fp_slide_tile(
     probe->combination = combination;
 }
 
-FP_INLINE void fp_fetch_entries(fp_probe *probe, const fp_probe *end) {
-    for (; probe < end; probe++) {
-        uint32_t block = *probe->block;
-        probe->entry += (block >> FP_BLOCK_SHIFT) + (block >> probe->region_place & 7);
-        fp_prefetch((const void *)(uintptr_t)(probe->entry >> 3));
-    }
+FP_INLINE void fp_fetch_entry(fp_probe *probe) {
+    uint32_t block = *probe->block;
+    probe->entry += (block >> FP_BLOCK_SHIFT) + (block >> probe->region_place & 7);
+    fp_prefetch((const void *)(uintptr_t)(probe->entry >> 3));
 }
 
 /* Counts the group's distance down, or up. Returns 1 if the side is still within the threshold. */
 FP_INLINE size_t fp_read_entry(const fp_probe *probe) {
     uint32_t byte = *(const uint8_t *)(uintptr_t)(probe->entry >> 3);
-    uint32_t *view = probe->made.move + probe->made.side->view, cells = *probe->combination;
+    uint32_t *view = probe->move + probe->side->view, cells = *probe->combination;
     uint32_t further = (byte >> (probe->entry & 7) << 31 ^ cells) & 1u << 31;
     *probe->combination = cells + further - (1u << FP_COUNTDOWN_SHIFT);
     *view -= further >> (31 - FP_SLACK_SHIFT);
@@ -223,6 +218,7 @@ FP_INLINE void fp_finish_move(
     memcpy(&path, &move[FP_PATH], sizeof path);
     path += (step & 3) * own->path_weights[depth];
     memcpy(node, move, 4 * FP_RECORD_WORDS(groups));
+    FP_THROUGH_MEMORY(node);
     memcpy(&node[FP_PATH], &path, sizeof path);
     node[FP_COURSE] = (depth + 1) << FP_DEPTH_SHIFT | next >> 4 << 3;
     node[FP_FIELDS(groups, 0)] = next & own->legal[move[FP_SIDES + FP_VIEW] & 31];
@@ -242,14 +238,19 @@ FP_INLINE void fp_push_children(
     }
     for (; node < end; node += words) {
         uint32_t moves = node[FP_FIELDS(groups, 0)], course = node[FP_COURSE];
-        uint32_t copy[FP_RECORD_WORDS(FP_MOST_GROUPS)];
-        memcpy(copy, node, 4 * words);
+        uint64_t list = fp_move_lists[moves];
         FP_UNROLLED
-        for (int child = 0; child < 3; child++) { /* whether or not it has so many */
-            memcpy(out + child * words, copy, 4 * words);
-            out[child * words + FP_COURSE] =
-                course | (uint16_t)(fp_move_lists[moves] >> 16 * child);
+        for (int piece = 0; piece < words; piece += 4) { /* three, whether or not it has so many */
+            uint32_t copy[4];
+            memcpy(copy, node + piece, sizeof copy);
+            FP_UNROLLED
+            for (int child = 0; child < 3; child++)
+                memcpy(out + child * words + piece, copy, sizeof copy);
         }
+        FP_THROUGH_MEMORY(out);
+        FP_UNROLLED
+        for (int child = 0; child < 3; child++)
+            out[child * words + FP_COURSE] = course | (uint16_t)(list >> 16 * child);
         out += fp_move_counts[moves] * words;
     }
     stack->height = (int)((out - stack->words) / words);
@@ -259,36 +260,38 @@ FP_INLINE void fp_play_round_with(
     const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups) {
     const fp_own_tables *own = (const fp_own_tables *)tables->own;
     const int words = FP_RECORD_WORDS(groups);
-    fp_probe *ends[FP_MOST_STACKS], *probe = scratch->probes, *kept = scratch->probes;
+    fp_probe *probe = scratch->probes, **kept = scratch->survivors;
     for (int at = 0; at < count; at++) {
         uint32_t *move = stacks[at]->words + stacks[at]->height * words;
-        ends[at] = probe + stacks[at]->taken;
-        for (const fp_probe *end = ends[at]; probe < end; probe++, move += words) {
-            const fp_side *side = fp_begin_move(own, move, groups);
-            probe->made.move = move;
-            probe->made.side = side;
+        for (const fp_probe *end = probe + stacks[at]->taken; probe < end; probe++, move += words) {
+            probe->move = move;
+            const fp_side *side = probe->side = fp_begin_move(own, move, groups);
             fp_slide_tile(tables, own, move, side, groups, probe);
         }
     }
-    fp_fetch_entries(scratch->probes, probe);
+    for (fp_probe *each = scratch->probes; each < probe; each++) fp_fetch_entry(each);
+
+    fp_probe **ends[FP_MOST_STACKS], **survivor; /* where each stack's survivors end */
     probe = scratch->probes;
     for (int at = 0; at < count; ends[at++] = kept)
-        for (const fp_probe *end = ends[at]; probe < end; probe++) {
-            fp_side_move made = {probe->made.move, probe->made.side->other};
-            size_t is_alive = fp_read_entry(probe);
-            kept->made = made;
-            kept += is_alive;
+        for (const fp_probe *end = probe + stacks[at]->taken; probe < end; probe++) {
+            *kept = probe;
+            kept += fp_read_entry(probe);
         }
+    for (survivor = scratch->survivors; survivor < kept; survivor++) {
+        probe = *survivor;
+        probe->side = probe->side->other;
+        fp_slide_tile(tables, own, probe->move, probe->side, groups, probe);
+    }
+    for (survivor = scratch->survivors; survivor < kept; survivor++) fp_fetch_entry(*survivor);
 
-    for (probe = scratch->probes; probe < kept; probe++)
-        fp_slide_tile(tables, own, probe->made.move, probe->made.side, groups, probe);
-    fp_fetch_entries(scratch->probes, kept);
-    probe = scratch->probes;
+    survivor = scratch->survivors;
     for (int at = 0; at < count; at++) {
         uint32_t *node = scratch->parents;
-        for (const fp_probe *end = ends[at]; probe < end; probe++) {
+        for (fp_probe **end = ends[at]; survivor < end; survivor++) {
+            probe = *survivor;
             size_t is_alive = fp_read_entry(probe);
-            fp_finish_move(tables, own, probe->made.move, node, groups);
+            fp_finish_move(tables, own, probe->move, node, groups);
             node += is_alive * words;
         }
         fp_push_children(stacks[at], scratch->parents, node, groups);
