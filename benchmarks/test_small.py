@@ -36,14 +36,14 @@ def test_one_3x3_board(timed, report):
 
 
 def test_import(report):
-    ours, numpy = in_turns(
-        [lambda: python("import fastpuzzle"), lambda: python("import numpy")], 41
-    )
-    report(
-        "A process that imports fastpuzzle",
-        shown(ours),
-        f"{ours / numpy:.2f}× one that imports NumPy",
-    )
+    scripts = {
+        "imports NumPy": "import numpy",
+        "imports fastpuzzle": "import fastpuzzle",
+        "also solves a 3x3 board": f"import fastpuzzle; fastpuzzle.solve_slide({HARDEST_3X3})",
+    }
+    numpy, *ours = in_turns([lambda code=code: python(code) for code in scripts.values()], 41)
+    for work, took in zip(list(scripts)[1:], ours, strict=True):
+        report(f"A process that {work}", shown(took), f"{took / numpy:.2f}× one that imports NumPy")
 
 
 def test_3x4_analysis(report):

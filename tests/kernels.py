@@ -44,11 +44,11 @@ def with_databases(search, homes):
     return run_kernel(PatternKernel(CancelToken(), ida.UNLIMITED, search), homes)
 
 
-def interleaved(searches, homes, budget=ida.UNLIMITED):
+def interleaved(searches, homes, budget=ida.UNLIMITED, time_limit=math.inf):
     """As a batch does it, with a kernel for each search: each board's moves and its nodes."""
     results, rows = ResultBuffer(len(homes)), np.arange(len(homes), dtype=np.int64)
     kernels = (PatternKernel(CancelToken(), budget, search) for search in searches)
-    ida.solve_rows(kernels, homes, math.inf, rows, results, "")
+    ida.solve_rows(kernels, homes, time_limit, rows, results, "")
     answers = results.close(None)
     paths = [answers.codes[first:end].tobytes() for first, end in pairwise(answers.offsets)]
     return paths, answers.nodes.tolist()

@@ -7,9 +7,6 @@ from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._model.solution import Solution
 from fastpuzzle._names import keep_old_pickles_loading
-from fastpuzzle.slide import SlideSolution
-from fastpuzzle.slide import solve as solve_slide
-from fastpuzzle.slide import solve_batch as solve_slide_batch
 
 __all__ = [
     "Analysis",
@@ -42,6 +39,9 @@ if TYPE_CHECKING:
     from fastpuzzle.dango import DangoSolution
     from fastpuzzle.dango import solve as solve_dango
     from fastpuzzle.dango import solve_batch as solve_dango_batch
+    from fastpuzzle.slide import SlideSolution
+    from fastpuzzle.slide import solve as solve_slide
+    from fastpuzzle.slide import solve_batch as solve_slide_batch
 else:
     from fastpuzzle._names import lazy_names
 
@@ -52,5 +52,6 @@ else:
             "_io.job": ["Summary"],
             "_model.analysis": ["Analysis", "Distances"],
             "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"],
+            "slide": ["SlideSolution", "solve_slide=solve", "solve_slide_batch=solve_batch"],
         },
     )

@@ -2,18 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from fastpuzzle.slide._api import (
-    apply,
-    format,
-    goal,
-    is_solvable,
-    legal_moves,
-    prepare,
-    solve,
-    solve_batch,
-)
-from fastpuzzle.slide._solution import SlideSolution
-
 __all__ = [
     "SlideSolution",
     "all_solutions",
@@ -35,8 +23,19 @@ __all__ = [
 
 if TYPE_CHECKING:
     from fastpuzzle.slide._analyze import analyze, distances
+    from fastpuzzle.slide._api import (
+        apply,
+        format,
+        goal,
+        is_solvable,
+        legal_moves,
+        prepare,
+        solve,
+        solve_batch,
+    )
     from fastpuzzle.slide._generate import generate
     from fastpuzzle.slide._paths import all_solutions, best_moves, best_moves_batch, count_solutions
+    from fastpuzzle.slide._solution import SlideSolution
 else:
     from fastpuzzle._names import lazy_names
 
@@ -44,7 +43,18 @@ else:
         __name__,
         {
             "slide._analyze": ["analyze", "distances"],
+            "slide._api": [
+                "apply",
+                "format",
+                "goal",
+                "is_solvable",
+                "legal_moves",
+                "prepare",
+                "solve",
+                "solve_batch",
+            ],
             "slide._generate": ["generate"],
             "slide._paths": ["all_solutions", "best_moves", "best_moves_batch", "count_solutions"],
+            "slide._solution": ["SlideSolution"],
         },
     )
