@@ -72,9 +72,9 @@ def test_the_quickest_backend_that_is_allowed_is_chosen(setting, allowed, monkey
 
 
 def test_backends_run_where_numpy_finds_their_instructions():
-    has = (np._core if hasattr(np._core, "_multiarray_umath") else np.core)._multiarray_umath
+    has = pytest.importorskip("numpy._core._multiarray_umath").__cpu_features__
     for name, feature in {"avx512": "AVX512BW", "avx2": "AVX2", "neon": "ASIMD"}.items():
-        assert runs_here(name) == has.__cpu_features__.get(feature, False), name
+        assert runs_here(name) == has.get(feature, False), name
 
 
 def test_an_unknown_kind_of_cpu_is_named(monkeypatch):
