@@ -17,23 +17,31 @@ import os, fastpuzzle as fp
 fp.slide.prepare((4, 4), threads=1)
 nodes = fp.solve_slide_batch(fp.slide.generate(12, (4, 4), seed=1), threads=1).nodes.sum()
 name = f"backends/{os.environ['FASTPUZZLE_CPU']}."
-spans = [line.split()[0] for line in open("/proc/self/maps") if name in line]
-print(nodes, "0x" + spans[0].split("-")[0], "0x" + spans[-1].split("-")[1])
+print(nodes, next(line for line in open("/proc/self/maps") if name in line).split("-")[0])
+"""
+MAPS = 'print(open("/proc/self/maps").read())'
+FIND = """
+import importlib.util
+package = importlib.util.find_spec("fastpuzzle").submodule_search_locations[0]
+print(package + "/slide/_ida/backends/{}.so")
 """
 
 
 def instructions_a_node(python, backend, folder):
     def solve(**settings):
-        own = {"FASTPUZZLE_CPU": backend, "FASTPUZZLE_CACHE_DIR": folder, "PYTHONHASHSEED": "0"}
+        own = {"FASTPUZZLE_CPU": backend, "FASTPUZZLE_CACHE_DIR": folder}
         environment = os.environ | own | {"OPENBLAS_NUM_THREADS": "1"} | settings
         return subprocess.check_output([python, "-c", SOLVE], env=environment, text=True).split()
 
     log = Path(folder, "log")
-    if not any(Path(folder).iterdir()):
-        solve()  # builds the tables
-    nodes, first, end = found = solve()
-    logging = {"QEMU_LOG": "in_asm,exec,nochain", "QEMU_DFILTER": f"{first}..{end}"}
-    if solve(**logging, QEMU_LOG_FILENAME=str(log)) != found:
+    # Loaded before anything else, the backend has the same address in every run.
+    found = subprocess.check_output([python, "-c", FIND.format(backend)], text=True).strip()
+    preload = {"QEMU_SET_ENV": f"LD_PRELOAD={found}"}
+    maps = subprocess.check_output([python, "-c", MAPS], env=os.environ | preload, text=True)
+    spans = [line.split()[0].split("-") for line in maps.splitlines() if line.endswith(found)]
+    logging = {"QEMU_LOG": "in_asm,exec,nochain", "QEMU_LOG_FILENAME": str(log)}
+    nodes, address = solve(**preload, **logging, QEMU_DFILTER=f"0x{spans[0][0]}..0x{spans[-1][1]}")
+    if address != spans[0][0]:
         sys.exit("the backend was loaded at another address")
     sizes, runs, block = Counter(), Counter(), None
     with log.open() as lines:
