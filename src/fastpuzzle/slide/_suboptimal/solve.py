@@ -80,13 +80,27 @@ def _solve(instance: Instance, limits: Limits, pool: ThreadPool) -> tuple[bytes,
         if tried.codes is not None:
             return tried.codes, tried.nodes, None
 
-    deadline, width = now() + limits.time_limit - tried.seconds, _WIDTHS[limits.effort]
-    budget = _NODES_PER_WIDTH * width
+    deadline = now() + limits.time_limit - tried.seconds
+    budget = _NODES_PER_WIDTH * _WIDTHS[limits.effort]
     kernel = manhattan_kernel(instance.shape, instance.goal_blank, pool.token, budget)
     proof = ida.solve([kernel], instance.homes, max(0, deadline - now()))
     if proof.codes is not None:
         return proof.codes, tried.nodes + proof.nodes, None
 
+    codes, nodes = solve_without_proof(instance, limits.effort, pool, deadline)
+    return codes, tried.nodes + proof.nodes + nodes, max(tried.lower_bound, proof.lower_bound)
+
+
+def solve_without_proof(
+    instance: Instance, effort: int, pool: ThreadPool, deadline: float
+) -> tuple[bytes, int]:
+    """The moves and the nodes. Past the deadline, it finishes in the quickest way that it has.
+
+    It may be called from inside another search's poll of the token, even one of its own. So it
+    keeps no state between calls, and holds no lock while it polls.
+    """
+    width = _WIDTHS[effort]
+    budget = _NODES_PER_WIDTH * width
     if len(instance.homes) > _HUGE_CELLS:
         width = max(width // 8, _WIDTHS[0])
     opening, rest = _reduce(instance, _most_beam_cells(width), pool.token)
@@ -94,8 +108,7 @@ def _solve(instance: Instance, limits: Limits, pool: ThreadPool) -> tuple[bytes,
         _WIDTHS[0], width * _FULL_WIDTH_CELLS**2 // max(_FULL_WIDTH_CELLS, len(rest.homes)) ** 2
     )
     ending, nodes = _best_ending(rest, width, pool, deadline)
-    codes = shortened(opening + ending, budget, pool.token, deadline)
-    return codes, tried.nodes + proof.nodes + nodes, max(tried.lower_bound, proof.lower_bound)
+    return shortened(opening + ending, budget, pool.token, deadline), nodes
 
 
 def _most_beam_cells(width: int) -> int:
