@@ -13,6 +13,9 @@ cdef extern from "pythread.h" nogil:
     unsigned long PyThread_get_thread_ident()
 
 cdef double SIGNAL_INTERVAL = 0.02
+cdef double ERRAND_INTERVAL = 0.2  # off the main thread, where nothing else needs the GIL
+
+cdef dict errands = {}  # by token, for the few that have one
 
 
 class Cancelled(BaseException):
@@ -29,7 +32,7 @@ cdef class CancelToken:
     """A flag that any thread may set, and that a kernel sets once `lifetime` seconds have passed.
 
     Python runs signal handlers only on the main thread, so a kernel that runs there also lets
-    them run from time to time, and keeps what they raise for `check`.
+    them run from time to time, and keeps what they raise for `check`. An errand is run likewise.
     """
 
     def __cinit__(self, double lifetime=INFINITY):
@@ -38,6 +41,17 @@ cdef class CancelToken:
 
     def cancel(self):
         platform.atomic_store(&self.flag, 1)
+
+    def set_errand(self, errand):
+        """Have kernels on this thread call `errand` from time to time, until None is set.
+
+        It may run kernels of its own, with this token; those do not call it again.
+        """
+        if errand is None:
+            errands.pop(self, None)
+            self.signal_thread = threading.main_thread().ident
+        else:
+            errands[self], self.signal_thread = errand, PyThread_get_thread_ident()
 
     cpdef check(self):
         """Raise if the flag is set. Every kernel's caller does this before using a result."""
@@ -48,11 +62,12 @@ cdef class CancelToken:
 
     cdef bint reached(self, double deadline) noexcept nogil:
         cdef double time = platform.now()
+        cdef bint is_first
         if PyThread_get_thread_ident() == self.signal_thread and time > self.next_signal_check:
-            if self.next_signal_check:  # short work never takes the GIL
+            is_first, self.next_signal_check = not self.next_signal_check, time + SIGNAL_INTERVAL
+            if not is_first:  # short work never takes the GIL
                 with gil:
                     self.run_signal_handlers()
-            self.next_signal_check = time + SIGNAL_INTERVAL
         if time > self.expiry:
             platform.atomic_store(&self.flag, 1)
         return time > deadline or platform.atomic_load(&self.flag)
@@ -60,6 +75,12 @@ cdef class CancelToken:
     cdef void run_signal_handlers(self) noexcept:
         try:
             PyErr_CheckSignals()
+            if self.signal_thread != threading.main_thread().ident:
+                self.next_signal_check += ERRAND_INTERVAL
+            errand = None if platform.atomic_load(&self.flag) else errands.pop(self, None)
+            if errand is not None:
+                errand()
+                errands[self] = errand
         except BaseException as error:
             self.error = error
             self.cancel()

@@ -88,6 +88,10 @@ cdef class ResultBuffer:
         """Whether to work on the row now. Rows are asked for in order."""
         return self.admits(self.checked(row))
 
+    def lower_bound(self, int64_t row):
+        """What is proven so far, even while the row is searched."""
+        return self.lower_bound_of[self.checked(row)]
+
     def record(self, int64_t row, bytes codes not None, int64_t nodes, lower_bound=None):
         """A solution that comes with a lower bound is unproven."""
         cdef Status status = OPTIMAL if lower_bound is None else UNPROVEN

@@ -27,6 +27,7 @@ def solve(
     time_limit: float,
     floor: int = 0,
     ceiling: int = ...,
+    bound: Int32 | None = None,
 ) -> Attempt: ...
 def path_within(
     kernels: Iterable[Kernel], state: NDArray[Any] | bytes, length: int, deadline: float

@@ -63,6 +63,7 @@ cdef struct Problem:
     Buffer path
     bint has_root  # in the present kernel
     double seconds
+    int32_t* bound  # where each threshold is shown as its iteration begins, or NULL
 
 
 @cython.final
@@ -81,16 +82,18 @@ cdef class Driver:
         for seat in range(MOST_SEATS):
             free(self.problems[seat].path.data)
 
-    cdef int deepen(self, const void* state, int floor, int ceiling) except -1 nogil:
+    cdef int deepen(
+        self, const void* state, int floor, int ceiling, int32_t* bound
+    ) except -1 nogil:
         """Settle one problem alone, in the first seat."""
-        cdef Problem* problem = self.seat(state, 0, floor, ceiling)
+        cdef Problem* problem = self.seat(state, 0, floor, ceiling, bound)
         cdef int outcome = PAUSED
         while outcome == PAUSED:
             outcome = self.take_turn(problem)
         return outcome
 
     cdef Problem* seat(
-        self, const void* state, Py_ssize_t index, int floor, int ceiling
+        self, const void* state, Py_ssize_t index, int floor, int ceiling, int32_t* bound
     ) noexcept nogil:
         """No path is below `floor`. The problem is EXHAUSTED once it passes `ceiling`."""
         cdef int seat = 0
@@ -98,7 +101,7 @@ cdef class Driver:
             seat += 1
         cdef Problem* problem = &self.problems[seat]
         problem.state, problem.index, problem.ceiling = state, index, ceiling
-        problem.has_root, problem.seconds = False, 0
+        problem.has_root, problem.seconds, problem.bound = False, 0, bound
         problem.iteration.seat, problem.iteration.threshold = seat, floor
         problem.iteration.earlier_nodes = 0
         self.seated += 1
@@ -148,6 +151,8 @@ cdef class Driver:
                 return FOUND
         if iteration.threshold > problem.ceiling:
             return EXHAUSTED
+        if problem.bound != NULL:
+            problem.bound[0] = iteration.threshold
         iteration.path = make_room(&problem.path, iteration.threshold)
         iteration.deadline = started + self.time_limit - problem.seconds
         cdef int outcome = self.kernel.iterate(iteration)
@@ -180,14 +185,20 @@ cdef class Driver:
             self.kernels.close()
 
 
-def solve(kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX):
-    """One problem. `codes` is None if the search halted, or its lower bound passed `ceiling`."""
+def solve(
+    kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX, int32_t[::1] bound=None
+):
+    """One problem. `codes` is None if the search halted, or its lower bound passed `ceiling`.
+
+    While it runs, `bound[0]` has the lower bound so far.
+    """
+    cdef int32_t* shown = NULL if bound is None else &bound[0]
     cdef Driver driver = Driver(kernels, time_limit)
     cdef const Iteration* last = &driver.problems[0].iteration
     cdef const void* root = first_item(state)
     cdef int outcome
     with nogil:
-        outcome = driver.deepen(root, floor, ceiling)
+        outcome = driver.deepen(root, floor, ceiling, shown)
     driver.close()
     codes = None if outcome != FOUND else last.path[:last.threshold] if last.threshold else b""
     return Attempt(codes, last.threshold, last.earlier_nodes, driver.problems[0].seconds)
@@ -215,7 +226,8 @@ def solve_rows(
     with nogil:
         while driver.seated or begun < rows.shape[0]:
             while begun < rows.shape[0] and driver.has_room():
-                driver.seat(first + begun * size, begun, 0, INT32_MAX)
+                driver.seat(
+                    first + begun * size, begun, 0, INT32_MAX, results.lower_bound_of + rows[begun])
                 begun += 1
             earliest = driver.earliest()
             if not results.admits(rows[earliest.index]):
@@ -259,7 +271,7 @@ def have_lengths(kernels, states, double time_limit, const int32_t[::1] lengths)
     cdef int8_t* verdict = <int8_t*>first_item(verdicts)
     with nogil:
         for index in range(lengths.shape[0]):
-            outcome = driver.deepen(first + index * size, lengths[index], lengths[index])
+            outcome = driver.deepen(first + index * size, lengths[index], lengths[index], NULL)
             verdict[index] = -1 if outcome == HALTED else outcome == FOUND
     driver.close()
     return verdicts
