@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import random
+import select
 import subprocess
 import sys
 from pathlib import Path
@@ -75,6 +76,28 @@ def run_python(code, **options):
     return subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, timeout=300, **options
     )
+
+
+def at_a_terminal(arguments, keys, **variables):
+    import pty
+
+    ours, theirs = pty.openpty()
+    environment = (
+        {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"} | variables
+    )
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    )
+    screen = b""
+    while select.select([ours], [], [], 0.05)[0] or process.poll() is None:
+        if select.select([ours], [], [], 0)[0]:
+            screen += os.read(ours, 1 << 16)
+        if keys and screen.endswith(b": "):
+            os.write(ours, keys)
+            keys = b""
+    os.close(ours)
+    os.close(theirs)
+    return process.returncode, screen.decode()
 
 
 @st.composite

@@ -1,14 +1,12 @@
 """The commands, their output and their exit codes."""
 
 import json
-import os
-import select
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 import pytest
-from helpers import COMMAND, ROOT, posix, read_csv, shared_path, shared_rows
+from helpers import COMMAND, ROOT, at_a_terminal, posix, read_csv, shared_path, shared_rows
 from rich.cells import cell_len
 
 import fastpuzzle as fp
@@ -202,28 +200,6 @@ def test_a_whole_game_through_a_pipe(cli, game):
     )
     assert (played.returncode, played.stderr) == (0, "")
     assert f"Congratulations! Solved in {len(moves)} moves" in played.stdout
-
-
-def at_a_terminal(arguments, keys, **variables):
-    import pty
-
-    ours, theirs = pty.openpty()
-    environment = (
-        {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"} | variables
-    )
-    process = subprocess.Popen(
-        [*COMMAND, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
-    )
-    screen = b""
-    while select.select([ours], [], [], 0.05)[0] or process.poll() is None:
-        if select.select([ours], [], [], 0)[0]:
-            screen += os.read(ours, 1 << 16)
-        if keys and screen.endswith(b": "):
-            os.write(ours, keys)
-            keys = b""
-    os.close(ours)
-    os.close(theirs)
-    return process.returncode, screen.decode()
 
 
 @posix

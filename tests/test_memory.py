@@ -140,7 +140,7 @@ def test_a_beam_that_does_not_fit_is_narrowed(spare):
 def test_a_failed_allocation_costs_only_its_row(puzzle, driver, rows, monkeypatch):
     real = getattr(ida, driver)
 
-    def fail_once(*_arguments):
+    def fail_once(*_arguments, **_options):
         monkeypatch.setattr(ida, driver, real)
         raise MemoryError
 

@@ -42,7 +42,6 @@ class Text:
         self._blocks = self._whole_lines()
         self.head = next(self._blocks, "").removeprefix("\N{BYTE ORDER MARK}")
         self.head_is_all = len(self._first) < _BLOCK
-        refuse_by_text(self.head)
 
     def __iter__(self) -> Iterator[str]:
         yield self.head
@@ -124,8 +123,12 @@ def _stamp_of(file: IO[Any]) -> tuple[int, int] | None:
 
 @contextmanager
 def open_text(
-    source: File, encoding: str | None = None, wants_fingerprint: bool = False
+    source: File,
+    encoding: str | None = None,
+    wants_fingerprint: bool = False,
+    any_text: bool = False,
 ) -> Iterator[Text]:
+    """Text that cannot hold positions, such as JSON with named fields, needs `any_text`."""
     with ExitStack() as stack:
         file: Any = source
         if path := path_of(source):
@@ -145,12 +148,15 @@ def open_text(
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
                 raise InvalidInputError(f"the gzip data is damaged: {error}") from None
 
-        yield Text(read, None if raw.was_text else encoding, raw.fingerprint)
+        text = Text(read, None if raw.was_text else encoding, raw.fingerprint)
+        if not any_text:
+            refuse_by_text(text.head)
+        yield text
 
 
-def read_whole(source: File, longest: int) -> str:
+def read_whole(source: File, longest: int, any_text: bool = False) -> str:
     """All of a small file, such as one board."""
-    with open_text(source) as text:
+    with open_text(source, any_text=any_text) as text:
         whole = ""
         for block in text:
             whole += block

@@ -3,8 +3,13 @@
 import reprlib
 import sys
 import warnings
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fastpuzzle._model.solution import Solution
 
 MORE_TIME = "raise time_limit (--time-limit)"
+NO_PROOF = "take a solution without proof with optimal=False (--no-optimal)"
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
@@ -29,13 +34,22 @@ class UnsolvableError(PuzzleError):
 
 
 class LimitError(PuzzleError):
-    """Time ran out or a size limit was passed. No solution is shorter than `lower_bound`."""
+    """Time ran out or a size limit was passed. No solution is shorter than `lower_bound`.
+
+    `best` is the shortest solution found on the way, or None.
+    """
 
     __module__ = "fastpuzzle"
 
-    def __init__(self, message: str, lower_bound: int = 0) -> None:
+    best: "Solution[Any, Any, Any] | None" = None
+
+    def __init__(
+        self, message: str, lower_bound: int = 0, best: "Solution[Any, Any, Any] | None" = None
+    ) -> None:
         super().__init__(message)
         self.lower_bound = lower_bound
+        if best is not None:
+            self.best = best
 
 
 def warn(message: str) -> None:
@@ -71,6 +85,20 @@ def plural(count: int, noun: str) -> str:
 
 def illegal_move(index: int, reason: str) -> InvalidInputError:
     return InvalidInputError(f"move {index + 1} (index {index}) is illegal: {reason}")
+
+
+def not_to_the_goal(index: int) -> InvalidInputError:
+    """`index` counts from the last move, and from 0."""
+    return InvalidInputError(
+        f"the moves cannot end at this goal, as move {index + 1:,} from the end would be illegal"
+    )
+
+
+def not_a_solution(previous: object, verb: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"previous must be a solution as {verb} returns it, which knows its start, "
+        f"not {brief(previous)}"
+    )
 
 
 def out_of_time(time_limit: float, lower_bound: int, advice: str = MORE_TIME) -> LimitError:

@@ -64,6 +64,7 @@ class Plan(NamedTuple):
     settings: dict[str, Any]  # of the rules
     notes: list[str]
     warnings: list[str]
+    is_hopeless: bool = False  # some rows look as if only optimal=False would answer them
 
 
 class Report(NamedTuple):
@@ -90,13 +91,16 @@ class Question(Protocol):
         """The same for people."""
 
     def draw(self, position: Position, beside_goal: bool = False) -> "Text": ...
-    def solve(self, position: Position) -> Moves: ...
-    def suggest(self, position: Position) -> Moves:
+    def solve(self, position: Position, previous: Moves | None = None) -> Moves: ...
+    def suggest(self, position: Position, previous: Moves | None = None) -> Moves:
         """A solution that comes quickly, and is shortest if that is cheap to prove."""
 
     def all_solutions(self) -> Iterator[Moves]: ...
     def follow(self, position: Position, text: str) -> tuple[Moves, str | None]:
         """The legal moves of the text, and why the next is illegal, if there is one."""
+
+    def ending_with(self, moves: object) -> Moves:
+        """The solution that has these moves, written or listed. Undoing them gives its start."""
 
     def is_move(self, text: str) -> bool:
         """Whether a word that may be a command names a piece."""

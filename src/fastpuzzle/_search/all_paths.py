@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from fastpuzzle._model.errors import out_of_time
+from fastpuzzle._model.solution import Solution
 from fastpuzzle._runtime.cancel import now
 
 State = TypeVar("State", bound=Hashable)
@@ -26,9 +27,14 @@ class ShortestPaths(Generic[State]):
     """
 
     def __init__(
-        self, explorer: Explorer[State], start: State, first: bytes, time_limit: float
+        self,
+        explorer: Explorer[State],
+        start: State,
+        first: Solution[Any, Any, Any],
+        time_limit: float,
     ) -> None:
-        self._explorer, self._start, self._first = explorer, start, first
+        self._explorer, self._start, self._first = explorer, start, first.codes
+        self._best = first
         self._time_limit, self._deadline = time_limit, now() + time_limit
 
     def first_moves(self) -> list[int]:
@@ -76,4 +82,6 @@ class ShortestPaths(Generic[State]):
         with suppress(TimeoutError):
             if now() <= self._deadline:
                 return self._explorer.path_within(state, length, self._deadline)
-        raise out_of_time(self._time_limit, len(self._first))
+        error = out_of_time(self._time_limit, len(self._first))
+        error.best = self._best
+        raise error

@@ -17,6 +17,7 @@ from fastpuzzle._model.errors import (
 )
 from fastpuzzle._model.puzzle import Moves, Position, Question
 from fastpuzzle.cli.arguments import writing
+from fastpuzzle.cli.previous import read_previous
 from fastpuzzle.cli.terminal import reporting, show
 
 
@@ -25,31 +26,38 @@ def print_json(facts: dict[str, Any]) -> None:
 
 
 def solve(
-    ask: Callable[[], Question], steps: bool, every: bool, as_json: bool, svg: str | None
+    ask: Callable[[], Question],
+    steps: bool,
+    every: bool,
+    previous: str | None,
+    as_json: bool,
+    svg: str | None,
 ) -> None:
     facts: dict[str, Any] = {"status": None, "length": None, "moves": None, "goal": None}
     with reporting(), ExitStack() as stack, _errors_as_json(facts, as_json):
+        if every and previous is not None:
+            raise InvalidInputError("--all lists shortest solutions, so --previous cannot apply")
         question = ask()
-        draw = stack.enter_context(_drawing(svg))
         facts |= question.facts()
-        others = question.all_solutions() if every else iter(())
-        solution = next(others, None) or question.solve(question.start)
-        status = "optimal" if solution.optimal else "unproven"
+        earlier = None if previous is None else read_previous(question, previous)
+        draw = stack.enter_context(_drawing(svg))
+        try:
+            others = question.all_solutions() if every else iter(())
+            solution = next(others, None) or question.solve(question.start, earlier)
+        except LimitError as error:
+            # Scripts take `length` and `moves` for the answer, so this has a key of its own.
+            if error.best and as_json:
+                facts["best"] = _as_facts(question, error.best, steps)
+            elif error.best:
+                _show_solution(question, error.best, steps)
+            raise
         if as_json:
-            facts |= {"status": status, "length": len(solution), "moves": question.listed(solution)}
-            facts |= {"lower_bound": solution.lower_bound, "nodes": solution.nodes}
-            if steps:
-                facts["states"] = solution.states()
+            facts |= _as_facts(question, solution, steps)
             if every:
                 facts["solutions"] = [facts["moves"], *map(question.listed, others)]
             print_json(facts)
         else:
-            click.echo("\n".join(question.heading()))
-            if steps:
-                _show_steps(question, solution)
-            if not solution.optimal:
-                status += f": the shortest has at least {solution.lower_bound}"
-            click.echo(f"{plural(len(solution), 'move')} ({status})\n{question.written(solution)}")
+            _show_solution(question, solution, steps)
             count = 1
             for other in others:
                 click.echo(question.written(other))
@@ -57,6 +65,26 @@ def solve(
             if every:
                 click.echo(plural(count, "shortest solution"))
         draw(solution)
+
+
+def _as_facts(question: Question, solution: Moves, steps: bool) -> dict[str, Any]:
+    return {
+        "status": "optimal" if solution.optimal else "unproven",
+        "length": len(solution),
+        "moves": question.listed(solution),
+        "lower_bound": solution.lower_bound,
+        "nodes": solution.nodes,
+    } | ({"states": solution.states()} if steps else {})
+
+
+def _show_solution(question: Question, solution: Moves, steps: bool) -> None:
+    click.echo("\n".join(question.heading()))
+    if steps:
+        _show_steps(question, solution)
+    status = "optimal"
+    if not solution.optimal:
+        status = f"unproven: the shortest has at least {solution.lower_bound}"
+    click.echo(f"{plural(len(solution), 'move')} ({status})\n{question.written(solution)}")
 
 
 def replay(ask: Callable[[], Question], text: str, as_json: bool, svg: str | None) -> int:
@@ -135,6 +163,6 @@ def _errors_as_json(facts: dict[str, Any], wanted: bool) -> Iterator[None]:
             statuses = {InvalidInputError: "invalid", UnsolvableError: "unsolvable"}
             facts |= {"status": statuses.get(type(error), "limit"), "message": str(error)}
             if isinstance(error, LimitError):
-                facts["lower_bound"] = error.lower_bound
+                facts |= {"lower_bound": error.lower_bound, "best": facts.get("best")}
             print_json(facts)
         raise

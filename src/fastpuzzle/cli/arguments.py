@@ -48,7 +48,7 @@ class Group(click.Group):
     command_class = Command
 
 
-def text_of(argument: str, longest: int = LONGEST_POSITION) -> str:
+def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = False) -> str:
     """The argument itself, or what the file or the standard input that it names holds."""
     is_file_name = len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
     # Windows would search the network for skewers such as //123/321.
@@ -58,7 +58,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION) -> str:
         from fastpuzzle._io.lines import read_whole
 
         files_read().append(argument)
-        return read_whole(argument, longest)
+        return read_whole(argument, longest, any_text)
     if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
     return argument
@@ -125,6 +125,11 @@ output = click.option(
 solving = together(
     click.option("--steps", is_flag=True, help="Show the position after each move."),
     click.option("--all", "every", is_flag=True, help="List every shortest solution."),
+    click.option(
+        "--previous",
+        metavar="MOVES",
+        help="An earlier solution for this goal: its moves, or a file with what solve printed.",
+    ),
     as_json,
     svg,
 )

@@ -42,14 +42,14 @@ def solve(
     goal: str | None,
     steps: bool,
     every: bool,
+    previous: str | None,
     as_json: bool,
     svg: str | None,
     **options: Any,
 ) -> None:
     """Find a shortest solution, as in: solve 123/321/ /133/212"""
-    answers.solve(
-        partial(_question, start, _one_goal(target, goal), options), steps, every, as_json, svg
-    )
+    ask = partial(_question, start, _one_goal(target, goal), options)
+    answers.solve(ask, steps, every, previous, as_json, svg)
 
 
 @dango.command()

@@ -1,5 +1,6 @@
 """`play`, for any puzzle."""
 
+from collections import deque
 from collections.abc import Callable
 from itertools import islice
 
@@ -17,12 +18,11 @@ class Game:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._history = [question.start]
-        self._best = question.suggest(question.start)
+        self._best = self._latest = self._suggest(None)
         if not len(self._best):
             raise InvalidInputError("this position is already solved, so there is nothing to play")
-        # What remains of the last suggestion, by position. Hints that need not be shortest could
-        # go in circles if each were searched afresh.
-        self._route: tuple[Position, list[str]] = question.start, question.words(self._best)
+        # What remains of the latest suggestion, by position: who follows it needs no search.
+        self._route = question.start, deque(question.words(self._best))
         self.is_over = False
 
     @property
@@ -62,8 +62,9 @@ class Game:
             self._question.words(played), islice(played.walk(), 1, None), strict=True
         ):
             origin, route = self._route
-            if origin == self.position and route[:1] == [word]:
-                self._route = position, route[1:]
+            if origin == self.position and route[0] == word:
+                route.popleft()
+                self._route = position, route
             self._history.append(position)
             if position == self._question.goal:
                 self.is_over = True
@@ -77,10 +78,19 @@ class Game:
         self._history.pop()
         return "Undone."
 
-    def _way_home(self) -> list[str]:
+    def _way_home(self) -> deque[str]:
         if self._route[0] != self.position:
-            self._route = self.position, self._question.words(self._question.suggest(self.position))
+            self._latest = self._suggest(self._latest)
+            self._route = self.position, deque(self._question.words(self._latest))
         return self._route[1]
+
+    def _suggest(self, previous: Moves | None) -> Moves:
+        try:
+            return self._question.suggest(self.position, previous)
+        except LimitError as error:
+            if error.best is None:
+                raise
+            return error.best
 
     def _hint(self) -> str:
         way = self._way_home()

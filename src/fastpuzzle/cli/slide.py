@@ -70,6 +70,7 @@ def solve(
     board: tuple[str, ...],
     steps: bool,
     every: bool,
+    previous: str | None,
     as_json: bool,
     svg: str | None,
     **options: Any,
@@ -79,7 +80,12 @@ def solve(
     BOARD is text such as "8 6 7/2 5 4/3 0 1" with 0 for the blank, a file, or - for standard input.
     """
     answers.solve(
-        lambda: SlidePuzzle(**options).ask(text_of(" ".join(board))), steps, every, as_json, svg
+        lambda: SlidePuzzle(**options).ask(text_of(" ".join(board))),
+        steps,
+        every,
+        previous,
+        as_json,
+        svg,
     )
 
 

@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from fastpuzzle._model.errors import plural
 from fastpuzzle._model.text import printable
 
 if TYPE_CHECKING:
@@ -55,6 +56,8 @@ class Reporter(logging.Handler):
         super().__init__()
         self.has_bars = is_terminal(sys.stderr)
         self.shows_warnings = True
+        self.steps = 0  # of progress, shown or not
+        self._has_advised = False
         self._warned: set[str] = set()
         self._tasks: dict[str, TaskID] = {}
 
@@ -62,6 +65,10 @@ class Reporter(logging.Handler):
         if table := getattr(record, "table", None):
             name, share = table
             self.advance(f"building {name}", share, 1, finished=share == 1)
+        elif hasattr(record, "search"):
+            self._show_search(record.search)
+        elif hasattr(record, "is_advice"):
+            self.advise(record.getMessage())
         elif record.levelno >= logging.INFO and not (self.has_bars and hasattr(record, "has_bar")):
             kind = "warning: " if record.levelno >= logging.WARNING else ""
             tell(kind + record.getMessage())
@@ -71,13 +78,28 @@ class Reporter(logging.Handler):
             self._warned.add(message)
             tell(f"warning: {message}")
 
+    def advise(self, message: str) -> None:
+        """Only the first advice is told, as all of it points to one option."""
+        if not self._has_advised:
+            self._has_advised = True
+            tell(f"note: {message}")
+
+    def _show_search(self, state: tuple[int, int | None] | None) -> None:
+        bound, best = state or (0, None)
+        note = f"at least {plural(bound, 'move')}" if bound else ""
+        note += "" if best is None else f"; shortest so far: {best:,}"
+        self.advance("searching", 0, None, note.lstrip("; "), finished=state is None)
+
     def advance(
         self, what: str, done: float, total: float | None, note: str = "", finished: bool = False
     ) -> None:
+        self.steps += 1
         if not self.has_bars:
             return
         if what not in self._tasks:
-            self._tasks[what] = self._bars.add_task(what, note="")
+            self._tasks[what] = self._bars.add_task(
+                what, completed=int(done), total=total, note=note
+            )
             self._bars.start()
         self._bars.update(self._tasks[what], completed=done, total=total, note=note)
         if finished:
@@ -104,10 +126,11 @@ class Reporter(logging.Handler):
 
 
 @contextmanager
-def reporting() -> Iterator[Reporter]:
+def reporting(hears_all: bool = False) -> Iterator[Reporter]:
+    """Progress is logged only at a terminal, or with `hears_all`: some of it takes work to find."""
     log, reporter = logging.getLogger("fastpuzzle"), Reporter()
     level = log.level
-    log.setLevel(logging.DEBUG)
+    log.setLevel(logging.DEBUG if reporter.has_bars or hears_all else logging.INFO)
     log.addHandler(reporter)
     try:
         with warnings.catch_warnings():

@@ -2,11 +2,19 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from fastpuzzle._io.detect.frames import batch_inputs
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.errors import InvalidInputError, UnsolvableError, illegal_move, warn
+from fastpuzzle._model.errors import (
+    InvalidInputError,
+    LimitError,
+    UnsolvableError,
+    illegal_move,
+    warn,
+)
 from fastpuzzle._model.options import (
     DEFAULT_TIME_LIMIT,
     Limits,
@@ -16,8 +24,10 @@ from fastpuzzle._model.options import (
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
-from fastpuzzle.dango._methods import answer_rows, path_within, shortest_path
+from fastpuzzle._search.watch import Fallback, Watch
+from fastpuzzle.dango._methods import answer_rows, known_path, path_within, searched_path
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
+from fastpuzzle.dango._previous import check_previous, rejoined
 from fastpuzzle.dango._rules import MOVES, Move, Problem, Setup, Skewers, move_code, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, describe_unsolvable
 from fastpuzzle.dango._survey import doubts_of_rows, read_asked_problem
@@ -38,6 +48,7 @@ def solve(
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
+    previous: DangoSolution | None = None,
 ) -> DangoSolution:
     """Find a shortest solution of a dango puzzle.
 
@@ -52,6 +63,8 @@ def solve(
         empty: the label that is no ball, such as a 0 that pads skewers to their height.
         time_limit: seconds of search; None lifts it.
         threads: taken as by the batch, but one problem is always searched on one thread.
+        previous: an earlier solution for the same goal. It never changes the result; if time runs
+            out on it or near it, the way back to it and on is the error's `best`.
 
     Raises:
         InvalidInputError: a position or an option is faulty.
@@ -59,15 +72,30 @@ def solve(
         LimitError: time ran out, or there are over 16 skewers or 64 balls.
     """
     rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    return solve_problem(read_asked_problem(start, goal, rules), limits)
+    return solve_problem(read_asked_problem(start, goal, rules), limits, previous)
 
 
-def solve_problem(problem: Problem, limits: Limits) -> DangoSolution:
+def solve_problem(problem: Problem, limits: Limits, previous: Any = None) -> DangoSolution:
+    if previous is not None:
+        check_previous(previous, problem)
     if why_unsolvable(problem):
         raise UnsolvableError(describe_unsolvable(problem))
-    with ThreadPool(1) as pool:
-        codes, nodes = shortest_path(problem, pool, limits.time_limit)
+    codes, nodes = known_path(problem) or _watched_search(problem, limits.time_limit, previous)
     return DangoSolution(problem, codes, True, len(codes), nodes)
+
+
+def _watched_search(
+    problem: Problem, time_limit: float, previous: DangoSolution | None
+) -> tuple[bytes, int]:
+    bound = np.zeros(1, np.int32)
+    fallbacks = [] if previous is None else [Fallback(lambda _: rejoined(problem, previous))]
+    with ThreadPool(1) as pool, Watch(pool.token, time_limit, bound.item, fallbacks) as watch:
+        try:
+            return searched_path(problem, pool, time_limit, bound)
+        except LimitError as error:
+            if (best := watch.best()) is not None:
+                error.best = DangoSolution(problem, best, False, error.lower_bound, 0)
+            raise
 
 
 def solve_batch(
@@ -244,5 +272,5 @@ class _Explorer:
 
 
 def _paths(problem: Problem, limits: Limits) -> ShortestPaths[bytes]:
-    first = solve_problem(problem, limits).codes
+    first = solve_problem(problem, limits)
     return ShortestPaths(_Explorer(problem), problem.start, first, limits.time_limit)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastpuzzle._core import Search, answer_positions
+from fastpuzzle._model import Int32
 from fastpuzzle._model.batch import PENDING, UNSOLVABLE, Answers, Rows
 from fastpuzzle._model.errors import PuzzleError, out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
@@ -34,26 +35,38 @@ class Path(NamedTuple):
 
 def shortest_path(problem: Problem, pool: ThreadPool, time_limit: float) -> Path:
     """The first shortest path of a solvable problem. Raises LimitError."""
+    return known_path(problem) or searched_path(problem, pool, time_limit)
+
+
+def known_path(problem: Problem) -> Path | None:
+    """That path, if it needs no search."""
+    setup, start, goal = problem
+    if start == goal:
+        return Path(b"", 0)
+    table = existing_table(setup.ball_set(goal), goal)
+    return Path(found, 0) if table and isinstance(found := table.look_up(start), bytes) else None
+
+
+def searched_path(
+    problem: Problem, pool: ThreadPool, time_limit: float, bound: Int32 | None = None
+) -> Path:
+    """That path, if it does. `bound` is as for `ida.solve`."""
     try:
-        return _shortest_path(problem, pool, time_limit)
+        return _searched_path(problem, pool, time_limit, bound)
     except MemoryError:
         raise out_of_memory() from None
 
 
-def _shortest_path(problem: Problem, pool: ThreadPool, time_limit: float) -> Path:
+def _searched_path(
+    problem: Problem, pool: ThreadPool, time_limit: float, bound: Int32 | None
+) -> Path:
     setup, start, goal = problem
-    if start == goal:
-        return Path(b"", 0)
     balls = setup.ball_set(goal)
-    table = existing_table(balls, goal)
-    if table and isinstance(found := table.look_up(start), bytes):
-        return Path(found, 0)
-
     deadline = now() + time_limit
     codes, nodes, lower_bound = None, 0, 0
     if budget := _search_budget(balls, goal):
         codes, lower_bound, nodes, _ = ida.solve(
-            [_kernel(problem, pool, budget)], start, time_limit
+            [_kernel(problem, pool, budget)], start, time_limit, bound=bound
         )
         key = balls.capacities, goal
         _nodes_spent.put(key, (_nodes_spent.get(key) or 0) + nodes + _NODES_PER_START, 1)
@@ -65,7 +78,9 @@ def _shortest_path(problem: Problem, pool: ThreadPool, time_limit: float) -> Pat
                 raise out_of_time(time_limit, max(lower_bound, found))
             return Path(found, nodes + table.size - size)
         left = max(0, deadline - now())
-        codes, lower_bound, more, _ = ida.solve([_kernel(problem, pool)], start, left, lower_bound)
+        codes, lower_bound, more, _ = ida.solve(
+            [_kernel(problem, pool)], start, left, lower_bound, bound=bound
+        )
         nodes += more
     if codes is None:
         raise out_of_time(time_limit, lower_bound)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import dango
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal
 from fastpuzzle._model.options import check_limits, is_given
 from fastpuzzle._model.puzzle import Columns, Moves, Plan, Position, Report, Slabs
 from fastpuzzle._model.text import printable
@@ -14,11 +14,11 @@ from fastpuzzle.dango._api import solutions_of, solve_problem
 from fastpuzzle.dango._methods import answer_rows
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
 from fastpuzzle.dango._picture import draw_in_terminal
-from fastpuzzle.dango._rules import Setup, Skewers, describe_capacity
+from fastpuzzle.dango._rules import MOVES, Setup, Skewers, describe_capacity, move_code
 from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, read_set, read_set_at
 from fastpuzzle.dango._solution import DangoSolution, write_moves
 from fastpuzzle.dango._survey import doubts_of_rows, read_asked_problem
-from fastpuzzle.dango._text.moves import play_moves
+from fastpuzzle.dango._text.moves import play_moves, take_back_moves
 from fastpuzzle.dango._text.skewers import SkewerColumns, write_pair, write_position
 
 if TYPE_CHECKING:
@@ -161,10 +161,9 @@ class DangoQuestion:
         goal = self._problem.goal if beside_goal else None
         return draw_in_terminal(self._setup, self._setup.encode(position), goal)
 
-    def solve(self, position: Position) -> Moves:
-        return solve_problem(
-            self._problem._replace(start=self._setup.encode(position)), self._limits
-        )
+    def solve(self, position: Position, previous: Moves | None = None) -> Moves:
+        problem = self._problem._replace(start=self._setup.encode(position))
+        return solve_problem(problem, self._limits, previous)
 
     suggest = solve
 
@@ -175,6 +174,13 @@ class DangoQuestion:
         problem = self._problem._replace(start=self._setup.encode(position))
         played = play_moves(self._setup, problem.start, text)
         return DangoSolution(problem, played.codes, False, 0, 0), played.why_illegal
+
+    def ending_with(self, moves: object) -> Moves:
+        back = take_back_moves(self._setup, self._problem.goal, moves)
+        if back.why_illegal:
+            raise not_to_the_goal(len(back.codes))
+        codes = bytes(move_code(MOVES[code][::-1]) for code in reversed(back.codes))
+        return DangoSolution(self._problem._replace(start=back.end), codes, False, 0, 0)
 
     def is_move(self, text: str) -> bool:
         return False

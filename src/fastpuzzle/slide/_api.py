@@ -12,7 +12,8 @@ from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, 
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._bulk import relabel
-from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_board, answer_rows, whole_table
+from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_rows, whole_table
+from fastpuzzle.slide._one_board import answer_board
 from fastpuzzle.slide._options import Rules, check_rules
 from fastpuzzle.slide._rules import (
     DEFAULT_GOAL,
@@ -45,6 +46,7 @@ def solve(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     build_tables: bool = True,
+    previous: SlideSolution | None = None,
 ) -> SlideSolution:
     """Find a shortest solution of a sliding-tile puzzle.
 
@@ -62,15 +64,19 @@ def solve(
         time_limit: seconds of search, table building aside; None lifts it.
         threads: the default is the cores that this process may use.
         build_tables: False uses only the pattern databases that exist already.
+        previous: an earlier solution for the same goal. From a board on it, or up to 20 moves off
+            it, the result is never longer than going back to it and on. Pass the latest each
+            time, and hints cannot go round in circles. It never changes a shortest solution.
 
     Raises:
         InvalidInputError: the state, the goal or an option is faulty.
         UnsolvableError: no moves lead to the goal.
-        LimitError: time ran out, or the board is larger than 100x100.
+        LimitError: time ran out, or the board is larger than 100x100. Its `best` is the
+            shortest solution found on the way.
     """
     rules = check_rules(goal, shape, blank)
     limits = check_limits(time_limit, threads, optimal, effort, build_tables)
-    return solve_board(read_start(state, rules), rules, limits)
+    return solve_board(read_start(state, rules), rules, limits, previous=previous)
 
 
 def read_start(state: object, rules: Rules) -> Board:
@@ -87,10 +93,18 @@ def read_start(state: object, rules: Rules) -> Board:
 
 
 def solve_board(
-    start: Board, rules: Rules, limits: Limits, pool: ThreadPool | None = None
+    start: Board,
+    rules: Rules,
+    limits: Limits,
+    pool: ThreadPool | None = None,
+    previous: Any = None,
 ) -> SlideSolution:
     tiles, cols, _ = start
     goal = goal_of(start, rules.goal)
+    if previous is not None:
+        from fastpuzzle.slide._previous import check_previous
+
+        check_previous(previous, goal)
     homes, goal_blank = relabel(tiles, goal.tiles, cols)
     if goal_blank < 0:
         raise UnsolvableError(why_unsolvable(goal))
@@ -98,7 +112,7 @@ def solve_board(
         codes = whole_table(len(tiles) // cols, cols, goal_blank).board_path(homes)
         return SlideSolution((start, goal), codes, True, len(codes), 0)
     with nullcontext(pool) if pool else ThreadPool(limits.threads) as pool:
-        return answer_board(start, goal, limits, pool)
+        return answer_board(start, goal, limits, pool, previous)
 
 
 def solve_batch(

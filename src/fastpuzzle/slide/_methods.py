@@ -19,10 +19,12 @@ from fastpuzzle._runtime.threads import Lock, ThreadPool
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._options import Rules
 from fastpuzzle.slide._problems import Group, Problems, Run, read_problems
-from fastpuzzle.slide._rules import Board
 from fastpuzzle.slide._solution import SlideSolution
 
 MOST_TABLED_CELLS = 10
+
+_FEWEST_HOPELESS_CELLS = 24
+_HOPELESS_SHARE = 0.9  # of a random board's Manhattan distance
 
 _tables: LRUCache[tuple[int, int, int], Search] = LRUCache(96 << 20)
 _building = Lock()
@@ -36,14 +38,6 @@ def answer_rows(
     problems = read_problems(rows, rules, results)
     solve_runs(solvable_runs(problems, results), limits, results, pool)
     return results.close(problems)
-
-
-def answer_board(start: Board, goal: Board, limits: Limits, pool: ThreadPool) -> SlideSolution:
-    starts, goals = np.array([[start.tiles], [goal.tiles]], np.uint16)
-    problems = Problems([Group(start.shape, np.zeros(1, np.int64), starts, goals, start.labels)])
-    results = ResultBuffer(1)
-    solve_runs(solvable_runs(problems, results), limits, results, pool)
-    return results.close(problems).solution(0)
 
 
 def solve_runs(
@@ -76,6 +70,18 @@ def solve_runs(
                 failed = int((results.status[run.rows] == PENDING).argmax())
                 results.fail(run.rows[failed], out_of_memory())
                 run = run.part(failed + 1)
+
+
+def look_hopeless(group: Group) -> bool:
+    """Whether any is large, solvable and well shuffled, so that its proof would take hours."""
+    rows, cols = group.shape
+    if rows * cols < _FEWEST_HOPELESS_CELLS:
+        return False
+    homes, goal_blanks = relabel_all(group.boards, group.goals, cols)
+    row_of, col_of = np.divmod(np.arange(rows * cols, dtype=np.int16), np.int16(cols))
+    distances = abs(row_of[homes] - row_of) + abs(col_of[homes] - col_of)
+    at_random = (rows - 1 / rows + cols - 1 / cols) / 3
+    return bool((distances.mean(axis=1)[goal_blanks >= 0] >= _HOPELESS_SHARE * at_random).any())
 
 
 def have_lengths(run: Run, lengths: Int32, limits: Limits, pool: ThreadPool) -> NDArray[np.int8]:

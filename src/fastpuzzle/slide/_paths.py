@@ -148,7 +148,7 @@ class _Explorer:
 def _paths(start: Board, rules: Rules, limits: Limits, pool: ThreadPool) -> ShortestPaths[Board]:
     first = solve_board(start, rules, limits, pool)
     explorer = _Explorer(goal_of(start, rules.goal), limits, pool)
-    return ShortestPaths(explorer, start, first.codes, limits.time_limit)
+    return ShortestPaths(explorer, start, first, limits.time_limit)
 
 
 def _mask_rows(rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease) -> Bool:

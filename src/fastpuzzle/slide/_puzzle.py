@@ -7,21 +7,29 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import slide
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError, warn
+from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal, warn
 from fastpuzzle._model.options import check_limits
 from fastpuzzle._model.puzzle import Columns, Moves, Plan, Position, Report, Slabs
 from fastpuzzle.slide._api import solve_board
-from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_rows
+from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_rows, look_hopeless
 from fastpuzzle.slide._options import check_rules
 from fastpuzzle.slide._paths import solutions_of
 from fastpuzzle.slide._picture import draw_in_terminal
 from fastpuzzle.slide._problems import Group
-from fastpuzzle.slide._rules import GOAL_NAMES, Board, describe_goal, goal_of, grid_text, read_shape
+from fastpuzzle.slide._rules import (
+    GOAL_NAMES,
+    Board,
+    describe_goal,
+    goal_of,
+    grid_text,
+    read_shape,
+    undone,
+)
 from fastpuzzle.slide._solution import SlideSolution, directions
 from fastpuzzle.slide._survey import BITS_FOR_PEOPLE, Survey
 from fastpuzzle.slide._text.columns import BoardColumns
 from fastpuzzle.slide._text.labels import Label, board_texts
-from fastpuzzle.slide._text.moves import NOTATIONS, check_notation, play_moves
+from fastpuzzle.slide._text.moves import NOTATIONS, check_notation, play_moves, take_back_moves
 from fastpuzzle.slide._text.parse import read_board
 
 if TYPE_CHECKING:
@@ -73,7 +81,8 @@ class SlidePuzzle:
         if convention.nine_digits and any(len(str(text).strip()) == 8 for text in texts):
             notes.append("eight-digit boards have lost their leading 0, as the others have nine")
         work = partial(answer_rows, rules, self.limits)
-        return Plan(work, rules.settings(), notes, [doubt] if doubt else [])
+        is_hopeless = self.limits.optimal and any(map(look_hopeless, survey.groups))
+        return Plan(work, rules.settings(), notes, [doubt] if doubt else [], is_hopeless)
 
     def ask(self, start: object) -> "SlideQuestion":
         return SlideQuestion(self, start)
@@ -171,14 +180,14 @@ class SlideQuestion:
     def draw(self, position: Position, beside_goal: bool = False) -> "Text":
         return draw_in_terminal(position, self._goal, beside_goal)
 
-    def solve(self, position: Position) -> Moves:
-        return solve_board(self._read(position), self._rules, self._limits)
+    def solve(self, position: Position, previous: Moves | None = None) -> Moves:
+        return solve_board(self._read(position), self._rules, self._limits, previous=previous)
 
-    def suggest(self, position: Position) -> Moves:
+    def suggest(self, position: Position, previous: Moves | None = None) -> Moves:
         limits = self._limits
         if len(self._goal.tiles) > _MOST_CELLS_FOR_EXACT_HINTS:
             limits = limits._replace(optimal=False, effort=_HINT_EFFORT)
-        return solve_board(self._read(position), self._rules, limits)
+        return solve_board(self._read(position), self._rules, limits, previous=previous)
 
     def all_solutions(self) -> Iterator[Moves]:
         if not self._limits.optimal:
@@ -187,6 +196,12 @@ class SlideQuestion:
 
     def follow(self, position: Position, text: str) -> tuple[Moves, str | None]:
         return self._play(position, text, self._notation)
+
+    def ending_with(self, moves: object) -> Moves:
+        back = take_back_moves(self._goal, moves, self._notation)
+        if back.why_illegal:
+            raise not_to_the_goal(len(back.codes))
+        return SlideSolution((back.end, self._goal), undone(back.codes), False, 0, 0)
 
     def is_move(self, text: str) -> bool:
         return text.casefold() in {str(tile).casefold() for tile in self._goal.all_labels[1:]}

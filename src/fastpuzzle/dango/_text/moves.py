@@ -32,6 +32,11 @@ def play_moves(setup: Setup, position: bytes, moves: object) -> Played:
     return Played(bytes(codes), position, None)
 
 
+def take_back_moves(setup: Setup, end: bytes, moves: object) -> Played:
+    """Undo the moves that led to `end`, the last first."""
+    return play_moves(setup, end, [move[::-1] for move in _read_moves(moves)][::-1])
+
+
 def _read_moves(moves: object) -> Iterator[Move]:
     if isinstance(moves, str):
         yield from _read_text(moves)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fastpuzzle._model import UInt32
-from fastpuzzle._model.errors import MORE_TIME
+from fastpuzzle._model.errors import MORE_TIME, NO_PROOF
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.memory import LRUCache
@@ -37,7 +37,7 @@ _FREE_NODES = 300_000  # before the disk is even looked at
 _HARD_NODES = 150_000  # past this, a board's iterations are worth sharing among threads
 _NODES_PER_NEEDLESS_BYTE = 4
 _TIERS_BYTES = 1 << 20
-_ADVICE = f"{MORE_TIME}, or take a solution without proof with optimal=False (--no-optimal)"
+_ADVICE = f"{MORE_TIME}, or {NO_PROOF}"
 
 
 def solve_shortest(run: Run, limits: Limits, results: ResultBuffer, pool: ThreadPool) -> None:

@@ -16,6 +16,7 @@ NOTATIONS = ("numbers", "blank", "tile")
 
 _WORD = re.compile(r"[^][()\s,;'\"]+")
 _RUN = re.compile(r"([A-Za-z])([0-9]*)|(.)", re.DOTALL)
+_OPPOSITE = {"blank": "tile", "tile": "blank"}
 _NAMES = {"up": "U", "down": "D", "left": "L", "right": "R"}
 
 
@@ -57,6 +58,14 @@ def play_moves(start: Board, moves: object, notation: str = "numbers") -> Played
         tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
         codes.append(code)
     return Played(bytes(codes), start._replace(tiles=tuple(tiles)), why)
+
+
+def take_back_moves(end: Board, moves: object, notation: str) -> Played:
+    """Undo the moves that led to `end`, the last first."""
+    if notation == "numbers":
+        return play_moves(end, list(_words(moves))[::-1])
+    # The tile goes the way that takes the blank back.
+    return play_moves(end, list(_read_letters(moves))[::-1], _OPPOSITE[notation])
 
 
 def _why_illegal(move: Label, notation: str, is_tile: bool) -> str:

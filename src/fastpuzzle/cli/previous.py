@@ -1,0 +1,48 @@
+"""Reading `--previous`: the moves of an earlier solution, alone or in all that `solve` printed."""
+
+import json
+import re
+from typing import Any
+
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.puzzle import Moves, Question
+from fastpuzzle._model.text import LONGEST_MOVES
+from fastpuzzle.cli.arguments import text_of
+
+_MOVES_AFTER_COUNT = re.compile(r"^[\d,]+ moves? \(.*\)\r?$\n?(.*)", re.MULTILINE)
+_NO_SOLUTION = "it holds no solution"
+
+
+def read_previous(question: Question, argument: str) -> Moves:
+    try:
+        text = text_of(argument, LONGEST_MOVES, any_text=True).strip()
+        if text.startswith("{"):
+            return question.ending_with(_from_json(question, text))
+        if text.startswith("goal: "):
+            return question.ending_with(_from_lines(question, text))
+        return question.ending_with(text)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"--previous: {error}") from None
+
+
+def _from_json(question: Question, text: str) -> object:
+    try:
+        printed: dict[str, Any] = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(f"it is not the JSON that solve prints: {error}") from None
+    solution = printed["best"] if isinstance(printed.get("best"), dict) else printed
+    if solution.get("moves") is None:
+        raise InvalidInputError(_NO_SOLUTION)
+    for name, wanted in json.loads(json.dumps(question.facts())).items():
+        if name != "start" and printed.get(name, wanted) != wanted:
+            raise InvalidInputError(f"its {name} is {brief(printed[name])}, not {brief(wanted)}")
+    return solution["moves"]
+
+
+def _from_lines(question: Question, text: str) -> str:
+    if not (found := _MOVES_AFTER_COUNT.search(text)):
+        raise InvalidInputError(_NO_SOLUTION)
+    for line, wanted in zip(text.splitlines(), question.heading(), strict=False):
+        if line != wanted:
+            raise InvalidInputError(f'it says "{line:.120}", not "{wanted}"')
+    return found[1]
