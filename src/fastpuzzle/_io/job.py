@@ -1,5 +1,6 @@
 """Solving a file from end to end."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -23,7 +24,7 @@ from fastpuzzle._io.records import Records
 from fastpuzzle._io.resume import Output, open_resumable, side_files
 from fastpuzzle._io.writer import CsvWriter
 from fastpuzzle._model.batch import STATUSES
-from fastpuzzle._model.errors import InvalidInputError, brief, plural, warn
+from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, brief, plural, warn
 from fastpuzzle._model.puzzle import Plan, Puzzle
 from fastpuzzle._model.text import printable
 from fastpuzzle._runtime.cancel import now
@@ -32,6 +33,8 @@ from fastpuzzle._runtime.runner import run_in_order
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_log = logging.getLogger("fastpuzzle")
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,10 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         rows = TableSource(records, sheet)
         counts = Counter(output.kept)
         rows.skip(counts.total())
+        may_advise = "optimal" in job.puzzle.keywords and job.puzzle.limits.optimal
+        if plan.is_hopeless:
+            _advise("some rows look too hard to prove in time")
+            may_advise = False
         results = run_in_order(
             partial(sheet.answer, plan.work, writer),
             rows,
@@ -132,6 +139,9 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         for written in stack.enter_context(closing(results)):
             writer.append(output.write, written.encoded)
             counts.update(dict(zip(STATUSES, written.counts, strict=True)))
+            if may_advise and counts["limit"]:
+                _advise("a row has reached the limit")
+                may_advise = False
             if job.progress is not None:
                 job.progress(counts.total(), None)
         if rows.fault is not None:
@@ -150,6 +160,10 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         warn(doubt)
     totals = {status: counts[status] for status in STATUSES}
     return Summary(totals, tuple(notes), (*early_doubts, *doubts), now() - started)
+
+
+def _advise(reason: str) -> None:
+    _log.info("%s; %s", reason, NO_PROOF, extra={"is_advice": True})
 
 
 def _free_prefix(names: Sequence[str], wanted: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,11 @@ from typing import Any
 import click
 
 import fastpuzzle
-from fastpuzzle._model.errors import InvalidInputError, LimitError, plural
+from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
 from fastpuzzle._model.puzzle import Puzzle, Report, Slabs
 from fastpuzzle.cli.answers import print_json
 from fastpuzzle.cli.arguments import files_read, writing
+from fastpuzzle.cli.stalls import on_stall
 from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
 _BAR_WIDTH = 40
@@ -23,7 +25,7 @@ def batch(source: str, output: str | None, **options: Any) -> int:
     from fastpuzzle._io.destination import refuse_overwriting
 
     refuse_overwriting(files_read(), [output] if output else [])  # such as the goal's file
-    with reporting() as reporter:
+    with reporting(hears_all=True) as reporter, ExitStack() as stack:
         # A bar would be torn by rows that go to the same terminal.
         reporter.has_bars &= output is not None or not is_terminal(sys.stdout)
         # The summary has the warnings, but one who watches a long run should not wait for them.
@@ -33,6 +35,11 @@ def batch(source: str, output: str | None, **options: Any) -> int:
         def progress(done: int, _total: int | None) -> None:
             reporter.advance("solving", done, lines, f"{done:,} rows")
 
+        if source != "-" or not is_terminal(sys.stdin):  # or it would be drawn over what is typed
+            progress(0, None)
+        if options.get("optimal"):
+            advice = f"a row is taking long to prove; {NO_PROOF}"
+            stack.enter_context(on_stall(lambda: reporter.steps, partial(reporter.advise, advice)))
         try:
             summary = fastpuzzle.solve_csv(source, output, progress=progress, **options)
         except LimitError as error:  # the file's, not a row's: it could not be read
