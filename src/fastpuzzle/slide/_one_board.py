@@ -75,7 +75,8 @@ def _without_proof(
     run: Run, limits: Limits, pool: ThreadPool, effort: int, deadline: float
 ) -> bytes | None:
     from fastpuzzle.slide._ida.tiers import MOST_PDB_CELLS
-    from fastpuzzle.slide._suboptimal.solve import Instance, solve_without_proof
+    from fastpuzzle.slide._suboptimal.instance import Instance
+    from fastpuzzle.slide._suboptimal.solve import solve_without_proof
 
     [homes] = run.homes
     if len(homes) > _MOST_INSTANT_CELLS and now() > deadline:

@@ -1,25 +1,20 @@
 from typing import final
 
-from fastpuzzle._model import Int32, UInt16
+from fastpuzzle._model import UInt8
 from fastpuzzle._runtime.cancel import CancelToken
+from fastpuzzle.slide._suboptimal.ranking import Ranking
 
 @final
 class Beam:
-    def __new__(
-        cls,
-        homes: UInt16,
-        rows: int,
-        cols: int,
-        goal_blank: int,
-        place: Int32,
-        pair: Int32,
-        conflict: int,
-        width: int,
-    ) -> Beam: ...
+    def __new__(cls, ranking: Ranking, tiles: UInt8, width: int) -> Beam: ...
     @property
     def nodes(self) -> int: ...
     @property
     def solved(self) -> bool: ...
+    @property
+    def score(self) -> int: ...
     def run(
         self, longest: int, longest_stall: int, token: CancelToken, deadline: float
     ) -> bytes: ...
+    def deepen(self, moves: int, token: CancelToken, deadline: float) -> bool: ...
+    def path(self, rank: int) -> bytes: ...

@@ -1,29 +1,33 @@
 """Beam search: at each depth, keep only the boards that score best.
 
-A score is a sum over tiles, over pairs of neighbours and over pairs in one line, from tables that
-the caller chooses. It is all whole numbers, so the result is the same on every machine.
+Scores come from the tables of a `Ranking`. They are all whole numbers, so the result is the same on
+every machine.
 """
 
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from fastpuzzle.slide._rules cimport LEFT, cell_step, legal_directions, reverse
+from fastpuzzle.slide._rules cimport reverse
+from fastpuzzle.slide._suboptimal.scores cimport SIDES, Scores, score_change
 from fastpuzzle._native.memory cimport first_item, allocate
 from fastpuzzle._native.platform cimport lowest_bit, prefetch
 from fastpuzzle._runtime.cancel cimport CancelToken
 
+from fastpuzzle._runtime.memory import reserve
+
 
 cdef enum:
-    MOST_BEAM_CELLS = 255
-    SCORE_RANGE = 1 << 13  # children further than this above the best count as equal
+    SCORE_SHIFT = 2  # closer scores count as equal
+    SCORE_RANGE = 1 << 11  # and so do all that are this far above the best, after the shift
     POLL_MASK = 0x3FFF
     LINKS_BETWEEN_PRUNINGS = 1 << 23
+    MOVES_A_CELL = 12  # more than a path is likely to have
 
 
-cdef struct Header:  # the board's homes follow it
+cdef struct Header:  # the board's tiles follow it, and then their offset codes
     uint64_t key
     int32_t score
     uint16_t blank, moves
@@ -35,194 +39,173 @@ cdef struct Candidate:
     uint32_t link  # 4 * parent + move
 
 
-cdef struct Scores:
-    int rows, cols, cells, goal_blank
-    const int32_t* place  # [home][cell]
-    const int32_t* pair  # [side][home][the neighbour's home], where `cells` is the outside
-    int32_t conflict
-    uint8_t beside[MOST_BEAM_CELLS][4]
-    uint8_t cell_line[MOST_BEAM_CELLS][2]  # row, column
-    uint8_t line[MOST_BEAM_CELLS][2]  # the same for homes, where the blank's matches none
-    uint8_t legal[MOST_BEAM_CELLS]
-
-
-cdef inline uint64_t key_part(uint64_t home, uint64_t cell) noexcept nogil:
-    cdef uint64_t word = (home << 8 | cell) * 0x9E3779B97F4A7C15ULL
+cdef inline uint64_t key_part(uint64_t tile, uint64_t cell) noexcept nogil:
+    cdef uint64_t word = (tile << 8 | cell) * 0x9E3779B97F4A7C15ULL
     return (word ^ word >> 31) * 0xBF58476D1CE4E5B9ULL
-
-
-cdef inline int32_t tile_score(
-    const Scores* scores, const uint8_t* homes, size_t home, size_t cell, int skipped_side
-) noexcept nogil:
-    """What the tile adds in this cell, leaving out its neighbour on one side."""
-    cdef size_t size = scores.cells + 1
-    cdef int32_t total = scores.place[home * scores.cells + cell]
-    cdef int side
-    for side in range(4):
-        total += (side != skipped_side) * scores.pair[
-            (side * size + home) * size + homes[scores.beside[cell][side]]]
-    return total
-
-
-cdef inline int count_conflicts(
-    const Scores* scores, const uint8_t* homes, int home, int cell, int axis
-) noexcept nogil:
-    """With how many others at home in this line the tile is out of order, at this cell of it."""
-    cdef int line = scores.line[home][axis], step = scores.cols if axis else 1
-    cdef int other = line if axis else line * scores.cols
-    cdef int _, found = 0
-    for _ in range(scores.rows if axis else scores.cols):
-        found += ((scores.line[homes[other]][axis] == line)
-                  & ((other < cell) != (homes[other] < home)))
-        other += step
-    return found
-
-
-cdef inline int32_t score_change(
-    const Scores* scores, const uint8_t* homes, int blank, int move
-) noexcept nogil:
-    cdef int cell = scores.beside[blank][move], home = homes[cell], axis = move >= LEFT
-    cdef int32_t change = (tile_score(scores, homes, home, blank, move)
-                           - tile_score(scores, homes, home, cell, reverse(move)))
-    cdef int line = scores.line[home][axis]
-    if line == scores.cell_line[blank][axis]:
-        change += scores.conflict * count_conflicts(scores, homes, home, blank, axis)
-    elif line == scores.cell_line[cell][axis]:
-        change -= scores.conflict * count_conflicts(scores, homes, home, cell, axis)
-    return change
 
 
 @cython.final
 cdef class Beam:
-    """One search. Scores are kept relative to the start's.
+    """One search, which is narrower than asked if the memory budget is short.
 
     Attributes:
         nodes: how many boards have been scored.
-        solved: whether `run` reached the goal.
+        solved: whether the goal was reached.
+        score: of the best board of the last layer, less that of the start.
     """
 
     cdef readonly int64_t nodes
     cdef readonly bint solved
     cdef Scores scores
     cdef list memory, links
-    cdef size_t width, stride, count
+    cdef size_t width, stride, count, stored
     cdef char* layer
     cdef char* next_layer
     cdef Candidate* candidates
     cdef uint32_t* ranked
     cdef uint32_t* recent  # parts of the keys of boards that were kept; newer ones overwrite
     cdef int recent_shift
+    cdef bint has_goal
     cdef uint64_t goal_key
+    cdef const uint8_t* legal
 
-    def __cinit__(
-        self, const uint16_t[::1] homes, int rows, int cols, int goal_blank, place, pair,
-        int conflict, size_t width,
-    ):
+    def __cinit__(self, ranking, const uint8_t[::1] tiles, size_t width):
         cdef Scores* scores = &self.scores
-        cdef int cell, move, cells = rows * cols
-        if cells > MOST_BEAM_CELLS or place.size != cells ** 2 or pair.size != 4 * (cells + 1) ** 2:
-            raise ValueError("the board is too large, or the scores do not fit it")
-        self.memory, self.links = [place, pair], []
-        scores.rows, scores.cols, scores.cells, scores.goal_blank = rows, cols, cells, goal_blank
-        scores.place, scores.pair = <int32_t*>first_item(place), <int32_t*>first_item(pair)
-        scores.conflict = conflict
-        for cell in range(cells):
-            scores.legal[cell] = legal_directions(rows, cols, cell)
-            scores.cell_line[cell][0], scores.cell_line[cell][1] = cell // cols, cell % cols
-            for move in range(4):
-                scores.beside[cell][move] = (
-                    cell + cell_step(cols, move) if scores.legal[cell] >> move & 1 else cells)
-        memcpy(scores.line, scores.cell_line, sizeof(scores.line))
-        scores.line[goal_blank][0] = scores.line[goal_blank][1] = 255
+        cdef size_t cells = len(ranking.place)
+        if <size_t>len(tiles) != cells:
+            raise ValueError("the ranking does not fit the board")
+        self.memory, self.links = [ranking], []
+        scores.cells, scores.band_size = cells, ranking.band.shape[2]
+        scores.place = <int32_t*>first_item(ranking.place)
+        scores.offset_code = <uint8_t*>first_item(ranking.offset_code)
+        scores.beside_cell = <uint8_t*>first_item(ranking.beside_cell)
+        scores.beside_home = <uint8_t*>first_item(ranking.beside_home)
+        scores.neighbours = <int16_t*>first_item(ranking.neighbours)
+        scores.homes_apart = <uint8_t*>first_item(ranking.homes_apart)
+        scores.band = <uint32_t*>first_item(ranking.band)
+        scores.crossings = <int16_t*>first_item(ranking.crossings)
+        self.legal = <uint8_t*>first_item(ranking.legal)
 
-        self.width, self.stride, self.count = width, sizeof(Header) + (cells + 16) // 16 * 16, 1
+        self.stride = sizeof(Header) + (2 * (cells + 2) + 15) // 16 * 16
+        while not (reservation := reserve(self.size_at(width))):
+            width //= 2
+        self.memory.append(reservation)
+        self.width, self.count = width, 1
         self.layer = <char*>allocate(self.memory, width * self.stride, False)
         self.next_layer = <char*>allocate(self.memory, width * self.stride, False)
         self.candidates = <Candidate*>allocate(self.memory, 4 * width * sizeof(Candidate), False)
         self.ranked = <uint32_t*>allocate(self.memory, 16 * width, False)
-        self.recent_shift = 64 - max(14, (<object>width).bit_length() + 2)
+        self.recent_shift = 64 - max(12, (<object>width).bit_length() + 2)
         self.recent = <uint32_t*>allocate(self.memory, <size_t>4 << (64 - self.recent_shift))
+        self.set_root(ranking, tiles)
+
+    cdef uint64_t size_at(self, uint64_t width) noexcept:
+        """In bytes: two layers, the candidates, the recent keys, and the links with their copy."""
+        return (width * (2 * self.stride + 4 * sizeof(Candidate) + 16 + 32)
+                + 8 * min(width * MOVES_A_CELL * self.scores.cells, <size_t>LINKS_BETWEEN_PRUNINGS))
+
+    cdef set_root(self, ranking, const uint8_t[::1] tiles):
         cdef Header* root = <Header*>self.layer
         cdef uint8_t* board = <uint8_t*>(root + 1)
+        cdef size_t cell, cells = self.scores.cells, hole = ranking.hole
         memset(root, 0, self.stride)
         for cell in range(cells):
-            board[cell] = homes[cell]
-            if homes[cell] == goal_blank:
-                root.blank, root.moves = cell, scores.legal[cell]
+            board[cell] = tiles[cell]
+            board[cells + 2 + tiles[cell]] = self.scores.offset_code[tiles[cell] * cells + cell]
+            if tiles[cell] == hole:
+                root.blank, root.moves = cell, self.legal[cell]
             else:
-                root.key += key_part(homes[cell], cell)
-            self.goal_key += key_part(cell, cell) if cell != goal_blank else 0
-        board[cells] = cells
+                root.key += key_part(tiles[cell], cell)
+            self.goal_key += key_part(cell, cell) if cell != hole else 0
+        board[cells], board[cells + 1] = cells, cells + 1
+        board[2 * cells + 2], board[2 * cells + 3] = ranking.outside_codes
+        self.has_goal = ranking.has_goal
+
+    @property
+    def score(self):
+        return (<Header*>self.layer).score
 
     def run(self, int longest, int longest_stall, CancelToken token not None, double deadline):
         """The moves to the goal; or else to the best board met, once the search passes `longest`
         moves, has not improved for `longest_stall` moves, or runs out of time."""
         cdef int32_t best_score = 0
-        cdef Py_ssize_t found, stored = 0, best_depth = 0
-        cdef uint32_t* links
+        cdef Py_ssize_t best_depth = 0
         best_path = b""
-        while self.count and len(self.links) < min(longest, best_depth + longest_stall):
-            self.links.append(np.empty(min(self.width, 4 * self.count), np.uint32))
-            links = <uint32_t*>first_item(self.links[len(self.links) - 1])
-            with nogil:
-                found = self.advance(links, token, deadline)
-            token.check()
-            if found >= 0:
-                self.solved = True
-                return self.path_to(len(self.links), found)
-            if self.count and (<Header*>self.layer).score < best_score:
+        while len(self.links) < min(longest, best_depth + longest_stall):
+            if not self.deepen(1, token, deadline):
+                break
+            if (<Header*>self.layer).score < best_score:
                 best_score, best_depth = (<Header*>self.layer).score, len(self.links)
                 best_path = None  # it is traced once the next layer fails to do better
             elif best_path is None:
                 best_path = self.path_to(best_depth, 0)
-            stored += self.count
-            if stored > LINKS_BETWEEN_PRUNINGS and self.count:
-                stored = 0
-                self.prune_links()
+        if self.solved:
+            return self.path(0)
         return self.path_to(best_depth, 0) if best_path is None else best_path
 
-    cdef Py_ssize_t advance(
-        self, uint32_t* links, CancelToken token, double deadline
-    ) noexcept nogil:
-        """Make the next layer, best first. Returns the goal's place in it, or -1."""
+    cpdef bint deepen(self, int moves, CancelToken token, double deadline) except -1:
+        """False if the goal, a dead end or the deadline came first."""
+        cdef uint32_t* links
+        for _ in range(moves):
+            if self.stored > LINKS_BETWEEN_PRUNINGS:
+                self.prune_links()
+            layer_links = np.empty(min(self.width, 4 * self.count), np.uint32)
+            links = <uint32_t*>first_item(layer_links)
+            with nogil:
+                self.advance(links, token, deadline)
+            token.check()
+            if not self.count:
+                return False
+            self.links.append(layer_links)
+            self.stored += self.count
+            if self.solved:
+                return False
+        return True
+
+    def path(self, size_t rank):
+        """The moves to a board of the last layer made, where the best has rank 0."""
+        return self.path_to(len(self.links), rank if rank < self.count else 0)
+
+    cdef void advance(self, uint32_t* links, CancelToken token, double deadline) noexcept nogil:
+        """Make the next layer, best first; or one that holds only the goal."""
         cdef size_t place, total = 0
         cdef uint32_t moves
         cdef int move, cell
         cdef const Header* parent
-        cdef const uint8_t* homes
+        cdef const uint8_t* tiles
         cdef Candidate* candidate
         for place in range(self.count):
             if place & POLL_MASK == 0 and token.reached(deadline):
                 self.count = 0
-                return -1
+                return
             parent = <Header*>(self.layer + place * self.stride)
-            homes, moves = <uint8_t*>(parent + 1), parent.moves
+            tiles, moves = <uint8_t*>(parent + 1), parent.moves
             while moves:
                 move = lowest_bit(moves)
                 moves &= moves - 1
-                cell, candidate = self.scores.beside[parent.blank][move], &self.candidates[total]
+                cell = self.scores.beside_cell[SIDES * parent.blank + move]
+                candidate = &self.candidates[total]
                 total += 1
                 candidate.link = 4 * place + move
                 candidate.score = parent.score + score_change(
-                    &self.scores, homes, parent.blank, move)
-                candidate.key = (parent.key + key_part(homes[cell], parent.blank)
-                                 - key_part(homes[cell], cell))
+                    &self.scores, tiles, tiles + self.scores.cells + 2, parent.blank, move)
+                candidate.key = (parent.key + key_part(tiles[cell], parent.blank)
+                                 - key_part(tiles[cell], cell))
                 if candidate.key == self.goal_key and self.is_goal(candidate):
-                    links[0] = candidate.link
-                    return 0
+                    links[0], self.count, self.solved = candidate.link, 1, True
+                    return
         self.nodes += total
         self.rank(total)
         self.keep_best(total, links)
-        return -1
 
     cdef inline bint is_goal(self, const Candidate* candidate) noexcept nogil:
         """Equal keys are no proof."""
-        cdef const uint8_t* homes = self.generate(candidate, <Header*>self.next_layer)
-        cdef int cell
+        cdef const uint8_t* tiles = self.generate(candidate, <Header*>self.next_layer)
+        cdef size_t cell
         for cell in range(self.scores.cells):
-            if homes[cell] != cell:
+            if tiles[cell] != cell:
                 return False
-        return True
+        return self.has_goal
 
     cdef void rank(self, size_t total) noexcept nogil:
         """Sort the candidates by counting."""
@@ -232,14 +215,14 @@ cdef class Beam:
         for place in range(total):
             lowest = min(lowest, self.candidates[place].score)
             highest = max(highest, self.candidates[place].score)
-        highest = min(highest - lowest, SCORE_RANGE - 1)
+        highest = min((highest - lowest) >> SCORE_SHIFT, SCORE_RANGE - 1)
         memset(starts, 0, 4 * (highest + 2))
         for place in range(total):
-            starts[min(self.candidates[place].score - lowest, highest) + 1] += 1
+            starts[min((self.candidates[place].score - lowest) >> SCORE_SHIFT, highest) + 1] += 1
         for above in range(highest):
             starts[above + 1] += starts[above]
         for place in range(total):
-            above = min(self.candidates[place].score - lowest, highest)
+            above = min((self.candidates[place].score - lowest) >> SCORE_SHIFT, highest)
             self.ranked[starts[above]] = place
             starts[above] += 1
 
@@ -268,23 +251,29 @@ cdef class Beam:
 
     cdef inline uint8_t* generate(self, const Candidate* candidate, Header* child) noexcept nogil:
         cdef const Header* parent = <Header*>(self.layer + (candidate.link >> 2) * self.stride)
-        cdef uint8_t* homes = <uint8_t*>(child + 1)
-        cdef int move = candidate.link & 3, cell = self.scores.beside[parent.blank][move]
+        cdef uint8_t* tiles = <uint8_t*>(child + 1)
+        cdef size_t blank = parent.blank, cells = self.scores.cells
+        cdef int move = candidate.link & 3, cell = self.scores.beside_cell[SIDES * blank + move]
+        cdef size_t tile = (<uint8_t*>(parent + 1))[cell], hole = (<uint8_t*>(parent + 1))[blank]
         memcpy(child, parent, self.stride)
-        homes[parent.blank], homes[cell] = (<uint8_t*>(parent + 1))[cell], self.scores.goal_blank
+        tiles[blank], tiles[cell] = tile, hole
+        tiles[cells + 2 + tile] = self.scores.offset_code[tile * cells + blank]
         child.key, child.score, child.blank = candidate.key, candidate.score, cell
-        child.moves = self.scores.legal[cell] & ~(1 << reverse(move))
-        return homes
+        child.moves = self.legal[cell] & ~(1 << reverse(move))
+        return tiles
 
     cdef bytes path_to(self, Py_ssize_t depth, size_t place):
         path = bytearray(depth)
+        cdef Py_ssize_t layer
         for layer in reversed(range(depth)):
-            place, path[layer] = divmod(int(self.links[layer][place]), 4)
+            place = (<uint32_t*>first_item(self.links[layer]))[place]
+            path[layer], place = place & 3, place >> 2
         return bytes(path)
 
     cdef prune_links(self):
         """Forget the boards that are no ancestors of the newest layer."""
         cdef Py_ssize_t depth
+        self.stored = 0
         later = self.links[len(self.links) - 1][:self.count]
         for depth in reversed(range(len(self.links) - 1)):
             needed = np.zeros(len(self.links[depth]), np.bool_)

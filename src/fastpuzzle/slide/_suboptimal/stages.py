@@ -1,0 +1,104 @@
+"""One way through a board, stage by stage, and how wide each stage's beam is.
+
+A large board drifts until its tiles are near home, and is then swept band by band. What remains,
+like any smaller board, goes to one beam. Where a stage stalls or time runs out, reduction by lines
+takes over for a line, or for the rest.
+"""
+
+from math import isqrt
+
+import numpy as np
+
+from fastpuzzle._runtime.cancel import CancelToken, now
+from fastpuzzle.slide._methods import whole_table
+from fastpuzzle.slide._suboptimal.beam import Beam
+from fastpuzzle.slide._suboptimal.drift import Drift
+from fastpuzzle.slide._suboptimal.instance import Instance, Stage, Turn
+from fastpuzzle.slide._suboptimal.ranking import MOST_BEAM_CELLS, board_ranking, weights_for
+from fastpuzzle.slide._suboptimal.reduction import LineReducer
+from fastpuzzle.slide._suboptimal.sweep import sweep_band
+
+# By effort, for boards up to 6x6. Larger ones get narrower beams.
+_WIDTHS = (40, 200, 640, 2_000, 6_000, 16_000, 40_000, 100_000, 200_000, 400_000, 1_000_000)
+_FULL_WIDTH_CELLS = 36
+# By effort. From this Manhattan distance on, drifting and sweeping do better than one beam.
+_WHOLE_DISTANCE = (800, 1_200, 1_500, 1_800, 2_000, 2_200, 2_300, 2_400, 2_500, 2_600, 2_700)
+SWEPT_CELLS = 90  # a sweep leaves the rest to one beam once it has so few, and so short a side
+_SWEPT_SIDE = 20
+_LAST_CELLS = 8  # finished from a whole table
+_LONGEST_STALL = 100
+_NEAR_ENOUGH = 2  # the tiles' mean distance, where drifting ends
+_NARROWEST_DRIFT = 6
+_WIDEST_DRIFT = 20_000
+_NARROWEST_SWEEP = 16
+
+
+class Stages:
+    """It gives up its beams for reduction once it has made `longest` moves."""
+
+    def __init__(self, effort: int, longest: int, token: CancelToken, deadline: float) -> None:
+        self._effort, self._longest, self._token, self._deadline = effort, longest, token, deadline
+        self._codes = bytearray()
+        self._nodes = 0
+
+    def solve(self, instance: Instance) -> tuple[bytes, int]:
+        """The moves and the nodes."""
+        cells, rest = len(instance.homes), instance
+        if cells > MOST_BEAM_CELLS or instance.distance > _WHOLE_DISTANCE[self._effort]:
+            rest = self._sweep(self._take(self._drift(rest)), cells)
+        while len(rest.homes) > _LAST_CELLS and rest.distance and self._may_go_on():
+            rest = self._take(self._beam(rest, cells)).cropped()
+            if rest.distance:
+                rest = self._take(reduce_lines(rest, len(rest.homes) * 9 // 10, self._token))
+        return bytes(self._codes) + by_reduction(rest, self._token), self._nodes
+
+    def _take(self, stage: Stage) -> Instance:
+        self._codes += stage.codes
+        self._nodes += stage.nodes
+        return stage.rest
+
+    def _may_go_on(self) -> bool:
+        return len(self._codes) < self._longest and now() < self._deadline
+
+    def _drift(self, instance: Instance) -> Stage:
+        cells, turn = len(instance.homes), Turn(transposed=instance.shape[0] > instance.shape[1])
+        width = min(max(20 * _WIDTHS[self._effort] // cells, _NARROWEST_DRIFT), _WIDEST_DRIFT)
+        wide = turn.of(instance)
+        drift = Drift(wide.homes, *wide.shape, wide.goal_blank, width)
+        codes, homes = drift.run(_NEAR_ENOUGH * cells, self._token, self._deadline)
+        return Stage(turn.back(codes), turn.inverse().of(wide._replace(homes=homes)), drift.nodes)
+
+    def _sweep(self, rest: Instance, cells: int) -> Instance:
+        """Until one beam can take the rest."""
+        full = _WIDTHS[self._effort]
+        width = min(max(30 * full // cells, full // 150, _NARROWEST_SWEEP), full // 4)
+        while len(rest.homes) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
+            before = len(rest.homes)
+            if self._effort and self._may_go_on():
+                rest = self._take(sweep_band(rest, width, self._token, self._deadline))
+                if len(rest.homes) == before:
+                    rest = self._take(reduce_lines(rest, before - 1, self._token))
+            else:
+                rest = self._take(reduce_lines(rest, min(SWEPT_CELLS, before - 1), self._token))
+        return rest
+
+    def _beam(self, instance: Instance, cells: int) -> Stage:
+        """`cells` is of the board at the start, so that the last beam keeps in proportion."""
+        size = min(max(cells, _FULL_WIDTH_CELLS), MOST_BEAM_CELLS)
+        width = max(isqrt(_WIDTHS[self._effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3), _WIDTHS[0])
+        longest = self._longest - len(self._codes)
+        ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
+        beam = Beam(ranking, instance.homes.astype(np.uint8), width)
+        codes = beam.run(longest, _LONGEST_STALL, self._token, self._deadline)
+        return Stage(codes, instance.after(codes), beam.nodes)
+
+
+def by_reduction(instance: Instance, token: CancelToken) -> bytes:
+    codes, rest, _ = reduce_lines(instance, _LAST_CELLS, token)
+    return codes + whole_table(*rest.shape, rest.goal_blank).board_path(rest.homes.tobytes())
+
+
+def reduce_lines(instance: Instance, most_cells: int, token: CancelToken) -> Stage:
+    reducer = LineReducer(instance.homes, *instance.shape, instance.goal_blank)
+    codes, homes, shape, goal_blank = reducer.reduce_to(most_cells, token)
+    return Stage(codes, Instance(homes, shape, goal_blank))
