@@ -1,7 +1,7 @@
 """The tables with which the beam scores a whole board, or a window of a larger one."""
 
+import os
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +61,9 @@ class Weights:
 @cache
 def fitted_weights() -> dict[str, Weights]:
     """By the kind of board. tools/fit_ranking.py makes the file."""
-    blocks = files(__package__).joinpath("weights.txt").read_text("ascii").split("\n\n")[1:]
+    # importlib.resources would take longer to import than a first hint does to find.
+    with open(os.path.join(os.path.dirname(__file__), "weights.txt"), encoding="ascii") as file:
+        blocks = file.read().split("\n\n")[1:]
     return {
         kind: Weights(np.array(numbers, np.int64)) for kind, *numbers in map(str.split, blocks)
     }

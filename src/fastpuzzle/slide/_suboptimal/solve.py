@@ -80,5 +80,6 @@ def solve_without_proof(
             path, nodes[backwards] = stages.solve(instance.backwards() if backwards else instance)
             paths[backwards] = undone(path) if backwards else path
 
-    pool.share(work, len(waiting))
+    is_brief = not effort and len(instance.homes) <= _MOSTLY_PROVEN_CELLS  # not worth a thread
+    pool.share(work, 1 if is_brief else len(waiting))
     return opening + min(paths, key=len), sum(nodes)

@@ -97,7 +97,7 @@ def terms() -> Terms:
     def numbered(orbits: Int64) -> Int64:
         """Gives each orbit the next free weight, and a negative one weight 0."""
         nonlocal size
-        kinds = np.unique(orbits[orbits >= 0])
+        kinds = np.flatnonzero(np.bincount(orbits[orbits >= 0]))
         first, size = size, size + len(kinds)
         return np.where(orbits < 0, 0, first + kinds.searchsorted(orbits))
 
