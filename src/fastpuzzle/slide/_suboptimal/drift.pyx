@@ -7,7 +7,9 @@ distances, so that they all arrive at about the same time.
 
 Where tiles mostly pull one way, a blank that obeyed them would be pushed the other way and held
 there. So it gets a potential whose slope cancels that pull: the least-squares fit, which solves a
-Poisson equation. A price on cells lately visited keeps it moving on, and rises when it stalls.
+Poisson equation. A price on cells lately visited keeps it moving on, and doubles when it stalls.
+A mirrored board stalls from the start, as the potential cancels all of its pull. It gets going once
+the blank has stirred it, which takes the longer the further its tiles have to go.
 
 On a thin board, tiles that go left and tiles that go right are in each other's way. So the former
 are drawn to the lower rows and the latter to the upper, which form lanes. The board should be no
@@ -34,7 +36,7 @@ cdef enum:
     ONE = 256  # in scores, potentials and counts of visits
     BUCKETS = 128
     POLL_MASK = 15
-    MOST_STALLS = 5  # in a row
+    FEWEST_TRIES = 5  # stalls in a row before giving up; more if the tiles are far from home
     # These two are multiplied by the tiles' mean distance.
     VISIT_PRICE = 20
     LANE_PULL = 100  # from the top row to the bottom one, if the board is very thin
@@ -146,25 +148,28 @@ cdef class Drift:
         self.leaves[0].blank, self.count = self.board.blank, 1
 
     def run(self, int near_enough, CancelToken token not None, double deadline):
-        """Go on until the tiles' distances add up to no more than `near_enough`, or stay stalled,
-        or time runs out. Returns the moves, and the homes of the board that they lead to."""
+        """Go on until the tiles' distances add up to no more than `near_enough` and fall only
+        slowly, or stay stalled, or time runs out. Returns the moves, and the homes after them."""
         cdef int cells = self.rows * self.cols, epoch = max(8, cells // 8), patience = 2 * cells
-        cdef int _, distance = self.total_distance(), mark = distance, stalls_in_a_row = 0
+        cdef int _, before, distance = self.total_distance(), mark = distance, stalls_in_a_row = 0
         cdef int64_t marked_at = 0, most_moves = 4 * distance + patience
+        cdef bint is_brisk = False  # then the tiles flow together, which a sweep could not follow
         self.codes = <uint8_t*>allocate(self.memory, most_moves + epoch, False)
         with nogil:
-            while (distance > near_enough and self.depth < most_moves
-                   and stalls_in_a_row < MOST_STALLS and not token.reached(deadline)):
+            while ((distance > near_enough or is_brisk) and self.depth < most_moves
+                   and stalls_in_a_row < max(FEWEST_TRIES, distance // patience)
+                   and not token.reached(deadline)):
                 self.set_lanes(LANE_PULL * abs(self.cols - self.rows) // self.cols
                                * distance // cells)
                 self.fit_potential()
-                self.set_prices(VISIT_PRICE * distance // cells << stalls_in_a_row)
+                self.set_prices(VISIT_PRICE * distance // cells << (stalls_in_a_row > 0))
                 # The last epochs are short, so as not to overshoot.
-                for _ in range(min(epoch, max(8, distance - near_enough))):
+                for _ in range(epoch if is_brisk else min(epoch, max(8, distance - near_enough))):
                     if self.depth & POLL_MASK == 0 and token.reached(deadline):
                         break
                     self.advance()
-                distance = self.total_distance()
+                before, distance = distance, self.total_distance()
+                is_brisk = 3 * (before - distance) > 2 * epoch
                 if self.depth - marked_at >= patience:
                     if 4 * (mark - distance) < patience:
                         self.stalls, stalls_in_a_row = self.stalls + 1, stalls_in_a_row + 1
