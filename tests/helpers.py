@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import reference
 from hypothesis import strategies as st
@@ -70,6 +71,20 @@ def scrambled(goal, steps, seed):
 
 def shuffled(rows, cols, seed):
     return as_grid(random.Random(seed).sample(range(rows * cols), rows * cols), cols)
+
+
+def made_solvable(board):
+    """For the goal "last", by swapping two tiles if need be."""
+    board = np.array(board)
+    if not fp.slide.is_solvable(board):
+        pair = np.flatnonzero(board)[:2]
+        board.flat[pair] = board.flat[pair[::-1]]
+    return board
+
+
+def manhattan(board, goal):
+    cells, homes = (np.divmod(np.argsort(side, None)[1:], len(goal[0])) for side in (board, goal))
+    return int(np.abs(np.subtract(cells, homes)).sum())
 
 
 def run_python(code, **options):

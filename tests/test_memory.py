@@ -18,7 +18,7 @@ from fastpuzzle._runtime.memory import LRUCache, budget, reserve, reserved
 from fastpuzzle._search import ida
 from fastpuzzle.dango._goal_table import _tables
 from fastpuzzle.slide import _methods
-from fastpuzzle.slide._suboptimal import solve as suboptimal
+from fastpuzzle.slide._suboptimal import stages
 
 MB = 1_000_000
 on_linux = pytest.mark.skipif(
@@ -86,11 +86,12 @@ def test_a_cache_yields_its_oldest_values_unless_they_are_in_use(spare):
 def test_an_interrupted_search_gives_its_memory_back(solve, threads, monkeypatch):
     """Even while its traceback is kept, as a notebook does."""
 
-    def interrupt(*_arguments):
+    def interrupt(*arguments, real=stages.Beam):
+        _holding_its_memory = real(*arguments)
         raise KeyboardInterrupt
 
     boards = slide.generate(2, (6, 6), seed=1)
-    monkeypatch.setattr(suboptimal, "Beam", interrupt)
+    monkeypatch.setattr(stages, "Beam", interrupt)
     gc.collect()
     before = reserved()
     with pytest.raises(KeyboardInterrupt) as kept:

@@ -24,9 +24,11 @@ def test_manhattan_distance():
         ((5, 5), 2, (884, 4_918_432)),
         ((7, 7), 0, (3_059, 2_114_622)),
         ((12, 9), 1, (16_593, 7_182_968)),
+        ((18, 18), 1, (0, 0)),
+        ((40, 3), 2, (0, 0)),
     ],
 )
-def test_beam_search(shape, effort, expected):
+def test_without_proof(shape, effort, expected):
     batch = fp.solve_slide_batch(slide.generate(8, shape, seed=1), optimal=False, effort=effort)
     assert (batch.lengths.sum(), batch.nodes.sum()) == expected
 

@@ -1,13 +1,12 @@
 """optimal=False: always an answer, honestly labelled."""
 
+import numpy as np
 import pytest
 import reference
-from helpers import KORF_1, scrambled, shuffled
+from helpers import KORF_1, made_solvable, manhattan, scrambled, shuffled
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle.slide._suboptimal.shorten import shortened
 
 
 @pytest.mark.parametrize("rows", range(2, 13))
@@ -61,15 +60,37 @@ def test_effort_is_repeatable_and_pays():
     assert careful.lengths.sum() < 0.95 * quick.lengths.sum()
 
 
-def test_a_wide_beam_keeps_its_path_when_it_forgets_dead_ends():
-    start = slide.generate(1, (7, 7), seed=3)[0]
-    solution = fp.solve_slide(start, optimal=False)
-    assert solution.nodes > 2 * 2 * 2**23  # each beam has pruned its links
-    assert slide.apply(start, solution) == solution.goal
+def ratio(boards, goal="last", **options):
+    """Total length over total Manhattan distance, of solutions that replay."""
+    solutions = [fp.solve_slide(board, goal, optimal=False, **options) for board in boards]
+    assert all(slide.apply(found.start, found) == found.goal for found in solutions)
+    return sum(map(len, solutions)) / sum(manhattan(found.start, found.goal) for found in solutions)
 
 
-def test_detours_are_shortened():
-    once_round = bytes([1, 3, 0, 2])  # three times round four cells changes nothing
-    assert shortened(
-        bytes([3] * 6) + 3 * once_round + bytes([1]), 10**6, CancelToken(), 1e18
-    ) == bytes([3] * 6 + [1])
+@pytest.mark.parametrize("shape", [(10, 10), (13, 13), (17, 17), (30, 30), (8, 40), (60, 3)])
+def test_each_effort_gives_shorter_solutions(shape):
+    boards = slide.generate(2, shape, seed=4)
+    quick, brief, careful = (ratio(boards, effort=effort) for effort in (0, 1, 3))
+    assert quick > brief > careful
+    assert careful < 1.7
+
+
+@pytest.mark.parametrize("shape", [(2, 40), (3, 35), (45, 4), (9, 30), (17, 16), (33, 32)])
+def test_large_boards_reach_any_goal(shape):
+    for goal in ("first", "snail", shuffled(*shape, seed=1)):
+        boards = slide.generate(1, shape, goal=goal, seed=5)
+        assert ratio(boards, goal, effort=1) < 0.7 * ratio(boards, goal, time_limit=0)
+
+
+@pytest.mark.parametrize("turn", [np.flipud, np.fliplr, np.flip, np.transpose, np.rot90])
+def test_a_mirrored_or_turned_board_takes_half_the_moves_of_reduction(turn):
+    boards = [made_solvable(turn(slide.goal((30, 30))))]
+    assert ratio(boards, effort=2) < 0.6 * ratio(boards, time_limit=0)
+
+
+@pytest.mark.parametrize("shape", [(20, 20), (2, 100), (50, 50)])
+def test_a_few_swapped_tiles_are_put_back(shape):
+    board = np.array(slide.goal(shape))
+    cells = np.random.RandomState(1).choice(board.size - 1, 3, replace=False)
+    board.flat[cells] = board.flat[np.roll(cells, 1)]
+    assert ratio([board], effort=1) <= ratio([board], time_limit=0)

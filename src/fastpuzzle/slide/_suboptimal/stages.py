@@ -28,9 +28,7 @@ _SWEPT_SIDE = 20
 _LAST_CELLS = 8  # finished from a whole table
 _LONGEST_STALL = 100
 _NEAR_ENOUGH = 2  # the tiles' mean distance, where drifting ends
-_NARROWEST_DRIFT = 6
 _WIDEST_DRIFT = 20_000
-_NARROWEST_SWEEP = 16
 
 
 class Stages:
@@ -60,9 +58,13 @@ class Stages:
     def _may_go_on(self) -> bool:
         return len(self._codes) < self._longest and now() < self._deadline
 
+    def _at_least(self, narrowest: int, width: int) -> int:
+        """The least width grows too, so that each effort does better on the largest boards."""
+        return max(width, narrowest * (self._effort + 2) // 2)
+
     def _drift(self, instance: Instance) -> Stage:
         cells, turn = len(instance.homes), Turn(transposed=instance.shape[0] > instance.shape[1])
-        width = min(max(20 * _WIDTHS[self._effort] // cells, _NARROWEST_DRIFT), _WIDEST_DRIFT)
+        width = self._at_least(6, min(20 * _WIDTHS[self._effort] // cells, _WIDEST_DRIFT))
         wide = turn.of(instance)
         drift = Drift(wide.homes, *wide.shape, wide.goal_blank, width)
         codes, homes = drift.run(_NEAR_ENOUGH * cells, self._token, self._deadline)
@@ -71,7 +73,7 @@ class Stages:
     def _sweep(self, rest: Instance, cells: int) -> Instance:
         """Until one beam can take the rest."""
         full = _WIDTHS[self._effort]
-        width = min(max(30 * full // cells, full // 150, _NARROWEST_SWEEP), full // 4)
+        width = self._at_least(12, min(max(30 * full // cells, full // 150), full // 4))
         while len(rest.homes) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
             before = len(rest.homes)
             if self._effort and self._may_go_on():
@@ -85,10 +87,10 @@ class Stages:
     def _beam(self, instance: Instance, cells: int) -> Stage:
         """`cells` is of the board at the start, so that the last beam keeps in proportion."""
         size = min(max(cells, _FULL_WIDTH_CELLS), MOST_BEAM_CELLS)
-        width = max(isqrt(_WIDTHS[self._effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3), _WIDTHS[0])
+        width = isqrt(_WIDTHS[self._effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3)
         longest = self._longest - len(self._codes)
         ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
-        beam = Beam(ranking, instance.homes.astype(np.uint8), width)
+        beam = Beam(ranking, instance.homes.astype(np.uint8), self._at_least(_WIDTHS[0], width))
         codes = beam.run(longest, _LONGEST_STALL, self._token, self._deadline)
         return Stage(codes, instance.after(codes), beam.nodes)
 
