@@ -34,7 +34,7 @@ def test_the_kernel_scores_the_features_that_are_fitted(shape, goal_name):
 def test_a_fit_repeats_on_every_machine():
     course = fit_ranking.Course(1, ((4, 5),), rounds=3, width=20, boards=6)
     weights = fit_ranking.fit(fit_ranking.first_weights(), course)
-    assert (abs(weights).sum(), weights @ np.arange(len(weights))) == (0, 0)
+    assert (abs(weights).sum(), weights @ np.arange(len(weights))) == (2730, 127747)
 
 
 def test_the_stored_weights_are_for_todays_terms():

@@ -83,7 +83,7 @@ def test_large_boards_reach_any_goal(shape):
 
 
 @pytest.mark.parametrize("turn", [np.flipud, np.fliplr, np.flip, np.transpose, np.rot90])
-def test_a_mirrored_or_turned_board_takes_half_the_moves_of_reduction(turn):
+def test_a_mirrored_or_turned_board_takes_far_fewer_moves_than_reduction(turn):
     boards = [made_solvable(turn(slide.goal((30, 30))))]
     assert ratio(boards, effort=2) < 0.6 * ratio(boards, time_limit=0)
 
