@@ -20,7 +20,8 @@ _figures: list[Figure] = []
 def pytest_addoption(parser):
     about = "A Python that has the first release of fastpuzzle, to time in turns with this one."
     parser.addoption("--release", metavar="PYTHON", help=about)
-    parser.addoption("--write-table", metavar="FILE", help="Replace the table in this page.")
+    about = "Replace the table in this page, and the plot beside it."
+    parser.addoption("--write-table", metavar="FILE", help=about)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -47,6 +48,11 @@ def timed(benchmark):
 @pytest.fixture(scope="session")
 def release(request):
     return request.config.getoption("--release")
+
+
+@pytest.fixture(scope="session")
+def page(request):
+    return request.config.getoption("--write-table")
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Timing things against each other on a machine whose speed drifts."""
 
+import json
 import shutil
 import statistics
 import subprocess
@@ -38,6 +39,20 @@ class Baseline:
         self._process.stdin.writelines(" ".join(map(str, np.ravel(b))) + "\n" for b in boards)
         self._process.stdin.flush()
         return [int(self._process.stdout.readline()) for _ in boards]
+
+    def close(self):
+        self._process.communicate()
+
+
+class Worker:
+    """A script, kept running, that answers each line of JSON with one."""
+
+    def __init__(self, script, interpreter, **options):
+        self._process = subprocess.Popen([interpreter, "-c", script], **PIPES, **options)
+
+    def ask(self, question):
+        print(json.dumps(question), file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
 
     def close(self):
         self._process.communicate()

@@ -2,12 +2,11 @@
 
 import os
 import random
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from measuring import PIPES, against, shown
+from measuring import Worker, against, shown
 
 from fastpuzzle.slide._ida.backends import BACKENDS, runs_here
 
@@ -19,23 +18,21 @@ for line in sys.stdin:
     boards = fp.slide.generate({BOARDS}, (4, 4), seed=int(line))
     started = time.perf_counter()
     batch = fp.solve_slide_batch(boards, threads=1)
-    print(time.perf_counter() - started, zlib.crc32(batch.codes), flush=True)
+    print([time.perf_counter() - started, zlib.crc32(batch.codes)], flush=True)
 """
 
 
-class Solver:
+class Solver(Worker):
     def __init__(self, interpreter, cpu):
-        environment = os.environ | {"FASTPUZZLE_CPU": cpu}
-        self.process = subprocess.Popen([interpreter, "-c", SOLVER], env=environment, **PIPES)
+        super().__init__(SOLVER, interpreter, env=os.environ | {"FASTPUZZLE_CPU": cpu})
         self.seconds = 0
         self.solve(PARTS)  # warms it, and does not count
         self.seconds = 0
 
     def solve(self, seed):
         """A checksum of the moves."""
-        print(seed, file=self.process.stdin, flush=True)
-        seconds, checksum = self.process.stdout.readline().split()
-        self.seconds += float(seconds)
+        seconds, checksum = self.ask(seed)
+        self.seconds += seconds
         return checksum
 
 
@@ -56,7 +53,7 @@ def test_backend(backend, release, report):
         in_some_order = random.Random(seed).sample(solvers, len(solvers))
         assert len({solver.solve(seed) for solver in in_some_order}) == 1
     for solver in solvers:
-        solver.process.communicate()
+        solver.close()
     ours, *theirs = (solver.seconds for solver in solvers)
     report(
         f"4x4, 10,000 random, 1 thread, the `{backend}` kernel",

@@ -1,10 +1,9 @@
-"""5x5 with proof, any size without, and large dango."""
+"""Hints, 5x5 with proof, and large dango."""
 
 import statistics
 
-import pytest
 from helpers import shared_rows
-from measuring import against, clocked, public_boards, seconds, shown, time_and_peak
+from measuring import against, clocked, public_boards, seconds, shown
 
 import fastpuzzle as fp
 from fastpuzzle._runtime import table_cache
@@ -46,38 +45,6 @@ def test_shortest_5x5(baseline_5x5, report):
         "5x5, Korf and Felner's 25, 38 and 40, 2 threads",
         measured,
         against(ours, theirs),
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "goal", "column", "title"),
-    [
-        ("korf_felner50.csv", "first", "shortest", "the shortest"),
-        ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA's lengths"),
-        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA's lengths"),
-    ],
-)
-def test_without_proof(name, goal, column, title, timed, report):
-    (rows, boards), lengths = public_boards(name, goal), []
-    took = timed(
-        lambda: lengths.extend(len(fp.solve_slide(b, optimal=False, threads=2)) for b in boards)
-    )
-    excess = sum(lengths) / sum(int(row[column]) for row in rows) - 1
-    side = len(boards[0])
-    measured = f"{shown(took / len(rows))} a board, {statistics.mean(lengths):.1f} moves"
-    report(
-        f"{side}x{side} without proof, 50 boards, 2 threads",
-        measured,
-        f"{excess:.1%} over {title}",
-    )
-
-
-def test_100x100(report):
-    set_up = "import fastpuzzle as fp; board = fp.slide.generate(1, (100, 100), seed=1)[0]"
-    took, peak = time_and_peak(set_up, "fp.solve_slide(board, optimal=False, threads=2).moves")
-    report(
-        "100x100 without proof, with `.moves`",
-        f"{shown(took)}, {peak:.0f} MB",
     )
 
 
