@@ -69,10 +69,16 @@ def ratio(boards, goal="last", **options):
 
 @pytest.mark.parametrize("shape", [(10, 10), (13, 13), (17, 17), (30, 30), (8, 40), (60, 3)])
 def test_each_effort_gives_shorter_solutions(shape):
-    boards = slide.generate(2, shape, seed=4)
+    # One board may be unlucky, and the more so the smaller it is.
+    boards = slide.generate(max(2, 1000 // (shape[0] * shape[1])), shape, seed=4)
     quick, brief, careful = (ratio(boards, effort=effort) for effort in (0, 1, 3))
     assert quick > brief > careful
     assert careful < 1.7
+
+
+def test_on_two_rows_the_least_effort_is_the_worst():
+    boards = slide.generate(10, (2, 50), seed=4)
+    assert ratio(boards, effort=0) > ratio(boards, effort=1)
 
 
 @pytest.mark.parametrize("shape", [(2, 40), (3, 35), (45, 4), (9, 30), (17, 16), (33, 32)])

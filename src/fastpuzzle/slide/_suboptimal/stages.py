@@ -42,7 +42,8 @@ class Stages:
     def solve(self, instance: Instance) -> tuple[bytes, int]:
         """The moves and the nodes."""
         cells, rest = len(instance.homes), instance
-        if cells > MOST_BEAM_CELLS or instance.distance > _WHOLE_DISTANCE[self._effort]:
+        whole_distance = _WHOLE_DISTANCE[self._effort] // (2 if _is_cramped(instance) else 1)
+        if cells > MOST_BEAM_CELLS or instance.distance > whole_distance:
             rest = self._sweep(self._take(self._drift(rest)), cells)
         while len(rest.homes) > _LAST_CELLS and rest.distance and self._may_go_on():
             rest = self._take(self._beam(rest, cells)).cropped()
@@ -76,7 +77,7 @@ class Stages:
         width = self._at_least(12, min(max(30 * full // cells, full // 150), full // 4))
         while len(rest.homes) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
             before = len(rest.homes)
-            if self._effort and self._may_go_on():
+            if self._effort and not _is_cramped(rest) and self._may_go_on():
                 rest = self._take(sweep_band(rest, width, self._token, self._deadline))
                 if len(rest.homes) == before:
                     rest = self._take(reduce_lines(rest, before - 1, self._token))
@@ -93,6 +94,11 @@ class Stages:
         beam = Beam(ranking, instance.homes.astype(np.uint8), self._at_least(_WIDTHS[0], width))
         codes = beam.run(longest, _LONGEST_STALL, self._token, self._deadline)
         return Stage(codes, instance.after(codes), beam.nodes)
+
+
+def _is_cramped(instance: Instance) -> bool:
+    """On two lines, one beam loses its way sooner, and reduction beats sweeping."""
+    return min(instance.shape) == 2
 
 
 def by_reduction(instance: Instance, token: CancelToken) -> bytes:
