@@ -61,12 +61,11 @@ class Weights:
 @cache
 def fitted_weights() -> dict[str, Weights]:
     """By the kind of board. tools/fit_ranking.py makes the file."""
-    # importlib.resources would take longer to import than a first hint does to find.
-    with open(os.path.join(os.path.dirname(__file__), "weights.txt"), encoding="ascii") as file:
+    # pathlib would take longer to import than a first hint does to find.
+    path = os.path.join(os.path.dirname(__file__), "weights.txt")  # noqa: PTH118, PTH120
+    with open(path, encoding="ascii") as file:  # noqa: PTH123
         blocks = file.read().split("\n\n")[1:]
-    return {
-        kind: Weights(np.array(numbers, np.int64)) for kind, *numbers in map(str.split, blocks)
-    }
+    return {kind: Weights(np.array(numbers, np.int64)) for kind, *numbers in map(str.split, blocks)}
 
 
 def weights_for(shape: Shape) -> Weights:

@@ -83,7 +83,8 @@ def _wall_codes(lines: int) -> Int64:
     offset = np.roll(np.arange(_OFFSETS) - OFFSET_REACH, -OFFSET_REACH)
     room = np.minimum(np.minimum(line, line[::-1]), _WALL_REACH)
     away = np.where(line <= line[::-1], offset, -offset)
-    return room * _OFFSETS + np.where(room < _WALL_REACH, away, abs(away)) + OFFSET_REACH
+    codes: Int64 = room * _OFFSETS + np.where(room < _WALL_REACH, away, abs(away)) + OFFSET_REACH
+    return codes
 
 
 def _clipped(steps: Int64, reach: int) -> Int64:
@@ -116,7 +117,8 @@ def terms() -> Terms:
 
 
 def _unordered(first: Int64, second: Int64) -> Int64:
-    return np.maximum(first, second) * len(first) + np.minimum(first, second)
+    pairs: Int64 = np.maximum(first, second) * len(first) + np.minimum(first, second)
+    return pairs
 
 
 def _wall_orbits() -> Int64:
