@@ -10,8 +10,8 @@ from kernels import homes_of
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle.slide._suboptimal import stages, sweep
+from fastpuzzle._runtime.cancel import CancelToken, now
+from fastpuzzle.slide._suboptimal import pace, stages, sweep
 from fastpuzzle.slide._suboptimal.beam import Beam
 from fastpuzzle.slide._suboptimal.drift import Drift
 from fastpuzzle.slide._suboptimal.instance import Instance, Stage, Turn
@@ -98,3 +98,16 @@ def test_reduction_takes_over_from_a_stage_that_gets_nowhere(stalled, monkeypatc
     board = slide.generate(1, (17, 17), seed=1)[0]
     solution = fp.solve_slide(board, optimal=False, effort=1)
     assert slide.apply(board, solution) == solution.goal
+
+
+@pytest.mark.parametrize("shape", [(8, 8), (20, 20)])
+def test_beams_narrow_when_time_runs_short(shape, monkeypatch):
+    instance = random_instance(shape)
+    floor = len(stages.by_reduction(instance, CancelToken()))
+    with monkeypatch.context() as patch:
+        patch.setattr(pace, "now", lambda: now() - 9_000)  # so a tenth of the time is left
+        hurried = stages.Stages(10, floor, CancelToken(), now() + 1_000)
+    codes, nodes = hurried.solve(instance)
+    assert instance.after(codes).distance == 0
+    assert len(codes) < 0.7 * floor
+    assert nodes < 5_000_000

@@ -178,8 +178,8 @@ def fit(weights: Int64, course: Course) -> Int64:
         weights = np.rint(exact).astype(np.int64)
         history.append(exact)
     print(f"{course.shapes}: {moves / distance:.3f} moves for each step of distance", flush=True)
-    weights = np.rint(np.mean(history[-course.rounds // 3 :], axis=0)).astype(np.int64)
-    return weights
+    settled: Int64 = np.rint(np.mean(history[-course.rounds // 3 :], axis=0)).astype(np.int64)
+    return settled
 
 
 def main() -> None:

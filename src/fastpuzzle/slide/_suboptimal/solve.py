@@ -1,7 +1,7 @@
 """Solving without proof: from both ends side by side, and never worse than reduction by lines.
 
 Budgets are counts of nodes and no pattern database takes part, so an effort always gives the same
-moves unless time or memory runs out.
+moves unless time or memory runs short.
 """
 
 from collections import deque

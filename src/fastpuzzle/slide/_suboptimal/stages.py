@@ -14,6 +14,7 @@ from fastpuzzle.slide._methods import whole_table
 from fastpuzzle.slide._suboptimal.beam import Beam
 from fastpuzzle.slide._suboptimal.drift import Drift
 from fastpuzzle.slide._suboptimal.instance import Instance, Stage, Turn
+from fastpuzzle.slide._suboptimal.pace import Pace
 from fastpuzzle.slide._suboptimal.ranking import MOST_BEAM_CELLS, board_ranking, weights_for
 from fastpuzzle.slide._suboptimal.reduction import LineReducer
 from fastpuzzle.slide._suboptimal.sweep import sweep_band
@@ -35,19 +36,23 @@ class Stages:
     """It gives up its beams for reduction once it has made `longest` moves."""
 
     def __init__(self, effort: int, longest: int, token: CancelToken, deadline: float) -> None:
-        self._effort, self._longest, self._token, self._deadline = effort, longest, token, deadline
+        self._longest, self._token, self._deadline = longest, token, deadline
+        self._pace = Pace(effort, deadline)
         self._codes = bytearray()
         self._nodes = 0
 
     def solve(self, instance: Instance) -> tuple[bytes, int]:
         """The moves and the nodes."""
         cells, rest = len(instance.homes), instance
-        whole_distance = _WHOLE_DISTANCE[self._effort] // (2 if _is_cramped(instance) else 1)
+        whole_distance = _WHOLE_DISTANCE[self._pace.effort] // (2 if _is_cramped(instance) else 1)
         if cells > MOST_BEAM_CELLS or instance.distance > whole_distance:
-            rest = self._sweep(self._take(self._drift(rest)), cells)
+            rest = self._take(self._drift(rest))
+            while self._pace.quicken():
+                rest = self._take(self._drift(rest))
+            rest = self._sweep(rest, cells)
         while len(rest.homes) > _LAST_CELLS and rest.distance and self._may_go_on():
             rest = self._take(self._beam(rest, cells)).cropped()
-            if rest.distance:
+            if rest.distance and not self._pace.quicken():
                 rest = self._take(reduce_lines(rest, len(rest.homes) * 9 // 10, self._token))
         return bytes(self._codes) + by_reduction(rest, self._token), self._nodes
 
@@ -61,38 +66,41 @@ class Stages:
 
     def _at_least(self, narrowest: int, width: int) -> int:
         """The least width grows too, so that each effort does better on the largest boards."""
-        return max(width, narrowest * (self._effort + 2) // 2)
+        return max(width, narrowest * (self._pace.effort + 2) // 2)
 
     def _drift(self, instance: Instance) -> Stage:
         cells, turn = len(instance.homes), Turn(transposed=instance.shape[0] > instance.shape[1])
-        width = self._at_least(6, min(20 * _WIDTHS[self._effort] // cells, _WIDEST_DRIFT))
+        width = self._at_least(6, min(20 * _WIDTHS[self._pace.effort] // cells, _WIDEST_DRIFT))
         wide = turn.of(instance)
         drift = Drift(wide.homes, *wide.shape, wide.goal_blank, width)
-        codes, homes = drift.run(_NEAR_ENOUGH * cells, self._token, self._deadline)
+        codes, homes = drift.run(_NEAR_ENOUGH * cells, self._token, self._pace.until)
         return Stage(turn.back(codes), turn.inverse().of(wide._replace(homes=homes)), drift.nodes)
 
     def _sweep(self, rest: Instance, cells: int) -> Instance:
         """Until one beam can take the rest."""
-        full = _WIDTHS[self._effort]
-        width = self._at_least(12, min(max(30 * full // cells, full // 150), full // 4))
         while len(rest.homes) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
             before = len(rest.homes)
-            if self._effort and not _is_cramped(rest) and self._may_go_on():
-                rest = self._take(sweep_band(rest, width, self._token, self._deadline))
-                if len(rest.homes) == before:
+            if self._pace.effort and not _is_cramped(rest) and self._may_go_on():
+                rest = self._take(self._band(rest, cells))
+                if len(rest.homes) == before and not self._pace.quicken():
                     rest = self._take(reduce_lines(rest, before - 1, self._token))
             else:
                 rest = self._take(reduce_lines(rest, min(SWEPT_CELLS, before - 1), self._token))
         return rest
 
+    def _band(self, instance: Instance, cells: int) -> Stage:
+        full = _WIDTHS[self._pace.effort]
+        width = self._at_least(12, min(max(30 * full // cells, full // 150), full // 4))
+        return sweep_band(instance, width, self._token, self._pace.until)
+
     def _beam(self, instance: Instance, cells: int) -> Stage:
         """`cells` is of the board at the start, so that the last beam keeps in proportion."""
         size = min(max(cells, _FULL_WIDTH_CELLS), MOST_BEAM_CELLS)
-        width = isqrt(_WIDTHS[self._effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3)
+        width = isqrt(_WIDTHS[self._pace.effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3)
         longest = self._longest - len(self._codes)
         ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
         beam = Beam(ranking, instance.homes.astype(np.uint8), self._at_least(_WIDTHS[0], width))
-        codes = beam.run(longest, _LONGEST_STALL, self._token, self._deadline)
+        codes = beam.run(longest, _LONGEST_STALL, self._token, self._pace.until)
         return Stage(codes, instance.after(codes), beam.nodes)
 
 
