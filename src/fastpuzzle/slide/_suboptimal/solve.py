@@ -51,7 +51,7 @@ def _solve(instance: Instance, limits: Limits, pool: ThreadPool) -> tuple[bytes,
     deadline = now() + limits.time_limit - tried.seconds
     budget = _QUICK_NODES[limits.effort]
     kernel = manhattan_kernel(instance.shape, instance.goal_blank, pool.token, budget)
-    proof = ida.solve([kernel], instance.homes, max(0, deadline - now()))
+    proof = ida.solve([kernel], instance.homes, max(0, deadline - now()) / 2)  # half is for beams
     if proof.codes is not None:
         return proof.codes, tried.nodes + proof.nodes, None
 
