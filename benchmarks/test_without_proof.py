@@ -69,7 +69,7 @@ def figure(shape, count, ours, theirs=None):
         ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA's lengths", DEFAULT_EFFORT),
         ("deepcubea_6x6.csv", "last", "deepcubea_length", "DeepCubeA's lengths", 8),
         ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA's lengths", DEFAULT_EFFORT),
-        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA's lengths", 7),
+        ("deepcubea_7x7.csv", "last", "deepcubea_length", "DeepCubeA's lengths", 8),
     ],
 )
 def test_public_boards(name, goal, column, title, effort, timed, report):
