@@ -8,7 +8,7 @@ from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.job import Job, Summary, run_job
 from fastpuzzle._io.lines import File
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, flag
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties, flag
 from fastpuzzle._puzzles import open_puzzle
 from fastpuzzle._runtime.rows import Progress
 
@@ -26,6 +26,7 @@ def solve_csv(
     blank: int | str | None = None,
     optimal: bool = True,
     effort: int | None = None,
+    ties: Ties = "first",
     build_tables: bool = True,
     notation: Literal["numbers", "blank", "tile"] = "numbers",
     capacity: int | Sequence[int] | None = None,
@@ -75,6 +76,7 @@ def solve_csv(
         blank=blank,
         optimal=optimal,
         effort=effort,
+        ties=ties,
         build_tables=build_tables,
         notation=notation,
         capacity=capacity,

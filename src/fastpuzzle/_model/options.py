@@ -4,7 +4,7 @@ import math
 import numbers
 import sys
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from fastpuzzle._model.errors import InvalidInputError, brief
 DEFAULT_TIME_LIMIT = 60.0
 DEFAULT_EFFORT = 5
 HIGHEST_EFFORT = 10
+
+Ties: TypeAlias = Literal["first", "any"]  # which of the shortest solutions will do
+TIES: tuple[Ties, ...] = get_args(Ties)
 
 
 class Limits(NamedTuple):
@@ -23,6 +26,7 @@ class Limits(NamedTuple):
     optimal: bool = True
     effort: int = DEFAULT_EFFORT
     most_built: float = math.inf  # bytes in one set of tables
+    ties: Ties = "first"
 
     def settings(self) -> dict[str, Any]:
         """All that can change an answer, as JSON values. They are part of the resume format."""
@@ -31,6 +35,7 @@ class Limits(NamedTuple):
             "effort": self.effort,
             "time_limit": str(self.time_limit),
             "build_tables": self.most_built > 0,
+            "ties": self.ties,
         }
 
 
@@ -40,17 +45,26 @@ def check_limits(
     optimal: object = True,
     effort: object = None,
     build_tables: object = True,
+    ties: object = "first",
 ) -> Limits:
+    options = time_limit, threads, optimal, effort, build_tables, ties
     try:  # checking costs more than a 3x3 solution, so the usual limits are checked once
-        return _checked_once(time_limit, threads, optimal, effort, build_tables)
+        return _checked_once(*options)
     except TypeError:  # an unhashable option
-        return _checked_once.__wrapped__(time_limit, threads, optimal, effort, build_tables)
+        return _checked_once.__wrapped__(*options)
 
 
 @lru_cache(maxsize=64, typed=True)
 def _checked_once(
-    time_limit: object, threads: object, optimal: object, effort: object, build_tables: object
+    time_limit: object,
+    threads: object,
+    optimal: object,
+    effort: object,
+    build_tables: object,
+    ties: object,
 ) -> Limits:
+    if not isinstance(ties, str) or ties not in TIES:
+        raise InvalidInputError(f'ties must be "first" or "any", not {brief(ties)}')
     if effort is None:
         effort = DEFAULT_EFFORT
     elif flag("optimal", optimal):
@@ -61,6 +75,7 @@ def _checked_once(
         flag("optimal", optimal),
         whole_number("effort", effort, 0, HIGHEST_EFFORT),
         math.inf if flag("build_tables", build_tables) else 0,
+        TIES[TIES.index(ties)],
     )
 
 

@@ -19,6 +19,7 @@ cdef struct Iteration:
     int threshold  # an exhausted iteration leaves the next one here
     uint8_t* path  # has room for `threshold` moves
     double deadline
+    double free_seconds  # spent on getting tables, which takes none of the time limit
     int64_t earlier_nodes  # what this problem has cost so far
 
 

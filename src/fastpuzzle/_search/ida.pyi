@@ -28,6 +28,7 @@ def solve(
     floor: int = 0,
     ceiling: int = ...,
     bound: Int32 | None = None,
+    earlier_nodes: int = 0,
 ) -> Attempt: ...
 def path_within(
     kernels: Iterable[Kernel], state: NDArray[Any] | bytes, length: int, deadline: float

@@ -83,11 +83,12 @@ cdef class Driver:
             free(self.problems[seat].path.data)
 
     cdef int deepen(
-        self, const void* state, int floor, int ceiling, int32_t* bound
+        self, const void* state, int floor, int ceiling, int32_t* bound, int64_t earlier_nodes=0
     ) except -1 nogil:
         """Settle one problem alone, in the first seat."""
         cdef Problem* problem = self.seat(state, 0, floor, ceiling, bound)
         cdef int outcome = PAUSED
+        problem.iteration.earlier_nodes = earlier_nodes
         while outcome == PAUSED:
             outcome = self.take_turn(problem)
         return outcome
@@ -155,8 +156,9 @@ cdef class Driver:
             problem.bound[0] = iteration.threshold
         iteration.path = make_room(&problem.path, iteration.threshold)
         iteration.deadline = started + self.time_limit - problem.seconds
+        iteration.free_seconds = 0
         cdef int outcome = self.kernel.iterate(iteration)
-        self.charge(problem, now() - started)
+        self.charge(problem, now() - started - iteration.free_seconds)
         iteration.earlier_nodes += self.kernel.nodes - nodes
         return PAUSED if outcome == EXHAUSTED else outcome
 
@@ -186,11 +188,13 @@ cdef class Driver:
 
 
 def solve(
-    kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX, int32_t[::1] bound=None
+    kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX, int32_t[::1] bound=None,
+    int64_t earlier_nodes=0,
 ):
     """One problem. `codes` is None if the search halted, or its lower bound passed `ceiling`.
 
-    While it runs, `bound[0]` has the lower bound so far.
+    While it runs, `bound[0]` has the lower bound so far. Kernels go about their work as if the
+    problem had already cost `earlier_nodes`.
     """
     cdef int32_t* shown = NULL if bound is None else &bound[0]
     cdef Driver driver = Driver(kernels, time_limit)
@@ -198,10 +202,11 @@ def solve(
     cdef const void* root = first_item(state)
     cdef int outcome
     with nogil:
-        outcome = driver.deepen(root, floor, ceiling, shown)
+        outcome = driver.deepen(root, floor, ceiling, shown, earlier_nodes)
     driver.close()
     codes = None if outcome != FOUND else last.path[:last.threshold] if last.threshold else b""
-    return Attempt(codes, last.threshold, last.earlier_nodes, driver.problems[0].seconds)
+    nodes = last.earlier_nodes - earlier_nodes
+    return Attempt(codes, last.threshold, nodes, driver.problems[0].seconds)
 
 
 def path_within(kernels, state, int length, double deadline):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, TIES
 from fastpuzzle._model.text import LONGEST_POSITION
 
 if TYPE_CHECKING:
@@ -115,6 +115,13 @@ def limits(seconds: float = DEFAULT_TIME_LIMIT) -> Callable[[Function], Function
 
 
 threads = click.option("-j", "--threads", type=int, help="[default: all usable cores]")
+ties = click.option(
+    "--ties",
+    type=click.Choice(TIES),
+    default="first",
+    show_default=True,
+    help="Of the shortest solutions: the first in order, or whichever is quickest to prove.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 svg = click.option("--svg", metavar="FILE", help="Also write an animated picture.")
 seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")

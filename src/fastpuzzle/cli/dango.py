@@ -35,7 +35,7 @@ def dango() -> None:
 @dango.command()
 @click.argument("start")
 @click.argument("target", metavar="GOAL", required=False)
-@arguments.together(_goal, _rules, arguments.limits(), arguments.solving)
+@arguments.together(_goal, _rules, arguments.ties, arguments.limits(), arguments.solving)
 def solve(
     start: str,
     target: str | None,
@@ -53,7 +53,7 @@ def solve(
 
 
 @dango.command()
-@arguments.together(_goal, _rules, arguments.limits(), arguments.batching)
+@arguments.together(_goal, _rules, arguments.ties, arguments.limits(), arguments.batching)
 def batch(**options: Any) -> int:
     """Solve every start and goal in a CSV file, or - for standard input."""
     return sheets.batch(puzzle="dango", **options)

@@ -51,6 +51,7 @@ _methods = arguments.together(
         help="--no-optimal needs no proof, and always answers.",
     ),
     click.option("--effort", type=int, help="With --no-optimal: 0 to 10. [default: 5]"),
+    arguments.ties,
     click.option(
         "--build-tables/--no-build-tables", default=True, help="Whether tables may be built."
     ),

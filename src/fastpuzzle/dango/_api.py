@@ -18,6 +18,7 @@ from fastpuzzle._model.errors import (
 from fastpuzzle._model.options import (
     DEFAULT_TIME_LIMIT,
     Limits,
+    Ties,
     check_limits,
     is_given,
 )
@@ -46,6 +47,7 @@ def solve(
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
     empty: Hashable = None,
+    ties: Ties = "first",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     previous: DangoSolution | None = None,
@@ -61,6 +63,7 @@ def solve(
         capacity: one height for all skewers, or one for each.
         bottom_first: each skewer lists its bottom ball first, not its top ball.
         empty: the label that is no ball, such as a 0 that pads skewers to their height.
+        ties: "any" accepts any shortest solution. For dango, the first is found as quickly.
         time_limit: seconds of search; None lifts it.
         threads: taken as by the batch, but one problem is always searched on one thread.
         previous: an earlier solution for the same goal. It never changes the result; if time runs
@@ -71,7 +74,8 @@ def solve(
         UnsolvableError: no moves lead to the goal.
         LimitError: time ran out, or there are over 16 skewers or 64 balls.
     """
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
+    rules = check_rules(capacity, bottom_first, empty)
+    limits = check_limits(time_limit, threads, ties=ties)
     return solve_problem(read_asked_problem(start, goal, rules), limits, previous)
 
 
@@ -110,6 +114,7 @@ def solve_batch(
     capacity: int | Sequence[int] = DEFAULT_CAPACITY,
     bottom_first: bool = False,
     empty: Hashable = None,
+    ties: Ties = "first",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Batch[DangoSolution]:
@@ -127,7 +132,7 @@ def solve_batch(
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
     rules = check_rules(capacity, bottom_first, empty, goal)
-    limits = check_limits(time_limit, threads)
+    limits = check_limits(time_limit, threads, ties=ties)
     inputs = batch_inputs(starts, goals, columns, SkewerColumns(goal is None and goals is None))
     if (goal is None) == (inputs.goals is None):
         raise InvalidInputError("give either one goal for all rows or goals, one for each")

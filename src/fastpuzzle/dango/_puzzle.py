@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 class DangoPuzzle:
     name: ClassVar = "dango"
     keywords: ClassVar = frozenset(
-        {"goal", "capacity", "bottom_first", "empty", "time_limit", "threads", "build_tables"}
+        {"goal", "capacity", "bottom_first", "empty"}
+        | {"ties", "time_limit", "threads", "build_tables"}
     )
 
     def __init__(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastpuzzle._model.batch import Batch, Rows
 from fastpuzzle._model.errors import InvalidInputError, UnsolvableError, brief, illegal_move, warn
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, is_given
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties, check_limits, is_given
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._bulk import relabel
@@ -43,6 +43,7 @@ def solve(
     blank: Label | None = None,
     optimal: bool = True,
     effort: int | None = None,
+    ties: Ties = "first",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     build_tables: bool = True,
@@ -61,6 +62,8 @@ def solve(
             put the other labels, which may be letters or words, in ascending order.
         optimal: False accepts a short solution that is not proven shortest, for any size.
         effort: with `optimal=False`, from 0 (quickest) to 10 (shortest); the default is 5.
+        ties: "any" accepts whichever shortest solution is quickest to prove, which may differ
+            from call to call. It pays on hard boards of 17 to 25 cells.
         time_limit: seconds of search, table building aside; None lifts it.
         threads: the default is the cores that this process may use.
         build_tables: False uses only the pattern databases that exist already.
@@ -75,7 +78,7 @@ def solve(
             shortest solution found on the way.
     """
     rules = check_rules(goal, shape, blank)
-    limits = check_limits(time_limit, threads, optimal, effort, build_tables)
+    limits = check_limits(time_limit, threads, optimal, effort, build_tables, ties)
     return solve_board(read_start(state, rules), rules, limits, previous=previous)
 
 
@@ -128,6 +131,7 @@ def solve_batch(
     blank: Label | None = None,
     optimal: bool = True,
     effort: int | None = None,
+    ties: Ties = "first",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     build_tables: bool = True,
@@ -147,7 +151,7 @@ def solve_batch(
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
     rules = check_rules(goal, shape, blank)
-    limits = check_limits(time_limit, threads, optimal, effort, build_tables)
+    limits = check_limits(time_limit, threads, optimal, effort, build_tables, ties)
     rules, source = open_batch(states, goals, columns, rules, is_given(goal))
     work = partial(answer_rows, rules, limits)
     return Batch(gather(work, source, limits.threads, progress, executor, in_flight))

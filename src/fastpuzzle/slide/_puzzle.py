@@ -46,7 +46,7 @@ class SlidePuzzle:
     name: ClassVar = "slide"
     keywords: ClassVar = frozenset(
         {"goal", "shape", "blank", "notation"}
-        | {"time_limit", "threads", "optimal", "effort", "build_tables"}
+        | {"time_limit", "threads", "optimal", "effort", "ties", "build_tables"}
     )
     # For the options of commands:
     goal_names, notations, read_shape = GOAL_NAMES, NOTATIONS, staticmethod(read_shape)

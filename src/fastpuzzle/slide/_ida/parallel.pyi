@@ -2,6 +2,7 @@ from typing import final
 
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle.slide._hard.planner import Planner
 from fastpuzzle.slide._ida.pattern import PatternKernel, PatternSearch
 
 @final
@@ -13,5 +14,7 @@ class ParallelKernel(PatternKernel):
         search: PatternSearch,
         pool: ThreadPool,
         hard_nodes: int,
+        planner: Planner | None = None,
+        planned_nodes: int = ...,
     ) -> ParallelKernel: ...
     def work(self) -> None: ...

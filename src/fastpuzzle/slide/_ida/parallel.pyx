@@ -5,11 +5,12 @@ A find cancels only the later subtrees, so the path is the one that a single thr
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.string cimport memcpy
 
 from fastpuzzle._native.memory cimport allocate
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, atomic_min
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, PAUSED, Iteration
-from fastpuzzle.slide._ida.backends.round cimport FP_MOST_WIDTH, Stack
+from fastpuzzle.slide._ida.backends.round cimport Stack
 from fastpuzzle.slide._ida.pattern cimport ENDED, RUNNING, PatternKernel, Seat
 
 
@@ -22,10 +23,13 @@ cdef enum:
 
 @cython.final
 cdef class ParallelKernel(PatternKernel):
-    """It shares a board's iterations with the pool once the board has cost `hard_nodes`."""
+    """It shares a board's iterations with the pool once the board has cost `hard_nodes`.
 
-    cdef object pool
-    cdef int64_t hard_nodes
+    Once it has cost `planned_nodes`, it offers each to `planner`, as slide/_hard/planner.py says.
+    """
+
+    cdef object pool, planner
+    cdef int64_t hard_nodes, planned_nodes
     # The iteration under way. Threads change only the last three, and those atomically.
     cdef Iteration iteration
     cdef list task_memory
@@ -34,12 +38,18 @@ cdef class ParallelKernel(PatternKernel):
     cdef int64_t next_task, first_solved_task
     cdef list endings  # for each thread: (its last task, how that ended, the path, its nodes)
 
-    def __cinit__(self, token, budget, search, pool, int64_t hard_nodes):
+    def __cinit__(
+        self, token, budget, search, pool, int64_t hard_nodes, planner=None,
+        int64_t planned_nodes=INT64_MAX,
+    ):
         self.pool, self.hard_nodes = pool, hard_nodes
+        self.planner, self.planned_nodes = planner, planned_nodes
 
     cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
         cdef int outcome = PatternKernel.begin(self, seat, iteration)
-        if outcome == HALTED or iteration.earlier_nodes < self.hard_nodes:
+        if outcome == PAUSED and iteration.earlier_nodes >= self.planned_nodes:
+            outcome = self.hand_over(seat, iteration)
+        if outcome != PAUSED or iteration.earlier_nodes < self.hard_nodes:
             return outcome
         cdef int64_t wanted = GROWTH * iteration.earlier_nodes // NODES_IN_TASK
         with gil:
@@ -49,46 +59,42 @@ cdef class ParallelKernel(PatternKernel):
             self.pool.share(self.work)
             return self.join(seat)
 
+    cdef int hand_over(self, Seat* seat, Iteration* iteration) except -1 with gil:
+        """Returns PAUSED if the planner leaves the iteration to this kernel."""
+        homes = [seat.root.homes[cell] for cell in range(self.search.tables.cells)]
+        verdict = self.planner.iterate(
+            self.search, homes, iteration.threshold, iteration.earlier_nodes, iteration.deadline)
+        seat.nodes += verdict.nodes
+        iteration.free_seconds += verdict.free_seconds
+        iteration.deadline += verdict.free_seconds
+        if verdict.codes is not None:
+            memcpy(iteration.path, <const char*>verdict.codes, iteration.threshold)
+            return FOUND
+        if verdict.is_exhausted:
+            return EXHAUSTED
+        return HALTED if self.token.reached(iteration.deadline) else PAUSED
+
     cdef split(self, Seat* seat, int64_t wanted):
         """Make whole levels of moves, short of the goal's, until one has enough."""
         cdef Stack* stack = &seat.stack
-        cdef int64_t first, count, fields = self.search.fields
         cdef const uint32_t* level
         cdef int depth = 1
-        self.begin_level(stack.height)
-        self.add_tasks(stack)
+        self.make_room(stack.height)
+        self.search.unload(stack, self.tasks)
+        self.task_count = stack.height
         while 0 < self.task_count < wanted and depth < stack.threshold:
-            level, count, _held = self.tasks, self.task_count, self.task_memory
-            self.begin_level(3 * count)
+            level, _held = self.tasks, self.task_memory
+            self.make_room(3 * self.task_count)
+            seat.nodes += self.task_count
             with nogil:
-                first = 0
-                while first < count:
-                    self.load(stack, level + first * fields, min(count - first, FP_MOST_WIDTH))
-                    stack.taken, stack.height, first = stack.height, 0, first + stack.height
-                    self.search.backend.play_round(self.search.tables, &stack, 1, self.scratch)
-                    self.add_tasks(stack)
-            seat.nodes += count
+                self.task_count = self.search.make_level(
+                    stack, self.scratch, level, self.task_count, self.tasks)
             depth += 1
 
-    cdef begin_level(self, int64_t most_tasks):
-        self.task_memory, self.task_count = [], 0
+    cdef make_room(self, int64_t most_tasks):
+        self.task_memory = []
         self.tasks = <uint32_t*>allocate(
             self.task_memory, 4 * self.search.fields * most_tasks, False)
-
-    cdef void add_tasks(self, Stack* stack) noexcept nogil:
-        cdef int move, field, fields = self.search.fields
-        for move in range(stack.height):
-            for field in range(fields):
-                self.tasks[self.task_count * fields + field] = self.search.field(
-                    stack, move, field)[0]
-            self.task_count += 1
-
-    cdef void load(self, Stack* stack, const uint32_t* tasks, int count) noexcept nogil:
-        cdef int move, field, fields = self.search.fields
-        stack.height, stack.threshold, stack.found = count, self.iteration.threshold, False
-        for move in range(count):
-            for field in range(fields):
-                self.search.field(stack, move, field)[0] = tasks[move * fields + field]
 
     def work(self):
         cdef PatternKernel own = PatternKernel(self.token, self.budget, self.search)
@@ -109,8 +115,8 @@ cdef class ParallelKernel(PatternKernel):
 
     cdef int search_task(self, PatternKernel own, Seat* seat, int64_t task) noexcept nogil:
         cdef int64_t fields = self.search.fields
-        self.load(&seat.stack, self.tasks + (self.task_count - 1 - task) * fields, 1)
-        seat.phase = RUNNING
+        self.search.load(&seat.stack, self.tasks + (self.task_count - 1 - task) * fields, 1)
+        seat.phase, seat.stack.threshold = RUNNING, self.iteration.threshold
         while seat.phase == RUNNING:
             if own.is_poll_due(seat) and (self.token.reached(self.iteration.deadline)
                                           or atomic_load(&self.first_solved_task) < task):

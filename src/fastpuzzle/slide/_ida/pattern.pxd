@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from fastpuzzle._search.ida cimport MOST_SEATS, Iteration, Kernel
-from fastpuzzle.slide._ida.backends.round cimport Backend, Stack, Tables
+from fastpuzzle.slide._ida.backends.round cimport Backend, Cut, Stack, Tables
 from fastpuzzle.slide._pdb.heuristic cimport MOST_LOOKUPS, PARTITIONS, Heuristic, Placement
 from fastpuzzle.slide._pdb.index cimport MOST_PDB_CELLS
 
@@ -39,8 +39,15 @@ cdef class PatternSearch:
     cdef int fields  # of a move
     cdef int field_stride, move_stride  # on a stack, in words
     cdef list memory
+    cdef Cut cut
+    cdef object filter
 
     cdef install(self, const Backend* backend)
+    cdef void load(self, Stack* stack, const uint32_t* moves, int count) noexcept nogil
+    cdef void unload(self, Stack* stack, uint32_t* moves) noexcept nogil
+    cdef int64_t make_level(
+        self, Stack* stack, void* scratch, const uint32_t* moves, int64_t count, uint32_t* following
+    ) noexcept nogil
     cdef inline uint32_t* field(self, Stack* stack, int move, int field) noexcept nogil:
         return stack.words + move * self.move_stride + field * self.field_stride
 

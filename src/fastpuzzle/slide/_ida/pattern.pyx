@@ -6,6 +6,9 @@ first to reach the goal is the first in order. A node remembers only its first 3
 are found by searching on from there.
 """
 
+from functools import lru_cache
+from operator import attrgetter
+
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
@@ -16,9 +19,9 @@ from fastpuzzle.slide._ida.backends.round cimport (
     FP_CAPACITY, FP_COMBINATION, FP_CORRECTION_SHIFT, FP_COUNTDOWN_SHIFT, FP_COURSE, FP_DEPTH_SHIFT,
     FP_FIELDS, FP_GROUP_SHIFT, FP_IS_NARROW, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH,
     FP_MOVE_SHIFT, FP_PACKED_CELLS_SHIFT, FP_PATH, FP_PERMUTATION, FP_RECORD_WORDS, FP_ROOM,
-    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW,
+    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW, add_to_filter,
 )
-from fastpuzzle.slide._ida.round_tables cimport lay_out_tables
+from fastpuzzle.slide._ida.round_tables cimport join_indices, lay_out_tables
 from fastpuzzle.slide._pdb.heuristic cimport add_lookup, evaluate
 from fastpuzzle.slide._pdb.index cimport MOST_TILES, NARROW_CELLS
 from fastpuzzle.slide._rules cimport cell_step, legal_directions
@@ -40,9 +43,12 @@ cdef class PatternSearch:
 
     Each look-up is (its partition, its PatternIndex, its database, the group's goal cells, the
     database's cell for each of the board's). A backend must be installed before it is used.
+
+    With `origins`, it is one pass of one board's search from both ends, and needs a cut. Its second
+    partition then leads back to that board, where `origins` has the cell of the tile of each home.
     """
 
-    def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton):
+    def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton, origins=None):
         groups = len(lookups) // PARTITIONS
         if ([lookup[0] for lookup in lookups] != [0] * groups + [1] * groups
                 or not 2 <= groups <= FP_MOST_GROUPS):
@@ -50,17 +56,32 @@ cdef class PatternSearch:
         if FP_IS_NARROW(groups) and (rows * cols > NARROW_CELLS or lookups[0][4] != lookups[1][4]
                                      or lookups[2][4] != lookups[3][4]):
             raise ValueError("two groups must share one symmetry of at most 16 cells")
+        if FP_IS_NARROW(groups) and origins is not None:
+            raise ValueError("a search from both ends needs more than two groups")
         if automaton.nbytes // 2 >> FP_DEPTH_SHIFT:
             raise ValueError("the automaton is too large")
         self.rows, self.cols, self.memory = rows, cols, [lookups, automaton]
         self.heuristic = <Heuristic*>allocate(self.memory, sizeof(Heuristic))
         self.heuristic.cells, self.heuristic.goal_blank = rows * cols, goal_blank
-        for _, layout, table, homes, table_cells in lookups:
-            add_lookup(self.heuristic, layout, table, homes, table_cells)
+        for partition, layout, table, homes, table_cells in lookups:
+            targets = origins if partition and origins is not None else range(rows * cols)
+            add_lookup(self.heuristic, layout, table, homes, table_cells, targets)
         self.tables = <Tables*>allocate(self.memory, sizeof(Tables))
         self.tables.automaton = <uint32_t*>first_item(automaton)
         layouts = [lookup[1] for lookup in lookups]
-        lay_out_tables(self.tables, self.heuristic, cols, layouts, self.memory)
+        distinct = tuple(sorted(set(layouts), key=attrgetter("tiles")))
+        joined_index = _joined_index(distinct, FP_IS_NARROW(groups))
+        self.memory.append(joined_index)
+        lay_out_tables(self.tables, self.heuristic, cols, layouts, joined_index)
+        self.tables.cut = NULL if origins is None else &self.cut
+
+    def set_cut(self, int lead, uint32_t[:, ::1] filter, bint fills):
+        """See backends/cut.h. No kernel may be at work on the search."""
+        cdef Py_ssize_t rows = filter.shape[0]
+        if rows & (rows - 1) or not 0 < filter.shape[1] < 1 << 16 or not 0 < filter.size < 1 << 32:
+            raise ValueError("a filter's rows must be short, and a power of two in number")
+        self.cut = Cut(&filter[0, 0], rows - 1, filter.shape[1], lead, fills)
+        self.filter = filter
 
     cdef install(self, const Backend* backend):
         cdef void* own_tables = allocate(self.memory, backend.own_size)
@@ -71,6 +92,39 @@ cdef class PatternSearch:
         self.field_stride = FP_CAPACITY if backend.has_lanes else 1
         self.move_stride = 1 if backend.has_lanes else FP_RECORD_WORDS(self.tables.groups)
 
+    cdef void load(self, Stack* stack, const uint32_t* moves, int count) noexcept nogil:
+        """Off a stack, a move's fields lie together, and the first move in order is still last."""
+        cdef int move, field
+        stack.height, stack.found = count, False
+        for move in range(count):
+            for field in range(self.fields):
+                self.field(stack, move, field)[0] = moves[move * self.fields + field]
+
+    cdef void unload(self, Stack* stack, uint32_t* moves) noexcept nogil:
+        cdef int move, field
+        for move in range(stack.height):
+            for field in range(self.fields):
+                moves[move * self.fields + field] = self.field(stack, move, field)[0]
+
+    cdef int64_t make_level(
+        self, Stack* stack, void* scratch, const uint32_t* moves, int64_t count, uint32_t* following
+    ) noexcept nogil:
+        """Make these moves, and list those that may follow: at most three times as many."""
+        cdef int64_t made = 0, listed = 0
+        while made < count:
+            self.load(stack, moves + made * self.fields, min(count - made, FP_MOST_WIDTH))
+            stack.taken, stack.height, made = stack.height, 0, made + stack.height
+            self.backend.play_round(self.tables, &stack, 1, scratch)
+            self.unload(stack, following + listed * self.fields)
+            listed += stack.height
+        return listed
+
+
+@lru_cache(maxsize=4)
+def _joined_index(layouts, is_narrow):
+    """A hard board tries many searches, which differ only in their databases."""
+    return join_indices(layouts, is_narrow)
+
 
 cdef class PatternKernel(Kernel):
     """Its states are homes. It looks at its budget only between iterations."""
@@ -78,6 +132,8 @@ cdef class PatternKernel(Kernel):
     def __cinit__(self, token, budget, PatternSearch search not None, *_more):
         if search.backend == NULL:
             raise ValueError("the search has no backend")
+        if search.tables.cut != NULL and search.filter is None:
+            raise ValueError("the search has no cut")
         self.search, self.memory, self.seats = search, [], search.backend.stacks
         self.scratch = allocate(self.memory, search.backend.scratch_size, False)
 
@@ -86,7 +142,7 @@ cdef class PatternKernel(Kernel):
         self.prepare(seat)
         seat.phase, seat.known_moves, seat.earlier_nodes = IDLE, 0, 0
         memcpy(seat.root.homes, state, self.search.heuristic.cells * sizeof(uint16_t))
-        return evaluate_root(self.search.heuristic, &seat.root)
+        return evaluate_root(self.search, &seat.root)
 
     cdef int prepare(self, Seat* seat) except -1 nogil:
         cdef size_t size = 4 * FP_CAPACITY * FP_RECORD_WORDS(self.search.tables.groups)
@@ -117,7 +173,9 @@ cdef class PatternKernel(Kernel):
 
     cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
         """Returns PAUSED, or HALTED for a threshold that no search could finish anyway."""
-        cdef int lowest = min(seat.root.sums[0], seat.root.sums[1])
+        cdef int lowest = seat.root.sums[0]
+        if self.search.tables.cut == NULL:
+            lowest = min(lowest, seat.root.sums[1])
         if (iteration.threshold >> (32 - FP_DEPTH_SHIFT)
                 or (iteration.threshold - lowest) // 2 > MOST_SLACK):
             return HALTED
@@ -129,7 +187,14 @@ cdef class PatternKernel(Kernel):
         cdef uint32_t fields[MOST_FIELDS]
         cdef int move, field
         cdef int legal = legal_directions(self.search.rows, self.search.cols, seat.root.blank)
-        pack_root(self.search.tables, self.search.is_packed, &seat.root, threshold, fields)
+        cdef const Tables* tables = self.search.tables
+        cdef int slacks[PARTITIONS]
+        slacks[0] = (threshold - seat.root.sums[0]) // 2
+        slacks[1] = ((seat.known_moves if tables.cut else threshold) - seat.root.sums[1]) // 2
+        pack_root(tables, self.search.is_packed, &seat.root, slacks, fields)
+        if tables.cut and tables.cut.fills:
+            add_to_filter(
+                tables.cut, fields + FP_SIDES + FP_SIDE_FIELDS(tables.groups, False), tables.groups)
         seat.phase, seat.stack.threshold = RUNNING, threshold
         seat.stack.height = seat.stack.found = 0
         for move in range(3, -1, -1):
@@ -182,7 +247,7 @@ cdef class PatternKernel(Kernel):
         seat.known_moves += count
         if seat.known_moves == iteration.threshold:
             return FOUND
-        evaluate_root(self.search.heuristic, root)
+        evaluate_root(self.search, root)
         self.plant(seat, iteration.threshold - seat.known_moves)
         return PAUSED
 
@@ -203,7 +268,8 @@ cdef inline void take_moves(Seat* seat) noexcept nogil:
     seat.nodes += stack.taken
 
 
-cdef int evaluate_root(const Heuristic* heuristic, Root* root) except -1 nogil:
+cdef int evaluate_root(PatternSearch search, Root* root) except -1 nogil:
+    cdef const Heuristic* heuristic = search.heuristic
     cdef int number
     root.blank = root.sums[0] = root.sums[1] = 0
     while root.homes[root.blank] != heuristic.goal_blank:
@@ -213,11 +279,11 @@ cdef int evaluate_root(const Heuristic* heuristic, Root* root) except -1 nogil:
             raise RuntimeError("a pattern database in memory is damaged")
     for number in range(heuristic.lookup_count):
         root.sums[PARTITIONS * number // heuristic.lookup_count] += root.placed[number].distance
-    return max(root.sums[0], root.sums[1])
+    return root.sums[0] if search.tables.cut else max(root.sums[0], root.sums[1])
 
 
 cdef void pack_root(
-    const Tables* tables, bint is_packed, const Root* root, int threshold, uint32_t* fields
+    const Tables* tables, bint is_packed, const Root* root, const int* slacks, uint32_t* fields
 ) noexcept nogil:
     cdef const Placement* placed
     cdef uint32_t* side
@@ -227,7 +293,7 @@ cdef void pack_root(
     for partition in range(PARTITIONS):
         side = fields + FP_SIDES + partition * FP_SIDE_FIELDS(groups, is_packed)
         placed = &root.placed[partition * groups]
-        side[FP_VIEW] = <uint32_t>((threshold - root.sums[partition]) // 2) << FP_SLACK_SHIFT
+        side[FP_VIEW] = <uint32_t>slacks[partition] << FP_SLACK_SHIFT
         if is_packed:
             side[FP_VIEW] |= placed.combination << FP_PACKED_CELLS_SHIFT | placed.blank
         else:

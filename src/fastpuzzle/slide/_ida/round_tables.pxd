@@ -2,15 +2,15 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastpuzzle._native.memory cimport allocate
-from fastpuzzle.slide._ida.backends.round cimport FP_BLOCK_SHIFT, FP_CELL_BITS, FP_IS_NARROW, Tables
+from fastpuzzle._native.memory cimport first_item
+from fastpuzzle.slide._ida.backends.round cimport FP_BLOCK_SHIFT, FP_CELL_BITS, Tables
 from fastpuzzle.slide._pdb.heuristic cimport PARTITIONS, Heuristic, Lookup
 from fastpuzzle.slide._pdb.index cimport MOST_TILES, Index, PatternIndex, blocks_of, region_place
 from fastpuzzle.slide._rules cimport cell_step, legal_directions
 
 
 cdef inline lay_out_tables(
-    Tables* tables, const Heuristic* heuristic, int cols, list layouts, list memory
+    Tables* tables, const Heuristic* heuristic, int cols, list layouts, tuple joined_index
 ):
     """A number that no group has stands for the first, so that any number is safe to look up."""
     cdef const Lookup* lookup
@@ -20,7 +20,9 @@ cdef inline lay_out_tables(
         for cell in range(heuristic.cells):
             tables.views[number // tables.groups][cell] |= (
                 heuristic.lookups[number].table_cell[cell] << number % tables.groups * FP_CELL_BITS)
-    first_ranks = join_indices(tables, layouts, memory)
+    ranks, blocks, first_ranks = joined_index
+    tables.ranks, tables.blocks = <uint32_t*>first_item(ranks), <uint32_t*>first_item(blocks)
+    tables.low_cells = heuristic.lookups[0].index.low_cells
     for slot in range(16):
         partition, group = slot & 1, slot >> 1 & 3
         number = partition * tables.groups + group if group < tables.groups else 0
@@ -52,35 +54,36 @@ cdef inline void lay_out_moves(
             tables.legal[slot] |= <uint32_t>legal_directions(rows, cols, cell) << table_cell % 8 * 4
 
 
-cdef inline dict join_indices(Tables* tables, list layouts, list memory):
-    """Copy them to where one small number can reach any. Returns where each one's ranks begin."""
+cdef inline tuple join_indices(tuple layouts, bint is_narrow):
+    """Copy them to where one small number can reach any.
+
+    Returns the ranks, the blocks, and where each layout's ranks begin.
+    """
+    import numpy
     cdef PatternIndex layout = layouts[0]
     cdef const Index* index = &layout.index
     cdef uint32_t half, halves = index.low_mask + 1, first_rank = 0, first_word = 0
-    cdef bint is_narrow = FP_IS_NARROW(tables.groups)
-    cdef int words = 4 if is_narrow else (tables.cells + 3) // 4
-    cdef dict first_ranks = dict.fromkeys(layouts)
-    places = 1 << tables.cells if is_narrow else sum([len(x.combinations) for x in first_ranks])
-    cdef uint32_t* ranks = <uint32_t*>allocate(memory, 4 * 2 * halves * len(first_ranks))
-    cdef uint32_t* blocks = <uint32_t*>allocate(memory, 4 * words * places)
-    tables.ranks, tables.blocks, tables.low_cells = ranks, blocks, index.low_cells
-    for layout in list(first_ranks):
+    cdef int cells = layout.rows * layout.cols, words = 4 if is_narrow else (cells + 3) // 4
+    places = 1 << cells if is_narrow else sum([len(each.combinations) for each in layouts])
+    cdef uint32_t[::1] ranks = numpy.zeros(2 * halves * len(layouts), numpy.uint32)
+    cdef uint32_t[::1] blocks = numpy.zeros(words * places, numpy.uint32)
+    first_ranks = {}
+    for layout in layouts:
         index, first_ranks[layout] = &layout.index, first_rank
         if layout.block_count >> (32 - FP_BLOCK_SHIFT):
             raise ValueError("the table is too large to index")
         for half in range(halves):
             ranks[first_rank + half] = first_word + words * index.low_rank[half] // index.parts
             ranks[first_rank + halves + half] = words * index.high_rank[half] // index.parts
-        copy_blocks(tables, index, layout.combinations, words, blocks + first_word)
+        copy_blocks(layout, is_narrow, words, &blocks[first_word])
         first_rank += 2 * halves
         first_word += 0 if is_narrow else words * len(layout.combinations)
-    return first_ranks
+    return ranks.base, blocks.base, first_ranks
 
 
-cdef inline void copy_blocks(
-    const Tables* tables, const Index* index, const uint32_t[::1] combinations, size_t words,
-    uint32_t* blocks,
-) noexcept:
+cdef inline copy_blocks(PatternIndex layout, bint is_narrow, size_t words, uint32_t* blocks):
+    cdef const Index* index = &layout.index
+    cdef const uint32_t[::1] combinations = layout.combinations
     cdef const uint64_t* source
     cdef size_t rank, place
     cdef Py_ssize_t number
@@ -88,9 +91,9 @@ cdef inline void copy_blocks(
     for number in range(combinations.shape[0]):
         source = blocks_of(index, combinations[number])
         rank = (source - index.blocks) // index.parts
-        if FP_IS_NARROW(tables.groups):
+        if is_narrow:
             rank = combinations[number]
-        for cell in range(tables.cells):
+        for cell in range(layout.rows * layout.cols):
             place = region_place(index, cell)
             blocks[rank * words + cell // 4] |= (
                 source[0] >> 3 * index.part_cells << FP_BLOCK_SHIFT

@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from fastpuzzle._model import UInt32
 from fastpuzzle._model.errors import MORE_TIME, NO_PROOF
 from fastpuzzle._model.options import Limits
@@ -35,6 +33,8 @@ SMALL_TABLES = 10 << 20  # bytes, which take under a second to build
 
 _FREE_NODES = 300_000  # before the disk is even looked at
 _HARD_NODES = 150_000  # past this, a board's iterations are worth sharing among threads
+_PLANNED_NODES = 400_000  # and past this, worth planning
+_FEWEST_PLANNED_CELLS = 17
 _NODES_PER_NEEDLESS_BYTE = 4
 _TIERS_BYTES = 1 << 20
 _ADVICE = f"{MORE_TIME}, or {NO_PROOF}"
@@ -69,7 +69,7 @@ class Tiers:
         """For the driver, until they have taken `most_nodes`. Each lasts until a climb is due."""
         nodes = 0
         while nodes < most_nodes:
-            kernel = self._kernel(min(self._budget(limits, pool), most_nodes), pool)
+            kernel = self._kernel(min(self._budget(limits, pool), most_nodes), limits, pool)
             try:
                 yield kernel
             finally:
@@ -96,31 +96,31 @@ class Tiers:
         self, tier: int, pool: ThreadPool, may_build: bool = True
     ) -> "tuple[PatternSearch, int] | None":
         """The search with this set of databases, and their bytes; None if one is not to be had."""
-        from fastpuzzle.slide._ida import backends
-        from fastpuzzle.slide._ida.pattern import PatternSearch
-        from fastpuzzle.slide._pdb.store import index_of, obtain
+        from fastpuzzle.slide._ida.searches import assemble_search
+        from fastpuzzle.slide._pdb.store import obtain
 
         tables = {}
         for recipe in self._recipes[tier]:
             if (table := obtain(recipe, pool, may_build, insist=tier == 0)) is None:
                 return None
             tables[recipe.name] = table
-        lookups = [
-            (partition, index_of(pattern), tables[pattern.name], homes, table_cells)
-            for partition, homes, pattern, table_cells in self._lookups[tier]
-        ]
         automaton = tables[self._recipes[tier][-1].name]
-        search = PatternSearch(*self.shape, self.goal_blank, lookups, automaton)
-        backends.install(backends.quickest(), search)
+        lookups = self._lookups[tier]
+        search = assemble_search(self.shape, self.goal_blank, lookups, tables, automaton)
         return search, sum(table.nbytes for table in tables.values())
 
-    def _kernel(self, budget: int, pool: ThreadPool) -> ida.Kernel:
+    def _kernel(self, budget: int, limits: Limits, pool: ThreadPool) -> ida.Kernel:
         if (search := self.search) is None:
             return manhattan_kernel(self.shape, self.goal_blank, pool.token, budget)
         from fastpuzzle.slide._ida.parallel import ParallelKernel
 
         hard_nodes = _HARD_NODES if pool.threads > 1 else ida.UNLIMITED
-        return ParallelKernel(pool.token, budget, search, pool, hard_nodes)
+        if self.shape[0] * self.shape[1] < _FEWEST_PLANNED_CELLS:
+            return ParallelKernel(pool.token, budget, search, pool, hard_nodes)
+        from fastpuzzle.slide._hard.planner import Planner
+
+        planner = Planner(self.shape, self.goal_blank, limits, pool)
+        return ParallelKernel(pool.token, budget, search, pool, hard_nodes, planner, _PLANNED_NODES)
 
     def _budget(self, limits: Limits, pool: ThreadPool) -> int:
         """Climb if that is due, and say after how many nodes to ask again."""
@@ -182,16 +182,12 @@ def _key(shape: Shape, goal_blank: int) -> tuple[Shape, int, str | None]:
 
 def _automaton_recipe(shape: Shape, databases: "list[Recipe]") -> "Recipe":
     """Longer strings take long to examine and crowd the cache, so they pay only in hard work."""
-    from fastpuzzle.slide._pdb.store import Recipe
+    from fastpuzzle.slide._ida.searches import automaton_recipe
 
     longest = 10
     if max(database.rough_size for database in databases) > 8 << 20:
         longest = 13 if shape[0] * shape[1] <= 16 else 14
-    return Recipe(
-        f"moves-{shape[0]}x{shape[1]}-{longest}",
-        1,
-        lambda pool: build_pruning_automaton(*shape, longest, pool.token).ravel().view(np.uint8),
-    )
+    return automaton_recipe(shape, longest)
 
 
 @cache

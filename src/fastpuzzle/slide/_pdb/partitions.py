@@ -1,6 +1,6 @@
 """Which groups of tiles get a pattern database, and which databases are one by symmetry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -103,7 +103,7 @@ def _pinwheels(goal_blank: int) -> list[Partition]:
 def lookups_for(shape: Shape, goal_blank: int, partitions: Sequence[Partition]) -> list[Lookup]:
     lookups = []
     for number, partition in enumerate(partitions):
-        images = [list(_images(shape, goal_blank, homes)) for homes in partition]
+        images = [_images(shape, goal_blank, homes) for homes in partition]
         # Vector backends keep one board for both groups of a partition, so they turn together.
         together = min(zip(*images, strict=True), key=lambda turn: [pattern for pattern, _ in turn])
         chosen = together if len(partition) == 2 else map(min, images)
@@ -113,10 +113,14 @@ def lookups_for(shape: Shape, goal_blank: int, partitions: Sequence[Partition]) 
     return lookups
 
 
-def _images(shape: Shape, goal_blank: int, homes: Cells) -> Iterator[tuple[Pattern, Cells]]:
+@cache
+def _images(shape: Shape, goal_blank: int, homes: Cells) -> list[tuple[Pattern, Cells]]:
     region = [goal_blank]
     for cell in region:
         region += [n for n in neighbour_cells(shape, cell).values() if n not in (*region, *homes)]
+    images = []
     for image in symmetries(shape):
         cells = tuple(sorted(image[cell] for cell in homes))
-        yield Pattern(max(shape), min(shape), cells, min(image[cell] for cell in region)), image
+        blank = min(image[cell] for cell in region)
+        images.append((Pattern(max(shape), min(shape), cells, blank), image))
+    return images

@@ -1,0 +1,1 @@
+"""Hard boards: each iteration is searched in the way that samples say is cheapest."""

@@ -1,0 +1,151 @@
+"""What becomes of a hard board's iteration, once its kernel has handed it over.
+
+A beam finds a short solution, whose length shows which iteration is likely the last. Those before
+it must only prove that nothing is there, which may be done from either end. The last is not run at
+all if any shortest solution will do. Else it runs forwards, for the first in dictionary order.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from fastpuzzle._model.options import HIGHEST_EFFORT, Limits
+from fastpuzzle._runtime.cancel import now
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle.slide._hard.choice import cheapest_plans, most_partitions
+from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, GROWTH, Draw, Iteration
+from fastpuzzle.slide._hard.plans import OneEnd, Plan
+from fastpuzzle.slide._hard.shelf import shelf_for
+from fastpuzzle.slide._ida.pattern import PatternSearch
+from fastpuzzle.slide._rules import Shape
+from fastpuzzle.slide._suboptimal.instance import Instance
+from fastpuzzle.slide._suboptimal.solve import solve_without_proof
+
+_FEWEST_NODES = 2_000_000  # that an iteration must promise
+_FIRST_DRAW = Draw(width=32, seed=0)
+_SHARE_OF_LAST = 0.3  # of an iteration with a solution: what is searched before the first is found
+_SAMPLES = 7  # nodes, times the iteration's to the power 2/3: a finer choice saves less and less
+_BEAM_SHARE = 0.02  # of an iteration's nodes, for the nodes of one beam; they cost five times more
+_BEAM_GROWTH = 2.5  # from one effort to the next
+
+
+class Verdict(NamedTuple):
+    """Neither moves nor exhaustion leaves the iteration to the kernel, if there is still time."""
+
+    codes: bytes | None
+    is_exhausted: bool
+    nodes: int
+    free_seconds: float  # spent on getting tables
+
+
+class Planner:
+    """For one kernel, whose hard boards come one after another."""
+
+    def __init__(self, shape: Shape, goal_blank: int, limits: Limits, pool: ThreadPool) -> None:
+        self._shape, self._goal_blank, self._limits, self._pool = shape, goal_blank, limits, pool
+        self._homes: list[int] = []
+        self._beam = _Beam()
+        self._free_seconds = 0.0
+
+    def iterate(
+        self,
+        usual: PatternSearch,
+        homes: list[int],
+        threshold: int,
+        earlier_nodes: int,
+        deadline: float,
+    ) -> Verdict:
+        """`usual` is the kernel's own search. No solution is shorter than the threshold."""
+        if homes != self._homes:
+            self._homes, self._beam = homes, _Beam()
+        instance = Instance(np.array(homes, np.uint16), self._shape, self._goal_blank)
+        iteration = Iteration(instance, threshold, self._pool, deadline)
+        codes, is_settled, self._free_seconds = None, False, 0
+        try:
+            usual_nodes = float(OneEnd(FORWARDS, usual).sample(iteration, _FIRST_DRAW))
+            if usual_nodes >= _FEWEST_NODES:
+                expected = min(usual_nodes, GROWTH * earlier_nodes)
+                codes, is_settled = self._settle(iteration, usual, expected), True
+        except (TimeoutError, MemoryError):
+            pass
+        is_exhausted = is_settled and codes is None
+        return Verdict(codes, is_exhausted, sum(iteration.costs), self._free_seconds)
+
+    def _settle(self, iteration: Iteration, usual: PatternSearch, expected: float) -> bytes | None:
+        any_tie = self._limits.ties == "any"
+        codes = self._beam.solve(iteration, _BEAM_SHARE * expected * (1 if any_tie else 0.25))
+        if codes is None:
+            plan, codes = self._search(iteration, usual, expected, {FORWARDS: 1, BACKWARDS: 1})
+            if codes is None or plan.direction == FORWARDS:
+                return codes
+        if any_tie:
+            return codes
+        share = _SHARE_OF_LAST
+        return self._search(iteration, usual, share * expected, {FORWARDS: share})[1]
+
+    def _search(
+        self,
+        iteration: Iteration,
+        usual: PatternSearch,
+        expected: float,
+        shares: Mapping[int, float],
+    ) -> tuple[Plan, bytes | None]:
+        """By the cheapest plan for which there is memory."""
+        plans = self._plans(iteration, usual, expected, shares)
+        plans.sort(key=lambda plan: plan.cost)
+        while True:
+            try:
+                return plans[0], plans[0].run(iteration)
+            except MemoryError:
+                if len(plans) == 1:
+                    raise
+                del plans[0]
+
+    def _plans(
+        self,
+        iteration: Iteration,
+        usual: PatternSearch,
+        expected: float,
+        shares: Mapping[int, float],
+    ) -> list[Plan]:
+        sampled_nodes = _SAMPLES * expected ** (2 / 3)
+        directions = [FORWARDS, BACKWARDS] if len(shares) == 2 or expected > 2e8 else [FORWARDS]
+        most, begun = most_partitions(sampled_nodes) // len(directions), now()
+        partitions = {
+            direction: shelf_for(self._shape).partitions(
+                iteration.instances[direction].goal_blank,
+                most,
+                expected / len(directions),
+                self._limits.most_built,
+                self._pool,
+            )
+            for direction in directions
+        }
+        self._free_seconds += (seconds := now() - begun)
+        iteration.deadline += seconds
+        candidate = OneEnd(FORWARDS, usual)
+        draw = Draw(max(32, int(sampled_nodes / 20000)), 1)
+        plans = cheapest_plans(iteration, partitions, shares, sampled_nodes)
+        return [*plans, candidate.plan(candidate.sample(iteration, draw), shares)]
+
+
+class _Beam:
+    """One board's searches without proof, each with more effort than the last."""
+
+    def __init__(self) -> None:
+        self._shortest: bytes | None = None
+        self._effort, self._next_nodes = 1, 0.0
+
+    def solve(self, iteration: Iteration, most_nodes: float) -> bytes | None:
+        """A solution within the threshold, if one is found by beams of up to so many nodes."""
+        while self._shortest is None or len(self._shortest) > iteration.threshold:
+            if self._next_nodes > most_nodes or self._effort > HIGHEST_EFFORT:
+                return None
+            codes, nodes = solve_without_proof(
+                iteration.instances[FORWARDS], self._effort, iteration.pool, iteration.deadline
+            )
+            iteration.costs.append(nodes)
+            self._shortest = min(self._shortest or codes, codes, key=len)
+            self._effort, self._next_nodes = self._effort + 1, _BEAM_GROWTH * nodes
+        return self._shortest
