@@ -20,6 +20,8 @@ _figures: list[Figure] = []
 def pytest_addoption(parser):
     about = "A Python that has the first release of fastpuzzle, to time in turns with this one."
     parser.addoption("--release", metavar="PYTHON", help=about)
+    about = "Also prove Korf and Felner's 5x5 boards, which takes about two hours."
+    parser.addoption("--hours", action="store_true", help=about)
     about = "Replace the table in this page, and the plot beside it."
     parser.addoption("--write-table", metavar="FILE", help=about)
 
@@ -48,6 +50,12 @@ def timed(benchmark):
 @pytest.fixture(scope="session")
 def release(request):
     return request.config.getoption("--release")
+
+
+@pytest.fixture
+def hours(request):
+    if not request.config.getoption("--hours"):
+        pytest.skip("needs --hours")
 
 
 @pytest.fixture(scope="session")

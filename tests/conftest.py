@@ -34,6 +34,12 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
+@pytest.fixture
+def short_automaton(monkeypatch):
+    """For plans. Theirs takes longer to build than small boards take to solve."""
+    monkeypatch.setattr("fastpuzzle.slide._hard.shelf._LONGEST_PRUNED", 10)
+
+
 @pytest.fixture(params=BACKENDS)
 def backend(request):
     return request.param

@@ -12,10 +12,14 @@ from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._hard.iteration import Iteration
+from fastpuzzle.slide._hard.plans import BothEnds
+from fastpuzzle.slide._hard.shelf import Shelf
 from fastpuzzle.slide._ida import backends
 from fastpuzzle.slide._ida.parallel import ParallelKernel
 from fastpuzzle.slide._ida.pattern import PatternKernel
 from fastpuzzle.slide._ida.tiers import Tiers, manhattan_kernel
+from fastpuzzle.slide._suboptimal.instance import Instance
 
 
 def homes_of(boards, goal):
@@ -24,15 +28,34 @@ def homes_of(boards, goal):
     return relabel_all(np.array(boards, np.uint16).reshape(len(boards), -1), goals, len(goal[0]))[0]
 
 
-def pattern_search(shape, goal_blank, backend=None, tier=-1):
-    """With this backend, or else a skip that names it."""
-    if backend and not backends.runs_here(backend):
+def on_backend(backend, search):
+    """Or else a skip that names it."""
+    if not backends.runs_here(backend):
         pytest.skip(f"this CPU cannot run the {backend} backend")
+    backends.install(backend, search)
+    return search
+
+
+def pattern_search(shape, goal_blank, backend=None, tier=-1):
     with ThreadPool(2) as pool:
         search, _ = Tiers(shape, goal_blank).pattern_search(tier, pool)
-    if backend:
-        backends.install(backend, search)
-    return search
+    return on_backend(backend, search) if backend else search
+
+
+def iteration_of(homes, shape, goal_blank, threshold, pool):
+    """With the catalogue's first few partitions for each direction."""
+    iteration = Iteration(Instance(homes, shape, goal_blank), threshold, pool)
+    return iteration, *(
+        Shelf(shape).partitions(instance.goal_blank, 3, math.inf, math.inf, pool)
+        for instance in iteration.instances
+    )
+
+
+def both_ends(iteration, forwards, backwards, backend):
+    candidate = BothEnds.of(iteration, forwards, backwards)
+    for search in candidate.searches:
+        on_backend(backend, search)
+    return candidate
 
 
 def run_kernel(kernel, homes):

@@ -75,22 +75,31 @@ def reserve(size: int) -> Reservation | None:
 
 
 def reserve_pages(size: int) -> mmap.mmap | None:
-    """Zeroed memory that counts against the budget, or None if there is none to be had.
-
-    It goes straight back to the system. A heap would keep freed blocks, one set for each thread.
-    """
+    """As `system_pages`, but they count against the budget. None if there are none to be had."""
     if not (_room := reserve(size)):
         return None
+    try:
+        pages = system_pages(size)
+    except MemoryError:
+        return None
+    charge(pages, size)
+    return pages
+
+
+def system_pages(size: int) -> mmap.mmap:
+    """Zeroed memory that goes straight back to the system.
+
+    A heap would keep freed blocks, one set for each thread.
+    """
     try:
         if sys.platform == "win32":
             pages = mmap.mmap(-1, size)
         else:
             pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
     except OSError:
-        return None
+        raise MemoryError from None
     with suppress(AttributeError, OSError):
         pages.madvise(mmap.MADV_HUGEPAGE)
-    charge(pages, size)
     return pages
 
 

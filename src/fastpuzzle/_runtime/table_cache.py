@@ -18,6 +18,7 @@ import numpy as np
 
 from fastpuzzle._model import UInt8
 from fastpuzzle._runtime.cancel import now
+from fastpuzzle._runtime.memory import system_pages
 from fastpuzzle._runtime.threads import WAIT_SLICE, ThreadPool
 
 if TYPE_CHECKING:
@@ -85,14 +86,14 @@ def load(name: str, pinned: int | None) -> UInt8 | None:
             if size <= 0:
                 return None
             if size <= _LARGEST_COPIED:
-                content = np.fromfile(file, np.uint8)
+                file.readinto(pages := system_pages(size + _TRAILER.size))
             else:
-                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 with suppress(AttributeError, OSError):
-                    mapped.madvise(mmap.MADV_HUGEPAGE)
-                content = np.frombuffer(mapped, np.uint8)
+                    pages.madvise(mmap.MADV_HUGEPAGE)
     except OSError:
         return None
+    content = np.frombuffer(pages, np.uint8)
     table = content[:size]
     digest = checksum(table)
     is_sound = content[size:].tobytes() == _trailer(path, size, digest)

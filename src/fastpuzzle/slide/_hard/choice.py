@@ -7,8 +7,7 @@ first, and the best of them then in pairs. Seeds are fixed, so the choice depend
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import combinations, product
 
 from fastpuzzle._model import Float64
@@ -17,14 +16,17 @@ from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, Draw, Iteratio
 from fastpuzzle.slide._hard.plans import BothEnds, Candidate, OneEnd, Plan
 from fastpuzzle.slide._hard.shelf import Partition
 
+FEWEST_NODES_FOR_BOTH_ENDS = 200_000_000  # below this, they do not repay their samples
+
 _NARROWEST = 6
 _CULL = 3  # one in so many goes on to the next round
+_PARTNERS, _OPPONENTS = 24, 3  # the best partitions that may be in pairs, from one end and both
 _NODES_PER_WIDTH = 400  # roughly, in a sample from one end
 _BOTH_ENDS_SAMPLES = 4  # as many as cost what one from both ends does
-_FEWEST_NODES_FOR_BOTH_ENDS = 100_000_000  # below this, they do not repay their samples
 
-# Of the nodes for samples: for partitions alone, for pairs from one end, and for those from both.
-_ALONE, _PAIRED, _OPPOSED = 0.45, 0.35, 0.2
+# Of the nodes for samples: for partitions alone, for pairs from one end and from both, and for the
+# kernel's own search.
+_ALONE, _PAIRED, _OPPOSED, _USUAL = 0.4, 0.25, 0.3, 0.05
 
 
 def most_partitions(sampled_nodes: float) -> int:
@@ -37,8 +39,12 @@ def cheapest_plans(
     partitions: Mapping[int, Sequence[Partition]],
     shares: Mapping[int, float],
     sampled_nodes: float,
+    usual: Candidate,
 ) -> list[Plan]:
-    """The best of each kind. `partitions` are by direction, and `shares` as for Candidate.plan."""
+    """The `usual` one and the best of each kind, the cheapest first.
+
+    `partitions` are by direction, and `shares` as for Candidate.plan.
+    """
     count = sum(map(len, partitions.values()))
     ranked = {
         direction: _rank(iteration, direction, own, _ALONE * sampled_nodes * len(own) / count)
@@ -51,17 +57,19 @@ def cheapest_plans(
         for place, pair in enumerate(_pairs(ranked[direction]))
     ]
     pairs.sort(key=lambda entry: entry[:2])
-    del pairs[2 + int(math.sqrt(most_partitions(sampled_nodes)) * 2) :]
+    del pairs[2 + math.isqrt(4 * most_partitions(sampled_nodes)) :]
     candidates: list[Candidate] = [
         OneEnd(direction, iteration.search_with(direction, *pair)) for _, direction, pair in pairs
     ]
-    plans = [e.plan for e in _race(iteration, candidates, shares, _PAIRED * sampled_nodes)[:1]]
-    if len(ranked) == 2 and all(plan.cost >= _FEWEST_NODES_FOR_BOTH_ENDS for plan in plans):
-        opposed = product(ranked[FORWARDS][:3], ranked[BACKWARDS][:3])
+    winners = _race(iteration, candidates, shares, _PAIRED * sampled_nodes)[:1]
+    winners += _race(iteration, [usual], shares, _USUAL * sampled_nodes)
+    plans = [winner.plan for winner in winners]
+    if len(ranked) == 2 and all(plan.cost >= FEWEST_NODES_FOR_BOTH_ENDS for plan in plans):
+        opposed = product(ranked[FORWARDS][:_OPPONENTS], ranked[BACKWARDS][:_OPPONENTS])
         candidates = [BothEnds.of(iteration, *pair) for pair in opposed]
         budget = _OPPOSED * sampled_nodes / _BOTH_ENDS_SAMPLES
         plans.append(_race(iteration, candidates, shares, budget)[0].plan)
-    return plans
+    return sorted(plans, key=lambda plan: plan.cost)
 
 
 def _rank(
@@ -79,7 +87,7 @@ def _pairs(ranked: list[Partition]) -> list[tuple[Partition, Partition]]:
         first, second = ({lookup.homes for lookup in ranked[place].lookups} for place in places)
         return (1 + places[0]) * (1 + places[1]) * 2.0 ** len(first & second)
 
-    likely = sorted(combinations(range(min(len(ranked), 24)), 2), key=doubt)
+    likely = sorted(combinations(range(min(len(ranked), _PARTNERS)), 2), key=doubt)
     return [(ranked[first], ranked[second]) for first, second in likely]
 
 
@@ -90,15 +98,12 @@ class _Entrant:
     shares: Mapping[int, float]
     total: Float64 | float = 0  # of its estimates, each times its width
     width: int = 0
+    plan: Plan = field(init=False)  # by the mean of its samples so far
 
     def sample(self, iteration: Iteration, draw: Draw) -> None:
-        self.total = self.total + draw.width * self.candidate.sample(iteration, draw)
+        self.total = total = self.total + draw.width * self.candidate.sample(iteration, draw)
         self.width += draw.width
-        vars(self).pop("plan", None)
-
-    @cached_property
-    def plan(self) -> Plan:
-        return self.candidate.plan(self.total / self.width, self.shares)
+        self.plan = self.candidate.plan(total / self.width, self.shares)
 
 
 def _race(

@@ -1,7 +1,7 @@
 """One iteration of one hard board, which may be sampled and searched from either end."""
 
 import math
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from fastpuzzle._model import Float64
 from fastpuzzle._runtime.cancel import now
@@ -9,14 +9,14 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._hard.sample import sample
 from fastpuzzle.slide._hard.shelf import Partition
-from fastpuzzle.slide._ida.parallel import ParallelKernel
+from fastpuzzle.slide._ida.parallel import GROWTH, ParallelKernel
 from fastpuzzle.slide._ida.pattern import PatternSearch
 from fastpuzzle.slide._ida.searches import assemble_search
 from fastpuzzle.slide._rules import undone
 from fastpuzzle.slide._suboptimal.instance import Instance
 
-FORWARDS, BACKWARDS = 0, 1
-GROWTH = 5  # an iteration has about so many times the nodes of all before it
+FORWARDS: Final = 0
+BACKWARDS: Final = 1
 
 
 class Draw(NamedTuple):

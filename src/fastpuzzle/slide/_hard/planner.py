@@ -6,6 +6,7 @@ all if any shortest solution will do. Else it runs forwards, for the first in di
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,15 @@ import numpy as np
 from fastpuzzle._model.options import HIGHEST_EFFORT, Limits
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle.slide._hard.choice import cheapest_plans, most_partitions
-from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, GROWTH, Draw, Iteration
+from fastpuzzle.slide._hard.choice import (
+    FEWEST_NODES_FOR_BOTH_ENDS,
+    cheapest_plans,
+    most_partitions,
+)
+from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, Draw, Iteration
 from fastpuzzle.slide._hard.plans import OneEnd, Plan
 from fastpuzzle.slide._hard.shelf import shelf_for
+from fastpuzzle.slide._ida.parallel import GROWTH
 from fastpuzzle.slide._ida.pattern import PatternSearch
 from fastpuzzle.slide._rules import Shape
 from fastpuzzle.slide._suboptimal.instance import Instance
@@ -25,8 +31,10 @@ from fastpuzzle.slide._suboptimal.solve import solve_without_proof
 _FEWEST_NODES = 2_000_000  # that an iteration must promise
 _FIRST_DRAW = Draw(width=32, seed=0)
 _SHARE_OF_LAST = 0.3  # of an iteration with a solution: what is searched before the first is found
-_SAMPLES = 7  # nodes, times the iteration's to the power 2/3: a finer choice saves less and less
-_BEAM_SHARE = 0.02  # of an iteration's nodes, for the nodes of one beam; they cost five times more
+# Samples and beams get so many nodes, times a power of the iteration's, as more of them save less
+# and less. A node of either costs about five of the search's.
+_SAMPLES, _SAMPLES_POWER = 8, 2 / 3
+_BEAMS, _BEAMS_POWER = {"first": 0.15, "any": 0.4}, 0.8  # by ties
 _BEAM_GROWTH = 2.5  # from one effort to the next
 
 
@@ -62,24 +70,21 @@ class Planner:
         instance = Instance(np.array(homes, np.uint16), self._shape, self._goal_blank)
         iteration = Iteration(instance, threshold, self._pool, deadline)
         codes, is_settled, self._free_seconds = None, False, 0
-        try:
+        with suppress(TimeoutError, MemoryError):
             usual_nodes = float(OneEnd(FORWARDS, usual).sample(iteration, _FIRST_DRAW))
             if usual_nodes >= _FEWEST_NODES:
                 expected = min(usual_nodes, GROWTH * earlier_nodes)
                 codes, is_settled = self._settle(iteration, usual, expected), True
-        except (TimeoutError, MemoryError):
-            pass
         is_exhausted = is_settled and codes is None
         return Verdict(codes, is_exhausted, sum(iteration.costs), self._free_seconds)
 
     def _settle(self, iteration: Iteration, usual: PatternSearch, expected: float) -> bytes | None:
-        any_tie = self._limits.ties == "any"
-        codes = self._beam.solve(iteration, _BEAM_SHARE * expected * (1 if any_tie else 0.25))
+        codes = self._beam.solve(iteration, _BEAMS[self._limits.ties] * expected**_BEAMS_POWER)
         if codes is None:
             plan, codes = self._search(iteration, usual, expected, {FORWARDS: 1, BACKWARDS: 1})
             if codes is None or plan.direction == FORWARDS:
                 return codes
-        if any_tie:
+        if self._limits.ties == "any":
             return codes
         share = _SHARE_OF_LAST
         return self._search(iteration, usual, share * expected, {FORWARDS: share})[1]
@@ -92,15 +97,10 @@ class Planner:
         shares: Mapping[int, float],
     ) -> tuple[Plan, bytes | None]:
         """By the cheapest plan for which there is memory."""
-        plans = self._plans(iteration, usual, expected, shares)
-        plans.sort(key=lambda plan: plan.cost)
-        while True:
-            try:
-                return plans[0], plans[0].run(iteration)
-            except MemoryError:
-                if len(plans) == 1:
-                    raise
-                del plans[0]
+        for plan in self._plans(iteration, usual, expected, shares):
+            with suppress(MemoryError):
+                return plan, plan.run(iteration)
+        raise MemoryError
 
     def _plans(
         self,
@@ -109,8 +109,8 @@ class Planner:
         expected: float,
         shares: Mapping[int, float],
     ) -> list[Plan]:
-        sampled_nodes = _SAMPLES * expected ** (2 / 3)
-        directions = [FORWARDS, BACKWARDS] if len(shares) == 2 or expected > 2e8 else [FORWARDS]
+        sampled_nodes = _SAMPLES * expected**_SAMPLES_POWER
+        directions = [FORWARDS, BACKWARDS] if expected >= FEWEST_NODES_FOR_BOTH_ENDS else [*shares]
         most, begun = most_partitions(sampled_nodes) // len(directions), now()
         partitions = {
             direction: shelf_for(self._shape).partitions(
@@ -124,10 +124,7 @@ class Planner:
         }
         self._free_seconds += (seconds := now() - begun)
         iteration.deadline += seconds
-        candidate = OneEnd(FORWARDS, usual)
-        draw = Draw(max(32, int(sampled_nodes / 20000)), 1)
-        plans = cheapest_plans(iteration, partitions, shares, sampled_nodes)
-        return [*plans, candidate.plan(candidate.sample(iteration, draw), shares)]
+        return cheapest_plans(iteration, partitions, shares, sampled_nodes, OneEnd(FORWARDS, usual))
 
 
 class _Beam:

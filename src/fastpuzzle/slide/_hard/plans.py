@@ -23,7 +23,9 @@ from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, Draw, Iteratio
 from fastpuzzle.slide._hard.shelf import Partition
 from fastpuzzle.slide._ida.pattern import PatternSearch
 
-_PRICE_OF_CUT = 1.3  # of a node, where one of a search from one end costs 1
+# Of a node, where one of a search from one end costs 1. Without a lead, few are pruned for their
+# slack, and nearly all that are pruned have first consulted the filter.
+_FILLING_PRICE, _PRICE_WITH_LEAD, _PRICE_WITHOUT_LEAD = 1.4, 1.2, 1.6
 _LONGEST_LEAD = 256
 
 
@@ -37,7 +39,7 @@ class Plan(Protocol):
         """In nodes."""
 
     def run(self, iteration: Iteration) -> bytes | None:
-        """A solution, or None if there is none. Raises MemoryError before it has done anything."""
+        """A solution, or None if there is none. Raises MemoryError if it has no room."""
 
 
 class Candidate(Protocol):
@@ -78,7 +80,9 @@ class BothEnds(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return _PRICE_OF_CUT * sum(self.nodes)
+        earlier, later = self.nodes
+        price = _PRICE_WITH_LEAD if self.lead > 0 else _PRICE_WITHOUT_LEAD
+        return _FILLING_PRICE * earlier + price * later
 
     def sample(self, iteration: Iteration, draw: Draw) -> Float64:
         """By direction: the nodes inside the cut, for each lead from 1 - side to side."""
@@ -100,7 +104,7 @@ class BothEnds(NamedTuple):
                 places = np.array([len(later) - 1])
             # Only a small filter can make it worth going far past the balance.
             balance = (earlier + share * later)[places].argmin()
-            for place in places[balance : balance + 4].tolist():
+            for place in places[max(0, balance - 1) : balance + 4].tolist():
                 filling = earlier[place]
                 nodes = filling, share * min(later[place] * filters.waste(filling), later[-1])
                 lead = place + 1 - len(later) // 2

@@ -31,8 +31,8 @@ class Partition(NamedTuple):
 class Shelf:
     """Of one shape. Getting tables takes no longer than the searches that asked for them."""
 
-    def __init__(self, shape: Shape, longest_pruned: int = _LONGEST_PRUNED) -> None:
-        self._shape, self._automaton = shape, automaton_recipe(shape, longest_pruned)
+    def __init__(self, shape: Shape) -> None:
+        self._shape, self._automaton = shape, automaton_recipe(shape, _LONGEST_PRUNED)
         self._credit = 0.0  # in nodes; a race may lose some, which only puts off a table
 
     def partitions(

@@ -5,6 +5,8 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._hard.planner import Planner
 from fastpuzzle.slide._ida.pattern import PatternKernel, PatternSearch
 
+GROWTH: int
+
 @final
 class ParallelKernel(PatternKernel):
     def __new__(

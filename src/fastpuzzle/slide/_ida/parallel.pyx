@@ -18,7 +18,8 @@ cdef enum:
     NODES_IN_TASK = 16000
     FEWEST_TASKS = 64
     MOST_TASKS = 1 << 16
-    GROWTH = 5  # an iteration has about so many times the nodes of all before it
+
+GROWTH = 5  # an iteration has about so many times the nodes of all before it
 
 
 @cython.final
@@ -51,8 +52,8 @@ cdef class ParallelKernel(PatternKernel):
             outcome = self.hand_over(seat, iteration)
         if outcome != PAUSED or iteration.earlier_nodes < self.hard_nodes:
             return outcome
-        cdef int64_t wanted = GROWTH * iteration.earlier_nodes // NODES_IN_TASK
         with gil:
+            wanted = GROWTH * iteration.earlier_nodes // NODES_IN_TASK
             self.iteration = iteration[0]
             self.split(seat, min(max(FEWEST_TASKS, wanted), MOST_TASKS))
             self.next_task, self.first_solved_task, self.endings = 0, INT64_MAX, []

@@ -27,6 +27,8 @@ from fastpuzzle.slide._pdb.index cimport (
     row_of,
 )
 
+from fastpuzzle._runtime.memory import system_pages
+
 
 cdef enum:
     LANE_TILES = 4
@@ -82,7 +84,7 @@ cdef class Builder:
             self.share(pool, lambda: self.add_layer(pool.token))
             progress(self.closed_words / <double>self.words / self.layout.block_count)
         self.seen_memory.clear()
-        table = np.zeros(self.layout.size, np.uint8)
+        table = np.frombuffer(system_pages(self.layout.size), np.uint8)
         self.table, self.next_block = <uint8_t*>first_item(table), 0
         self.share(pool, lambda: self.transpose(pool.token))
         return table

@@ -168,10 +168,11 @@ FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes view) {
 /* Returns how many there are. */
 FP_LANES_INLINE size_t fp_keep_survivors(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out,
-    int groups) {
+    int groups, int has_cut) {
     uint32_t *moves = batch->moves;
     fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_VIEW));
     unsigned alive = fp_signs(fp_surviving(batch, view));
+    if (has_cut && tables->cut->fills) alive &= fp_signs(fp_inside_cut(tables->cut, moves, groups));
     fp_order order = fp_packing(alive, ((const fp_own_tables *)tables->own)->lanes_in);
     const int fields = FP_LANE_FIELDS(groups);
     FP_UNROLLED
@@ -291,7 +292,7 @@ FP_LANES_INLINE void fp_play_round_with(
     size_t kept = 0;
     const fp_probe *probe = scratch->probes;
     for (fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
-        kept += fp_keep_survivors(tables, batch, probe, scratch->survivors + kept, groups);
+        kept += fp_keep_survivors(tables, batch, probe, scratch->survivors + kept, groups, has_cut);
         batch->kept = (int)kept;
     }
 
@@ -305,10 +306,7 @@ FP_LANES_INLINE void fp_play_round_with(
                          &scratch->marks, first, groups);
     }
     fp_follow_automaton(tables, scratch, kept);
-    if (has_cut && tables->cut->fills)
-        fp_fill_filter(tables->cut, &scratch->marks, kept,
-                       ((const fp_own_tables *)tables->own)->lanes_in);
-    else if (has_cut)
+    if (has_cut && !tables->cut->fills)
         fp_consult_filter(tables->cut, &scratch->marks, kept, scratch->steps);
     fp_list_children(scratch, kept);
 
@@ -318,6 +316,9 @@ FP_LANES_INLINE void fp_play_round_with(
         fp_push_children(scratch, stacks[at], scratch->first_children[first],
                          scratch->first_children[after], groups);
     }
+    if (has_cut && tables->cut->fills) /* last, so that the words have had time to arrive */
+        fp_fill_filter(tables->cut, &scratch->marks, kept,
+                       ((const fp_own_tables *)tables->own)->lanes_in);
 }
 
 FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(

@@ -14,7 +14,8 @@ FP_LANES_INLINE fp_lanes fp_mix_lanes(fp_lanes hash, fp_lanes field, uint32_t mu
     return fp_xor(hash, fp_shr(hash, 15));
 }
 
-/* The moves are finished. Negative in the lanes whose nodes are inside the cut. */
+/* Negative in the lanes whose nodes are inside the cut. Until a move has been made on the second
+ * side and finished, this takes it for no retreat. */
 FP_LANES_INLINE fp_lanes fp_inside_cut(const fp_cut *cut, uint32_t *moves, int groups) {
     fp_lanes slack = fp_shr(fp_get(moves, FP_SIDES + FP_VIEW), FP_SLACK_SHIFT);
     fp_lanes view = fp_get(moves, FP_SIDES + FP_SIDE_FIELDS(groups, 0) + FP_VIEW);
