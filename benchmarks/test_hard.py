@@ -111,15 +111,21 @@ def test_korf_and_felners_fifty(tmp_path, report):
     )
 
 
-@pytest.mark.usefixtures("hours")
-def test_korf_and_felners_thirty(ours, theirs, report):
-    """After the fifty, which leave all the tables that these need."""
+@pytest.fixture
+def thirty(hours):
+    """The easier of the fifty, with the release's moves. The fifty have left all their tables."""
     boards = {row["id"]: fp.slide.apply(row["board"], []) for row in shared_rows(FIFTY)}
     rows = shared_rows("korf_felner30_release.csv")
+    return [(boards[row["id"]], row["blank_moves"]) for row in rows]
+
+
+def test_every_third_of_the_thirty(thirty, ours, theirs, report):
+    boards, moves = zip(*thirty[::3], strict=True)
     name = "5x5, every third of their thirty easier boards, 2 threads"
-    third = [boards[row["id"]] for row in rows[::3]]
-    moves = in_turns_with_release(third, "first", ours, theirs, report, name)
-    assert moves == [row["blank_moves"] for row in rows[::3]]
-    del rows[::3]
-    for row in rows:
-        assert ours.ask([boards[row["id"]], {"goal": "first"}])[2] == row["blank_moves"]
+    assert in_turns_with_release(boards, "first", ours, theirs, report, name) == list(moves)
+
+
+def test_the_rest_of_the_thirty_get_the_releases_moves(thirty, ours):
+    del thirty[::3]
+    for board, moves in thirty:
+        assert ours.ask([board, {"goal": "first"}])[2] == moves
