@@ -217,6 +217,15 @@ def test_time_that_runs_out_in_a_plan_leaves_a_true_bound(boards_and_moves, ran,
     assert raised.value.lower_bound <= length - 2
 
 
+def test_a_callers_own_alarm_is_not_taken_for_the_time_limit(boards_and_moves, ran, monkeypatch):
+    def ring(*_):
+        raise TimeoutError("the alarm")
+
+    monkeypatch.setattr(planner, "cheapest_plans", ring)
+    with pytest.raises(TimeoutError, match="the alarm"):
+        fp.solve_slide_batch(boards_and_moves[0], threads=1)
+
+
 def stored_names():
     return {table.name for table in table_cache.stored_tables()}
 

@@ -2,10 +2,19 @@
 
 import pytest
 from helpers import scrambled
-from kernels import homes_of, parallel_iteration, pattern_search, with_databases
+from kernels import (
+    both_ends,
+    homes_of,
+    iteration_of,
+    parallel_iteration,
+    pattern_search,
+    with_databases,
+)
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle.slide._hard.iteration import Draw
 
 # Board 38 of Korf and Felner's fifty (2002): 96 moves to the goal "first".
 KORF_FELNER_38 = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
@@ -51,6 +60,28 @@ def test_a_parallel_iteration(backend):
     """It finds nothing, so all its subtrees are searched to their ends."""
     (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
     assert parallel_iteration(pattern_search((3, 4), 11, backend), homes, 51) == (None, 32_553)
+
+
+@pytest.mark.usefixtures("short_automaton")
+def test_both_ends_and_their_samples(backend):
+    """The small filter has false hits, which must be the same for all backends."""
+    (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
+    with ThreadPool(2) as pool:
+        iteration, forwards, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
+        candidate = both_ends(iteration, forwards[0], backwards[0], backend)
+        plan = candidate.plan(candidate.sample(iteration, Draw(20, 0)), {0: 1})
+        for size in (1 << 20, 5000):
+            assert plan._replace(filter_bytes=size).run(iteration) is None
+    assert iteration.costs == []
+
+
+@pytest.mark.usefixtures("short_automaton")
+@pytest.mark.parametrize(("ties", "nodes"), [("first", 0), ("any", 0)])
+def test_planned_iterations(ties, nodes, monkeypatch):
+    monkeypatch.setattr("fastpuzzle.slide._hard.shelf._TRUE_PRICE", 0)
+    slide.prepare((3, 6))
+    batch = fp.solve_slide_batch(slide.generate(6, (3, 6), seed=5), ties=ties, threads=1)
+    assert (batch.lengths.sum(), batch.nodes.sum()) == (0, nodes)
 
 
 @pytest.mark.large_tables

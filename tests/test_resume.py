@@ -101,6 +101,8 @@ def test_another_question_is_refused(source, tmp_path):
     written = partial.read_bytes()
     with pytest.raises(fp.InvalidInputError, match="goal was 'last' and is now 'first'"):
         fp.solve_csv(source, output, resume=True, goal="first")
+    with pytest.raises(fp.InvalidInputError, match="ties was 'first' and is now 'any'"):
+        fp.solve_csv(source, output, resume=True, ties="any")
     with pytest.raises(fp.InvalidInputError, match="notation"):
         fp.solve_csv(source, output, resume=True, notation="tile")
     changed = tmp_path / "changed.csv"

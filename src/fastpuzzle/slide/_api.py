@@ -190,7 +190,7 @@ def prepare(
 ) -> None:
     """Build and load the tables for this shape and goal now, rather than when work calls for them.
 
-    Boards of over 25 cells have none.
+    Boards of over 25 cells have none. Hard boards of 17 to 25 cells may still build further ones.
     """
     from fastpuzzle.slide._ida.tiers import tiers_for
 

@@ -73,7 +73,7 @@ def solve_runs(
 
 
 def look_hopeless(group: Group) -> bool:
-    """Whether any is large, solvable and well shuffled, so that its proof would take hours."""
+    """Whether any is large, solvable and well shuffled, so that its proof may take minutes."""
     rows, cols = group.shape
     if rows * cols < _FEWEST_HOPELESS_CELLS:
         return False

@@ -1,6 +1,7 @@
 """Sliding puzzles as files and commands see them: their entry in the registry."""
 
 import logging
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -81,7 +82,8 @@ class SlidePuzzle:
         if convention.nine_digits and any(len(str(text).strip()) == 8 for text in texts):
             notes.append("eight-digit boards have lost their leading 0, as the others have nine")
         work = partial(answer_rows, rules, self.limits)
-        is_hopeless = self.limits.optimal and any(map(look_hopeless, survey.groups))
+        may_run_out = self.limits.optimal and self.limits.time_limit < math.inf
+        is_hopeless = may_run_out and any(map(look_hopeless, survey.groups))
         return Plan(work, rules.settings(), notes, [doubt] if doubt else [], is_hopeless)
 
     def ask(self, start: object) -> "SlideQuestion":

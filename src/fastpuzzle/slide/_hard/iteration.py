@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from fastpuzzle._model import Float64
 from fastpuzzle._runtime.cancel import now
+from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._hard.sample import sample
@@ -18,6 +19,12 @@ from fastpuzzle.slide._suboptimal.instance import Instance
 FORWARDS: Final = 0
 BACKWARDS: Final = 1
 
+_BYTES_PER_WIDTH = 16 << 10  # of a sample: two levels of about fifty strata
+
+
+class OverdueError(Exception):
+    """Not a TimeoutError, which may be a caller's alarm and must pass."""
+
 
 class Draw(NamedTuple):
     """How to sample: the moves that a stratum keeps, and the seed."""
@@ -27,7 +34,7 @@ class Draw(NamedTuple):
 
 
 class Iteration:
-    """No solution is shorter than `threshold`. Past the deadline, its work raises TimeoutError."""
+    """No solution is shorter than `threshold`. Past the deadline, its work raises OverdueError."""
 
     def __init__(
         self, instance: Instance, threshold: int, pool: ThreadPool, deadline: float = math.inf
@@ -48,9 +55,11 @@ class Iteration:
 
     def sample(self, search: PatternSearch, direction: int, draw: Draw) -> Float64:
         if now() > self.deadline:
-            raise TimeoutError
-        homes = self.instances[direction].homes
-        estimate, nodes = sample(self.pool.token, search, homes, self.threshold, *draw)
+            raise OverdueError
+        homes, (width, seed) = self.instances[direction].homes, draw
+        while not (_room := reserve(width * _BYTES_PER_WIDTH)):
+            width //= 2
+        estimate, nodes = sample(self.pool.token, search, homes, self.threshold, width, seed)
         self.costs.append(nodes)
         return estimate
 
@@ -67,5 +76,5 @@ class Iteration:
         )
         self.costs.append(attempt.nodes)
         if attempt.codes is None and attempt.lower_bound <= self.threshold:
-            raise TimeoutError
+            raise OverdueError
         return undone(attempt.codes) if attempt.codes and direction else attempt.codes

@@ -19,7 +19,7 @@ from fastpuzzle.slide._hard.choice import (
     cheapest_plans,
     most_partitions,
 )
-from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, Draw, Iteration
+from fastpuzzle.slide._hard.iteration import BACKWARDS, FORWARDS, Draw, Iteration, OverdueError
 from fastpuzzle.slide._hard.plans import OneEnd, Plan
 from fastpuzzle.slide._hard.shelf import shelf_for
 from fastpuzzle.slide._ida.parallel import GROWTH
@@ -29,6 +29,7 @@ from fastpuzzle.slide._suboptimal.instance import Instance
 from fastpuzzle.slide._suboptimal.solve import solve_without_proof
 
 _FEWEST_NODES = 2_000_000  # that an iteration must promise
+_NODES_PER_SECOND = 50_000_000  # nominally, so that a short time limit pays for few tables
 _FIRST_DRAW = Draw(width=32, seed=0)
 _SHARE_OF_LAST = 0.3  # of an iteration with a solution: what is searched before the first is found
 # Samples and beams get so many nodes, times a power of the iteration's, as more of them save less
@@ -70,7 +71,7 @@ class Planner:
         instance = Instance(np.array(homes, np.uint16), self._shape, self._goal_blank)
         iteration = Iteration(instance, threshold, self._pool, deadline)
         codes, is_settled, self._free_seconds = None, False, 0
-        with suppress(TimeoutError, MemoryError):
+        with suppress(OverdueError, MemoryError):
             usual_nodes = float(OneEnd(FORWARDS, usual).sample(iteration, _FIRST_DRAW))
             if usual_nodes >= _FEWEST_NODES:
                 expected = min(usual_nodes, GROWTH * earlier_nodes)
@@ -112,11 +113,12 @@ class Planner:
         sampled_nodes = _SAMPLES * expected**_SAMPLES_POWER
         directions = [FORWARDS, BACKWARDS] if expected >= FEWEST_NODES_FOR_BOTH_ENDS else [*shares]
         most, begun = most_partitions(sampled_nodes) // len(directions), now()
+        worth = min(expected, self._limits.time_limit * _NODES_PER_SECOND)
         partitions = {
             direction: shelf_for(self._shape).partitions(
                 iteration.instances[direction].goal_blank,
                 most,
-                expected / len(directions),
+                worth / len(directions),
                 self._limits.most_built,
                 self._pool,
             )

@@ -26,7 +26,7 @@ GROWTH = 5  # an iteration has about so many times the nodes of all before it
 cdef class ParallelKernel(PatternKernel):
     """It shares a board's iterations with the pool once the board has cost `hard_nodes`.
 
-    Once it has cost `planned_nodes`, it offers each to `planner`, as slide/_hard/planner.py says.
+    Once it has cost `planned_nodes`, it first offers each to `planner` (slide/_hard/planner.py).
     """
 
     cdef object pool, planner

@@ -2,6 +2,8 @@
 
 The first is Manhattan distance, and the others are pattern databases. All give the same moves, so
 the choice shows only in the time. It is made by counting nodes, never by the clock.
+
+From 17 cells up, a kernel with databases hands a hard board's iterations to slide/_hard/.
 """
 
 import math

@@ -1,4 +1,5 @@
-# The heuristic of additive pattern databases: the larger of two partitions' sums.
+# The heuristic of additive pattern databases: the larger of two partitions' sums. In a search from
+# both ends, the second partition leads back to the start instead.
 #
 # A partition divides the tiles into groups, and each group has a look-up: its database, and the
 # symmetry that lays the board on it. Moves are always made and ordered on the board as given.

@@ -28,7 +28,7 @@
  *
  *     FP_VIEW         | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 |
  *
- * cut.h says how a search from both ends differs. README.md says what else was tried. */
+ * cut.h says how a search from both ends differs, and README.md what else was tried. */
 #ifndef FASTPUZZLE_ROUND_H
 #define FASTPUZZLE_ROUND_H
 
