@@ -58,6 +58,7 @@ def theirs(release, tmp_path):
     if not release:
         pytest.skip("needs --release")
     environment = os.environ | {"FASTPUZZLE_CACHE_DIR": str(tmp_path / "release")}
+    environment.pop("PYTHONPATH", None)  # it could lead the release's Python to this checkout
     with closing(Worker(SOLVER, release, env=environment)) as worker:
         yield worker
 
@@ -99,7 +100,6 @@ def test_korf_and_felners_fifty(tmp_path, report):
     assert [row["length"] for row in rows] == [row["shortest"] for row in rows]
     assert len(rows) == 50
     boards = sorted((*by_board[row["board"]], row["id"]) for row in rows)
-    print(boards)
     seconds, nodes, numbers = zip(*boards, strict=True)
     median = statistics.median(seconds)
     tables = sum(table.size for table in table_cache.stored_tables() if "5x5" in table.name)

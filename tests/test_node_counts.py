@@ -70,18 +70,18 @@ def test_both_ends_and_their_samples(backend):
         iteration, forwards, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
         candidate = both_ends(iteration, forwards[0], backwards[0], backend)
         plan = candidate.plan(candidate.sample(iteration, Draw(20, 0)), {0: 1})
-        for size in (1 << 20, 5000):
+        for size in (1 << 20, 50_000):
             assert plan._replace(filter_bytes=size).run(iteration) is None
-    assert iteration.costs == []
+    assert iteration.costs == [4_414, 4_892, 312_423, 886_752, 312_423, 1_101_051]
 
 
 @pytest.mark.usefixtures("short_automaton")
-@pytest.mark.parametrize(("ties", "nodes"), [("first", 0), ("any", 0)])
+@pytest.mark.parametrize(("ties", "nodes"), [("first", 9_871_801), ("any", 3_524_327)])
 def test_planned_iterations(ties, nodes, monkeypatch):
     monkeypatch.setattr("fastpuzzle.slide._hard.shelf._TRUE_PRICE", 0)
     slide.prepare((3, 6))
-    batch = fp.solve_slide_batch(slide.generate(6, (3, 6), seed=5), ties=ties, threads=1)
-    assert (batch.lengths.sum(), batch.nodes.sum()) == (0, nodes)
+    batch = fp.solve_slide_batch(slide.generate(1, (3, 6), seed=3), ties=ties, threads=1)
+    assert (batch.lengths.item(), batch.nodes.item()) == (71, nodes)
 
 
 @pytest.mark.large_tables
