@@ -20,7 +20,7 @@ _figures: list[Figure] = []
 def pytest_addoption(parser):
     about = "A Python that has the first release of fastpuzzle, to time in turns with this one."
     parser.addoption("--release", metavar="PYTHON", help=about)
-    about = "Also prove Korf and Felner's 5x5 boards, which takes about two hours."
+    about = "Also prove Korf and Felner's 5x5 boards, which takes about an hour and a half."
     parser.addoption("--hours", action="store_true", help=about)
     about = "Replace the table in this page, and the plot beside it."
     parser.addoption("--write-table", metavar="FILE", help=about)
