@@ -3,12 +3,13 @@
 import logging
 import math
 import random
+import re
 import time
 from itertools import chain
 
 import numpy as np
 import pytest
-from helpers import HARDEST_3X3, scrambled, solved
+from helpers import HARDEST_3X3, ROOT, scrambled, solved
 from kernels import both_ends, homes_of, iteration_of, on_backend, parallel_iteration
 
 import fastpuzzle as fp
@@ -264,7 +265,10 @@ def test_a_catalogue_has_partitions_for_every_goal_in_under_2_gb(shape):
             assert sorted([*chain(*(lookup.homes for lookup in lookups)), blank]) == list(cells)
             assert len(lookups) == (len(cells) + 4) // 6
             patterns |= {lookup.pattern for lookup in lookups}
-    assert sum(store.index_of(pattern).size for pattern in patterns) < 2e9
+    megabytes = round(sum(store.index_of(pattern).size for pattern in patterns) / 1e6)
+    manual = (ROOT / "docs" / "tables.md").read_text("utf-8")
+    assert re.search(rf"(?m)^\| {shape[1]}x{shape[0]} \|.* {megabytes:,} MB \|$", manual)
+    assert megabytes < 2000
 
 
 def test_ties_is_taken_wherever_a_solution_is_asked_for(cli):

@@ -127,7 +127,7 @@ def test_the_manual_has_the_disk_size_of_every_shape():
     listed = {
         (int(rows), int(cols)): int(size)
         for rows, cols, size in re.findall(
-            r"^\| (\d+)x(\d+) \|.* (\d+) MB \|$", manual, re.MULTILINE
+            r"^\| (\d+)x(\d+) \|[^|]*\| (\d+) MB \|", manual, re.MULTILINE
         )
     }
     shapes = [(r, c) for r in range(2, 6) for c in range(r, 13) if 10 < r * c <= 25]
