@@ -8,6 +8,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from helpers import as_grid
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,9 +16,10 @@ import fastpuzzle as fp
 from fastpuzzle import dango, slide
 from fastpuzzle._io import lines
 from fastpuzzle._io._scan import Lines, TableBuilder
+from fastpuzzle._io.formats import Format
+from fastpuzzle._io.listing import write_listing
 from fastpuzzle._io.records import Records
 from fastpuzzle._io.table import Table
-from fastpuzzle._io.writer import write_rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle.dango import _reading
 from fastpuzzle.dango._text.skewers import write_pair
@@ -83,7 +85,8 @@ def test_a_row_that_is_scanned_is_what_the_csv_module_reads(text, width, skips_s
     added = builder.scan(Lines([text]), 99, ord(","), True, skips_spaces)
     reader = csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=skips_spaces)
     assert added
-    for cells in Table(*builder.finish(), width, {}).records():
+    [(all_cells, _)] = Table(*builder.finish(), width, {}).cells()
+    for cells in as_grid(list(all_cells), width):
         expected = next(reader)
         assert (cells, "") == (expected[:width], "".join(expected[width:]))
 
@@ -161,7 +164,9 @@ def test_clean_rows_never_reach_the_parser():
     with (
         mock.patch.object(_reading, "_read_row", side_effect=AssertionError),
         mock.patch.object(_problems, "_read_row", side_effect=AssertionError),
-        mock.patch("fastpuzzle._io.chunks.Sheet.fitted", side_effect=lambda cells: cells) as parsed,
+        mock.patch(
+            "fastpuzzle._io.readers.text.Sheet.fitted", side_effect=lambda cells: cells
+        ) as parsed,
     ):
         assert fp.solve_dango_batch(starts, goals=goals).ok.all()
         assert solved(skewers, puzzle="dango")[1][0]["optimal"] == 300
@@ -186,10 +191,9 @@ def test_a_table_travels_with_only_its_own_rows():
     data = pickle.dumps(part)
     copy = pickle.loads(data)
     assert len(data) < 600
-    assert (copy.records(), copy.misfits) == (
-        [["500", "é", "b,c"], ["501", "é", "b,c"]],
-        {1: ["y"]},
-    )
+    [(cells, width)] = copy.cells()
+    assert (list(cells), width) == (["500", "é", "b,c", "501", "é", "b,c"], 3)
+    assert copy.misfits == {1: ["y"]}
     assert list(copy.column((2, 0), {})) == ["b,c,500", "b,c,501"]
     assert list(copy.column((0, 1), {0: None})) == [None, "501,é"]
 
@@ -207,5 +211,6 @@ def test_spelling_joins_the_names(names, data):
 def test_every_space_before_a_formula_is_seen():
     spaces = [chr(code) for code in range(0x10000) if chr(code).isspace()] + ["\ufeff", "\u200b"]
     cells = [start + "=1" for start in [*spaces, "", "\0", "＝", "＋", "－", "＠"]]
-    written = write_rows([cells], raw_cells=False).decode()
-    assert next(csv.reader(io.StringIO(written, newline=""))) == ["'" + cell for cell in cells]
+    write_listing([[cells]], Format(), (file := io.BytesIO()).write)
+    written = io.StringIO(file.getvalue().decode(), newline="")
+    assert next(csv.reader(written)) == ["'" + cell for cell in cells]

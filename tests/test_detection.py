@@ -123,7 +123,7 @@ def test_several_boards_are_not_one():
         (f"# start\n{GRIDS}# end state\n{GRIDS}", "seems to be a goal"),
         ("start: 1 2 3 4 0 6 7 5 8\ngoal: 1 2 3 4 5 6 0 7 8\n", "seems to be a goal"),
         ("; tiles\n(define (problem p) (:init (at t1 p1)))", "PDDL"),
-        ('{"id":1,"state":[1,2,3,5,7,6,4,0,8]}', "JSON"),
+        ("{'id':1,'state':[1,2,3,5,7,6,4,0,8]}", "Python dict"),
         (pickle.dumps([[1, 2], [3, 0]]), "pickle"),
         (pickle.dumps([[1, 2], [3, 0]], 0), "pickle"),
         (bz2.compress(b"1 2/3 0"), "bzip2"),

@@ -198,7 +198,7 @@ def test_a_damaged_board_is_never_answered(form):
 
 def listed_files(table):
     try:
-        return [row for row in shared_rows(table) if ".json" not in row["file"]]
+        return shared_rows(table)
     except pytest.skip.Exception as absent:
         return [pytest.param({"file": table}, marks=pytest.mark.skip(reason=absent.msg))]
 

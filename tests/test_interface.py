@@ -30,6 +30,8 @@ def python_names():
         "DangoSolution": fp.solve_dango("1/", "/1"),
         "TubesSolution": fp.solve_tubes("1/1", rules="ball"),
         "Batch": fp.solve_slide_batch([]),
+        "Grade": fp.slide.grade("1 2/0 3", "3"),
+        "Grades": fp.slide.grade_batch([], []),
         "Summary": fp.solve_csv(io.StringIO("1 2/0 3"), io.StringIO()),
         "Analysis": fp.slide.analyze((2, 2)),
         "Distances": fp.dango.distances("1/"),

@@ -12,7 +12,7 @@ LAYERS = [
     "__main__",
     "cli",
     "__init__",
-    "_solve_csv",
+    "_file_verbs",
     "_puzzles",
     "slide dango tubes",
     "_balls",

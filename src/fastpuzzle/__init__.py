@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING
 
 from fastpuzzle import dango, slide, tubes
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
+from fastpuzzle._model.errors import (
+    IllegalMoveError,
+    InvalidInputError,
+    LimitError,
+    PuzzleError,
+    UnsolvableError,
+)
 from fastpuzzle._model.solution import Solution
 from fastpuzzle._names import keep_old_pickles_loading
 
@@ -13,6 +19,9 @@ __all__ = [
     "Batch",
     "DangoSolution",
     "Distances",
+    "Grade",
+    "Grades",
+    "IllegalMoveError",
     "InvalidInputError",
     "LimitError",
     "PuzzleError",
@@ -23,10 +32,12 @@ __all__ = [
     "TubesSolution",
     "UnsolvableError",
     "dango",
+    "grade_file",
     "slide",
     "solve_csv",
     "solve_dango",
     "solve_dango_batch",
+    "solve_file",
     "solve_slide",
     "solve_slide_batch",
     "solve_tubes",
@@ -38,9 +49,11 @@ __version__ = "1.0.0"
 keep_old_pickles_loading()
 
 if TYPE_CHECKING:
-    from fastpuzzle._io.job import Summary
+    from fastpuzzle._file_verbs import grade_file, solve_file
+    from fastpuzzle._file_verbs import solve_file as solve_csv
+    from fastpuzzle._io.summary import Summary
     from fastpuzzle._model.analysis import Analysis, Distances
-    from fastpuzzle._solve_csv import solve_csv
+    from fastpuzzle._model.grade import Grade, Grades
     from fastpuzzle.dango import DangoSolution
     from fastpuzzle.dango import solve as solve_dango
     from fastpuzzle.dango import solve_batch as solve_dango_batch
@@ -56,8 +69,9 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_solve_csv": ["solve_csv"],
-            "_io.job": ["Summary"],
+            "_file_verbs": ["solve_file", "solve_csv=solve_file", "grade_file"],
+            "_model.grade": ["Grade", "Grades"],
+            "_io.summary": ["Summary"],
             "_model.analysis": ["Analysis", "Distances"],
             "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"],
             "slide": ["SlideSolution", "solve_slide=solve", "solve_slide_batch=solve_batch"],

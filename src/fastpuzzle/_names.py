@@ -9,7 +9,7 @@ from types import ModuleType
 _FORMER_HOMES = {
     "_analysis": {"_model.analysis": ["Analysis"]},
     "_files": {},
-    "_files.summary": {"_io.job": ["Summary"]},
+    "_files.summary": {"_io.summary": ["Summary"]},
     "_shared": {},
     "_shared.errors": {
         "_model.errors": ["PuzzleError", "InvalidInputError", "UnsolvableError", "LimitError"]

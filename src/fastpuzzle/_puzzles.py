@@ -30,6 +30,7 @@ _UNSET = {
     "notation": "numbers",
     "compact": False,
     "bottom_first": False,
+    "count_solutions": False,
 }
 
 

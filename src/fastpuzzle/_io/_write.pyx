@@ -1,15 +1,15 @@
-"""Rows as CSV bytes, written without the GIL."""
+"""Rows as the bytes of CSV or of JSON Lines, written without the GIL."""
 
 import numpy as np
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from fastpuzzle._model.column cimport Text, TextColumn
-from fastpuzzle._native.buffer cimport Buffer, make_room
+from fastpuzzle._native.buffer cimport Buffer, append, make_room, to_array
 from fastpuzzle._native.memory cimport first_item
 
 from fastpuzzle._model.text import is_number
@@ -61,14 +61,16 @@ cdef inline bint is_formula(str cell) except -1:
     return first in "=@＝＠"
 
 
-cdef inline int write_cell(Buffer* sheet, Text cell, bint is_guarded) except -1 nogil:
-    """With a comma after it."""
+cdef inline int write_cell(
+    Buffer* sheet, Text cell, bint is_guarded, uint8_t delimiter
+) except -1 nogil:
+    """With the delimiter after it."""
     cdef uint8_t* out = make_room(sheet, 2 * cell.size + 4)
     cdef uint8_t byte, is_quoted = False
     cdef Py_ssize_t index
     for index in range(cell.size):
         byte = cell.data[index]
-        is_quoted |= (byte == c",") | (byte == c'"') | (byte < 14)
+        is_quoted |= (byte == delimiter) | (byte == c'"') | (byte < 14)
     out[0] = c'"'
     out += is_quoted
     out[0] = c"'"
@@ -82,12 +84,12 @@ cdef inline int write_cell(Buffer* sheet, Text cell, bint is_guarded) except -1 
         out += cell.size
     out[0] = c'"'
     out += is_quoted
-    out[0] = c","
+    out[0] = delimiter
     sheet.size = out + 1 - sheet.data
     return 0
 
 
-def write_table(Py_ssize_t rows, list parts not None, bint raw):
+def write_table(Py_ssize_t rows, list parts not None, bint raw, uint8_t delimiter):
     """Each part is (its cells, row by row; how many a row has), and they stand side by side.
 
     Unless `raw`, a cell that a spreadsheet would run as a formula gets a leading '.
@@ -105,15 +107,83 @@ def write_table(Py_ssize_t rows, list parts not None, bint raw):
         with nogil:
             for row in range(rows):
                 for number in range(count):
-                    write_part(&sheet, <Part>part_at[number], row)
+                    write_part(&sheet, <Part>part_at[number], row, delimiter)
                 sheet.data[sheet.size - 1] = c"\n"
         return sheet.data[:sheet.size]
     finally:
         free(sheet.data)
 
 
-cdef inline int write_part(Buffer* sheet, Part part, Py_ssize_t row) except -1 nogil:
+cdef inline int write_part(
+    Buffer* sheet, Part part, Py_ssize_t row, uint8_t delimiter
+) except -1 nogil:
     cdef Py_ssize_t cell
     for cell in range(row * part.width, (row + 1) * part.width):
-        write_cell(sheet, part.cells.text(cell), part.is_guarded[cell])
+        write_cell(sheet, part.cells.text(cell), part.is_guarded[cell], delimiter)
     return 0
+
+
+def json_strings(TextColumn texts not None):
+    """Each text as a JSON string."""
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    cdef int64_t* ends = <int64_t*>first_item(offsets) + 1
+    cdef Buffer strings = Buffer(NULL, 0, 0)
+    cdef Py_ssize_t row, rows = len(texts)
+    try:
+        with nogil:
+            for row in range(rows):
+                write_string(&strings, texts.text(row))
+                ends[row] = strings.size
+        return TextColumn.between(to_array(&strings), offsets)
+    finally:
+        free(strings.data)
+
+
+cdef inline int write_string(Buffer* strings, Text text) except -1 nogil:
+    cdef const char* digits = b"0123456789abcdef"
+    cdef uint8_t* out = make_room(strings, 6 * text.size + 2)
+    cdef uint8_t byte
+    cdef Py_ssize_t index
+    out[0] = c'"'
+    out += 1
+    for index in range(text.size):
+        byte = text.data[index]
+        if byte >= c" " and byte != c'"' and byte != c"\\":
+            out[0] = byte
+            out += 1
+        elif byte >= c" " or byte == c"\n":
+            out[0], out[1] = c"\\", c"n" if byte == c"\n" else byte
+            out += 2
+        else:
+            memcpy(out, b"\\u00", 4)
+            out[4], out[5] = digits[byte >> 4], digits[byte & 15]
+            out += 6
+    out[0] = c'"'
+    strings.size = out + 1 - strings.data
+    return 0
+
+
+def concatenate(Py_ssize_t rows, list parts not None):
+    """For each row, its text from every part. A part that is bytes is the same for all rows."""
+    cdef list columns = [
+        TextColumn.of([part]).take(np.zeros(rows, np.int32)) if isinstance(part, bytes)
+        else <TextColumn?>part for part in parts]
+    if any([len(column) < rows for column in columns]):
+        raise ValueError("a part has too few rows")
+    addresses = np.array([<size_t><void*>column for column in columns], np.uintp)
+    cdef void** column_at = <void**>first_item(addresses)
+    offsets = np.zeros(rows + 1, np.int64)
+    cdef int64_t* ends = <int64_t*>first_item(offsets) + 1
+    cdef Py_ssize_t row, number, count = len(columns)
+    cdef Buffer joined = Buffer(NULL, 0, 0)
+    cdef Text text
+    try:
+        with nogil:
+            for row in range(rows):
+                for number in range(count):
+                    text = (<TextColumn>column_at[number]).text(row)
+                    append(&joined, text.data, text.size)
+                ends[row] = joined.size
+        return TextColumn.between(to_array(&joined), offsets)
+    finally:
+        free(joined.data)

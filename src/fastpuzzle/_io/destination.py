@@ -70,11 +70,13 @@ def refuse_overwriting(inputs: Iterable[File], outputs: Iterable[File]) -> None:
 
 
 @contextmanager
-def open_whole(destination: File | None, inputs: Iterable[File] = ()) -> Iterator[Write]:
+def open_whole(
+    destination: File | None, inputs: Iterable[File] = (), is_binary: bool = False
+) -> Iterator[Write]:
     """For output that is of no use unless it is whole."""
     check_destination(destination)
     if not (path := path_of(destination)) or not is_plain_file(path):
-        with open_stream(destination) as write:
+        with open_stream(destination, is_binary) as write:
             yield write
         return
     refuse_overwriting(inputs, [path])
@@ -93,7 +95,7 @@ def open_whole(destination: File | None, inputs: Iterable[File] = ()) -> Iterato
 
 
 @contextmanager
-def open_stream(destination: File | None) -> Iterator[Write]:
+def open_stream(destination: File | None, is_binary: bool = False) -> Iterator[Write]:
     with ExitStack() as stack:
         file: Any = sys.stdout if destination in (None, "-") else destination
         if path := path_of(destination):
@@ -104,6 +106,8 @@ def open_stream(destination: File | None) -> Iterator[Write]:
         if not hasattr(file, "write"):
             raise InvalidInputError(f"expected a path or an open file, not {type(file).__name__}")
         is_terminal = hasattr(file, "isatty") and file.isatty()
+        if is_binary and (is_terminal or isinstance(file, io.TextIOBase)):
+            raise InvalidInputError("this format is not text, so it needs a file (-o) or a pipe")
 
         def write(data: bytes) -> None:
             if is_terminal:  # which would obey the escape codes in a cell

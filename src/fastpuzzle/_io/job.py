@@ -1,35 +1,41 @@
-"""Solving a file from end to end."""
+"""Solving or grading a file from end to end."""
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fastpuzzle._io.chunks import Sheet, TableSource
+import numpy as np
+
+from fastpuzzle._io.chunk import Chunk, Input
 from fastpuzzle._io.destination import (
     check_destination,
     is_plain_file,
     open_stream,
+    open_whole,
     refuse_overwriting,
 )
-from fastpuzzle._io.detect.columns import RESULT_NAMES
 from fastpuzzle._io.detect.layout import Hints
-from fastpuzzle._io.detect.readings import detect
-from fastpuzzle._io.lines import File, open_text, path_of
-from fastpuzzle._io.records import Records
-from fastpuzzle._io.resume import Output, open_resumable, side_files
-from fastpuzzle._io.writer import CsvWriter
-from fastpuzzle._model.batch import STATUSES
-from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, brief, plural, warn
-from fastpuzzle._model.puzzle import Plan, Puzzle
-from fastpuzzle._model.text import printable
+from fastpuzzle._io.formats import Format, choose_format, format_of_setting
+from fastpuzzle._io.lines import Bytes, File, open_file, path_of
+from fastpuzzle._io.pipe import Conversation, first_line, is_request
+from fastpuzzle._io.readers import open_input
+from fastpuzzle._io.resume import Output, open_resumable, side_files, unfinished_options
+from fastpuzzle._io.summary import Summary
+from fastpuzzle._io.tasks import Task, free_prefix, grading, solving
+from fastpuzzle._io.writers import make_writer
+from fastpuzzle._io.writers.writer import Heading, Writer
+from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, warn
+from fastpuzzle._model.fields import Words
+from fastpuzzle._model.puzzle import Columns, Plan, Puzzle
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.rows import SAMPLE_ROWS, Progress
+from fastpuzzle._runtime.results import Lease
+from fastpuzzle._runtime.rows import Progress
 from fastpuzzle._runtime.runner import run_in_order
+from fastpuzzle._runtime.threads import ThreadPool
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -37,148 +43,175 @@ if TYPE_CHECKING:
 _log = logging.getLogger("fastpuzzle")
 
 
-@dataclass(frozen=True)
-class Summary:
-    """The outcome of `solve_csv`.
-
-    Attributes:
-        counts: the number of rows with each status.
-        notes: all that was detected or assumed.
-        warnings: signs that the wrong question was answered.
-        seconds: how long the run took.
-    """
-
-    __module__ = "fastpuzzle"
-
-    counts: dict[str, int]
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-    seconds: float
-
-    @property
-    def rows(self) -> int:
-        return sum(self.counts.values())
-
-    @property
-    def ok(self) -> bool:
-        """Whether every row was answered; unsolvable is an answer."""
-        return not self.counts["invalid"] and not self.counts["limit"]
-
-    def __str__(self) -> str:
-        counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.items() if count)
-        lines = [f"{plural(self.rows, 'row')} in {self.seconds:.2f} s" + (counts and f": {counts}")]
-        lines += [f"  {note}" for note in self.notes]
-        lines += [f"warning: {warning}" for warning in self.warnings]
-        return "\n".join(map(printable, lines))
-
-
 class Job(NamedTuple):
+    """It grades if the hints have a column of answers, and else solves."""
+
     puzzle: Puzzle
+    reopen: Callable[[dict[str, Any]], Puzzle]  # with these options in place of the job's
     hints: Hints
-    encoding: str | None
-    notation: str
-    compact: bool
-    prefix: str | None
-    raw_cells: bool
-    resume: bool
-    progress: Progress | None
-    executor: "Executor | None"
-    in_flight: int | None
+    encoding: str | None = None
+    notation: str = "numbers"
+    compact: bool = False
+    prefix: str | None = None
+    raw_cells: bool = False
+    format: str | None = None
+    resume: bool = False
+    progress: Progress | None = None
+    executor: "Executor | None" = None
+    in_flight: int | None = None
+
+
+class _Written:
+    """Output rows, and how many have each outcome."""
+
+    def __init__(self, encoded: Any, counts: list[int]) -> None:
+        self.encoded, self.counts = encoded, counts
+
+    def __len__(self) -> int:
+        return sum(self.counts)
 
 
 def run_job(job: Job, source: File, destination: File | None) -> Summary:
     started = now()
     check_destination(destination)
     path = path_of(destination) if is_plain_file(destination) else None
-    can_resume = path is not None and is_plain_file(source)
-    if job.resume and not can_resume:
+    format, notes = _format_of(job, destination, path)
+    can_resume = _check_resumable(job.resume, format, path is not None and is_plain_file(source))
+    refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
+    with ExitStack() as stack:
+        file = stack.enter_context(open_file(source))
+        may_be_live = format == Format("jsonl") or (job.format, path_of(destination)) == (
+            None,
+            None,
+        )
+        taken = first_line(file) if source == "-" and may_be_live and not job.executor else b""
+        if is_request(taken):
+            talk = Conversation(job.puzzle, job.reopen, job.hints, job.prefix, job.encoding)
+            write = stack.enter_context(open_whole(destination))
+            outcome = talk.run(taken, file, write, job.progress)
+        else:
+            content = Bytes(file, can_resume, taken)
+            reading = open_input(content, job.encoding, job.puzzle.appearance, job.hints)
+            run = _Run(job, stack.enter_context(reading), format, content.fingerprint)
+            outcome = run.write_to(destination, path)
+    counts, more_notes, doubts = outcome
+    return Summary(counts, (*more_notes, *notes), tuple(doubts), now() - started)
+
+
+def _format_of(job: Job, destination: File | None, path: Path | None) -> tuple[Format, list[str]]:
+    """A run that is resumed keeps its format, whatever its extension promises."""
+    earlier = unfinished_options(path) if job.resume and path and job.format is None else None
+    if earlier is None or (kept := format_of_setting(earlier.get("format"))) is None:
+        return choose_format(destination, job.format), []
+    is_promised = path is not None and path.name.lower().endswith(kept.setting or "csv")
+    note = f"the output is {kept.setting or 'csv'}, as the unfinished run began it so"
+    return kept, [] if is_promised else [note]
+
+
+def _check_resumable(is_wanted: bool, format: Format, has_files: bool) -> bool:
+    if is_wanted and not has_files:
         raise InvalidInputError(
             "--resume needs a file for the input and a file for the output (-o)"
         )
-    refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
-    with ExitStack() as stack:
-        text = stack.enter_context(open_text(source, job.encoding, wants_fingerprint=can_resume))
-        head = text.head
-        layout = detect(head, text.head_is_all, job.puzzle.appearance, job.hints)
-        sheet = Sheet(layout, job.puzzle.appearance, job.notation, job.compact)
-        sample = TableSource(Records([head], layout.dialect, layout.first_line), sheet).take(
-            SAMPLE_ROWS
+    if is_wanted and format.name == "parquet":
+        raise InvalidInputError(
+            "Parquet cannot be resumed, as it has its index at its end; for a run that may be "
+            "interrupted, write .jsonl or .csv"
         )
-        plan = job.puzzle.plan(sheet.problems(sample), layout.columns)
-        early_doubts = [*layout.doubts, *plan.warnings]
+    return has_files and format.name != "parquet"
+
+
+class _Run:
+    """The job on one open input."""
+
+    def __init__(self, job: Job, input: Input, format: Format, fingerprint: str | None) -> None:
+        self._job, self._input, self._format, self._fingerprint = job, input, format, fingerprint
+        self._sample = input.sample()
+        self._plan = plan = job.puzzle.plan(self._sample.problems(input.columns), input.columns)
+        is_solving = job.hints.moves_column is None
+        self._task = solving(plan, job.notation, job.compact) if is_solving else grading(plan)
+        self._prefix = free_prefix(input.names, list(self._task.kinds), job.prefix)
+        self._may_advise = is_solving and "optimal" in job.puzzle.keywords
+        self._may_advise &= job.puzzle.limits.optimal
+
+    def write_to(
+        self, destination: File | None, path: Path | None
+    ) -> tuple[dict[str, int], list[str], list[str]]:
+        """The count of each outcome, the notes and the warnings."""
+        job, input, task, prefix = self._job, self._input, self._task, self._prefix
+        early_doubts = [*input.doubts, *self._plan.warnings]
         for doubt in early_doubts:
             warn(doubt)
-        prefix = _free_prefix(layout.names, job.prefix)
-        # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
-        has_mark = bool(path) and text.decoder.name not in (None, "utf-8") and not head.isascii()
-        names = layout.names + [prefix + name for name in RESULT_NAMES]
-        writer = CsvWriter(names, job.raw_cells, has_mark)
+        results = {prefix + name: kind for name, kind in task.kinds.items()}
+        heading, has_mark = Heading(input.names, results, task.outcomes), input.wants_mark
+        writer = make_writer(
+            self._format, heading, input.schema, job.raw_cells, has_mark and bool(path)
+        )
+        with ExitStack() as stack:
+            if path:
+                options = _settings(job, self._plan, prefix) | {"format": self._format.setting}
+                run = {"input": self._fingerprint, "options": options}
+                opening = open_resumable(path, writer, run, job.resume, self._sample[:-1])
+                output = stack.enter_context(opening)
+            else:
+                write = stack.enter_context(open_stream(destination, self._format.is_binary))
+                output = Output(write, Counter(), [])
+                write(writer.header)
+            with writer.appending(output.write) as append:
+                counts = self._append_rows(writer, append, Counter(output.kept))
 
-        if path:
-            run = {"input": text.fingerprint, "options": _settings(job, plan, prefix)}
-            first_rows = sample[:-1].records  # the last may be cut short
-            output = stack.enter_context(open_resumable(path, writer, run, job.resume, first_rows))
-        else:
-            output = Output(stack.enter_context(open_stream(destination)), Counter(), [])
-            output.write(writer.header)
+        notes, doubts = input.report(counts.total())
+        notes = [*self._plan.notes, *notes, *output.notes]
+        if prefix and job.prefix is None:
+            notes.append(
+                f"the result columns have the prefix {prefix}, as the input uses their names"
+            )
+        for doubt in doubts:
+            warn(doubt)
+        return {each: counts[each] for each in task.outcomes}, notes, early_doubts + doubts
 
-        records = Records(text, layout.dialect, layout.first_line)
-        rows = TableSource(records, sheet)
-        counts = Counter(output.kept)
+    def _append_rows(
+        self, writer: Writer, append: Callable[[Any], None], counts: Counter[str]
+    ) -> Counter[str]:
+        """Those after the rows that have been counted already."""
+        job, rows = self._job, self._input.rows()
         rows.skip(counts.total())
-        may_advise = "optimal" in job.puzzle.keywords and job.puzzle.limits.optimal
-        if plan.is_hopeless:
-            _advise("some rows look too hard to prove in time")
-            may_advise = False
+        if self._plan.is_hopeless:
+            self._advise("some rows look too hard to prove in time")
         results = run_in_order(
-            partial(sheet.answer, plan.work, writer),
+            partial(_process, self._task, self._input.columns, writer),
             rows,
             threads=job.puzzle.limits.threads,
             executor=job.executor,
             in_flight=job.in_flight,
         )
-        for written in stack.enter_context(closing(results)):
-            writer.append(output.write, written.encoded)
-            counts.update(dict(zip(STATUSES, written.counts, strict=True)))
-            if may_advise and counts["limit"]:
-                _advise("a row has reached the limit")
-                may_advise = False
-            if job.progress is not None:
-                job.progress(counts.total(), None)
+        with closing(results):
+            for written in results:
+                append(written.encoded)
+                counts.update(dict(zip(self._task.outcomes, written.counts, strict=True)))
+                if counts["limit"]:
+                    self._advise("a row has reached the limit")
+                if job.progress is not None:
+                    job.progress(counts.total(), None)
         if rows.fault is not None:
             raise rows.fault
+        return counts
 
-    notes = [*plan.notes, text.decoder.note or "encoding: utf-8", *layout.notes, *output.notes]
-    if records.skipped:
-        notes.append(f"left out {plural(records.skipped, 'empty or comment row')}")
-    if prefix and job.prefix is None:
-        notes.append(f"the result columns have the prefix {prefix}, as the input uses their names")
-    doubts = [text.decoder.doubt] if text.decoder.doubt else []
-    if layout.stated_rows not in (None, counts.total()):
-        found = plural(counts.total(), job.puzzle.appearance.noun)
-        doubts.append(f"the first line announces {layout.stated_rows:,}, but the file has {found}")
-    for doubt in doubts:
-        warn(doubt)
-    totals = {status: counts[status] for status in STATUSES}
-    return Summary(totals, tuple(notes), (*early_doubts, *doubts), now() - started)
+    def _advise(self, reason: str) -> None:
+        if self._may_advise:
+            self._may_advise = False
+            _log.info("%s; %s", reason, NO_PROOF, extra={"is_advice": True})
 
 
-def _advise(reason: str) -> None:
-    _log.info("%s; %s", reason, NO_PROOF, extra={"is_advice": True})
-
-
-def _free_prefix(names: Sequence[str], wanted: str | None) -> str:
-    taken = {name.strip().casefold() for name in names}
-
-    def is_free(prefix: str) -> bool:
-        return not any((prefix + name).casefold() in taken for name in RESULT_NAMES)
-
-    if wanted is None:
-        numbered = (f"fastpuzzle{number}_" for number in count(2))
-        return next(filter(is_free, chain(("", "fastpuzzle_"), numbered)))
-    if not is_free(wanted):
-        raise InvalidInputError(f"with the prefix {brief(wanted)}, a result column's name is taken")
-    return wanted
+def _process(
+    task: Task, columns: Columns, writer: Writer, chunk: Chunk, pool: ThreadPool, lease: Lease
+) -> _Written:
+    """The runner's work."""
+    fields = task.work(chunk.problems(columns), pool, lease)
+    outcomes = fields[0]
+    assert isinstance(outcomes, Words)
+    counts = np.bincount(outcomes.numbers, minlength=len(task.outcomes)).tolist()
+    return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), counts)
 
 
 def _settings(job: Job, plan: Plan, prefix: str) -> dict[str, Any]:

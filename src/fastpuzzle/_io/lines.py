@@ -1,4 +1,4 @@
-"""A file, a pipe or a gzip stream as blocks of whole lines."""
+"""A file, a pipe or a gzip stream as bytes, and as text."""
 
 import gzip
 import io
@@ -6,8 +6,10 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -29,53 +31,113 @@ def row_too_long(line: int) -> LimitError:
     return LimitError(f"the row at line {line} is longer than the limit of 32 MiB")
 
 
-class Text:
-    """Iterating gives blocks that end at line ends, and `head` is the first of them."""
+class Bytes:
+    """An open file's content, unpacked if it is gzipped.
 
-    def __init__(
-        self, read: Callable[[int], bytes], encoding: str | None, fingerprint: str | None
-    ) -> None:
-        self._read, self.fingerprint = read, fingerprint
-        self._first = read(_BLOCK)
-        refuse_by_bytes(self._first)
-        self.decoder = Decoder(encoding, self._first)
+    Attributes:
+        first: its first block, after which `read` goes on.
+        was_text: the file gave text, which is UTF-8 here.
+    """
+
+    def __init__(self, file: IO[Any], wants_fingerprint: bool = False, taken: bytes = b"") -> None:
+        """`taken` has been read from the file already."""
+        self._file, self._is_at_start = file, _place_in(file) == len(taken)
+        raw = _Raw(file, wants_fingerprint, taken)
+        self.fingerprint, self.was_text = raw.fingerprint, raw.was_text
+        self.check_unchanged = raw.check_unchanged
+        self._stream: io.BufferedIOBase = io.BufferedReader(raw)
+        self._is_gzipped = raw.start.startswith(b"\x1f\x8b")
+        if self._is_gzipped:
+            self._stream = gzip.GzipFile(fileobj=self._stream)
+        self.first = self.read(_BLOCK)
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InvalidInputError(f"the gzip data is damaged: {error}") from None
+
+    @contextmanager
+    def rewindable(self, may_be_gzipped: bool) -> Iterator[IO[bytes]]:
+        """The file itself if it can be read again, and else a temporary copy of its content."""
+        if self._is_at_start and not self.was_text and (may_be_gzipped or not self._is_gzipped):
+            yield self._file
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copy.writelines(chain([self.first], iter(partial(self.read, _BLOCK), b"")))
+            copy.flush()
+            yield copy
+
+    def again(self, rewindable: IO[bytes]) -> "Bytes":
+        self.check_unchanged()
+        rewindable.seek(0)
+        return Bytes(rewindable)
+
+
+class Text:
+    """It is read once: by iterating, in blocks that end at line ends, or else as `pieces`.
+
+    Attributes:
+        start: the first piece, which costs no further reading.
+    """
+
+    def __init__(self, content: Bytes, encoding: str | None) -> None:
+        self._read, self.head_is_all = content.read, len(content.first) < _BLOCK
+        refuse_by_bytes(content.first)
+        self.decoder = Decoder(None if content.was_text else encoding, content.first)
+        self.start = self._decoded(content.first, 1).removeprefix("\N{BYTE ORDER MARK}")
+        self._line = 1  # that the latest piece begins in
         self._blocks = self._whole_lines()
-        self.head = next(self._blocks, "").removeprefix("\N{BYTE ORDER MARK}")
-        self.head_is_all = len(self._first) < _BLOCK
+
+    @cached_property
+    def head(self) -> str:
+        """The first block."""
+        return next(self._blocks, "")
 
     def __iter__(self) -> Iterator[str]:
         yield self.head
         yield from self._blocks
 
+    def pieces(self) -> Iterator[str]:
+        piece, is_last = self.start, self.head_is_all
+        yield piece
+        while not is_last:
+            self._line += piece.count("\n") or piece.count("\r")
+            is_last = len(block := self._read(_BLOCK)) < _BLOCK
+            yield (piece := self._decoded(block, self._line))
+
+    def _decoded(self, block: bytes, line: int) -> str:
+        is_last = len(block) < _BLOCK
+        text = self.decoder.decode(block, is_last, line)
+        return text.removesuffix("\x1a") if is_last else text  # DOS's end of file
+
     def _whole_lines(self) -> Iterator[str]:
-        block, line = self._first, 1
         open_line: list[str] = []
-        while True:
-            final = len(block) < _BLOCK
-            text = self.decoder.decode(block, final, line)
-            if final:
-                yield "".join([*open_line, text]).removesuffix("\x1a")  # DOS's end of file
-                return
+        for text in self.pieces():
             # A CR at the very end may be half of a CRLF.
             end = max(text.rfind("\n"), text.rfind("\r", 0, len(text) - 1)) + 1
+            if self.head_is_all:
+                end = len(text)
             if end:
                 yield "".join([*open_line, text[:end]])
-                line += text.count("\n") or text.count("\r")
                 open_line = []
             open_line.append(text[end:])
             if len(open_line) * _BLOCK > LONGEST_ROW + _BLOCK:
-                raise row_too_long(line)
-            block = self._read(_BLOCK)
+                raise row_too_long(self._line)
+        if rest := "".join(open_line):
+            yield rest
 
 
-class _Bytes(io.RawIOBase):
+class _Raw(io.RawIOBase):
     """Any open file as bytes, with a look at its start. It notices if the file is rewritten.
 
     Attributes:
         fingerprint: if it is wanted, the hash of the whole file, which what is read must match.
     """
 
-    def __init__(self, file: IO[Any], wants_fingerprint: bool) -> None:
+    def __init__(self, file: IO[Any], wants_fingerprint: bool, taken: bytes) -> None:
         self._file = file
         self._digest: Any = None
         self.fingerprint: str | None = None
@@ -88,7 +150,7 @@ class _Bytes(io.RawIOBase):
             self.fingerprint = self._digest.hexdigest()
             self._digest.reset()
             file.seek(0)
-        start = file.read(2)
+        start = taken or file.read(2)
         self._stamp = _stamp_of(file)
         self.was_text = isinstance(start, str)
         self.start = self._waiting = self._encoded(start)
@@ -101,15 +163,30 @@ class _Bytes(io.RawIOBase):
         size = min(len(data), len(buffer))
         if self._digest is not None:
             self._digest.update(data[:size])
-        is_other = not data and self._digest and self._digest.hexdigest() != self.fingerprint
-        if is_other or (self._stamp and _stamp_of(self._file) != self._stamp):
-            raise InvalidInputError("the input changed while it was being read; run again")
+        if not data and self._digest and self._digest.hexdigest() != self.fingerprint:
+            raise _changed()
+        self.check_unchanged()
         buffer[:size], self._waiting = data[:size], data[size:]
         return size
+
+    def check_unchanged(self) -> None:
+        if self._stamp and _stamp_of(self._file) != self._stamp:
+            raise _changed()
 
     @staticmethod
     def _encoded(data: str | bytes) -> bytes:
         return data.encode("utf-8", "replace") if isinstance(data, str) else data
+
+
+def _changed() -> InvalidInputError:
+    return InvalidInputError("the input changed while it was being read; run again")
+
+
+def _place_in(file: IO[Any]) -> int | None:
+    """None unless it can go back."""
+    with suppress(OSError, AttributeError, ValueError):
+        return file.tell() if file.seekable() else None
+    return None
 
 
 def _stamp_of(file: IO[Any]) -> tuple[int, int] | None:
@@ -122,44 +199,25 @@ def _stamp_of(file: IO[Any]) -> tuple[int, int] | None:
 
 
 @contextmanager
-def open_text(
-    source: File,
-    encoding: str | None = None,
-    wants_fingerprint: bool = False,
-    any_text: bool = False,
-) -> Iterator[Text]:
-    """Text that cannot hold positions, such as JSON with named fields, needs `any_text`."""
-    with ExitStack() as stack:
-        file: Any = source
-        if path := path_of(source):
-            file = stack.enter_context(path.open("rb"))
-        elif source == "-":
-            file = getattr(sys.stdin, "buffer", sys.stdin)
-        if not hasattr(file, "read"):
-            raise InvalidInputError(f"expected a path or an open file, not {type(source).__name__}")
-        raw = _Bytes(file, wants_fingerprint)
-        stream: io.BufferedIOBase = io.BufferedReader(raw)
-        if raw.start == b"\x1f\x8b":
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
-
-        def read(size: int) -> bytes:
-            try:
-                return stream.read(size)
-            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-                raise InvalidInputError(f"the gzip data is damaged: {error}") from None
-
-        text = Text(read, None if raw.was_text else encoding, raw.fingerprint)
-        if not any_text:
-            refuse_by_text(text.head)
-        yield text
+def open_file(source: File) -> Iterator[IO[Any]]:
+    if path := path_of(source):
+        with path.open("rb") as opened:
+            yield opened
+        return
+    file: Any = getattr(sys.stdin, "buffer", sys.stdin) if source == "-" else source
+    if not hasattr(file, "read"):
+        raise InvalidInputError(f"expected a path or an open file, not {type(source).__name__}")
+    yield file
 
 
 def read_whole(source: File, longest: int, any_text: bool = False) -> str:
-    """All of a small file, such as one board."""
-    with open_text(source, any_text=any_text) as text:
-        whole = ""
-        for block in text:
-            whole += block
+    """All of a small file. Text that cannot be one board, such as JSON, needs `any_text`."""
+    with open_file(source) as file:
+        text, whole = Text(Bytes(file), None), ""
+        if not any_text:
+            refuse_by_text(text.start)
+        for piece in text.pieces():
+            whole += piece
             if len(whole) > longest:
                 raise LimitError(f"the file is longer than the limit of {longest:,} characters")
         return whole

@@ -3,15 +3,16 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write, named_for, put_in_place, real_path, write_all
-from fastpuzzle._io.writer import Writer
+from fastpuzzle._io.writers.writer import Writer
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.options import Limits
 
@@ -40,18 +41,27 @@ def side_files(destination: Path) -> SideFiles:
     return SideFiles(Path(f"{final}.partial"), Path(f"{final}.resume"), lock)
 
 
+def unfinished_options(destination: Path) -> dict[str, Any] | None:
+    """Those of the run that left an unfinished output, if one did."""
+    rows, record, _ = side_files(destination)
+    if not (rows.exists() and _is_record(record)):
+        return None
+    options = json.loads(record.read_bytes())["options"]
+    return options if isinstance(options, dict) else None
+
+
 @contextmanager
 def open_resumable(
     destination: Path,
     writer: Writer,
     run: dict[str, Any],
     resume: bool,
-    first_rows: Callable[[], list[list[str]]],
+    sample: Chunk,
 ) -> Iterator[Output]:
     """Write beside the destination, and put the file in its place once it is whole.
 
-    `run` describes the input and the options. It is stored for a resumed run to compare, as
-    `first_rows` of the input are compared with the rows that it keeps.
+    `run` describes the input and the options. It is stored for a resumed run to compare, as the
+    rows of the input's `sample` are compared with the rows that it keeps.
     """
     rows, record, lock = side_files(destination)
     header, run = writer.header, {"format": RESUME_FORMAT, **run}
@@ -62,7 +72,7 @@ def open_resumable(
         if resume and rows.exists():
             _check_same_run(record, run)
             with rows.open("rb") as unfinished:
-                end, kept = writer.recover(unfinished, first_rows())
+                end, kept = writer.recover(unfinished, sample)
             notes.append(f"resumed after {kept.total():,} rows")
         elif resume:
             notes.append("there was no unfinished output to resume, so the run began at the start")

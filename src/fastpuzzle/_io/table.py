@@ -1,22 +1,47 @@
-"""A chunk of a file's rows, held as arrays."""
+"""A chunk of rows whose cells are text, held as arrays."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fastpuzzle._io._scan import TableBuilder
+from fastpuzzle._io._write import json_strings
+from fastpuzzle._io.chunk import open_objects
+from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._model import Int64, UInt8
+from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.puzzle import Columns
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Misfit(NamedTuple):
+    """A record with too few or too many cells."""
+
+    cells: list[str]  # as they were read
+    fault: str | None = None  # why its problem cannot be trusted
 
 
 class Table:
-    """Cells as `TableBuilder` leaves them.
+    """Cells as `TableBuilder` leaves them, and the misfits among the records, by row."""
 
-    Attributes:
-        misfits: the records that had too few or too many cells, as they were read, by row.
-    """
-
-    def __init__(
-        self, text: UInt8, bounds: Int64, width: int, misfits: dict[int, list[str]]
-    ) -> None:
+    def __init__(self, text: UInt8, bounds: Int64, width: int, misfits: dict[int, Misfit]) -> None:
         self._text, self._bounds, self.width, self.misfits = text, bounds, width, misfits
+
+    @staticmethod
+    def of(rows: list[list[str]], width: int) -> "Table":
+        """Of the first so many cells of each row."""
+        builder = TableBuilder(width)
+        for cells in rows:
+            builder.add(cells[:width])
+        return Table(*builder.finish(), width, {})
+
+    @staticmethod
+    def schema(names: list[str]) -> "pa.Schema":
+        from fastpuzzle._io.arrow import pa
+
+        return pa.schema([(name, pa.string()) for name in names])
 
     def __len__(self) -> int:
         return (len(self._bounds) - 1) // self.width
@@ -24,7 +49,7 @@ class Table:
     def __getitem__(self, rows: slice) -> "Table":
         kept = range(len(self))[rows]
         bounds = self._bounds[kept.start * self.width : kept.stop * self.width + 1]
-        misfits = {row - kept.start: cells for row, cells in self.misfits.items() if row in kept}
+        misfits = {row - kept.start: each for row, each in self.misfits.items() if row in kept}
         return Table(self._text, bounds, self.width, misfits)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -32,13 +57,32 @@ class Table:
         first, end = self._bounds[[0, -1]]
         return Table, (self._text[first:end], self._bounds - first, self.width, self.misfits)
 
-    def cells(self) -> TextColumn:
-        """All of them, row by row."""
-        return TextColumn(self._text, self._bounds[:-1], self._bounds[1:] - 1)
+    def problems(self, columns: Columns) -> Rows:
+        start, goal, options, _ = columns
+        errors = {row: InvalidInputError(m.fault) for row, m in self.misfits.items() if m.fault}
+        own: dict[str, Column] = {name: self.column((c,), {}) for name, c in options.items()}
+        return Rows(
+            self._positions(start, errors), self._positions(goal, {}) if goal else None, own
+        )
 
-    def records(self) -> list[list[str]]:
-        cells = list(self.cells())
-        return [cells[first : first + self.width] for first in range(0, len(cells), self.width)]
+    def cells(self) -> list[tuple[TextColumn, int]]:
+        return [(TextColumn(self._text, self._bounds[:-1], self._bounds[1:] - 1), self.width)]
+
+    def objects(self, keys: list[bytes]) -> TextColumn:
+        values = (json_strings(self.column((column,), {})) for column in range(self.width))
+        return open_objects(len(self), keys, values)
+
+    def arrays(self, schema: "pa.Schema") -> "list[pa.Array]":
+        from fastpuzzle._io.arrow import from_texts
+
+        return [from_texts(self.column((column,), {})) for column in range(self.width)]
+
+    def _positions(self, columns: tuple[int, ...], errors: dict[int, Any]) -> TextColumn:
+        """A missing cell must not pass for an empty one, which is a blank."""
+        last = max(columns) if len(columns) > 1 else -1
+        short = {row: cells for row, (cells, _) in self.misfits.items() if len(cells) <= last}
+        texts = {row: ",".join(picked(cells, columns)) for row, cells in short.items()}
+        return self.column(columns, texts | errors)
 
     def column(self, columns: tuple[int, ...], others: dict[int, Any]) -> TextColumn:
         """Several columns are joined by commas. `others` are values for some rows instead."""

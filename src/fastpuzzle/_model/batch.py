@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from fastpuzzle._model import Bool, Codes, Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
+from fastpuzzle._model.fields import MoveLists, Words, no_words
 from fastpuzzle._model.solution import PICKLE_FORMAT, Solution, stored_fields
 
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
 OPTIMAL, UNPROVEN, UNSOLVABLE, INVALID, LIMIT, PENDING = range(6)
+MOVES_COLUMN = "moves"  # the option under which rows have the answers that are to be graded
 
 Column: TypeAlias = list[Any] | NDArray[Any] | TextColumn
 S_co = TypeVar("S_co", covariant=True)
@@ -38,6 +40,12 @@ class Rows:
         options = {name: column[rows] for name, column in self.options.items()}
         return type(self)(self.starts[rows], goals, options)
 
+    def without_answers(self) -> "tuple[Rows, Column]":
+        """The problems alone, and the answers to grade."""
+        options = dict(self.options)
+        answers = options.pop(MOVES_COLUMN)
+        return Rows(self.starts, self.goals, options), answers
+
 
 class Problems(Protocol[S_co]):
     """A chunk's starts and goals as a puzzle has read them."""
@@ -53,12 +61,20 @@ class Problems(Protocol[S_co]):
     def write_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> TextColumn:
         """The moves of each answered row, as text."""
 
+    def list_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+        """The same as lists, with an item for each move."""
+
+    def states(self, codes: Codes, offsets: Int64, lengths: Int32) -> NDArray[Any]:
+        """The start and the position after each move, of the rows whose length is not -1."""
+
     def as_data(self) -> tuple[type[Solution[Any, Any, Any]], Any]:
         """For a pickle: the public class that reads them back, and plain data."""
 
 
 class Answers(Generic[S_co]):
     """The finished rows of one chunk: all of them, or the first few if they were slow."""
+
+    shortest_paths: Int64 | None = None  # where they were counted
 
     def __init__(
         self,
@@ -70,16 +86,19 @@ class Answers(Generic[S_co]):
         lower_bounds: Int32,
         nodes: Int64,
         messages: dict[int, str],
+        shortest_paths: Int64 | None = None,
     ) -> None:
         self.problems, self.status, self.lengths = problems, status, lengths
         self.codes, self.offsets, self.lower_bounds = codes, offsets, lower_bounds
         self.nodes, self._messages = nodes, messages
+        self.shortest_paths = shortest_paths
 
     @property
     def fields(self) -> tuple[Any, ...]:
         """The constructor's arguments after `problems`."""
         moves = self.lengths, self.codes, self.offsets
-        return self.status, *moves, self.lower_bounds, self.nodes, self._messages
+        counts = () if self.shortest_paths is None else (self.shortest_paths,)
+        return self.status, *moves, self.lower_bounds, self.nodes, self._messages, *counts
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -89,17 +108,26 @@ class Answers(Generic[S_co]):
             return self._messages[row]
         return self.problems.why_unsolvable(row) if self.status[row] == UNSOLVABLE else ""
 
-    def messages(self) -> TextColumn:
-        failed = self.status >= UNSOLVABLE
-        numbers, shared = np.zeros(len(self), np.int64), ""
-        if self.problems.has_one_reason and (is_unsolvable := self.status == UNSOLVABLE).any():
-            is_unsolvable[[row for row in self._messages if row < len(self)]] = False
-            shared = self.message(int(is_unsolvable.argmax()))
-            numbers += is_unsolvable
-            failed &= ~is_unsolvable
-        rows = np.flatnonzero(failed)
-        numbers[rows] = np.arange(2, 2 + len(rows))
-        return TextColumn.of(["", shared, *map(self.message, rows.tolist())]).take(numbers)
+    def messages(self) -> Words:
+        words, texts = no_words(len(self)), self._messages
+        is_unsolvable = self.status == UNSOLVABLE
+        if not self.problems.has_one_reason:
+            texts = {r: self.message(r) for r in np.flatnonzero(is_unsolvable).tolist()} | texts
+        elif is_unsolvable.any():
+            shared = self.problems.why_unsolvable(int(is_unsolvable.argmax()))
+            words = Words(["", shared], is_unsolvable.view(np.uint8))
+        return words.with_texts(texts)
+
+    def counted(self, shortest_paths: Int64) -> "Answers[S_co]":
+        """The first rows: as many as have been counted."""
+        rows = len(shortest_paths)
+        moves = self.lengths[:rows], self.codes[: self.offsets[rows]], self.offsets[: rows + 1]
+        search = self.lower_bounds[:rows], self.nodes[:rows], self._messages
+        return Answers(self.problems, self.status[:rows], *moves, *search, shortest_paths)
+
+    def remark(self, row: int, message: str) -> None:
+        """On a row that has a solution."""
+        self._messages[row] = message
 
     def error(self, row: int) -> PuzzleError | None:
         status = self.status[row]
@@ -117,6 +145,18 @@ class Answers(Generic[S_co]):
         return self.problems.solution(
             row, codes, optimal, int(self.lower_bounds[row]), int(self.nodes[row])
         )
+
+
+def joined_states(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    if len({part.shape[1:] for part in parts}) > 1:
+        raise sizes_differ()
+    if len({part.dtype.kind in "iu" for part in parts}) > 1:  # numbers must not become texts
+        parts = [part.astype(object) for part in parts]
+    return np.concatenate(parts) if parts else np.empty((0, 0, 0), np.uint16)
+
+
+def sizes_differ() -> InvalidInputError:
+    return InvalidInputError("states needs rows of one size; solve each size as its own batch")
 
 
 class Batch(Generic[S_co]):
@@ -173,6 +213,29 @@ class Batch(Generic[S_co]):
     def nodes(self) -> Int64:
         """How many positions each row's search looked at."""
         return self._joined("nodes", np.int64)
+
+    @cached_property
+    def shortest_paths(self) -> Int64 | None:
+        """With dango's `count_solutions`: each row's number of shortest solutions, or -1."""
+        is_counted = self._parts and self._parts[0].shortest_paths is not None
+        return self._joined("shortest_paths", np.int64) if is_counted else None
+
+    def states(self) -> tuple[NDArray[Any], Int64, Int32]:
+        """Every position on every solution, from start to goal; its row; and the moves after it.
+
+        Boards are (rows, cols) and have the caller's labels. Skewers and tubes are padded beyond
+        their top: with -1 among numbers, "" among texts, and else None. The moves that remain are
+        the position's distance from the goal only in the rows that are optimal.
+
+        Raises:
+            InvalidInputError: the rows differ in size.
+        """
+        solved = (part for part in self._parts if (part.lengths >= 0).any())
+        parts = [part.problems.states(part.codes, part.offsets, part.lengths) for part in solved]
+        rows = np.repeat(np.arange(len(self), dtype=np.int64), self.lengths + 1)
+        last_states = np.cumsum(self.lengths + 1, dtype=np.int64) - 1
+        remaining = (last_states[rows] - np.arange(len(rows))).astype(np.int32)
+        return joined_states(parts), rows, remaining
 
     def error(self, index: SupportsIndex) -> PuzzleError | None:
         """The error that `batch[index]` would raise, or None."""

@@ -35,8 +35,10 @@ cdef class TextColumn:
 
     @staticmethod
     def of(list texts not None):
-        """From str or bytes."""
-        encoded = [text.encode() if isinstance(text, str) else text for text in texts]
+        """From str or bytes. Half of a surrogate pair is spelled out, as JSON has it."""
+        encoded = [
+            text.encode("utf-8", "backslashreplace") if isinstance(text, str) else text
+            for text in texts]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return TextColumn.between(np.frombuffer(b"".join(encoded), np.uint8), offsets)
 

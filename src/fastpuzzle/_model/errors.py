@@ -27,6 +27,16 @@ class InvalidInputError(PuzzleError, ValueError):
     __module__ = "fastpuzzle"
 
 
+class IllegalMoveError(InvalidInputError):
+    """A move cannot be played. `index` counts the moves before it."""
+
+    __module__ = "fastpuzzle"
+
+    def __init__(self, message: str, index: int = 0) -> None:
+        super().__init__(message)
+        self.index = index
+
+
 class UnsolvableError(PuzzleError):
     """It is proven that no moves lead from the start to the goal."""
 
@@ -50,6 +60,12 @@ class LimitError(PuzzleError):
         self.lower_bound = lower_bound
         if best is not None:
             self.best = best
+
+
+def status_of(error: PuzzleError) -> str:
+    if isinstance(error, InvalidInputError):
+        return "invalid"
+    return "unsolvable" if isinstance(error, UnsolvableError) else "limit"
 
 
 def warn(message: str) -> None:
@@ -83,8 +99,8 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def illegal_move(index: int, reason: str) -> InvalidInputError:
-    return InvalidInputError(f"move {index + 1} (index {index}) is illegal: {reason}")
+def illegal_move(index: int, reason: str) -> IllegalMoveError:
+    return IllegalMoveError(f"move {index + 1} (index {index}) is illegal: {reason}", index)
 
 
 def not_to_the_goal(index: int) -> InvalidInputError:

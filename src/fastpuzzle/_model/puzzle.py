@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Answers, Rows
+from fastpuzzle._model.fields import Kind
+from fastpuzzle._model.grade import Grade, Graded
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.solution import Solution
 
@@ -15,6 +17,9 @@ Position: TypeAlias = list[list[Any]]
 Moves: TypeAlias = Solution[Any, Position, Any]
 Table: TypeAlias = Sequence[Sequence[object]]
 Slabs: TypeAlias = Iterable[list[list[str]]]  # the rows of a CSV file, header first, some at a time
+
+PATHS_COLUMN = "shortest_paths"
+COUNT_COLUMNS = frozenset({"distance", "par", PATHS_COLUMN})  # of Slabs, where they come last
 
 
 class Appearance(Protocol):
@@ -65,11 +70,14 @@ class Columns(NamedTuple):
 class Plan(NamedTuple):
     """How the rows of one file are answered."""
 
-    work: Callable[..., Answers[Any]]  # for the runner, on Rows
+    solve: Callable[..., Answers[Any]]  # for the runner, on Rows
+    grade: Callable[..., Graded]  # the same, on Rows that have answers
     settings: dict[str, Any]  # of the rules
     notes: list[str]
     warnings: list[str]
     is_hopeless: bool = False  # some rows look as if only optimal=False would answer them
+    kind_of_moves: Kind = "pairs"
+    counts_paths: bool = False  # so the answers have `shortest_paths`
 
 
 class Report(NamedTuple):
@@ -103,6 +111,9 @@ class Question(Protocol):
     def suggest(self, position: Position, previous: Moves | None = None) -> Moves:
         """A solution that comes quickly, and is shortest if that is cheap to prove."""
 
+    def further_results(self) -> dict[str, Any]:
+        """What a batch would add to the row of a start that has been solved."""
+
     def all_solutions(self) -> Iterator[Moves]: ...
     def follow(self, position: Position, text: str) -> tuple[Moves, str | None]:
         """The legal moves of the text, and why the next is illegal, if there is one."""
@@ -134,7 +145,7 @@ class Puzzle(Protocol):
     """A puzzle under one set of checked options. Its class is an entry in the registry."""
 
     name: ClassVar[str]
-    keywords: ClassVar[frozenset[str]]  # those of `solve_csv` that it takes
+    keywords: ClassVar[frozenset[str]]  # those of `solve_file` that it takes
     limits: Limits
 
     def __init__(self, **options: Any) -> None: ...
@@ -143,8 +154,14 @@ class Puzzle(Protocol):
     def plan(self, sample: Rows, columns: Columns) -> Plan:
         """For `batch`, given a file's first rows."""
 
-    def ask(self, start: object) -> Question:
-        """For `solve`, `replay` and `play`."""
+    def ask(self, start: object, lax: bool = True) -> Question:
+        """For `solve`, `replay`, `play` and the pipe.
+
+        `lax` warns of a misreading on slight signs, which a program would meet by chance.
+        """
+
+    def grade(self, start: object, moves: object) -> Grade:
+        """For the pipe, after `ask` has checked the start."""
 
     def deal(self, length: int | None, seed: int | None) -> Question:
         """For `play`: a random problem that is not solved yet."""

@@ -35,6 +35,10 @@ cdef class Lease:
             self.taken = rows
         return rows <= self.taken
 
+    def renewed(self):
+        """For further work on rows that were taken. Those that it leaves undone go back too."""
+        return Lease(self.patience)
+
     def revoke(self, double after):
         """From another thread: how many rows the worker keeps, and its seconds so far.
 

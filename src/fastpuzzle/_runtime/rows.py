@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from fastpuzzle._model.batch import Column, Rows
+from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._runtime.runner import Work, run_in_order
 
@@ -38,10 +38,14 @@ class RowSource:
         present = [column for column in given if column is not None]
         if given[0] is None:
             raise InvalidInputError("a batch needs an array or an iterable of positions, not None")
-        sizes = [len(column) for column in present if not isinstance(column, Iterator)]
-        if len(set(sizes)) > 1:
-            raise InvalidInputError(f"there are {sizes[0]} starts but {sizes[1]} goals")
-        self.total = sizes[0] if len(sizes) == len(present) else None
+        others = ["answers" if name == MOVES_COLUMN else name for name in inputs.options]
+        nouns = zip(("starts", "goals", *others), given, strict=True)
+        self._nouns = {noun: column for noun, column in nouns if column is not None}
+        sizes = {noun: len(c) for noun, c in self._nouns.items() if not isinstance(c, Iterator)}
+        if len(set(sizes.values())) > 1:
+            counts = " but ".join(f"{size} {noun}" for noun, size in sizes.items())
+            raise InvalidInputError(f"there are {counts}")
+        self.total = sizes["starts"] if len(sizes) == len(present) else None
         self._given, self._names = given, list(inputs.options)
         self._taken = 0
         if self.total is None:
@@ -70,7 +74,7 @@ class RowSource:
 
     def _rows_of(self, records: list[tuple[Any, ...]]) -> Rows:
         if any(value is _MISSING for record in records[-1:] for value in record):
-            raise InvalidInputError("the starts and the goals differ in number")
+            raise InvalidInputError(f"the {' and the '.join(self._nouns)} differ in number")
         fields = count()
         columns: list[Any] = [
             None if column is None else _field(records, next(fields)) for column in self._given
@@ -126,5 +130,5 @@ def _as_column(values: Iterable[Any]) -> Column | Iterator[Any]:
         return list(values) if isinstance(values, Set) else iter(values)
     raise InvalidInputError(
         f"a batch needs an array or an iterable of positions, not one {type(values).__name__}; "
-        "for a single position use solve_slide or the like, and for a file solve_csv"
+        "for a single position use solve_slide or the like, and for a file solve_file"
     )

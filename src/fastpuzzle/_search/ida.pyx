@@ -282,3 +282,15 @@ def have_lengths(kernels, states, double time_limit, const int32_t[::1] lengths)
             verdict[index] = -1 if outcome == HALTED else outcome == FOUND
     driver.close()
     return verdicts
+
+
+def heuristics(Kernel kernel not None, states):
+    """The kernel's heuristic for each state."""
+    cdef const char* first = <const char*>first_item(states)
+    cdef Py_ssize_t index, count = states.shape[0], size = states.shape[1] * states.itemsize
+    values = np.empty(count, np.int32)
+    cdef int32_t* value = <int32_t*>first_item(values)
+    with nogil:
+        for index in range(count):
+            value[index] = kernel.start(first + index * size, 0)
+    return values

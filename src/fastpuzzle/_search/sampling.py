@@ -29,6 +29,10 @@ class CounterRandom:
         text = os.urandom(16) if seed is None else hex(whole_number("seed", seed)).encode()
         self._key = np.uint64(int.from_bytes(hashlib.sha256(text).digest()[:8], "little"))
 
+    def branch(self, number: int) -> "CounterRandom":
+        """A generator that is independent of this one, and of its other branches."""
+        return CounterRandom(int(self._key) << 64 | number)
+
     def below(self, limits: Int64 | int, streams: range, draw: int) -> Int64:
         """For each stream, a number from 0 up to its limit. The bias is under limit / 2 ** 64."""
         starts = self._starts(streams)
@@ -84,6 +88,20 @@ def check_lengths(length: object, least: int, most: int) -> range:
     for end in (length[0], length[-1]):
         whole_number("each length", end, least, most)
     return length
+
+
+def shares_of(
+    n: int, lengths: range, random: CounterRandom
+) -> Iterator[tuple[slice, int, int, CounterRandom]]:
+    """Lengths take turns. For each: its places among the n, their count, it, and its generator.
+
+    The longest comes first, so that one that is impossible is refused before any work is done.
+    """
+    turns = len(lengths)
+    for turn in sorted(range(max(1, min(turns, n))), key=lambda turn: -lengths[turn]):
+        places = slice(turn, None, turns)
+        own = random if turns == 1 else random.branch(lengths[turn])
+        yield places, len(range(n)[places]), lengths[turn], own
 
 
 def impossible_length(length: int, longest: int) -> InvalidInputError:

@@ -14,6 +14,7 @@ from fastpuzzle._model.errors import (
     UnsolvableError,
     illegal_move,
     plural,
+    status_of,
 )
 from fastpuzzle._model.puzzle import Moves, Position, Question
 from fastpuzzle.cli.arguments import writing
@@ -130,6 +131,9 @@ def _drawing(name: str | None) -> Iterator[Callable[[Moves], None]]:
     if name is None:
         yield drawn.append
         return
+    from fastpuzzle._io.formats import check_picture_name
+
+    check_picture_name(name)
     with writing("./-" if name == "-" else name) as write:
         yield drawn.append
         write(drawn[0].svg().encode())
@@ -162,8 +166,7 @@ def _errors_as_json(facts: dict[str, Any], wanted: bool) -> Iterator[None]:
         yield
     except PuzzleError as error:
         if wanted:
-            statuses = {InvalidInputError: "invalid", UnsolvableError: "unsolvable"}
-            facts |= {"status": statuses.get(type(error), "limit"), "message": str(error)}
+            facts |= {"status": status_of(error), "message": str(error)}
             if isinstance(error, LimitError):
                 facts |= {"lower_bound": error.lower_bound, "best": facts.get("best")}
             print_json(facts)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.fields import FORMATS
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, TIES
 from fastpuzzle._model.text import LONGEST_POSITION
 
@@ -64,11 +65,11 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = Fal
     return argument
 
 
-def writing(destination: str | None) -> "AbstractContextManager[Write]":
+def writing(destination: str | None, is_binary: bool = False) -> "AbstractContextManager[Write]":
     """Standard output, or a file that is none of those which this command has read."""
     from fastpuzzle._io.destination import open_whole
 
-    return open_whole(destination, files_read())
+    return open_whole(destination, files_read(), is_binary)
 
 
 def files_read() -> list[str]:
@@ -105,7 +106,7 @@ def _lengths(_context: click.Context, _option: click.Parameter, text: str | None
         return None
     ends = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.)\s*([0-9]{1,9})\s*)?", text)
     if not ends or not (lengths := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-        raise click.BadParameter(f"{text!r} is not a number of moves, or a range such as 38-41")
+        raise click.BadParameter(f"{text!r} is not a number of moves, or a range such as 10-20")
     return lengths
 
 
@@ -150,7 +151,7 @@ lengths = click.option(
     "--length",
     metavar="MOVES",
     callback=_lengths,
-    help="The shortest solution has exactly so many moves; 38-41 takes those in turn.",
+    help="The shortest solution has exactly so many moves; 10-20 takes those in turn.",
 )
 walk = click.option("--walk", type=int, help="So many random moves from the goal.")
 empty = click.option("--empty", metavar="LABEL", help="The label that is no ball, such as 0.")
@@ -161,8 +162,18 @@ proof = together(
     ),
     click.option("--effort", type=int, help="With --no-optimal: 0 to 10. [default: 5]"),
 )
-output = click.option(
-    "-o", "--output", metavar="FILE", help="Where to write. [default: standard output]"
+output = together(
+    click.option(
+        "-o", "--output", metavar="FILE", help="Where to write. [default: standard output]"
+    ),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="Of the output. [default: by its extension, or csv; .gz compresses]",
+    ),
+)
+moves_column = click.option(
+    "--moves-column", default="moves", show_default=True, help="The answers' column."
 )
 solving = together(
     click.option("--steps", is_flag=True, help="Show the position after each move."),
@@ -187,7 +198,7 @@ batching = together(
     click.option("--delimiter", help="One character, or tab. [default: detected]"),
     click.option("--encoding", help="[default: detected]"),
     click.option("--header/--no-header", default=None, help="[default: detected]"),
-    click.option("--prefix", help="For the names of the four result columns."),
+    click.option("--prefix", help="For the names of the result columns."),
     click.option("--raw-cells", is_flag=True, help="Do not put ' before cells like formulas."),
     click.option("--scheduler", metavar="ADDRESS", help="Solve on a Dask cluster."),
     click.option("--in-flight", type=int, help="How many chunks may be under way at once."),

@@ -17,6 +17,9 @@ _rules = arguments.together(
     arguments.empty,
 )
 _goal = click.option("--goal", help="The position to reach.")
+_counting = click.option(
+    "--count-solutions", is_flag=True, help="Add the number of shortest solutions, shortest_paths."
+)
 _set = arguments.together(
     click.option("--balls", help="A character or a name each. [default: 112233]"),
     click.option("--skewers", type=int, help="How many. [default: 3, or one for each capacity]"),
@@ -43,9 +46,23 @@ def solve(start: str, target: str | None, goal: str | None, **options: Any) -> N
 
 @dango.command()
 @arguments.together(_goal, _rules, arguments.ties, arguments.limits(), arguments.batching)
-@arguments.goal_column
+@arguments.together(arguments.goal_column, _counting)
 def batch(**options: Any) -> int:
-    """Solve every start and goal in a CSV file, or - for standard input."""
+    """Solve every start and goal in a file: CSV, JSON, JSON Lines or Parquet.
+
+    FILE may be - for standard input, where each line of JSON Lines is answered as it arrives.
+    """
+    return sheets.batch(puzzle="dango", **options)
+
+
+@dango.command()
+@arguments.together(_goal, _rules, arguments.limits(), arguments.batching)
+@arguments.together(arguments.goal_column, arguments.moves_column)
+def grade(**options: Any) -> int:
+    """Grade the answer in each row of a file, or - for standard input.
+
+    The verdicts are shortest, longer, solved, unfinished, illegal and unreadable.
+    """
     return sheets.batch(puzzle="dango", **options)
 
 
@@ -97,10 +114,10 @@ def play(
 
 @dango.command()
 @click.option("--start", help="The position to begin from.")
-@arguments.together(_goal, _set, _rules)
-@arguments.together(arguments.generating(arguments.length, arguments.walk), arguments.limits())
+@arguments.together(_goal, _set, _rules, _counting)
+@arguments.together(arguments.generating(arguments.lengths, arguments.walk), arguments.limits())
 def generate(start: str | None, **options: Any) -> None:
-    """Write COUNT random solvable problems as CSV that batch reads."""
+    """Write COUNT random solvable problems as a table that batch reads."""
     sheets.generate(lambda rest: DangoPuzzle(**rest), options, start=start)
 
 

@@ -1,4 +1,4 @@
-"""Commands that write CSV: `batch`, `generate` and `analyze`, for any puzzle."""
+"""Commands that write tables: `batch`, `grade`, `generate` and `analyze`, for any puzzle."""
 
 import sys
 from collections.abc import Callable
@@ -23,8 +23,13 @@ _HARDEST_SHOWN = 10
 
 
 def batch(source: str, output: str | None, **options: Any) -> int:
+    """It grades if the options have a `moves_column`."""
     from fastpuzzle._io.destination import refuse_overwriting
 
+    is_grading = "moves_column" in options
+    run: Callable[..., fastpuzzle.Summary] = (
+        fastpuzzle.grade_file if is_grading else fastpuzzle.solve_file
+    )
     refuse_overwriting(files_read(), [output] if output else [])  # such as the goal's file
     with reporting(hears_all=True) as reporter, ExitStack() as stack:
         # A bar would be torn by rows that go to the same terminal.
@@ -34,15 +39,15 @@ def batch(source: str, output: str | None, **options: Any) -> int:
         lines = _count_lines(source) if reporter.has_bars else None
 
         def progress(done: int, _total: int | None) -> None:
-            reporter.advance("solving", done, lines, f"{done:,} rows")
+            reporter.advance("grading" if is_grading else "solving", done, lines, f"{done:,} rows")
 
-        if source != "-" or not is_terminal(sys.stdin):  # or it would be drawn over what is typed
+        if source != "-":  # which may be typed, or be a program's requests
             progress(0, None)
         if options.get("optimal"):
             advice = f"a row is taking long to prove; {NO_PROOF}"
             stack.enter_context(on_stall(lambda: reporter.steps, partial(reporter.advise, advice)))
         try:
-            summary = fastpuzzle.solve_csv(source, output, progress=progress, **options)
+            summary = run(source, output, progress=progress, **options)
         except LimitError as error:  # the file's, not a row's: it could not be read
             refusal = InvalidInputError(str(error))
             refusal.__notes__ = getattr(error, "__notes__", [])
@@ -57,7 +62,7 @@ def _count_lines(source: str) -> int | None:
 
     path = Path(source)
     if (
-        path.suffix == ".gz"
+        path.suffix.lower() in (".gz", ".json", ".parquet", ".pq")
         or not (is_plain_file(source) and path.exists())
         or path.stat().st_size > 1 << 30
     ):
@@ -70,28 +75,30 @@ def generate(
     open_with: Callable[[dict[str, Any]], Puzzle], options: dict[str, Any], **dealing: Any
 ) -> None:
     """`open_with` is given the options that are not those of `arguments.generating`."""
-    count, number, output = (options.pop(name) for name in ("count", "number", "output"))
+    count, number = options.pop("count"), options.pop("number")
+    output, format = options.pop("output"), options.pop("format")
     dealing |= {name: options.pop(name) for name in _DEALING if name in options}
     if None not in (count, number):
         raise click.UsageError("give the count once")
     n = next((n for n in (count, number) if n is not None), 1)
-    _write_table(output, partial(open_with(options).generate, n, **dealing))
+    _write_table(output, format, partial(open_with(options).generate, n, **dealing))
 
 
 def analyze(puzzle: Analyzable, csv: str | None, as_json: bool) -> None:
     if csv:
-        _write_table(csv, puzzle.distances)
+        _write_table(csv, None, puzzle.distances)
     if csv != "-":
         _show_analysis(puzzle.analyze(), as_json)
 
 
-def _write_table(destination: str | None, slabs: Callable[[], Slabs]) -> None:
+def _write_table(destination: str | None, wanted: str | None, slabs: Callable[[], Slabs]) -> None:
     """`slabs` is called once the destination is found good."""
-    from fastpuzzle._io.writer import write_rows
+    from fastpuzzle._io.formats import choose_format
+    from fastpuzzle._io.listing import write_listing
 
-    with reporting(), writing(destination) as write:
-        for rows in slabs():
-            write(write_rows(rows, False))
+    format = choose_format(destination, wanted)
+    with reporting(), writing(destination, format.is_binary) as write:
+        write_listing(slabs(), format, write)
 
 
 def _show_analysis(report: Report, as_json: bool) -> None:

@@ -46,23 +46,20 @@ def shape_of(size: str | None, shape: str | None, usual: str) -> tuple[int, int]
     return arguments.one_of("shape", *given) or SlidePuzzle.read_shape(usual)
 
 
+_notation_read = click.option(
+    "--notation",
+    type=click.Choice(SlidePuzzle.notations),
+    default="numbers",
+    show_default=True,
+    help="Moves as tile numbers, or as the blank's or the tile's directions.",
+)
 _notation = arguments.together(
-    click.option(
-        "--notation",
-        type=click.Choice(SlidePuzzle.notations),
-        default="numbers",
-        show_default=True,
-        help="Moves as tile numbers, or as the blank's or the tile's directions.",
-    ),
-    click.option("--compact", is_flag=True, help="Write directions as R2U3."),
+    _notation_read, click.option("--compact", is_flag=True, help="Write directions as R2U3.")
 )
-_methods = arguments.together(
-    arguments.proof,
-    arguments.ties,
-    click.option(
-        "--build-tables/--no-build-tables", default=True, help="Whether tables may be built."
-    ),
+_tables = click.option(
+    "--build-tables/--no-build-tables", default=True, help="Whether tables may be built."
 )
+_methods = arguments.together(arguments.proof, arguments.ties, _tables)
 
 
 @click.group(cls=arguments.Group)
@@ -86,7 +83,21 @@ def solve(board: tuple[str, ...], **options: Any) -> None:
 @arguments.together(goal_option(None), board_options(), _notation, _methods)
 @arguments.together(arguments.limits(), arguments.batching, arguments.goal_column)
 def batch(**options: Any) -> int:
-    """Solve every board in a CSV file, or - for standard input."""
+    """Solve every board in a file: CSV, JSON, JSON Lines or Parquet.
+
+    FILE may be - for standard input, where each line of JSON Lines is answered as it arrives.
+    """
+    return sheets.batch(puzzle="slide", **options)
+
+
+@slide.command()
+@arguments.together(goal_option(None), board_options(), _notation_read, _tables, arguments.limits())
+@arguments.together(arguments.batching, arguments.goal_column, arguments.moves_column)
+def grade(**options: Any) -> int:
+    """Grade the answer in each row of a file, or - for standard input.
+
+    The verdicts are shortest, longer, solved, unfinished, illegal and unreadable.
+    """
     return sheets.batch(puzzle="slide", **options)
 
 
@@ -124,9 +135,9 @@ def play(board: tuple[str, ...], length: int | None, seed: int | None, **options
 
 @slide.command()
 @arguments.together(goal_option(), board_options("3x3"))
-@arguments.together(arguments.generating(arguments.length, arguments.walk), arguments.limits())
+@arguments.together(arguments.generating(arguments.lengths, arguments.walk), arguments.limits())
 def generate(**options: Any) -> None:
-    """Write COUNT random solvable boards as CSV that batch reads."""
+    """Write COUNT random solvable boards as a table that batch reads."""
     sheets.generate(lambda rest: _of_shape(None, rest), options)
 
 

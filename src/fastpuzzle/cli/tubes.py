@@ -56,7 +56,20 @@ def solve(level: str, **options: Any) -> None:
 @tubes.command()
 @arguments.together(_reading, _methods, arguments.batching)
 def batch(**options: Any) -> int:
-    """Solve every level in a CSV file, or - for standard input."""
+    """Solve every level in a file: CSV, JSON, JSON Lines or Parquet.
+
+    FILE may be - for standard input, where each line of JSON Lines is answered as it arrives.
+    """
+    return sheets.batch(puzzle="tubes", **options)
+
+
+@tubes.command()
+@arguments.together(_reading, arguments.limits(), arguments.batching, arguments.moves_column)
+def grade(**options: Any) -> int:
+    """Grade the answer in each row of a file, or - for standard input.
+
+    The verdicts are shortest, longer, solved, unfinished, illegal and unreadable.
+    """
     return sheets.batch(puzzle="tubes", **options)
 
 
@@ -96,7 +109,7 @@ def play(level: str | None, length: range | None, seed: int | None, **options: A
 @arguments.together(_rules("4"), _dealing(12), arguments.generating(arguments.lengths))
 @arguments.limits()
 def generate(**options: Any) -> None:
-    """Write COUNT random solvable levels with their par, as CSV that batch reads."""
+    """Write COUNT random solvable levels with their par, as a table that batch reads."""
     sheets.generate(lambda rest: TubesPuzzle(**rest), options)
 
 

@@ -12,6 +12,8 @@ __all__ = [
     "distances",
     "format",
     "generate",
+    "grade",
+    "grade_batch",
     "is_solvable",
     "legal_moves",
     "solve",
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
         solve_batch,
     )
     from fastpuzzle.dango._generate import generate
+    from fastpuzzle.dango._grade import grade, grade_batch
     from fastpuzzle.dango._solution import DangoSolution
 else:
     from fastpuzzle._names import lazy_names
@@ -45,6 +48,7 @@ else:
                 *("apply", "format", "is_solvable", "legal_moves"),
             ],
             "dango._generate": ["generate"],
+            "dango._grade": ["grade", "grade_batch"],
             "dango._solution": ["DangoSolution"],
         },
     )

@@ -1,7 +1,6 @@
 """The public verbs: solving one problem or many, all shortest solutions, and the rules."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._balls.moves import play_moves
 from fastpuzzle._balls.padding import without_padding
 from fastpuzzle._balls.rack import Listed, Move
-from fastpuzzle._io.detect.frames import batch_inputs
+from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import (
     InvalidInputError,
@@ -23,16 +22,18 @@ from fastpuzzle._model.options import (
     Limits,
     Ties,
     check_limits,
+    flag,
     is_given,
 )
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle._search.watch import Fallback, Watch
-from fastpuzzle.dango._methods import answer_rows, known_path, path_within, searched_path
+from fastpuzzle.dango._methods import known_path, searched_path
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
+from fastpuzzle.dango._paths import paths_of, solver
 from fastpuzzle.dango._previous import check_previous, way_back
-from fastpuzzle.dango._rules import MOVES, SKEWER, Problem, Setup, move_code, why_unsolvable
+from fastpuzzle.dango._rules import MOVES, SKEWER, Problem, Rules, Setup, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, describe_unsolvable
 from fastpuzzle.dango._survey import doubts_of_rows, read_asked_problem
 from fastpuzzle.dango._text.parse import read_position, read_positions
@@ -117,32 +118,47 @@ def solve_batch(
     bottom_first: bool = False,
     empty: Hashable = None,
     ties: Ties = "first",
+    count_solutions: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Batch[DangoSolution]:
     """Solve many problems. One bad row never stops the rest: see the batch's `status`.
 
     Args:
-        starts: any iterable of positions, or a pandas Series or DataFrame.
+        starts: any iterable of positions, or a series or data frame of pandas, polars or Arrow.
         goal: one goal for all rows.
         goals: one goal for each row, instead.
-        columns: the DataFrame's column of starts, or its columns of starts and goals.
+        columns: the data frame's column of starts, or its columns of starts and goals.
         progress: called as `progress(done, total)` from the calling thread.
         executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
         in_flight: how many chunks may be with the executor at once.
+        count_solutions: also count each row's shortest solutions, for `shortest_paths`.
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
     rules = check_rules(capacity, bottom_first, empty, goal)
     limits = check_limits(time_limit, threads, ties=ties)
-    inputs = batch_inputs(starts, goals, columns, SkewerColumns(goal is None and goals is None))
-    if (goal is None) == (inputs.goals is None):
+    source = open_batch(starts, goals, columns, rules, is_given(capacity))
+    work = solver(rules, limits, flag("count_solutions", count_solutions))
+    return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+
+
+def open_batch(
+    starts: Iterable[PositionLike],
+    goals: Iterable[PositionLike] | None,
+    columns: str | Sequence[str | int] | None,
+    rules: Rules,
+    capacity_given: bool,
+    answers: Answered | None = None,
+) -> RowSource:
+    appearance = SkewerColumns(rules.goal is None and goals is None)
+    inputs = batch_inputs(starts, goals, columns, appearance, answers)
+    if (rules.goal is None) == (inputs.goals is None):
         raise InvalidInputError("give either one goal for all rows or goals, one for each")
     source = RowSource(inputs)
-    for doubt in doubts_of_rows(source.sample(), rules, is_given(capacity)):
+    for doubt in doubts_of_rows(source.sample(), rules, capacity_given):
         warn(doubt)
-    work = partial(answer_rows, rules, limits)
-    return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+    return source
 
 
 def is_solvable(
@@ -181,7 +197,7 @@ def apply(
     bottom_first: bool = False,
     empty: Hashable = None,
 ) -> Listed:
-    """The position after the moves. An illegal move raises InvalidInputError with its index."""
+    """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
     setup, position = _read(state, capacity, bottom_first, empty)
     return setup.listed(play_moves(setup, position, moves).checked_end())
 
@@ -223,7 +239,7 @@ def best_moves(
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
     rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    paths = _paths(read_asked_problem(state, goal, rules), limits)
+    paths = all_paths(read_asked_problem(state, goal, rules), limits)
     return [MOVES[code] for code in paths.first_moves()]
 
 
@@ -239,7 +255,7 @@ def count_solutions(
 ) -> int:
     """How many shortest solutions there are. A solved problem has one, with no moves."""
     rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    paths = _paths(read_asked_problem(state, goal, rules), limits)
+    paths = all_paths(read_asked_problem(state, goal, rules), limits)
     return paths.count()
 
 
@@ -259,22 +275,9 @@ def all_solutions(
 
 
 def solutions_of(problem: Problem, limits: Limits) -> Iterator[DangoSolution]:
-    paths = map(bytes, _paths(problem, limits))
+    paths = map(bytes, all_paths(problem, limits))
     return (DangoSolution(problem, path, True, len(path), 0) for path in paths)
 
 
-class _Explorer:
-    def __init__(self, problem: Problem) -> None:
-        self._problem, self._pool = problem, ThreadPool(1)
-
-    def steps(self, state: bytes) -> Iterator[tuple[int, bytes]]:
-        setup = self._problem.setup
-        return ((move_code(move), setup.after(state, move)) for move in setup.legal_moves(state))
-
-    def path_within(self, state: bytes, length: int, deadline: float) -> bytes | None:
-        return path_within(self._problem._replace(start=state), length, self._pool, deadline)
-
-
-def _paths(problem: Problem, limits: Limits) -> ShortestPaths[bytes]:
-    first = solve_problem(problem, limits)
-    return ShortestPaths(_Explorer(problem), problem.start, first, limits.time_limit)
+def all_paths(problem: Problem, limits: Limits) -> ShortestPaths[bytes]:
+    return paths_of(problem, solve_problem(problem, limits), limits, ThreadPool(1))

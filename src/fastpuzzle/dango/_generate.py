@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fastpuzzle._balls.lists import PositionLike
-from fastpuzzle._balls.rack import Listed
 from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, flag, whole_number
@@ -17,11 +16,14 @@ from fastpuzzle._search.sampling import (
     CounterRandom,
     Deadline,
     check_enough,
+    check_lengths,
     collect,
     impossible_length,
+    shares_of,
 )
 from fastpuzzle.dango._all_pairs import MultiSearch
 from fastpuzzle.dango._analyze import AllPairs, frontier_pairs
+from fastpuzzle.dango._api import all_paths
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
 from fastpuzzle.dango._methods import shortest_path
 from fastpuzzle.dango._options import check_rules
@@ -33,6 +35,7 @@ from fastpuzzle.dango._sets import (
     read_set,
     read_set_at,
 )
+from fastpuzzle.dango._text.parse import read_problem
 
 Draw: TypeAlias = Callable[[int], int]  # a uniform number below the argument
 Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
@@ -48,26 +51,28 @@ def generate(
     skewers: int = DEFAULT_SKEWERS,
     start: PositionLike | None = None,
     goal: PositionLike | None = None,
-    length: int | None = None,
+    length: int | range | None = None,
     walk: int | None = None,
     unique: bool = False,
     seed: int | None = None,
+    count_solutions: bool = False,
     capacity: int | Sequence[int] = 3,
     bottom_first: bool = False,
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
-) -> list[tuple[Listed, Listed]]:
+) -> list[tuple[Any, ...]]:
     """n solvable problems (start, goal), by default uniformly random.
 
     Args:
         start, goal: fix one end, which then also settles the balls and the skewers.
-        length: every shortest solution has exactly so many moves. They are uniform for up to
-            30,000 positions, or 200 million with one end fixed; otherwise they lie on the shortest
-            solutions of random walks.
+        length: every shortest solution has exactly so many moves; the values of a range take
+            turns. Problems are uniform for up to 30,000 positions, or 200 million with one end
+            fixed; otherwise they lie on the shortest solutions of random walks.
         walk: the ends are so many random moves apart, none undoing the last.
         unique: no problem comes twice.
         seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
+        count_solutions: each problem has a third item: its number of shortest solutions.
 
     Raises:
         InvalidInputError: no problem has this length, or too few for `unique`.
@@ -84,17 +89,26 @@ def generate(
         setup, example = read_set(balls, skewers, rules)
     else:
         setup, example = read_set_at(fixed, balls, skewers, rules)
+    random, is_counted = CounterRandom(seed), flag("count_solutions", count_solutions)
     with ThreadPool(limits.threads) as pool:
-        dealer = _Dealer(setup, example, fixed is not None, CounterRandom(seed), limits, pool)
+        dealer_with = partial(_Dealer, setup, example, fixed is not None, limits, pool)
+        dealer = dealer_with(random)
         if length is not None:
-            pairs = dealer.of_length(n, whole_number("length", length, 0, _LONGEST_WALK), unique)
+            pairs, lengths = [(example, example)] * n, check_lengths(length, 0, _LONGEST_WALK)
+            for places, count, one, own in shares_of(n, lengths, random):
+                pairs[places] = dealer_with(own).of_length(count, one, unique)
         elif walk is not None:
             steps = whole_number("walk", walk, 0, _LONGEST_WALK)
             pairs = dealer.gather(n, partial(dealer.walked, steps), unique)
         else:
             pairs = dealer.gather(n, partial(_shuffled, setup, movable_only=True), unique)
-    ends = [(setup.listed(origin), setup.listed(other)) for origin, other in pairs]
-    return ends if start is not None else [(other, origin) for origin, other in ends]
+    if start is None:
+        pairs = [(other, origin) for origin, other in pairs]
+    ends = [(setup.listed(first), setup.listed(last)) for first, last in pairs]
+    if not is_counted:
+        return [*ends]
+    problems = (read_problem(*pair, rules) for pair in ends)
+    return [(*pair, all_paths(p, limits).count()) for pair, p in zip(ends, problems, strict=True)]
 
 
 class _Dealer:
@@ -103,9 +117,9 @@ class _Dealer:
         setup: Setup,
         example: bytes,
         is_fixed: bool,
-        random: CounterRandom,
         limits: Limits,
         pool: ThreadPool,
+        random: CounterRandom,
     ) -> None:
         self._setup, self._example, self._is_fixed = setup, example, is_fixed
         self._random, self._pool = random, pool

@@ -1,5 +1,6 @@
 """Which method answers which problem. All give the same moves."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -119,18 +120,24 @@ def answer_rows(
     results = ResultBuffer(len(rows), lease)
     problems, reading = read_problems(rows, rules, results)
     _answer_from_tables(problems, reading, results)
+    answer_pending(problems.problem, limits, results, pool)
+    return results.close(problems)
+
+
+def answer_pending(
+    problem_at: Callable[[int], Problem], limits: Limits, results: ResultBuffer, pool: ThreadPool
+) -> None:
     for row in np.flatnonzero(results.status == PENDING).tolist():
         if not results.may_begin(row):
             break
         pool.token.check()
         try:
-            if why_unsolvable(problem := problems.problem(row)):
+            if why_unsolvable(problem := problem_at(row)):
                 results.status[row] = UNSOLVABLE
             else:
                 results.record(row, *shortest_path(problem, pool, limits.time_limit))
         except PuzzleError as error:
             results.fail(row, error)
-    return results.close(problems)
 
 
 def _answer_from_tables(problems: Problems, reading: Reading, results: ResultBuffer) -> None:

@@ -1,21 +1,23 @@
 """Dango as files and commands see it: its entry in the registry."""
 
 from collections.abc import Hashable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import dango
 from fastpuzzle._balls.moves import play_moves, read_moves
 from fastpuzzle._balls.question import StackQuestion
-from fastpuzzle._balls.rack import Listed, describe_capacity
+from fastpuzzle._balls.rack import describe_capacity
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal
-from fastpuzzle._model.options import check_limits, is_given
-from fastpuzzle._model.puzzle import Columns, Moves, Plan, Position, Report, Slabs
+from fastpuzzle._model.grade import Grade
+from fastpuzzle._model.options import check_limits, flag, is_given
+from fastpuzzle._model.puzzle import PATHS_COLUMN, Columns, Moves, Plan, Position, Report, Slabs
 from fastpuzzle._model.text import printable
-from fastpuzzle.dango._api import solutions_of, solve_problem
-from fastpuzzle.dango._methods import answer_rows
+from fastpuzzle._search.grading import grade_one
+from fastpuzzle.dango._api import all_paths, solutions_of, solve_problem
+from fastpuzzle.dango._grade import grader
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
+from fastpuzzle.dango._paths import solver
 from fastpuzzle.dango._picture import draw_in_terminal
 from fastpuzzle.dango._rules import SKEWER, Setup, move_code
 from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, read_set, read_set_at
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 class DangoPuzzle:
     name: ClassVar = "dango"
     keywords: ClassVar = frozenset(
-        {"goal", "capacity", "bottom_first", "empty"}
+        {"goal", "capacity", "bottom_first", "empty", "count_solutions"}
         | {"ties", "time_limit", "threads", "build_tables"}
     )
 
@@ -42,6 +44,7 @@ class DangoPuzzle:
         empty: Hashable = None,
         balls: str | None = None,
         skewers: int | None = None,
+        count_solutions: object = False,
         build_tables: object = True,  # none is stored
         **limits: Any,
     ) -> None:
@@ -50,6 +53,7 @@ class DangoPuzzle:
         self.limits = check_limits(**limits)
         self.appearance = SkewerColumns(needs_goal=goal is None)
         self._goal, self._capacity_given = goal, is_given(capacity)
+        self.counts_paths = flag("count_solutions", count_solutions)
         self._balls = DEFAULT_BALLS if balls is None else balls
         self._skewers = DEFAULT_SKEWERS if skewers is None else skewers
         # For the public verbs:
@@ -79,12 +83,19 @@ class DangoPuzzle:
         notes += [f"capacity: {capacity}", order]
         notes += [] if rules.empty is None else [f"{rules.empty} is no ball"]
         doubts = doubts_of_rows(sample, rules, self._capacity_given, lax=True)
-        return Plan(partial(answer_rows, rules, self.limits), rules.settings(), notes, doubts)
+        works = solver(rules, self.limits, self.counts_paths), grader(rules, self.limits)
+        settings = rules.settings() | {"count_solutions": self.counts_paths or None}
+        return Plan(*works, settings, notes, doubts, counts_paths=self.counts_paths)
 
-    def ask(self, start: object) -> "DangoQuestion":
+    def grade(self, start: object, moves: object) -> Grade:
+        return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
+
+    def ask(self, start: object, lax: bool = True) -> "DangoQuestion":
+        if self._goal is None:
+            raise InvalidInputError('the goal is missing; give it under "goal", or with --goal')
         if is_given(self._balls) or is_given(self._skewers):
             read_set_at(start, self._balls, self._skewers, self.rules)
-        return DangoQuestion(self, start, self._goal)
+        return DangoQuestion(self, start, self._goal, lax)
 
     def deal(
         self, length: int | None, seed: int | None, start: str | None = None
@@ -96,11 +107,11 @@ class DangoPuzzle:
         return DangoQuestion(self, *problem)
 
     def generate(self, n: int, **dealing: Any) -> Slabs:
-        problems = self._generate(n, **dealing)
+        problems = self._generate(n, count_solutions=self.counts_paths, **dealing)
         rules = {"capacity": describe_capacity(self.rules.capacity)}
         rules |= {"bottom_first": "true"} if self.rules.bottom_first else {}
-        yield [["start", "goal", *rules]]
-        yield [[*write_pair(start, goal), *rules.values()] for start, goal in problems]
+        yield [["start", "goal", *rules, *[PATHS_COLUMN] * self.counts_paths]]
+        yield [[*write_pair(*p[:2]), *rules.values(), *map(str, p[2:])] for p in problems]
 
     def analyze(self) -> Report:
         setup, example = self._read_set()
@@ -117,7 +128,7 @@ class DangoPuzzle:
         self._read_set()
         return dango.distances(self._goal, **self._options).table()
 
-    def _generate(self, n: int, **dealing: Any) -> list[tuple[Listed, Listed]]:
+    def _generate(self, n: int, **dealing: Any) -> list[tuple[Any, ...]]:
         return dango.generate(
             n, self._balls, skewers=self._skewers, goal=self._goal, **dealing, **self._options
         )
@@ -136,9 +147,9 @@ def describe_rules(setup: Setup) -> str:
 class DangoQuestion(StackQuestion):
     prompt = "from and to skewer"
 
-    def __init__(self, puzzle: DangoPuzzle, start: object, goal: object) -> None:
-        self._limits = puzzle.limits
-        self._problem = read_asked_problem(start, goal, puzzle.rules, lax=True)
+    def __init__(self, puzzle: DangoPuzzle, start: object, goal: object, lax: bool = True) -> None:
+        self._limits, self._counts_paths = puzzle.limits, puzzle.counts_paths
+        self._problem = read_asked_problem(start, goal, puzzle.rules, lax)
         self._setup = self._problem.setup
         self.start = self._setup.listed(self._problem.start)
         self.goal = self._setup.listed(self._problem.goal)
@@ -166,6 +177,11 @@ class DangoQuestion(StackQuestion):
         return solve_problem(problem, self._limits, previous)
 
     suggest = solve
+
+    def further_results(self) -> dict[str, Any]:
+        if not self._counts_paths:
+            return {}
+        return {PATHS_COLUMN: all_paths(self._problem, self._limits).count()}
 
     def all_solutions(self) -> Iterator[Moves]:
         return solutions_of(self._problem, self._limits)

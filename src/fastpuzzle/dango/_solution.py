@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastpuzzle._balls.moves import write_move
 from fastpuzzle._balls.rack import Listed, Move
+from fastpuzzle._balls.states import list_states
 from fastpuzzle._model import Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.fields import MoveLists
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.dango._rules import MOVES, Problem, Setup, why_unsolvable
 from fastpuzzle.dango._text.skewers import write_position
@@ -97,6 +102,18 @@ class Problems:
 
     def write_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> TextColumn:
         return _MOVE_COLUMN.spell(codes, offsets, True)
+
+    def list_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+        return MoveLists(MOVES, codes, offsets)
+
+    def states(self, codes: UInt8, offsets: Int64, lengths: Int32) -> NDArray[Any]:
+        rows = np.flatnonzero(lengths >= 0)
+        starts = [self.problem(row)[:2] for row in rows.tolist()]
+        return list_states(starts, lengths[rows], np.array(MOVES)[codes], np.zeros(len(rows), bool))
+
+    def first(self, rows: int) -> list[Problem | None]:
+        is_problem = np.diff(self._offsets[: rows + 1]).tolist()
+        return [self.problem(row) if is_problem[row] else None for row in range(rows)]
 
     def as_data(self) -> tuple[type[DangoSolution], Any]:
         setups = [setup and tuple(setup) for setup in self._setups]

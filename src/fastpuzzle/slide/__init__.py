@@ -11,9 +11,12 @@ __all__ = [
     "best_moves_batch",
     "count_solutions",
     "distances",
+    "estimate",
     "format",
     "generate",
     "goal",
+    "grade",
+    "grade_batch",
     "is_solvable",
     "legal_moves",
     "prepare",
@@ -33,7 +36,9 @@ if TYPE_CHECKING:
         solve,
         solve_batch,
     )
+    from fastpuzzle.slide._estimate import estimate
     from fastpuzzle.slide._generate import generate
+    from fastpuzzle.slide._grade import grade, grade_batch
     from fastpuzzle.slide._paths import all_solutions, best_moves, best_moves_batch, count_solutions
     from fastpuzzle.slide._solution import SlideSolution
 else:
@@ -53,8 +58,10 @@ else:
                 "solve",
                 "solve_batch",
             ],
+            "slide._estimate": ["estimate"],
             "slide._generate": ["generate"],
             "slide._paths": ["all_solutions", "best_moves", "best_moves_batch", "count_solutions"],
+            "slide._grade": ["grade", "grade_batch"],
             "slide._solution": ["SlideSolution"],
         },
     )

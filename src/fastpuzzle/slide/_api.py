@@ -34,6 +34,7 @@ from fastpuzzle.slide._text.parse import BoardLike, read_board
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpuzzle._io.detect.frames import Answered
     from fastpuzzle.slide._ida.climb import Climber
 
 
@@ -147,11 +148,11 @@ def solve_batch(
     """Solve many boards. One bad row never stops the rest: see the batch's `status`.
 
     Args:
-        states: an (n, cells) or (n, rows, cols) array, any iterable of boards, or a pandas
-            Series or DataFrame.
+        states: an (n, cells) or (n, rows, cols) array, any iterable of boards, or a series or
+            data frame of pandas, polars or Arrow.
         goal: one goal for all rows.
         goals: one goal for each row, instead.
-        columns: the DataFrame's column of boards, or its columns of cells.
+        columns: the data frame's column of boards, or its columns of cells.
         progress: called as `progress(done, total)` from the calling thread.
         executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
         in_flight: how many chunks may be with the executor at once.
@@ -171,13 +172,14 @@ def open_batch(
     columns: str | Sequence[str | int] | None,
     rules: Rules,
     goal_given: bool,
+    answers: "Answered | None" = None,
 ) -> tuple[Rules, RowSource]:
     # Loaded here, to keep the import short.
     from fastpuzzle._io.detect.frames import batch_inputs
     from fastpuzzle.slide._survey import Survey
     from fastpuzzle.slide._text.columns import BoardColumns
 
-    inputs = batch_inputs(states, goals, columns, BoardColumns(rules.convention))
+    inputs = batch_inputs(states, goals, columns, BoardColumns(rules.convention), answers)
     if inputs.goals is not None and goal_given:
         if goals is None or rules.goal != "last":
             raise InvalidInputError("give one goal for all rows or a goal for each, not both")
@@ -268,7 +270,7 @@ def apply(
     metric: Metric = "single",
     notation: Notation = "numbers",
 ) -> Grid:
-    """The board after the moves. An illegal move raises InvalidInputError with its index.
+    """The board after the moves. An illegal move raises IllegalMoveError, with its `index`.
 
     Moves are tiles, or directions such as "R2ULD" with the notation "blank" or "tile".
     """

@@ -18,4 +18,13 @@ def list_slid_tiles(
     first_number: int,
     slid: UInt32,
 ) -> None: ...
+def list_states(
+    boards: UInt16,
+    cols: int,
+    rows: Int64,
+    codes: UInt8,
+    offsets: Int64,
+    counts_pushes: bool,
+    count: int,
+) -> UInt16: ...
 def write_boards(boards: UInt16, cols: int) -> list[str]: ...

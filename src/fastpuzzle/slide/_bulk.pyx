@@ -258,6 +258,35 @@ def list_slid_tiles(
                 blank = cell
 
 
+def list_states(
+    const uint16_t[:, ::1] boards, int cols, const int64_t[::1] rows, const uint8_t[::1] codes,
+    const int64_t[::1] offsets, bint counts_pushes, Py_ssize_t count,
+):
+    """Each board, and then the board after each move of its row: `count` in all."""
+    states = np.empty((count, boards.shape[1]), np.uint16)
+    cdef uint16_t* out = <uint16_t*>first_item(states)
+    cdef uint16_t* end = out + count * boards.shape[1]
+    cdef uint16_t* board = NULL
+    cdef Py_ssize_t index, step, first, cells = boards.shape[1]
+    cdef int cell, blank
+    with nogil:
+        for index in range(rows.shape[0]):
+            first, blank = offsets[rows[index]], 0
+            while boards[index, blank]:
+                blank += 1
+            for step in range(first - 1, offsets[rows[index] + 1]):
+                if step <= first or not counts_pushes or codes[step] != codes[step - 1]:
+                    if out == end:
+                        with gil:
+                            raise ValueError("there are more states than were counted")
+                    memcpy(out, &boards[index, 0] if step < first else board, 2 * cells)
+                    board, out = out, out + cells
+                if step >= first:
+                    cell = blank + cell_step(cols, codes[step])
+                    board[blank], board[cell], blank = board[cell], 0, cell
+    return states
+
+
 def write_boards(const uint16_t[:, ::1] boards, int cols):
     """Each board as text, with / between its rows."""
     cdef list memory = [], texts = []

@@ -21,8 +21,10 @@ from fastpuzzle._search.sampling import (
     CounterRandom,
     Deadline,
     check_enough,
+    check_lengths,
     collect,
     impossible_length,
+    shares_of,
 )
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
 from fastpuzzle.slide._coloured.methods import is_small
@@ -56,7 +58,7 @@ def generate(
     goal: BoardLike = "last",
     blank: Label | None = None,
     metric: Metric = "single",
-    length: int | None = None,
+    length: int | range | None = None,
     walk: int | None = None,
     unique: bool = False,
     seed: int | None = None,
@@ -67,9 +69,10 @@ def generate(
 
     Args:
         goal, blank, metric: as in `solve`. The boards have their labels, as objects for words.
-        length: every board's shortest solution has exactly so many moves. They are uniform for
-            up to 12 cells, and in the plain puzzle for short lengths; otherwise they lie on the
-            shortest solutions of random walks, which favours boards that many solutions pass.
+        length: every board's shortest solution has exactly so many moves; the values of a
+            range take turns. Boards are uniform for up to 12 cells, and in the plain puzzle for
+            short lengths; otherwise they lie on the shortest solutions of random walks, which
+            favours boards that many solutions pass.
         walk: every board is so many random moves from the goal, none undoing the last.
         unique: no board comes twice.
         seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
@@ -91,7 +94,7 @@ def random_tiles(
     goal: Goal,
     metric: Metric,
     limits: Limits,
-    length: int | None,
+    length: int | range | None,
     walk: int | None,
     unique: bool,
     seed: int | None,
@@ -101,9 +104,13 @@ def random_tiles(
     if length is not None and walk is not None:
         raise InvalidInputError("give a length or a walk, not both")
     if length is not None:
-        length = whole_number("length", length, 0, _LONGEST_WALK)
+        lengths = check_lengths(length, 0, _LONGEST_WALK)
+        boards = np.empty((n, len(goal.board.tiles)), np.uint16)
         with ThreadPool(limits.threads) as pool:
-            return _of_length(n, shuffler, length, unique, limits, pool)
+            for places, count, one, random in shares_of(n, lengths, shuffler.random):
+                share = _of_length(count, Shuffler(goal, metric, random), one, unique, limits, pool)
+                boards[places] = share.reshape(count, boards.shape[1])
+        return boards
     make: Callable[[range], UInt16] = shuffler.shuffled
     if walk is not None:
         walk = whole_number("walk", walk, 0, _LONGEST_WALK)

@@ -30,6 +30,18 @@ def kernels_for(
     return variant_kernels(run.variant, limits, pool, most_nodes)
 
 
+def strongest_kernel(run: Run, limits: Limits, pool: ThreadPool) -> ida.Kernel:
+    """Always the same one, whatever has been solved before. It builds the tables for that."""
+    from fastpuzzle.slide._coloured.methods import coloured_tiers, is_small
+
+    if run.variant is not None and is_small(run.variant):
+        return next(iter(kernels_for(run, limits, pool)))
+    tiers = (
+        tiers_for(run.shape, run.goal_blank) if run.variant is None else coloured_tiers(run.variant)
+    )
+    return tiers.strongest_kernel(limits, pool)
+
+
 def kernel_without_tables(run: Run, token: CancelToken, budget: int) -> ida.Kernel:
     if run.variant is None:
         return manhattan_kernel(run.shape, run.goal_blank, token, budget)

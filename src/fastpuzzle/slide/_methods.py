@@ -21,7 +21,7 @@ from fastpuzzle.slide._bulk import relabel, relabel_all
 from fastpuzzle.slide._goals import Goal
 from fastpuzzle.slide._options import Rules
 from fastpuzzle.slide._problems import Group, Problems, Run, read_problems
-from fastpuzzle.slide._rules import Board, Metric
+from fastpuzzle.slide._rules import Board, Metric, steps_from_home
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._variant import distinct_tiles
 
@@ -99,8 +99,7 @@ def look_hopeless(group: Group) -> bool:
     if rows * cols < _FEWEST_HOPELESS_CELLS or not group.goal().is_one_board:
         return False
     homes, goal_blanks = relabel_all(group.boards, group.goals, cols)
-    row_of, col_of = np.divmod(np.arange(rows * cols, dtype=np.int16), np.int16(cols))
-    distances = abs(row_of[homes] - row_of) + abs(col_of[homes] - col_of)
+    distances = steps_from_home(homes, group.shape)
     at_random = (rows - 1 / rows + cols - 1 / cols) / 3
     return bool((distances.mean(axis=1)[goal_blanks >= 0] >= _HOPELESS_SHARE * at_random).any())
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._model import Bool, Int64, UInt8, UInt16
-from fastpuzzle._model.batch import Column, Rows
+from fastpuzzle._model import Bool, Int32, Int64, UInt8, UInt16
+from fastpuzzle._model.batch import Column, Rows, joined_states
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
+from fastpuzzle._model.fields import MoveLists
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, Goal, goal_of, named_goal, why_unsolvable
@@ -20,9 +21,9 @@ from fastpuzzle.slide._options import Rules, vouched_for
 from fastpuzzle.slide._rules import Board, Labels, Metric, Shape, flat_shape
 from fastpuzzle.slide._solution import SlideSolution, problem_of
 from fastpuzzle.slide._text.goals import read_goal
-from fastpuzzle.slide._text.labels import Convention, numbered_labels
+from fastpuzzle.slide._text.labels import Convention, labelled_array, numbered_labels
 from fastpuzzle.slide._text.parse import read_board
-from fastpuzzle.slide._text.writing import write_moves
+from fastpuzzle.slide._text.writing import list_moves, write_moves
 from fastpuzzle.slide._variant import Variant
 
 # Reading in bulk reserves room for every row, as if all had one shape.
@@ -51,6 +52,12 @@ class Group(NamedTuple):
 
     def board(self, tiles: UInt16) -> Board:
         return Board(tuple(tiles.tolist()), self.shape[1], self.labels)
+
+    def only(self, chosen: Bool) -> "Group":
+        if chosen.all():
+            return self
+        goals = self.goals[chosen] if len(self.goals) > 1 else self.goals
+        return self._replace(rows=self.rows[chosen], boards=self.boards[chosen], goals=goals)
 
 
 class Problems:
@@ -82,6 +89,23 @@ class Problems:
 
     def write_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> TextColumn:
         return write_moves(self.groups, codes, offsets, notation, compact)
+
+    def list_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+        return list_moves(self.groups, codes, offsets, notation, compact)
+
+    def states(self, codes: UInt8, offsets: Int64, lengths: Int32) -> NDArray[Any]:
+        parts, owners = [], []
+        for whole in self.groups:
+            group = whole.only(whole.rows < len(lengths))
+            group = group.only(lengths[group.rows] >= 0)
+            if len(rows := np.repeat(group.rows, lengths[group.rows] + 1)):
+                moves = group.rows, codes, offsets, group.metric == "multi"
+                tiles = _bulk.list_states(group.boards, group.shape[1], *moves, len(rows))
+                parts.append(labelled_array(tiles, group.labels).reshape(-1, *group.shape))
+                owners.append(rows)
+        if len(parts) == 1:
+            return parts[0]
+        return joined_states(parts)[np.concatenate(owners).argsort(kind="stable")]
 
     def as_data(self) -> tuple[type[SlideSolution], Any]:
         return SlideSolution, list(map(tuple, self.groups))
@@ -179,6 +203,8 @@ def _read_column(
 ) -> tuple[UInt16, Bool]:
     """With `labels`, which are numbers from -1 to n, only boards of exactly those are clean."""
     cells = shape[0] * shape[1]
+    if isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype == object:
+        column = column.tolist()
     if isinstance(column, list) and all(type(item) is np.ndarray for item in column):
         column = np.stack(column) if len({(a.shape, a.dtype) for a in column}) == 1 else column
     if isinstance(column, np.ndarray):

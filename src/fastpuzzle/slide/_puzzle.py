@@ -8,10 +8,13 @@ from typing import Any, ClassVar
 from fastpuzzle import slide
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.options import check_limits, flag, whole_number
 from fastpuzzle._model.puzzle import Columns, Plan, Report, Slabs
+from fastpuzzle._search.grading import grade_one
 from fastpuzzle.slide._api import prepare_tables
 from fastpuzzle.slide._goals import GOAL_NAMES, Goal, describe_goal
+from fastpuzzle.slide._grade import grader
 from fastpuzzle.slide._methods import answer_rows, look_hopeless
 from fastpuzzle.slide._options import check_rules
 from fastpuzzle.slide._problems import Group
@@ -85,10 +88,24 @@ class SlidePuzzle:
         work = partial(answer_rows, rules, self.limits)
         may_run_out = self.limits.optimal and self.limits.time_limit < math.inf
         is_hopeless = may_run_out and any(map(look_hopeless, survey.groups))
-        return Plan(work, rules.settings(), notes, [doubt] if doubt else [], is_hopeless)
+        are_tiles = self.notation == "numbers" and not self.compact
+        are_tiles = are_tiles and all(map(_moves_are_numbers, survey.groups))
+        return Plan(
+            work,
+            grader(rules, self.limits, self.notation),
+            rules.settings(),
+            notes,
+            [doubt] if doubt else [],
+            is_hopeless,
+            "tiles" if are_tiles else "words",
+        )
 
-    def ask(self, start: object) -> "SlideQuestion":
-        return SlideQuestion(start, self.rules, self.limits, self.notation, self.compact)
+    def ask(self, start: object, lax: bool = True) -> "SlideQuestion":
+        return SlideQuestion(start, self.rules, self.limits, self.notation, self.compact, lax)
+
+    def grade(self, start: object, moves: object) -> Grade:
+        work = grader(self.rules, self.limits, self.notation)
+        return grade_one(work, start, moves, self.limits.threads)
 
     def deal(self, length: int | None, seed: int | None) -> "SlideQuestion":
         """One of the first few different boards misses the goal, unless nearly all meet it."""
@@ -158,6 +175,11 @@ class SlidePuzzle:
         """Where no start is given, the options must have the shape."""
         assert self.rules.convention.shape is not None
         return self.rules.goal_in(self.rules.convention.shape)
+
+
+def _moves_are_numbers(group: Group) -> bool:
+    board = group.goal().board
+    return isinstance(board.all_labels[1], int) and not board.repeated_labels
 
 
 def _describe(goal: str | Goal, groups: list[Group]) -> str:

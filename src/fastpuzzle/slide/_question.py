@@ -13,7 +13,7 @@ from fastpuzzle._model.errors import (
 )
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.puzzle import Moves, Position
-from fastpuzzle.slide._api import solve_board
+from fastpuzzle.slide._api import read_start, solve_board
 from fastpuzzle.slide._goals import describe_goal, goal_of
 from fastpuzzle.slide._options import Rules
 from fastpuzzle.slide._paths import solutions_of
@@ -43,17 +43,17 @@ class SlideQuestion:
     """Where tiles cannot stand for the moves, it writes the blank's directions instead."""
 
     def __init__(
-        self, board: object, rules: Rules, limits: Limits, notation: str, compact: bool
+        self, board: object, rules: Rules, limits: Limits, notation: str, compact: bool, lax: bool
     ) -> None:
         self._rules, self._limits, self._compact = rules, limits, compact
-        start = self._read(board)
+        start = self._read(board) if lax else read_start(board, rules)
         self._goal = goal_of(start, rules.goal)
         self._labels_repeat = notation == "numbers" and bool(start.repeated_labels)
         self._notation = "blank" if notation == "numbers" and compact else notation
         self._notation = "blank" if self._labels_repeat else self._notation
         self.start, self.goal = start.grid(), self._goal.grid()
         self.prompt = "where the blank goes" if self._labels_repeat else "tile to slide"
-        if doubt := Survey(Rows([board]), rules).doubt_of_blank(BITS_FOR_PEOPLE):
+        if lax and (doubt := Survey(Rows([board]), rules).doubt_of_blank(BITS_FOR_PEOPLE)):
             warn(doubt)
 
     def facts(self) -> dict[str, Any]:
@@ -91,6 +91,9 @@ class SlideQuestion:
         ):
             limits = limits._replace(optimal=False, effort=_HINT_EFFORT)
         return solve_board(self._read(position), self._rules, limits, previous=previous)
+
+    def further_results(self) -> dict[str, Any]:
+        return {}
 
     def all_solutions(self) -> Iterator[Moves]:
         if not self._limits.optimal:

@@ -9,8 +9,9 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastpuzzle._model import Bool, Int64, UInt8
+from fastpuzzle._model import Bool, Int64, UInt8, UInt16
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
 from fastpuzzle._model.options import whole_number
 
@@ -108,6 +109,13 @@ def neighbour_table(shape: Shape) -> Int64:
     """As `neighbour_cells`, by [cell, code], with -1 for an illegal move."""
     beside = (neighbour_cells(shape, cell) for cell in range(shape[0] * shape[1]))
     return np.array([[cells.get(code, -1) for code in range(4)] for cells in beside], np.int64)
+
+
+def steps_from_home(homes: UInt16, shape: Shape) -> NDArray[np.int16]:
+    """For each cell of each board: the Manhattan distance of what stands there."""
+    row_of, col_of = np.divmod(np.arange(shape[0] * shape[1], dtype=np.int16), np.int16(shape[1]))
+    steps: NDArray[np.int16] = abs(row_of[homes] - row_of) + abs(col_of[homes] - col_of)
+    return steps
 
 
 def blank_steps(blank: int, cols: int, codes: bytes) -> Iterator[tuple[int, int]]:

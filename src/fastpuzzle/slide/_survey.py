@@ -19,7 +19,7 @@ from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, named_goal
 from fastpuzzle.slide._options import Rules
 from fastpuzzle.slide._problems import Group, first_shape, read_problems
-from fastpuzzle.slide._rules import Labels, Shape
+from fastpuzzle.slide._rules import Labels, Shape, steps_from_home
 from fastpuzzle.slide._text.parse import has_nine_digit_boards, read_board
 
 # Chance gives a warning once in 2 ** bits. A program may ask many times; a person asks once.
@@ -146,8 +146,7 @@ def _goal_array(name: str, shape: Shape) -> UInt16:
 
 def _fit(boards: UInt16, goals: UInt16, shape: Shape) -> _Fit:
     homes, goal_blanks = relabel_all(boards, goals, shape[1])
-    rows, cols = np.divmod(np.arange(boards.shape[1]), shape[1])
-    steps = np.abs(rows[homes] - rows) + np.abs(cols[homes] - cols)
+    steps = steps_from_home(homes, shape)
     solvable = np.count_nonzero(goal_blanks >= 0)
     return _Fit(solvable / len(boards), -int(steps[boards > 0].sum()) / len(boards))
 

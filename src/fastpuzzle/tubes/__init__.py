@@ -9,6 +9,8 @@ __all__ = [
     "best_moves",
     "format",
     "generate",
+    "grade",
+    "grade_batch",
     "is_solvable",
     "legal_moves",
     "solve",
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
         solve_batch,
     )
     from fastpuzzle.tubes._generate import TubesLevel, generate
+    from fastpuzzle.tubes._grade import grade, grade_batch
     from fastpuzzle.tubes._solution import TubesSolution
 else:
     from fastpuzzle._names import lazy_names
@@ -38,6 +41,7 @@ else:
                 *("apply", "format", "is_solvable", "legal_moves"),
             ],
             "tubes._generate": ["TubesLevel", "generate"],
+            "tubes._grade": ["grade", "grade_batch"],
             "tubes._solution": ["TubesSolution"],
         },
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._balls.moves import play_moves
 from fastpuzzle._balls.rack import Listed, Move
-from fastpuzzle._io.detect.frames import batch_inputs
+from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import LimitError, UnsolvableError, warn
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties, check_limits
@@ -19,7 +19,7 @@ from fastpuzzle._search.watch import Watch
 from fastpuzzle.tubes._methods import Attempt, answer_rows
 from fastpuzzle.tubes._options import check_rules
 from fastpuzzle.tubes._previous import check_previous, way_back
-from fastpuzzle.tubes._rules import MOVES, Problem, RuleSet, length_of, move_code
+from fastpuzzle.tubes._rules import MOVES, Problem, Rules, RuleSet, length_of, move_code
 from fastpuzzle.tubes._solution import TubesSolution
 from fastpuzzle.tubes._survey import doubts_of_rows, read_asked_level
 from fastpuzzle.tubes._text.columns import LevelColumns
@@ -109,9 +109,9 @@ def solve_batch(
     """Solve many levels. One bad row never stops the rest: see the batch's `status`.
 
     Args:
-        levels: any iterable of levels, or a pandas Series or DataFrame. A DataFrame may have the
-            columns `rules`, `capacity` and `bottom_first`.
-        columns: the DataFrame's column of levels.
+        levels: any iterable of levels, or a series or data frame of pandas, polars or Arrow. A
+            frame may have the columns `rules`, `capacity` and `bottom_first`.
+        columns: the data frame's column of levels.
         progress: called as `progress(done, total)` from the calling thread.
         executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
         in_flight: how many chunks may be with the executor at once.
@@ -120,11 +120,20 @@ def solve_batch(
     """
     checked = check_rules(rules, capacity, bottom_first, empty)
     limits = check_limits(time_limit, threads, optimal, effort, ties=ties)
-    source = RowSource(batch_inputs(levels, None, columns, LevelColumns(checked)))
-    for doubt in doubts_of_rows(source.sample(), checked):
-        warn(doubt)
-    work = partial(answer_rows, checked, limits)
+    source, work = open_batch(levels, columns, checked), partial(answer_rows, checked, limits)
     return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+
+
+def open_batch(
+    levels: Iterable[LevelLike],
+    columns: str | Sequence[str | int] | None,
+    rules: Rules,
+    answers: Answered | None = None,
+) -> RowSource:
+    source = RowSource(batch_inputs(levels, None, columns, LevelColumns(rules), answers))
+    for doubt in doubts_of_rows(source.sample(), rules):
+        warn(doubt)
+    return source
 
 
 def is_solvable(
@@ -176,7 +185,7 @@ def apply(
     bottom_first: bool = False,
     empty: Hashable = None,
 ) -> Listed:
-    """The position after the moves. An illegal move raises InvalidInputError with its index."""
+    """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
     setup, start = _read(level, rules, capacity, bottom_first, empty)
     return setup.rack.listed(play_moves(setup, start, moves).checked_end())
 

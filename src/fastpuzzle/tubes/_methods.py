@@ -195,15 +195,21 @@ def answer_rows(
             problems.append(None)
             continue
         problems.append(problem)
-        attempt = Attempt(problem, limits, pool.token)
-        try:
-            attempt.run()
-            found = attempt.solution()
-        except (UnsolvableError, LimitError) as error:
-            results.fail(row, error)
-        else:
-            bound = None if found.optimal else found.lower_bound
-            results.record(row, found.codes, found.nodes, bound, len(found))
+        answer_level(problem, row, limits, results, pool)
     answers = results.close(Problems(problems))
     answers.codes, answers.offsets = answers.codes.view(np.uint16), answers.offsets // 2
     return answers
+
+
+def answer_level(
+    problem: Problem, row: int, limits: Limits, results: ResultBuffer, pool: ThreadPool
+) -> None:
+    attempt = Attempt(problem, limits, pool.token)
+    try:
+        attempt.run()
+        found = attempt.solution()
+    except (UnsolvableError, LimitError) as error:
+        results.fail(row, error)
+    else:
+        bound = None if found.optimal else found.lower_bound
+        results.record(row, found.codes, found.nodes, bound, len(found))

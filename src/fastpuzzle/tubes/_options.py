@@ -34,7 +34,7 @@ def missing_rules() -> InvalidInputError:
 
 
 def rules_of_row(rows: Rows, row: int, rules: Rules) -> Rules:
-    return with_own({name: own_option(rows, name, row) for name in rows.options}, rules)
+    return with_own({name: own_option(rows, name, row) for name in OWN_OPTIONS}, rules)
 
 
 def with_own(own: Mapping[str, object], rules: Rules) -> Rules:

@@ -9,9 +9,12 @@ from fastpuzzle._balls.moves import play_moves
 from fastpuzzle._balls.question import StackQuestion
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, LimitError, all_needs_proof, start_unknown
+from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.options import check_limits
 from fastpuzzle._model.puzzle import Columns, Moves, Plan, Position, Slabs
+from fastpuzzle._search.grading import grade_one
 from fastpuzzle.tubes._api import has_solution, solutions_of, solve_problem
+from fastpuzzle.tubes._grade import grader
 from fastpuzzle.tubes._methods import answer_rows
 from fastpuzzle.tubes._options import check_rules
 from fastpuzzle.tubes._picture import draw_in_terminal
@@ -76,9 +79,13 @@ class TubesPuzzle:
                 value = "from its column" + f"; where that is empty, {value}" * (not is_needed)
             notes.append(f"{'order' if name == 'bottom_first' else name}: {value}")
         notes += [] if rules.empty is None else [f"{rules.empty} is no ball"]
-        return Plan(partial(answer_rows, rules, self.limits), rules.settings(), notes, doubts)
+        works = partial(answer_rows, rules, self.limits), grader(rules, self.limits)
+        return Plan(*works, rules.settings(), notes, doubts)
 
-    def ask(self, start: object) -> "TubesQuestion":
+    def grade(self, start: object, moves: object) -> Grade:
+        return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
+
+    def ask(self, start: object, lax: bool = True) -> "TubesQuestion":
         return TubesQuestion(self, start)
 
     def deal(self, length: int | range | None, seed: int | None) -> "TubesQuestion":
@@ -138,6 +145,9 @@ class TubesQuestion(StackQuestion):
 
     def suggest(self, position: Position, previous: Moves | None = None) -> Moves:
         return solve_problem(self._at(position), self._limits._replace(optimal=False), previous)
+
+    def further_results(self) -> dict[str, Any]:
+        return {}
 
     def all_solutions(self) -> Iterator[Moves]:
         if not self._limits.optimal:

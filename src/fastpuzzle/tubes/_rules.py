@@ -67,9 +67,9 @@ class Setup(NamedTuple):
     def why_illegal(self, position: bytes, move: Move) -> str | None:
         if why := self.rack.why_impossible(position, move, TUBE.noun):
             return why
-        if move in self.legal_moves(position):
-            return None
         stacks = self.rack.stacks(position)
+        if stacks[move[1]][-1:] in (stacks[move[0]][-1:], b""):
+            return None
         lifted, covered = (brief(self.rack.labels[stacks[tube][-1]]) for tube in move)
         return f"{lifted} from tube {move[0]} cannot go on {covered} in tube {move[1]}"
 

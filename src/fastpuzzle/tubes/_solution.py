@@ -6,11 +6,14 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastpuzzle._balls.moves import write_move
 from fastpuzzle._balls.rack import Listed, Move, Rack
-from fastpuzzle._model import Codes, Int64
+from fastpuzzle._balls.states import list_states
+from fastpuzzle._model import Codes, Int32, Int64
 from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.fields import MoveLists
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.tubes._rules import MOVES, Problem, RuleSet, Setup, length_of, moves_of
 
@@ -94,18 +97,31 @@ class Problems:
     def solution(
         self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int
     ) -> TubesSolution:
-        return TubesSolution(self._problem(row), codes, optimal, bound, nodes)
+        return TubesSolution(self.problem(row), codes, optimal, bound, nodes)
 
     def why_unsolvable(self, row: int) -> str:
-        return self._problem(row).why_unsolvable()
+        return self.problem(row).why_unsolvable()
 
     def write_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> TextColumn:
         return _MOVE_COLUMN.spell(codes.astype(np.uint32), offsets, True)
 
+    def list_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+        return MoveLists(MOVES, codes.astype(np.uint32), offsets)
+
+    def states(self, codes: Codes, offsets: Int64, lengths: Int32) -> NDArray[Any]:
+        rows = np.flatnonzero(lengths >= 0)
+        problems = list(map(self.problem, rows.tolist()))
+        starts = [(setup.rack, start) for setup, start in problems]
+        pours = np.array([setup.rules == "water" for setup, _ in problems])
+        return list_states(starts, lengths[rows], np.array(MOVES)[codes], pours)
+
+    def first(self, rows: int) -> list[Problem | None]:
+        return self._problems[:rows]
+
     def as_data(self) -> tuple[type[TubesSolution], Any]:
         return TubesSolution, [problem and _as_data(problem) for problem in self._problems]
 
-    def _problem(self, row: int) -> Problem:
+    def problem(self, row: int) -> Problem:
         problem = self._problems[row]
         assert problem is not None
         return problem

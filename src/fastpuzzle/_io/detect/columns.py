@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
+from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.puzzle import Appearance, Columns, Table
 from fastpuzzle._model.text import plain
@@ -71,17 +72,33 @@ def choose(header: Sequence[str] | None, width: int, wanted: str | int) -> tuple
     raise InvalidInputError(f"there is no column {brief(text)}; the columns are {present}")
 
 
+def choose_answers(
+    header: Sequence[str] | None, width: int, wanted: str | int | None
+) -> tuple[int, ...]:
+    """The one column of the answers to grade, or none if none is wanted."""
+    try:
+        answers = () if wanted is None else choose(header, width, wanted)
+    except InvalidInputError as error:
+        raise InvalidInputError(
+            f"{error}; choose that of the answers with --moves-column (moves_column= in Python)"
+        ) from None
+    if len(answers) > 1:
+        raise InvalidInputError(f"the answers must be in one column, not in {brief(wanted)}")
+    return answers
+
+
 def find_columns(
     header: Sequence[str] | None,
     rows: Table,
     puzzle: Appearance,
     start: tuple[int, ...] = (),
     goal: tuple[int, ...] = (),
+    answers: tuple[int, ...] = (),
 ) -> Columns:
     """Find by name, else by content, whichever of `start` and `goal` is not given."""
     names = [simplified(name) for name in header or ()]
     runs = _numbered_runs(header or ())
-    taken = {*start, *goal, *_result_columns(names)}
+    taken = {*start, *goal, *answers, *_result_columns(names)}
     holders = [c for c in _columns_of_positions(rows, puzzle) if c not in taken]
 
     def only(candidates: Sequence[Sequence[int]], what: str, option: str) -> tuple[int, ...]:
@@ -124,6 +141,7 @@ def find_columns(
         if option in puzzle.row_options
         for column in only(named(wanted), what, "one name")
     }
+    options |= {MOVES_COLUMN: answers[0]} if answers else {}
     unused = tuple(column for column in holders if column not in (*start, *goal))
     return Columns(start, goal, options, unused)
 

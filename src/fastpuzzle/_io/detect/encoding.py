@@ -21,6 +21,7 @@ _KANA = re.compile("[ぁ-ヿ]{2}")
 _RARE = re.compile(r"[\uff61-\uff9f\ue000-\uf8ff\x80-\x9f]")
 
 _SAVE = "save it as CSV"
+_BATCH = "give it to batch, which reads its records"
 _UNPACK = "unpack it first; of packed files only gzip is read"
 _BY_FIRST_BYTES = [
     (
@@ -38,7 +39,7 @@ _BY_FIRST_BYTES = [
         "a Python pickle",
         "load it in Python if you trust it, and pass the positions to a batch function",
     ),
-    (rb"PAR1\x15", "a Parquet file", _SAVE),
+    (rb"PAR1\x15", "a Parquet file", _BATCH),
     (rb"ARROW1\x00", "an Arrow or Feather file", _SAVE),
     (rb"\x89HDF", "an HDF5 file", _SAVE),
     (rb"MATLAB \d\.\d MAT-file", "a MATLAB file", _SAVE),
@@ -58,7 +59,8 @@ _BY_FIRST_TEXT = [
         "PDDL",
         "write the position as text, such as 1 2 3/4 0 5/7 8 6",
     ),
-    (r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON with named fields", _SAVE),
+    (r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON with named fields", _BATCH),
+    (r"\s*(?:\[\s*)?\{\s*'[^'\n]*'\s*:", "a Python dict", "write it as JSON, with json.dumps"),
     (r"\s*<(?:\?xml|!doctype|html|table)", "XML or HTML", _SAVE),
 ]
 
@@ -101,6 +103,10 @@ class Decoder:
             raise InvalidInputError(
                 f"line {line} is not valid {self.name}; give the file's encoding with --encoding"
             ) from None
+
+    def report(self) -> tuple[list[str], list[str]]:
+        """Its note, and its doubt if it has one."""
+        return [self.note or "encoding: utf-8"], [self.doubt] if self.doubt else []
 
     def _use(self, name: str, note: str | None) -> None:
         try:

@@ -1,11 +1,13 @@
-"""pandas DataFrames as batches, without importing pandas."""
+"""Data frames and series as batches. narwhals makes pandas, polars and Arrow look alike."""
 
+import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._io.detect.columns import choose, find_columns
+from fastpuzzle._io.detect.columns import choose, choose_answers, find_columns
+from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.puzzle import Appearance
 from fastpuzzle._runtime.rows import Inputs
@@ -13,44 +15,90 @@ from fastpuzzle._runtime.rows import Inputs
 _SAMPLE_ROWS = 100
 
 
+class Answered(NamedTuple):
+    """The answers to grade, or else the column of a frame that has them."""
+
+    moves: Any
+    column: str | int | None
+
+
+class _Frame(NamedTuple):
+    names: list[str]
+    series: list[Any]
+
+    def values(self, columns: Sequence[int]) -> Any:
+        arrays = [_values(self.series[column]) for column in columns]
+        if len(arrays) == 1:
+            return arrays[0]
+        if not all(isinstance(each, np.ndarray) and each.dtype.kind in "iuf" for each in arrays):
+            arrays = [np.fromiter(each, object) for each in arrays]
+        return np.column_stack(arrays)
+
+
 def batch_inputs(
     starts: Any,
     goals: Any,
     columns: str | int | Sequence[str | int] | None,
     puzzle: Appearance,
+    answers: Answered | None = None,
 ) -> Inputs:
-    """A DataFrame's columns are found as a file's are. Anything else is taken as it is."""
-    if _is_frame(goals):
-        goals = _values(goals, tuple(range(len(goals.columns))))
-    if not _is_frame(starts):
+    """A frame's columns are found as a file's are. Anything else is taken as it is."""
+    starts, goals = _opened(starts), _as_column(goals)
+    moves, moves_column = answers or (None, None)
+    if moves is not None and moves_column is not None:
+        raise InvalidInputError("give the moves or a moves_column, not both")
+    given = {} if moves is None else {MOVES_COLUMN: _as_column(moves)}
+    if answers and not given and moves_column is None:
+        moves_column = MOVES_COLUMN
+    if not isinstance(starts, _Frame):
         if columns is not None:
             raise InvalidInputError("columns applies only to a DataFrame")
-        return Inputs(starts, goals)
-    header = [str(name) for name in starts.columns]
-    if columns is None and not len(starts):
-        return Inputs([], goals)
+        if moves_column is not None:
+            raise InvalidInputError("give the moves to grade, or a DataFrame that has them")
+        return Inputs(starts, goals, given)
+    if columns is None and not (starts.series and len(starts.series[0])):
+        return Inputs([], goals, given)
+    header = starts.names
     wanted = [columns] if isinstance(columns, str | int) else () if columns is None else columns
     start = tuple(column for name in wanted for column in choose(header, 0, name))
     goal: tuple[int, ...] = ()
     if puzzle.needs_goal and len(start) == 2:
         start, goal = start[:1], start[1:]
-    sample = starts.iloc[:_SAMPLE_ROWS].astype(object).to_numpy().tolist()
-    found = find_columns(header, sample, puzzle, start, goal)
+    sample = list(zip(*(each.head(_SAMPLE_ROWS).to_list() for each in starts.series), strict=True))
+    chosen = start, goal, choose_answers(header, 0, moves_column)
+    found = find_columns(header, sample, puzzle, *chosen)
     if goals is None and found.goal:
-        goals = _values(starts, found.goal)
-    options = {name: _values(starts, (column,)) for name, column in found.options.items()}
-    return Inputs(_values(starts, found.start), goals, options)
+        goals = starts.values(found.goal)
+    options = {name: starts.values([column]) for name, column in found.options.items()}
+    return Inputs(starts.values(found.start), goals, options | given)
 
 
-def _is_frame(value: object) -> bool:
-    return hasattr(value, "iloc") and getattr(value, "ndim", 0) == 2
+def _as_column(value: Any) -> Any:
+    opened = _opened(value)
+    return opened.values(range(len(opened.names))) if isinstance(opened, _Frame) else opened
 
 
-def _values(frame: Any, columns: tuple[int, ...]) -> Any:
-    if len(columns) == 1:
-        return frame.iloc[:, columns[0]].to_numpy()
-    part = frame.iloc[:, list(columns)]
-    if all(isinstance(dtype, np.dtype) for dtype in part.dtypes):
-        return part.to_numpy()
-    # Converted together, categorical columns turn a missing value into a number.
-    return np.column_stack([part.iloc[:, column].to_numpy() for column in range(len(columns))])
+def _opened(value: Any) -> Any:
+    """A _Frame, a series' values, or else the value itself."""
+    if not any(hasattr(type(value), name) for name in ("to_numpy", "to_pandas", "collect")):
+        return value
+    import narwhals.stable.v2 as nw
+
+    names = None
+    if hasattr(value, "iloc") and value.ndim == 2:  # pandas lets names repeat, and be anything
+        names = list(map(str, value.columns))
+        value = value.set_axis(list(map(str, range(len(names)))), axis=1)
+    elif pa := sys.modules.get("pyarrow"):  # narwhals takes only what comes in chunks
+        value = pa.table(value) if isinstance(value, pa.RecordBatch) else value
+        value = pa.chunked_array([value]) if isinstance(value, pa.Array) else value
+    opened = nw.from_native(value, pass_through=True, allow_series=True)
+    if isinstance(opened, nw.LazyFrame):
+        opened = opened.collect()
+    if isinstance(opened, nw.DataFrame):
+        return _Frame(names or opened.columns, list(opened.iter_columns()))
+    return _values(opened) if isinstance(opened, nw.Series) else value
+
+
+def _values(series: Any) -> Any:
+    """As an array, lists would have their nulls turn all numbers into floats."""
+    return series.to_list() if series.dtype.is_nested() else series.to_numpy()

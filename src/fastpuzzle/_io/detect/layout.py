@@ -1,16 +1,25 @@
-"""A table's header and columns under one dialect, and the words for what was decided."""
+"""A table's header and columns, and the words for what was decided."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from fastpuzzle._io.detect.columns import choose, find_columns, label, picked, simplified
+from fastpuzzle._io.detect.columns import (
+    choose,
+    choose_answers,
+    find_columns,
+    label,
+    picked,
+    simplified,
+)
 from fastpuzzle._io.detect.header import Top, find_top
 from fastpuzzle._io.records import Dialect, Records, filled_width
+from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import PuzzleError, brief, plural
-from fastpuzzle._model.puzzle import Appearance, Columns
+from fastpuzzle._model.puzzle import Appearance, Columns, Table
 from fastpuzzle._model.text import is_number
 
 _SAMPLE_RECORDS = 60
+_OPTIONS_OF_WHOLE_FILES = frozenset({"metric", "blank", "empty", "notation"})
 
 
 class Hints(NamedTuple):
@@ -20,6 +29,7 @@ class Hints(NamedTuple):
     goal_column: str | int | None = None
     delimiter: str | None = None
     header: bool | None = None
+    moves_column: str | int | None = None  # only where answers are graded
 
 
 class Layout(NamedTuple):
@@ -63,7 +73,8 @@ def table_layout(
     records: list[Record], dialect: Dialect, puzzle: Appearance, hints: Hints
 ) -> Layout:
     table = [record.cells for record in records]
-    chosen = [str(name) for name in (hints.column, hints.goal_column) if name is not None]
+    named = hints.column, hints.goal_column, hints.moves_column
+    chosen = [str(name) for name in named if name is not None]
     top = find_top(table, puzzle, hints.header, {simplified(n) for n in chosen if not is_number(n)})
     header = None if top.header is None else table[top.header]
     body = table[top.first_data :]
@@ -72,17 +83,14 @@ def table_layout(
     if header is not None:
         usual = Counter(widths).most_common(1)[0][0]
         width = max(filled_width(header), usual, min(width, len(header)))
-    start, goal = (
-        () if wanted is None else choose(header, width, wanted)
-        for wanted in (hints.column, hints.goal_column)
-    )
+    start, goal, answers = _chosen(header, width, hints)
     if not start and header is None and width == 1:
         start = (0,)
-    columns = find_columns(header, body, puzzle, start, goal)
-    # More cells are then heights that were not quoted.
-    if header is not None and "capacity" in columns.options:
+    columns = find_columns(header, body, puzzle, start, goal, answers)
+    # More cells are then heights or moves that were not quoted.
+    if header is not None and (answers or "capacity" in columns.options):
         width = filled_width(header)
-    width = max(width, 1 + max((*columns.start, *columns.goal)))
+    width = max(width, 1 + max((*columns.start, *columns.goal, *answers)))
 
     rows = table[top.header or top.first_data :]
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
@@ -102,6 +110,30 @@ def table_layout(
     )
 
 
+def named_layout(
+    names: list[str], rows: Table, puzzle: Appearance, hints: Hints
+) -> tuple[Columns, list[str], list[str]]:
+    """For a format whose columns have names: those to read, the notes, and the doubts."""
+    columns = named_columns(names, rows, puzzle, hints)
+    doubts = [
+        f"the column {brief(name)} is not read; if it is the option, give --{simplified(name)}"
+        for name in names
+        if simplified(name) in _OPTIONS_OF_WHOLE_FILES
+    ]
+    return columns, _notes_on_columns(names, columns, puzzle), doubts
+
+
+def named_columns(names: list[str], rows: Table, puzzle: Appearance, hints: Hints) -> Columns:
+    return find_columns(names, rows, puzzle, *_chosen(names, len(names), hints))
+
+
+def _chosen(header: list[str] | None, width: int, hints: Hints) -> list[tuple[int, ...]]:
+    """The columns of the starts, the goals and the answers, as far as the user has chosen them."""
+    positions = (hints.column, hints.goal_column)
+    found = [() if wanted is None else choose(header, width, wanted) for wanted in positions]
+    return [*found, choose_answers(header, width, hints.moves_column)]
+
+
 def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Appearance) -> list[str]:
     notes = []
     if titles := records[: top.first_data if top.header is None else top.header]:
@@ -113,9 +145,13 @@ def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Appearance
         notes.append(f"header: line {records[top.header].end_line}")
         for units in records[top.header + 1 : top.first_data]:
             notes.append(f"left out a row of units: {brief(','.join(units.cells))}")
+    return notes + _notes_on_columns(header, columns, puzzle)
+
+
+def _notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Appearance) -> list[str]:
     found = {f"{puzzle.noun}s": columns.start, "goals": columns.goal}
     found |= {name: (c,) for name, c in columns.options.items() if name != "bottom_first"}
-    notes += [f"{what}: {label(header, where)}" for what, where in found.items() if where]
+    notes = [f"{what}: {label(header, where)}" for what, where in found.items() if where]
     notes += [f"{label(header, [c])} also holds positions, and is not used" for c in columns.unused]
     return notes
 
@@ -126,6 +162,8 @@ def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Appea
     if header is not None:
         names[: len(header)] = header[:width]
         return names
+    if MOVES_COLUMN in columns.options:
+        names[columns.options[MOVES_COLUMN]] = MOVES_COLUMN
     for stem, single, where in (
         ("pos", puzzle.noun, columns.start),
         ("goal", "goal", columns.goal),

@@ -66,7 +66,8 @@ class _Head(NamedTuple):
 def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
     """`is_all` says whether this text is the whole file."""
     lines = split_lines(text)
-    delimiters = [d for d in ",;\t" if d == "," or d in text] + [WHOLE_LINE]
+    delimiters = [d for d in ",;\t" if d == "," or d in text]
+    delimiters += [WHOLE_LINE] if hints.moves_column is None else []
     skipped = 0
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE)):
         delimiters, skipped = [stated[1]], 1
@@ -84,7 +85,8 @@ def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
 
 def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
     hints = head.hints
-    may_be_grids = head.puzzle.has_grids and not (hints.header or hints.column or hints.goal_column)
+    has_columns = hints.header or hints.column or hints.goal_column or hints.moves_column
+    may_be_grids = head.puzzle.has_grids and not has_columns
     if may_be_grids and (grid := _as_one_grid(head)):
         yield grid
         if grid.evidence.explained == 1:
@@ -101,7 +103,7 @@ def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
         return
     if may_be_grids:
         yield from _as_stacks(head, count)
-    if hints.delimiter is None:
+    if hints.delimiter is None and hints.moves_column is None:
         for dialect in spacings(head.lines[below.skipped :], head.puzzle):
             yield _counted(_as_table(below, dialect, "delimiter: spaces"), below, head)
 
@@ -209,6 +211,7 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
     body = [record for record in records if record.first_line >= layout.first_line]
     held = sum(_holds(record.cells, layout.columns.start, puzzle) for record in body)
     is_guessed = puzzle.has_grids and not is_named and head.hints.column is None
+    is_guessed = is_guessed and head.hints.moves_column is None  # an answer is like a board's rest
     if is_guessed and takes_fragments(layout, body, held, head.lines, puzzle):
         return Reading(name, Evidence(False, -1), InvalidInputError(_FRAGMENTS))
     titles = rows[: len(rows) - len(body) - layout.has_header]

@@ -80,6 +80,11 @@ class Climber(ABC, Generic[Search]):
                 self._climb(ida.UNLIMITED, math.inf, pool)
                 del held
 
+    def strongest_kernel(self, limits: Limits, pool: ThreadPool) -> ida.Kernel:
+        if not self._at_top:
+            self.prepare(pool)
+        return self._kernel(ida.UNLIMITED, limits, pool)
+
     def is_stored(self) -> bool:
         from fastpuzzle.slide._pdb.store import load
 

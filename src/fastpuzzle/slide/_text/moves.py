@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, repeat
+from itertools import groupby, islice, repeat
 from typing import Literal, NamedTuple, TypeAlias
 
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
@@ -48,8 +48,7 @@ def play_moves(
     why, count = None, 0
     by_label = notation == "numbers"
     orders = [None, *map(order_of, start.all_labels[1:])]
-    are_words = is_word(start.all_labels[1])
-    for move in _read_labels(moves, are_words) if by_label else _read_runs(moves, metric):
+    for move in _read_moves(start, moves, notation, metric):
         pushes = pushes_from(shape, blank, longest)
         if by_label:
             meant = [push for push in pushes if orders[tiles[push[2]]] == order_of(move)]
@@ -57,7 +56,7 @@ def play_moves(
             run = LETTERS[notation].index(str(move)[0].encode()), len(str(move))
             meant = [push for push in pushes if push[:2] == run]
         if len(meant) != 1:
-            why = _why_illegal(move, notation, metric, order_of(move) in orders, len(meant))
+            why = why_illegal(move, notation, metric, order_of(move) in orders, len(meant))
             break
         code, steps, target = meant[0]
         stride = (target - blank) // steps
@@ -66,6 +65,18 @@ def play_moves(
             codes.append(code)
         count += 1
     return Played(bytes(codes), count, start._replace(tiles=tuple(tiles)), why)
+
+
+def count_moves(start: Board, moves: object, notation: str, metric: Metric) -> int:
+    """It reads them all, be they legal or not."""
+    count = sum(1 for _ in islice(_read_moves(start, moves, notation, metric), LONGEST_MOVES))
+    if count == LONGEST_MOVES:
+        raise LimitError(f"there are {count:,} moves or more, which is the limit")
+    return count
+
+
+def split_moves(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def take_back_moves(end: Board, moves: object, notation: str) -> Played:
@@ -87,7 +98,9 @@ def is_direction(word: object) -> bool:
     return isinstance(word, str) and (word.lower() in _NAMES or bool(_RUNS.fullmatch(word)))
 
 
-def _why_illegal(move: Label, notation: str, metric: Metric, is_tile: bool, meanings: int) -> str:
+def why_illegal(
+    move: Label, notation: str, metric: Metric, is_tile: bool, meanings: int = 0
+) -> str:
     if notation != "numbers" and (steps := len(str(move))) > 1:
         return f"the board is too short there for the {notation} to go {str(move)[0]}{steps}"
     if notation != "numbers":
@@ -105,6 +118,12 @@ def _words(moves: object) -> Iterable[object]:
     if not isinstance(moves, Iterable) or getattr(moves, "ndim", 1) != 1:
         raise InvalidInputError(f"moves must be a list or text, not {brief(moves)}")
     return moves
+
+
+def _read_moves(start: Board, moves: object, notation: str, metric: Metric) -> Iterator[Label]:
+    if notation == "numbers":
+        return _read_labels(moves, is_word(start.all_labels[1]))
+    return _read_runs(moves, metric)
 
 
 def _read_labels(moves: object, are_words: bool) -> Iterator[Label]:

@@ -21,7 +21,7 @@ def read_board(value: object, convention: Convention) -> Board:
     except InvalidInputError:
         if isinstance(value, str) and holds_several(value, convention):
             raise InvalidInputError(
-                "the text holds several boards; solve them with batch (solve_csv in Python)"
+                "the text holds several boards; solve them with batch (solve_file in Python)"
             ) from None
         raise
     if not board.cols:

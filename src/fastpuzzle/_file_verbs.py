@@ -1,22 +1,26 @@
-"""The public door to solving files."""
+"""The public doors to solving and grading files."""
 
 from collections.abc import Hashable, Sequence
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from fastpuzzle._io.detect.layout import Hints
-from fastpuzzle._io.job import Job, Summary, run_job
+from fastpuzzle._io.job import Job, run_job
 from fastpuzzle._io.lines import File
+from fastpuzzle._io.summary import Summary
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.fields import FormatName
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties, flag
+from fastpuzzle._model.puzzle import Puzzle
 from fastpuzzle._puzzles import open_puzzle
 from fastpuzzle._runtime.rows import Progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_FOR_SOLVING_ONLY = frozenset({"optimal", "effort", "ties", "compact", "count_solutions"})
 
-def solve_csv(
+
+def solve_file(
     source: File,
     destination: File | None,
     *,
@@ -35,6 +39,7 @@ def solve_csv(
     capacity: int | Sequence[int] | None = None,
     bottom_first: bool = False,
     empty: Hashable = None,
+    count_solutions: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     column: str | int | None = None,
@@ -44,6 +49,7 @@ def solve_csv(
     header: bool | None = None,
     prefix: str | None = None,
     raw_cells: bool = False,
+    format: FormatName | None = None,
     resume: bool = False,
     progress: Progress | None = None,
     executor: "Executor | None" = None,
@@ -54,15 +60,19 @@ def solve_csv(
 
     It streams in constant memory. The keywords are the `batch` command's options; those from
     `goal` to `threads` are as in the puzzle's `solve`, and None means that function's default.
+    `solve_csv` is another name for it.
 
     Args:
-        source: a path, an open file, or "-" for standard input. It may be gzipped.
+        source: a path, an open file, or "-" for standard input: CSV or other text, JSON, JSON
+            Lines or Parquet. It may be gzipped.
         destination: a path, an open file, or None or "-" for standard output.
         notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
         compact: write directions as R2U3; they are the blank's unless `notation` says otherwise.
+        count_solutions: for dango, add the column `shortest_paths`.
         column, goal_column, delimiter, encoding, header: override what is detected.
-        prefix: goes before the names of the four result columns.
+        prefix: goes before the names of the result columns.
         raw_cells: do not guard cells that a spreadsheet would run as formulas.
+        format: that of the output; by default its extension tells, and ".gz" compresses it.
         resume: go on from the unfinished output of the same call.
         progress: called as `progress(done, None)` from the calling thread.
         executor: runs the chunks in place of local threads.
@@ -73,47 +83,48 @@ def solve_csv(
         InvalidInputError, LimitError: an option is faulty, or the file cannot be read as a table.
         OSError: a file or the scheduler cannot be reached.
     """
-    opened = open_puzzle(
-        puzzle,
-        goal=goal,
-        shape=shape,
-        blank=blank,
-        metric=metric,
-        optimal=optimal,
-        effort=effort,
-        ties=ties,
-        build_tables=build_tables,
-        notation=notation,
-        compact=compact,
-        rules=rules,
-        capacity=capacity,
-        bottom_first=bottom_first,
-        empty=empty,
-        time_limit=time_limit,
-        threads=threads,
-    )
-    hints = Hints(
-        column, goal_column, delimiter, None if header is None else flag("header", header)
-    )
-    with ExitStack() as stack:
-        if scheduler is not None:
-            from fastpuzzle._runtime.dask import dask_executor
+    return _run(**locals())
 
-            if executor is not None:
-                raise InvalidInputError("give an executor or a scheduler, not both")
-            executor, enough = stack.enter_context(dask_executor(scheduler))
-            in_flight = enough if in_flight is None else in_flight
-        job = Job(
-            opened,
-            hints,
-            encoding,
-            notation,
-            compact,
-            prefix,
-            raw_cells,
-            resume,
-            progress,
-            executor,
-            in_flight,
-        )
+
+def grade_file(
+    source: File, destination: File | None, *, moves_column: str | int = "moves", **options: Any
+) -> Summary:
+    """Grade the answer in each row of a file, and write the row with the fields of a `Grade`.
+
+    It takes the keywords of `solve_file`, but for those that choose among solutions. `notation` is
+    that of the answers. The summary counts verdicts.
+    """
+    for name in options:
+        if name in _FOR_SOLVING_ONLY or name not in solve_file.__annotations__:
+            raise TypeError(f"grade_file() got an unexpected keyword argument {name!r}")
+    column = "moves" if moves_column is None else moves_column
+    return _run(source, destination, moves_column=column, **options)
+
+
+def _run(
+    source: File,
+    destination: File | None,
+    puzzle: str = "slide",
+    scheduler: str | None = None,
+    **options: Any,
+) -> Summary:
+    hints = Hints(**{name: options.pop(name) for name in Hints._fields if name in options})
+    if hints.header is not None:
+        hints = hints._replace(header=flag("header", hints.header))
+    own = {name: options.pop(name) for name in Job._fields if name in options}
+    options |= {name: own[name] for name in ("notation", "compact") if name in own}
+
+    def reopen(changes: dict[str, Any]) -> Puzzle:
+        without_effort = {"effort": None} if changes.get("optimal") else {}
+        return open_puzzle(puzzle, **options | without_effort | changes)
+
+    job = Job(reopen({}), reopen, hints, **own)
+    if scheduler is None:
         return run_job(job, source, destination)
+    from fastpuzzle._runtime.dask import dask_executor
+
+    if job.executor is not None:
+        raise InvalidInputError("give an executor or a scheduler, not both")
+    with dask_executor(scheduler) as (executor, enough):
+        in_flight = enough if job.in_flight is None else job.in_flight
+        return run_job(job._replace(executor=executor, in_flight=in_flight), source, destination)

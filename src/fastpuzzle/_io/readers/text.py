@@ -1,51 +1,72 @@
-"""A file's rows on their way through the runner: tables in, encoded results out."""
+"""CSV and other text, as tables of cells."""
 
 import re
 from itertools import islice
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
+from fastpuzzle._io.chunk import ChunkSource
 from fastpuzzle._io.detect.columns import picked
-from fastpuzzle._io.detect.layout import Layout
+from fastpuzzle._io.detect.encoding import refuse_by_text
+from fastpuzzle._io.detect.layout import Hints, Layout
+from fastpuzzle._io.detect.readings import detect
+from fastpuzzle._io.lines import Text
 from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS, Records, filled_width, is_empty
-from fastpuzzle._io.table import Table
-from fastpuzzle._io.writer import Results, Writer
-from fastpuzzle._model.batch import STATUSES, Answers, Column, Rows
-from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import InvalidInputError, PuzzleError
+from fastpuzzle._io.table import Misfit, Table
+from fastpuzzle._model.batch import MOVES_COLUMN
+from fastpuzzle._model.errors import PuzzleError, plural
 from fastpuzzle._model.puzzle import Appearance
-from fastpuzzle._runtime.results import Lease
-from fastpuzzle._runtime.runner import Work
-from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._runtime.rows import SAMPLE_ROWS
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _UNTIDY_RUN = 64  # the most rows that the parser takes before the scanner is tried again
 
 
-class Written:
-    """Output rows, and how many have each status."""
+class TextInput:
+    def __init__(self, text: Text, puzzle: Appearance, hints: Hints) -> None:
+        refuse_by_text(text.head)
+        layout = detect(text.head, text.head_is_all, puzzle, hints)
+        self._text, self._sheet = text, Sheet(layout, puzzle)
+        self._records = Records(text, layout.dialect, layout.first_line)
+        self.names, self.columns, self.doubts = layout.names, layout.columns, layout.doubts
+        # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
+        self.wants_mark = text.decoder.name not in (None, "utf-8") and not text.head.isascii()
 
-    def __init__(self, encoded: bytes, counts: list[int]) -> None:
-        self.encoded, self.counts = encoded, counts
+    def sample(self) -> Table:
+        layout = self._sheet.layout
+        records = Records([self._text.head], layout.dialect, layout.first_line)
+        return TableSource(records, self._sheet).take(SAMPLE_ROWS)
 
-    def __len__(self) -> int:
-        return sum(self.counts)
+    def rows(self) -> "TableSource":
+        return TableSource(self._records, self._sheet)
+
+    def schema(self) -> "pa.Schema":
+        return Table.schema(self.names)
+
+    def report(self, rows: int) -> tuple[list[str], list[str]]:
+        layout, puzzle = self._sheet
+        notes, doubts = self._text.decoder.report()
+        notes += layout.notes
+        if self._records.skipped:
+            notes.append(f"left out {plural(self._records.skipped, 'empty or comment row')}")
+        if layout.stated_rows not in (None, rows):
+            found = plural(rows, puzzle.noun)
+            doubts.append(
+                f"the first line announces {layout.stated_rows:,}, but the file has {found}"
+            )
+        return notes, doubts
 
 
-class TableSource:
-    """A fault in the file ends the rows, and waits in `fault` until those before it are done."""
-
-    remaining = None
-
+class TableSource(ChunkSource):
     def __init__(self, records: Records, sheet: "Sheet") -> None:
         self._records, self._sheet = records, sheet
-        self.fault: PuzzleError | OSError | None = None
 
     def take(self, count: int) -> Table:
         """Up to `count` rows, or fewer if they are large."""
         builder = TableBuilder(self._sheet.width)
-        misfits: dict[int, list[str]] = {}
+        misfits: dict[int, Misfit] = {}
         try:
             if self.fault is None:
                 self._fill(builder, misfits, count)
@@ -53,11 +74,7 @@ class TableSource:
             self.fault = error
         return Table(*builder.finish(), builder.width, misfits)
 
-    def skip(self, count: int) -> None:
-        while count and (taken := len(self.take(min(count, 10_000)))):
-            count -= taken
-
-    def _fill(self, builder: TableBuilder, misfits: dict[int, list[str]], count: int) -> None:
+    def _fill(self, builder: TableBuilder, misfits: dict[int, Misfit], count: int) -> None:
         records, trusts_width = self._records, self._sheet.trusts_width
         most_characters, run = records.characters + MOST_CHUNK_CHARACTERS, 1
         while builder.rows < count and records.characters <= most_characters:
@@ -67,7 +84,7 @@ class TableSource:
             before = builder.rows
             for cells in islice(records, min(run, count - before)):
                 if not trusts_width or len(cells) != builder.width:
-                    misfits[builder.rows] = cells
+                    misfits[builder.rows] = Misfit(cells, self._sheet.fault(cells))
                 builder.add(self._sheet.fitted(cells))
                 if records.characters > most_characters:
                     return
@@ -77,12 +94,10 @@ class TableSource:
 
 
 class Sheet(NamedTuple):
-    """How tables become problems, and answers become rows."""
+    """How records that have too few or too many cells go into a table."""
 
     layout: Layout
     puzzle: Appearance
-    notation: str
-    compact: bool = False
 
     @property
     def width(self) -> int:
@@ -93,36 +108,13 @@ class Sheet(NamedTuple):
         """Whether a row is sound if it has a cell for each column, and nothing after them."""
         return self.layout.usual_width is None or self.layout.usual_width >= self.width
 
-    def problems(self, table: Table) -> Rows:
-        start, goal, options, _ = self.layout.columns
-        faults = {row: self._fault(cells) for row, cells in table.misfits.items()}
-        errors = {row: InvalidInputError(fault) for row, fault in faults.items() if fault}
-        own: dict[str, Column] = {name: _column(table, (c,), {}) for name, c in options.items()}
-        return Rows(_column(table, start, errors), _column(table, goal, {}) if goal else None, own)
-
-    def answer(
-        self,
-        work: Work[Rows, Answers[Any]],
-        writer: Writer,
-        table: Table,
-        pool: ThreadPool,
-        lease: Lease,
-    ) -> Written:
-        answers = work(self.problems(table), pool, lease)
-        moves = answers.problems.write_moves(
-            answers.codes, answers.offsets, self.notation, self.compact
-        )
-        results = Results(answers.status, answers.lengths, moves, answers.messages())
-        counts = np.bincount(answers.status, minlength=len(STATUSES)).tolist()
-        return Written(writer.encode(table, results), counts)
-
     def fitted(self, cells: list[str]) -> list[str]:
         """With one cell for each column, as they are written."""
         if len(cells) == self.width:
             return cells
         return [*self._folded(cells), *[""] * (self.width - len(cells))]
 
-    def _fault(self, cells: list[str]) -> str | None:
+    def fault(self, cells: list[str]) -> str | None:
         """A row with too few or too many cells may have only a part of its board in place."""
         layout, usual = self.layout, self.layout.usual_width
         start, goal = layout.columns[:2]
@@ -132,6 +124,8 @@ class Sheet(NamedTuple):
             if len(run) > 1 and len(cells) <= max(run):
                 return f"the row has {len(picked(cells, run))} of the board's {len(run)} cells"
         width = filled_width(cells)
+        if width > self.width > layout.columns.options.get(MOVES_COLUMN, width) + 1:
+            return f"the row has {width} cells, not {self.width}; quote each cell that has commas"
         if usual is None or max(start) + 1 == self.width:
             return None
         unclear = (
@@ -153,14 +147,7 @@ class Sheet(NamedTuple):
         """Surplus cells join the capacity, as in 3,2,1, or else the last column. None is lost."""
         if len(cells) <= self.width or is_empty(cells[self.width :]):
             return cells[: self.width]
-        first = self.layout.columns.options.get("capacity", self.width - 1)
+        options, first = self.layout.columns.options, self.width - 1
+        first = first if MOVES_COLUMN in options else options.get("capacity", first)
         end = first + 1 + len(cells) - self.width
         return [*cells[:first], self.layout.dialect.delimiter.join(cells[first:end]), *cells[end:]]
-
-
-def _column(table: Table, columns: tuple[int, ...], errors: dict[int, Any]) -> TextColumn:
-    """A missing cell must not pass for an empty one, which is a blank."""
-    last = max(columns) if len(columns) > 1 else -1
-    short = {row: cells for row, cells in table.misfits.items() if len(cells) <= last}
-    texts = {row: ",".join(picked(cells, columns)) for row, cells in short.items()}
-    return table.column(columns, texts | errors)

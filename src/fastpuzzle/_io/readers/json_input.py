@@ -1,0 +1,146 @@
+"""JSON as a table. Records may differ in their keys, so a first pass finds them all."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, TYPE_CHECKING, Any
+
+from fastpuzzle._io.chunk import ChunkSource
+from fastpuzzle._io.detect.layout import Hints, named_layout
+from fastpuzzle._io.json_values import as_cell, as_json
+from fastpuzzle._io.lines import Bytes, Text
+from fastpuzzle._io.readers.json_records import Record, read_records
+from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS
+from fastpuzzle._model.batch import Column, Rows
+from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError
+from fastpuzzle._model.puzzle import Appearance, Columns
+from fastpuzzle._runtime.rows import SAMPLE_ROWS
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_RECORDS_JUDGED = 60
+_MOST_KEYS = 30_000
+_USUAL_CHARACTERS = 200  # of a record whose text is not kept
+
+
+class RecordChunk:
+    def __init__(self, names: list[str], records: list[Record]) -> None:
+        self._names, self._records = names, records
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __getitem__(self, rows: slice) -> "RecordChunk":
+        return RecordChunk(self._names, self._records[rows])
+
+    def problems(self, columns: Columns) -> Rows:
+        starts = self._positions(columns.start, "position")
+        for row, record in enumerate(self._records):
+            if record.fault is not None:
+                starts[row] = InvalidInputError(record.fault)
+        own: dict[str, Column] = {name: self.values(c) for name, c in columns.options.items()}
+        return Rows(starts, self._positions(columns.goal, "goal") if columns.goal else None, own)
+
+    def values(self, column: int) -> list[Any]:
+        name = self._names[column]
+        return [record.members.get(name) for record in self._records]
+
+    def cells(self) -> list[tuple[TextColumn, int]]:
+        cells = [as_cell(row.members.get(name)) for row in self._records for name in self._names]
+        return [(TextColumn.of(cells), len(self._names))]
+
+    def objects(self, keys: list[bytes]) -> TextColumn:
+        return TextColumn.of([(r.text or as_json(r.members))[:-1] for r in self._records])
+
+    def arrays(self, schema: "pa.Schema") -> "list[pa.Array]":
+        from fastpuzzle._io.arrow import from_values
+
+        return [from_values(self.values(column), field) for column, field in enumerate(schema)]
+
+    def _positions(self, columns: tuple[int, ...], what: str) -> list[Any]:
+        """A null among a board's cells is its blank, but a key that is missing is not."""
+        names = [self._names[column] for column in columns]
+        missing = InvalidInputError(f"the record has no {what} under {as_json(names[0])}")
+        if len(names) == 1:
+            return [missing if value is None else value for value in self.values(columns[0])]
+        return [
+            [members[name] for name in names] if all(name in members for name in names) else missing
+            for members, _, _ in self._records
+        ]
+
+
+class RecordSource(ChunkSource):
+    def __init__(self, names: list[str], records: Iterator[Record]) -> None:
+        self._names, self._records = names, records
+
+    def take(self, count: int) -> RecordChunk:
+        taken: list[Record] = []
+        characters = 0
+        try:
+            for record in islice(self._records, count):
+                taken.append(record)
+                characters += len(record.text) if record.text else _USUAL_CHARACTERS
+                if characters > MOST_CHUNK_CHARACTERS:
+                    break
+        except (PuzzleError, OSError) as error:
+            self.fault = error
+        return RecordChunk(self._names, taken)
+
+
+class JsonInput:
+    wants_mark = False
+
+    def __init__(
+        self, file: IO[bytes], origin: Bytes, encoding: str | None, puzzle: Appearance, hints: Hints
+    ) -> None:
+        self._file, self._origin, self._encoding, self._puzzle = file, origin, encoding, puzzle
+        self.names, examples = self._survey()
+        rows = [[record.members.get(name) for name in self.names] for record in examples]
+        self.columns, self._notes, self.doubts = named_layout(self.names, rows, puzzle, hints)
+
+    def sample(self) -> RecordChunk:
+        return self.rows().take(SAMPLE_ROWS)
+
+    def rows(self) -> RecordSource:
+        return RecordSource(self.names, self._records())
+
+    def schema(self) -> "pa.Schema":
+        from fastpuzzle._io.arrow import schema_of
+
+        source = self.rows()
+        chunks = iter(lambda: source.take(10_000) or None, None)
+        slabs = (list(map(chunk.values, range(len(self.names)))) for chunk in chunks)
+        return schema_of(self.names, slabs)
+
+    def report(self, rows: int) -> tuple[list[str], list[str]]:
+        notes, doubts = self._text.decoder.report()
+        return ["format: JSON", *notes, *self._notes], doubts
+
+    def _records(self) -> Iterator[Record]:
+        self._text = Text(self._origin.again(self._file), self._encoding)
+        return read_records(self._text, self._puzzle)
+
+    def _survey(self) -> tuple[list[str], list[Record]]:
+        """All keys; and the first sound records, with those that bring a new key."""
+        keys: dict[str, Any] = {}
+        examples: list[Record] = []
+        faults: list[Exception] = []
+        known, records = keys.keys(), self._records()
+        try:
+            for record in records:
+                if len(examples) < _RECORDS_JUDGED or not known >= record.members.keys():
+                    keys |= dict.fromkeys(record.members)
+                    if record.fault is None and len(examples) < 2 * _RECORDS_JUDGED:
+                        examples.append(record)
+                    elif record.fault is not None and not faults:
+                        faults.append(InvalidInputError(record.fault))
+                    if len(keys) > _MOST_KEYS:
+                        break
+        except PuzzleError as error:  # reading meets it again, after the rows before it
+            faults.append(error)
+        if len(keys) > _MOST_KEYS:
+            raise LimitError(f"the records have over {_MOST_KEYS:,} different keys")
+        if not examples:
+            raise faults[0] if faults else InvalidInputError("the file has no rows")
+        return list(keys), examples

@@ -1,0 +1,198 @@
+"""Records from JSON text: one a line, an array of them, or one after another."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from fastpuzzle._io.detect.columns import START_NAMES, simplified
+from fastpuzzle._io.json_values import describe, read_record, read_value
+from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
+from fastpuzzle._io.records import split_lines
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError
+from fastpuzzle._model.puzzle import Appearance
+
+UNREAD = "unread"  # the key under which a line that is no record keeps its text
+
+_ASIDES = "#", "//", "```"  # lines that begin so are comments, or the fences of Markdown
+_SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_ASIDES)})[^\r\n]*[\r\n]|```\Z)*+")
+_RECORDS = re.compile(r'(?:\[\s*)?\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\})')
+_TWO_LINES = re.compile(r"\{[^\r\n]*[\r\n]+\{")
+_LINE_BREAK = re.compile(r"[\x00-\x1f]")
+_ITEMS_JUDGED = 20
+
+
+class Record(NamedTuple):
+    members: dict[str, Any]
+    text: str | None = None  # as it was written, if that can stand in a line of JSON Lines
+    fault: str | None = None
+
+
+def holds_records(start: str, puzzle: Appearance) -> bool:
+    """Whether a text that begins so has objects, or is one array of positions."""
+    if _RECORDS.match(start, _after_space(start)):
+        return True
+    if not start.lstrip().startswith("["):
+        return False
+    stream, items = _Stream([start]), list[Any]()
+    try:
+        items += (item for item, _ in islice(stream.array(), _ITEMS_JUDGED))
+    except PuzzleError:  # the start may end within an item
+        return len(items) > 1 and _are_positions(items, puzzle)
+    return (len(items) == _ITEMS_JUDGED or not stream.peek()) and _are_positions(items, puzzle)
+
+
+def _after_space(text: str, start: int = 0) -> int:
+    space = _SPACE.match(text, start)
+    return space.end() if space else start
+
+
+def _are_positions(items: list[Any], puzzle: Appearance) -> bool:
+    """As opposed to the rows or the stacks of one position."""
+    judged = items[:_ITEMS_JUDGED]
+    held = sum(
+        puzzle.is_position(item)
+        for item in judged
+        if puzzle.has_grids or isinstance(item, str) or _has_lists(item)
+    )
+    return 2 * held > len(judged)
+
+
+def _has_lists(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
+
+
+def read_records(text: Text, puzzle: Appearance) -> Iterator[Record]:
+    """A faulty line of JSON Lines is a record with a fault. In other JSON, it is an error."""
+    records = _from_lines(text) if _is_lines(text.start) else _from_values(text, puzzle)
+    head: list[Record] = []
+    try:
+        head += islice(records, 2)
+    except PuzzleError:
+        yield from head
+        raise
+    if len(head) == 1 and (inner := _unwrapped(head[0].members, puzzle)):
+        head = inner
+    yield from chain(head, records)
+
+
+def _is_lines(start: str) -> bool:
+    start = start[_after_space(start) :]
+    first_line = re.split(r"[\r\n]", start, maxsplit=1)[0].rstrip(" \t,")
+    if _TWO_LINES.match(start):
+        return True
+    try:
+        return first_line[:1] == "{" and read_value(first_line, 0)[1] == len(first_line)
+    except ValueError:
+        return False
+
+
+def _from_lines(text: Text) -> Iterator[Record]:
+    lines = chain.from_iterable(map(split_lines, text))
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line and not line.startswith(_ASIDES):
+            try:
+                members = read_record(line, number)
+            except InvalidInputError as error:
+                yield Record({UNREAD: line}, None, str(error))
+            else:
+                yield Record(members, _as_line(line))
+
+
+def _as_line(text: str) -> str | None:
+    is_plain = text[-1] == "}" and (text.isprintable() or not _LINE_BREAK.search(text))
+    return text if is_plain else None
+
+
+def _from_values(text: Text, puzzle: Appearance) -> Iterator[Record]:
+    stream = _Stream(text.pieces())
+    while mark := stream.peek():
+        for value, written in stream.array() if mark == "[" else [stream.value()]:
+            is_object = isinstance(value, dict)
+            yield Record(value, _as_line(written)) if is_object else Record({puzzle.noun: value})
+        stream.accept(",")
+
+
+def _unwrapped(members: dict[str, Any], puzzle: Appearance) -> list[Record] | None:
+    """The records in a file's only object, as in {"puzzles": [...]}. Each gets its other keys."""
+    lists = [
+        key
+        for key, value in members.items()
+        if isinstance(value, list)
+        and value
+        and (all(isinstance(item, dict) for item in value) or _are_positions(value, puzzle))
+    ]
+    shared = {key: value for key, value in members.items() if key not in lists}
+    if len(lists) != 1 or not START_NAMES.isdisjoint(map(simplified, shared)):
+        return None
+    items = (i if isinstance(i, dict) else {puzzle.noun: i} for i in members[lists[0]])
+    return [Record(shared | item) for item in items]
+
+
+class _Stream:
+    """JSON values from pieces of text, of which it holds little more than one value's."""
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._pieces, self._text, self._at, self._line = iter(pieces), "", 0, 1
+
+    def peek(self) -> str:
+        """The next character that is no space, or "" at the end."""
+        while True:
+            self._at = _after_space(self._text, self._at)
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def accept(self, mark: str) -> bool:
+        is_next = self.peek() == mark
+        self._at += is_next
+        return is_next
+
+    def array(self) -> Iterator[tuple[Any, str]]:
+        self.accept("[")
+        while not self.accept("]"):
+            yield self.value()
+            if not self.accept(",") and self.peek() != "]":
+                fault = "needs a comma between two items" if self.peek() else "ends within an array"
+                raise InvalidInputError(f"line {self._line_at(self._at)} {fault}")
+
+    def value(self) -> tuple[Any, str]:
+        """With its text."""
+        self.peek()
+        while True:
+            try:
+                value, end = read_value(self._text, self._at)
+            except json.JSONDecodeError as error:
+                if _may_be_cut(error) and self._read_more():
+                    continue
+                line = self._line_at(error.pos)
+                raise InvalidInputError(f"line {line} is not JSON: {describe(error)}") from None
+            except InvalidInputError as error:
+                raise InvalidInputError(f"line {self._line_at(self._at)} {error}") from None
+            if end + 2 < len(self._text) or not self._read_more():  # a number may go on, as in 1e+
+                written, self._at = self._text[self._at : end], end
+                return value, written
+
+    def _read_more(self) -> bool:
+        """It multiplies what is held, so that a long value is parsed only a few times."""
+        held = len(self._text) - self._at
+        if held > LONGEST_ROW:
+            raise row_too_long(self._line_at(self._at))
+        more, size = [], 0
+        while (
+            size <= min(3 * held, LONGEST_ROW - held)
+            and (piece := next(self._pieces, None)) is not None
+        ):
+            more.append(piece)
+            size += len(piece)
+        if size:
+            self._line = self._line_at(self._at)
+            self._text, self._at = "".join([self._text[self._at :], *more]), 0
+        return bool(size)
+
+    def _line_at(self, place: int) -> int:
+        return self._line + self._text.count("\n", 0, place)
+
+
+def _may_be_cut(error: json.JSONDecodeError) -> bool:
+    return error.msg.startswith("Unterminated") or len(error.doc) - error.pos < len("-Infinity ")

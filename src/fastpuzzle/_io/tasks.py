@@ -1,0 +1,83 @@
+"""What a job does with its rows: solving or grading, and the columns that either adds."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain, count
+from typing import Any, NamedTuple, TypeAlias
+
+from fastpuzzle._model import Int32, Int64
+from fastpuzzle._model.batch import STATUSES, Answers, Rows
+from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.fields import Kind, MoveLists, Words
+from fastpuzzle._model.grade import VERDICTS, GradeColumns
+from fastpuzzle._model.puzzle import PATHS_COLUMN, Plan
+from fastpuzzle._runtime.results import Lease
+from fastpuzzle._runtime.threads import ThreadPool
+
+
+class Moves(NamedTuple):
+    """A chunk's solutions, which each format writes in its own way."""
+
+    answers: Answers[Any]
+    notation: str
+    compact: bool
+
+    def text(self) -> TextColumn:
+        return self.answers.problems.write_moves(
+            self.answers.codes, self.answers.offsets, *self[1:]
+        )
+
+    def lists(self) -> MoveLists:
+        return self.answers.problems.list_moves(self.answers.codes, self.answers.offsets, *self[1:])
+
+
+Field: TypeAlias = Words | Moves | Int32 | Int64  # a count is -1 where there is none
+
+
+class Task(NamedTuple):
+    """The first of the fields has each row's outcome."""
+
+    kinds: dict[str, Kind]  # of the fields, by name
+    outcomes: tuple[str, ...]
+    work: Callable[[Rows, ThreadPool, Lease], list[Field]]
+
+
+def solving(plan: Plan, notation: str, compact: bool) -> Task:
+    kinds: dict[str, Kind] = {"status": "text", "length": "count", "moves": plan.kind_of_moves}
+    kinds["message"] = "text"
+    if plan.counts_paths:
+        kinds[PATHS_COLUMN] = "large count"
+    return Task(kinds, STATUSES, partial(_solve, plan.solve, notation, compact))
+
+
+def grading(plan: Plan) -> Task:
+    kinds: dict[str, Kind] = dict.fromkeys(GradeColumns._fields, "count")
+    kinds["verdict"] = kinds["message"] = "text"
+    return Task(kinds, VERDICTS, partial(_grade, plan.grade))
+
+
+def _solve(solve: Any, notation: str, compact: bool, *work: Any) -> list[Field]:
+    answers: Answers[Any] = solve(*work)
+    statuses, moves = Words(STATUSES, answers.status), Moves(answers, notation, compact)
+    counts = [] if answers.shortest_paths is None else [answers.shortest_paths]
+    return [statuses, answers.lengths, moves, answers.messages(), *counts]
+
+
+def _grade(grade: Any, *work: Any) -> list[Field]:
+    return list(grade(*work).columns)
+
+
+def free_prefix(names: Sequence[str], results: Sequence[str], wanted: str | None) -> str:
+    """For the names of the results, so that they differ from the input's."""
+    taken = {name.strip().casefold() for name in names}
+
+    def is_free(prefix: str) -> bool:
+        return not any((prefix + name).casefold() in taken for name in results)
+
+    if wanted is None:
+        numbered = (f"fastpuzzle{number}_" for number in count(2))
+        return next(filter(is_free, chain(("", "fastpuzzle_"), numbered)))
+    if not is_free(wanted):
+        raise InvalidInputError(f"with the prefix {brief(wanted)}, a result column's name is taken")
+    return wanted

@@ -1,0 +1,130 @@
+"""What is said of someone's answer, for any puzzle."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle._model import Int32, UInt8
+from fastpuzzle._model.fields import Words
+from fastpuzzle._model.solution import PICKLE_FORMAT, stored_fields
+
+VERDICTS = ("shortest", "longer", "solved", "unfinished", "illegal", "unreadable", "invalid")
+SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(len(VERDICTS))
+
+
+@dataclass(frozen=True)
+class Grade:
+    """How good an answer is. A number is None where it does not apply or is unknown.
+
+    Attributes:
+        verdict: "shortest" or "longer" if the answer reaches the goal, or "solved" if it could not
+            be proven in time which of the two. Else "unfinished", "illegal" or "unreadable". In a
+            batch, "invalid" is for a row whose position is faulty.
+        length: how many moves the answer has.
+        shortest: the fewest moves from the start.
+        remaining: the fewest moves from where the answer ends, or from before its illegal move.
+        illegal_at: the index of the first illegal move, from 0.
+        message: why the answer is illegal or unreadable, and why a number is unknown.
+    """
+
+    __module__ = "fastpuzzle"
+
+    verdict: str
+    length: int | None
+    shortest: int | None
+    remaining: int | None
+    illegal_at: int | None
+    message: str
+
+
+class GradeColumns(NamedTuple):
+    """The fields of `Grade`, for the finished rows of one chunk."""
+
+    verdict: Words
+    length: Int32
+    shortest: Int32
+    remaining: Int32
+    illegal_at: Int32
+    message: Words
+
+
+class Graded:
+    """The runner's result: as long as its columns are."""
+
+    def __init__(self, columns: GradeColumns) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns.length)
+
+
+class Grades:
+    """The grades of a batch, in input order. `grades[i]` is a `Grade`.
+
+    Its attributes are those of a `Grade`, as arrays with -1 for None.
+    """
+
+    __module__ = "fastpuzzle"
+
+    def __init__(self, parts: Iterable[Graded]) -> None:
+        columns = [part.columns for part in parts]
+        names: list[str] = []
+        numbers = []
+        for part in columns:
+            numbers.append(part.message.numbers + np.int32(len(names)))
+            names += part.message.names
+        self._verdicts: UInt8 = _joined([part.verdict.numbers for part in columns], np.uint8)
+        self.length: Int32 = _joined([part.length for part in columns])
+        self.shortest: Int32 = _joined([part.shortest for part in columns])
+        self.remaining: Int32 = _joined([part.remaining for part in columns])
+        self.illegal_at: Int32 = _joined([part.illegal_at for part in columns])
+        self._messages = Words(names, _joined(numbers))
+
+    @cached_property
+    def verdict(self) -> NDArray[np.str_]:
+        return np.array(VERDICTS)[self._verdicts]
+
+    @cached_property
+    def message(self) -> NDArray[Any]:
+        return self._messages.array()
+
+    def __len__(self) -> int:
+        return len(self.length)
+
+    def __getitem__(self, index: SupportsIndex) -> Grade:
+        row = operator.index(index)
+        length, shortest, remaining, illegal_at = (
+            None if counts[row] < 0 else int(counts[row]) for counts in self._counts
+        )
+        message = self._messages.names[self._messages.numbers[row]]
+        verdict = VERDICTS[self._verdicts[row]]
+        return Grade(verdict, length, shortest, remaining, illegal_at, message)
+
+    def __iter__(self) -> Iterator[Grade]:
+        return (self[row] for row in range(len(self)))
+
+    def __repr__(self) -> str:
+        counts = zip(VERDICTS, np.bincount(self._verdicts).tolist(), strict=False)
+        found = "".join(f", {count:,} {verdict}" for verdict, count in counts if count)
+        return f"<Grades of {len(self):,}{found}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return PICKLE_FORMAT, self._verdicts, self._counts, tuple(self._messages)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._verdicts, counts, messages = stored_fields(state)
+        self.length, self.shortest, self.remaining, self.illegal_at = counts
+        self._messages = Words(*messages)
+
+    @property
+    def _counts(self) -> tuple[Int32, ...]:
+        return self.length, self.shortest, self.remaining, self.illegal_at
+
+
+def _joined(parts: list[Any], dtype: Any = np.int32) -> Any:
+    return np.concatenate([np.empty(0, dtype), *parts])

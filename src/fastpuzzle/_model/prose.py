@@ -1,0 +1,90 @@
+"""Answers as people and language models write them, cut down to their moves.
+
+Only what cannot be a move is dropped: a heading, markup, the numbers of a list and filler words.
+Where a number may be a list's or a move's, the answer is refused.
+"""
+
+import re
+from collections.abc import Mapping, Set
+from itertools import pairwise
+
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.text import LONGEST_MOVES, plain
+
+FILLERS = frozenset({"move", "then", "and", "the", "finally"})
+
+_MARKUP = re.compile(r"```[a-z]*\n|\*\*|`|[\ufe0e\ufe0f]|(?m:^[ \t]*[-*•·][ \t]+)")
+_HEADING = re.compile(r"\A\s*(?:final )?(?:answer|solution|moves)\s*:", re.IGNORECASE)
+_MARKER = re.compile(
+    r"(?<![^\s,;])(?P<before>(?:step|move)[ ]?#?|[(#]|)(?P<number>[0-9]{1,7})"
+    r"(?P<after>[.):])(?=\s|[^\x00-@])",
+    re.IGNORECASE,
+)
+_STRAY_MARKER = re.compile(r"(?<![^\s,;])[0-9]+[.:](?=\s)")
+_NUMBERS_WITH_STOPS = re.compile(r"(?:[0-9]+\. +){2,}+[0-9]+\.")
+_FULL_STOP = re.compile(r"[.!。](?=\s|\Z)")
+_WORD = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile("[0-9]+")
+
+
+def check_present(answer: object) -> None:
+    """An empty answer has no moves, but None, or what data frames have for it, is no answer."""
+    is_nan = isinstance(answer, float) and answer != answer
+    if answer is None or is_nan or type(answer).__name__ == "NAType":
+        raise InvalidInputError("the answer is missing")
+    if isinstance(answer, Mapping | Set):
+        raise InvalidInputError(f"moves must be a list or text, not {brief(answer)}")
+
+
+def items_of(answer: str, numbers_in_move: int) -> list[str]:
+    """The items of a numbered list, or else the whole text. Each holds whole moves."""
+    text = _HEADING.sub("", _MARKUP.sub(" ", plain(answer, LONGEST_MOVES)), count=1).strip()
+    items = _list_items(text) or [text]
+    for item in items:
+        if stray := _STRAY_MARKER.search(item):
+            raise _unclear(stray[0])
+        if item.count(")") > item.count("("):
+            raise _unclear(item[: item.index(")") + 1][-9:])
+    if _has_bare_numbering(text, numbers_in_move) or _NUMBERS_WITH_STOPS.fullmatch(text):
+        raise _unclear(text.split()[0])
+    return [_FULL_STOP.sub(" ", item) for item in items]
+
+
+def without(words: Set[str], text: str) -> str:
+    return _WORD.sub(lambda word: " " if word[0].casefold() in words else word[0], text)
+
+
+def _list_items(text: str) -> list[str] | None:
+    """The markers must be alike, and count up from 0 or 1."""
+    first = _MARKER.match(text)
+    if first is None or int(first["number"]) > 1:
+        return None
+    markers, depth, seen = [first], 0, first.end()
+    for marker in _MARKER.finditer(text, first.end()):
+        depth += text.count("(", seen, marker.start()) - text.count(")", seen, marker.start())
+        seen = marker.start()
+        is_next = int(marker["number"]) == int(markers[-1]["number"]) + 1
+        is_alike = all(marker[part].lower() == first[part].lower() for part in ("before", "after"))
+        if is_next and is_alike and not depth:
+            markers.append(marker)
+            seen = marker.end()
+    spans = pairwise([*markers, None])
+    items = [text[own.end() : after and after.start()].strip() for own, after in spans if own]
+    # Without moves between them, the markers are the moves: (1) (2) (3).
+    is_list = all(items) and not (first["before"] == "(" and items[0].startswith("("))
+    return items if is_list else None
+
+
+def _has_bare_numbering(text: str, numbers_in_move: int) -> bool:
+    """Whether each line is one move after a number that counts the lines."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    return len(lines) > 1 and all(
+        line.split()[0] == str(count) and len(_NUMBER.findall(line)) == numbers_in_move + 1
+        for count, line in enumerate(lines, 1)
+    )
+
+
+def _unclear(marker: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"{brief(marker)} may be a move or the number of an item; number a list 1. 2. 3. in order"
+    )

@@ -1,0 +1,140 @@
+"""Lower bounds on the moves that boards need, found without a search."""
+
+from collections.abc import Iterable, Sequence, Sized
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+
+from fastpuzzle._model import Int32, UInt16
+from fastpuzzle._model.batch import Rows
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, warn
+from fastpuzzle._model.options import Limits, check_limits, is_given
+from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import Progress, gather
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search import ida
+from fastpuzzle.slide._api import open_batch
+from fastpuzzle.slide._bulk import relabel_all
+from fastpuzzle.slide._goals import DEFAULT_GOAL, goal_of
+from fastpuzzle.slide._ida.tiers import manhattan_kernel
+from fastpuzzle.slide._kernels import strongest_kernel
+from fastpuzzle.slide._methods import has_whole_table, solvable_runs, whole_table
+from fastpuzzle.slide._options import Rules, check_rules
+from fastpuzzle.slide._problems import Group, Run, read_problems
+from fastpuzzle.slide._rules import Metric, Shape, steps_from_home
+from fastpuzzle.slide._text.labels import Label
+from fastpuzzle.slide._text.parse import BoardLike, read_board
+
+Heuristic: TypeAlias = Literal["pattern", "misplaced", "manhattan", "linear-conflict"]
+
+
+def estimate(
+    states: BoardLike | Iterable[BoardLike],
+    goal: BoardLike = DEFAULT_GOAL,
+    *,
+    heuristic: Heuristic = "pattern",
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    progress: Progress | None = None,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    threads: int | None = None,
+) -> Any:
+    """For each board, a number of moves that no solution goes below. One board gives an int.
+
+    A row that is not a board gets -1, with a warning.
+
+    Args:
+        heuristic: "misplaced" counts the tiles that are not home, and "manhattan" their steps from
+            home. "linear-conflict" adds two for each tile that must leave its home row or column
+            to let others pass. "pattern" is the strongest that the solver has, with the tables
+            that `prepare` builds; up to 10 cells it is exact. Only "pattern" takes pushes, ? and
+            repeated labels.
+
+    The other arguments are those of `solve_batch`.
+    """
+    if not isinstance(heuristic, str) or heuristic not in get_args(Heuristic):
+        names = ", ".join(f'"{name}"' for name in get_args(Heuristic))
+        raise InvalidInputError(f"heuristic must be one of {names}, not {brief(heuristic)}")
+    rules, limits = check_rules(goal, shape, blank, metric), check_limits(threads=threads)
+    is_one = goals is None and _is_one_board(states, rules)
+    boards: Any = [states] if is_one else states
+    rules, source = open_batch(boards, goals, columns, rules, is_given(goal))
+    work = partial(_estimate_rows, rules, limits, heuristic)
+    parts = gather(work, source, limits.threads, progress, None, None)
+    estimates = np.concatenate([np.empty(0, np.int32), *(part.values for part in parts)])
+    if fault := next(filter(None, (part.first_fault for part in parts)), None):
+        faulty = np.flatnonzero(estimates < 0)
+        warn(f"{len(faulty):,} of the rows are not boards, and get -1; in row {faulty[0]}, {fault}")
+    return int(estimates[0]) if is_one else estimates
+
+
+def _is_one_board(states: object, rules: Rules) -> bool:
+    """A board's labels differ, so its rows or cells are never boards themselves."""
+    start = None
+    if isinstance(states, str | int):
+        start = read_board(states, rules.convention)
+    elif isinstance(states, list | tuple | np.ndarray) and _may_be_one_board(states):
+        with suppress(PuzzleError):
+            start = read_board(states, rules.convention)
+    return start is not None and bool(goal_of(start, rules.goal))
+
+
+def _may_be_one_board(states: Sized) -> bool:
+    return getattr(states, "ndim", 1) in (1, 2) and 1 < len(states) <= 10_000
+
+
+class _Estimates:
+    def __init__(self, values: Int32, first_fault: str | None) -> None:
+        self.values, self.first_fault = values, first_fault
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+def _estimate_rows(
+    rules: Rules, limits: Limits, heuristic: str, rows: Rows, pool: ThreadPool, _lease: Lease
+) -> _Estimates:
+    results = ResultBuffer(len(rows))
+    problems = read_problems(rows, rules, results)
+    values = np.full(len(rows), -1, np.int32)
+    for group in problems.groups:
+        values[group.rows] = _without_tables(group, heuristic, pool)
+    for run in solvable_runs(problems, results) if heuristic == "pattern" else ():
+        values[run.rows] = np.maximum(values[run.rows], _from_tables(run, limits, pool))
+    faults = map(results.close(problems).message, np.flatnonzero(values < 0).tolist())
+    return _Estimates(values, next(faults, None))
+
+
+def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
+    if group.goal().variant(group.metric) is not None:
+        if heuristic == "pattern":
+            return 0
+        raise InvalidInputError(
+            f'"{heuristic}" needs single moves, and a goal without ? or repeated labels; '
+            'use heuristic="pattern"'
+        )
+    if heuristic == "misplaced":
+        return np.count_nonzero((group.boards != group.goals) & (group.boards > 0), axis=1)
+    homes = relabel_all(group.boards, group.goals, group.shape[1])[0]
+    if heuristic == "manhattan":
+        return (steps_from_home(homes, group.shape) * (group.boards > 0)).sum(axis=1)
+    goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(homes))
+    return _with_conflicts(homes, group.shape, goal_blanks, pool)
+
+
+def _with_conflicts(homes: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool) -> Int32:
+    values = np.empty(len(homes), np.int32)
+    for goal_blank in np.unique(goal_blanks).tolist():
+        kernel = manhattan_kernel(shape, goal_blank, pool.token, ida.UNLIMITED)
+        values[goal_blanks == goal_blank] = ida.heuristics(kernel, homes[goal_blanks == goal_blank])
+    return values
+
+
+def _from_tables(run: Run, limits: Limits, pool: ThreadPool) -> Any:
+    if has_whole_table(run):
+        return whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
+    return ida.heuristics(strongest_kernel(run, limits, pool), run.homes)

@@ -1,0 +1,64 @@
+"""Someone's answer, as text that the readers of moves take. The notation is never guessed."""
+
+import numbers
+import re
+from collections.abc import Iterable
+
+from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
+from fastpuzzle.slide._rules import Labels
+from fastpuzzle.slide._solution import SlideSolution
+from fastpuzzle.slide._text.labels import is_word
+from fastpuzzle.slide._text.moves import split_moves
+
+_ARROWS = str.maketrans(
+    {
+        arrow: f" {letter} "
+        for letter, arrows in zip("UDLR", ("↑⬆⇧⇑▲", "↓⬇⇩⇓▼", "←⬅⇦⇐◀", "→➡⇨⇒▶⮕"), strict=True)
+        for arrow in arrows
+    }
+)
+_ARROW = re.compile(f"[{''.join(map(chr, _ARROWS))}]")
+_THEN = re.compile("[-=]+>|→")  # between two moves
+_HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
+_VERBS = frozenset({"slide", "push", "go"})
+# The words for what moves. They are filler only where they agree with the notation.
+_MOVERS = {"blank": {"blank", "empty", "space", "gap"}, "tile": {"tile"}, "numbers": {"tile"}}
+
+
+def tidied(answer: object, notation: str, labels: Labels | None) -> object:
+    """Text comes back as words split by spaces. Other forms are left to the reader."""
+    check_present(answer)
+    if isinstance(answer, SlideSolution):
+        return answer
+    if isinstance(answer, numbers.Real):  # one tile, from a column of numbers
+        return [answer]
+    if not isinstance(answer, str):
+        if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
+            return answer
+        moves = list(answer)
+        if not all(isinstance(move, str) and move.strip() for move in moves):
+            return moves
+        answer = "\n".join(moves)
+    words = set()
+    if notation == "numbers" and labels and is_word(labels[1]):
+        words = {str(label).casefold() for label in labels[1:]}
+        if words.issuperset(map(str.casefold, split_moves(answer))):
+            return answer
+    fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
+    items = (without(fillers, item) for item in items_of(answer, int(notation == "numbers")))
+    text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
+    if not (moves := split_moves(text)) and re.search(r"\w", answer):
+        raise InvalidInputError("the answer has words, but no move")
+    return " ".join(moves)
+
+
+def _without_arrows(text: str) -> str:
+    """Arrows are the moves if nothing else is, and else they may only stand between moves."""
+    if not _ARROW.sub("", text).strip(" \t\r\n,;[]()'\""):
+        return text.translate(_ARROWS)
+    parts = _THEN.split(text)
+    are_between = len(parts) == 1 or all(len(split_moves(part)) == 1 for part in parts)
+    if _ARROW.search("".join(parts)) or not are_between:
+        raise InvalidInputError("the answer mixes arrows with other moves; use one or the other")
+    return " ".join(parts)
