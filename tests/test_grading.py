@@ -7,6 +7,7 @@ import random
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import astuple
 from functools import cache
+from itertools import pairwise
 from multiprocessing import get_context
 from unittest import mock
 
@@ -117,7 +118,7 @@ def test_slides_agree_with_the_reference(metric, notation):
         start = reference.frozen(scrambled(goal, generator.randrange(30), seed))
         moves = answer_to(start, rules, distance, lambda: generator.choice(choices), generator)
         is_merged = metric == "multi" and notation != "numbers"
-        if is_merged and any(a[0] == b[0] for a, b in zip(moves, moves[1:], strict=False)):
+        if is_merged and any(a[0] == b[0] for a, b in pairwise(moves)):
             continue  # which are one push
         words = moves
         if notation != "numbers" and (form := generator.randrange(3)):

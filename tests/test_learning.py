@@ -24,8 +24,8 @@ def misplaced(board, goal):
 def linear_conflict(board, goal):
     """Two moves for each of the fewest tiles whose leaving puts the rest of a line in order."""
     extra = 0
-    lines = [*zip(board, goal, strict=True)]
-    for line, own in lines + [*zip(zip(*board, strict=True), zip(*goal, strict=True), strict=True)]:
+    lines, own_lines = ([*grid, *zip(*grid, strict=True)] for grid in (board, goal))
+    for line, own in zip(lines, own_lines, strict=True):
         places = [own.index(tile) for tile in line if tile and tile in own]
         subsets = chain(*(combinations(places, size) for size in range(len(places) + 1)))
         extra += len(places) - max(len(kept) for kept in subsets if list(kept) == sorted(kept))

@@ -18,9 +18,7 @@ def blocks(page, language):
     return "".join(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+PAGES_WITH_EXAMPLES = [page for page in PAGES if blocks(page, "(?:pycon|console)")]
 
 
 @pytest.fixture(autouse=True)
@@ -29,18 +27,17 @@ def in_a_copy_of_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pages_with("pycon")
-def test_python_examples(page):
-    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page.name, None, 0)
-    assert doctest.DocTestRunner().run(examples).failed == 0
-
-
-@pages_with("console")
-def test_command_examples(page, capsys):
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
+def test_examples(page, capsys):
+    """Commands come first, as Python may read what they write."""
+    if ".parquet" in blocks(page, "console"):
+        pytest.importorskip("pyarrow")
     for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
         command, _, expected = example.partition("\n")
         assert main(shlex.split(command)[1:]) == 0
         assert capsys.readouterr().out == expected
+    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,11 @@ def is_text(array: pa.Array) -> bool:
 
 
 def is_list(array: pa.Array) -> bool:
-    return isinstance(array, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray)
+    return is_list_type(array.type)
+
+
+def is_list_type(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
 def as_numbers(array: pa.Array) -> NDArray[Any]:

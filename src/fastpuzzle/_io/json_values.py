@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+from collections import Counter
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
@@ -13,13 +14,12 @@ DEEPEST_NESTING = 32
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
-        seen: set[str] = set()
-        twice = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InvalidInputError(f"has the key {brief(twice)} twice")
     return members
 
 
-_decoder = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+_decoder = json.JSONDecoder(object_pairs_hook=_object)
 
 
 def read_value(text: str, start: int) -> tuple[Any, int]:
@@ -52,7 +52,7 @@ def read_record(line: str, number: int) -> dict[str, Any]:
         raise InvalidInputError(f"line {number} {error}") from None
     if not isinstance(record, dict):
         raise InvalidInputError(f'line {number} is not an object, such as {{"start": ...}}')
-    if line[end:].strip(" \t,"):
+    if end < len(line) and line[end:].strip(" \t,"):
         raise InvalidInputError(f"line {number} goes on after its object; give one a line")
     return record
 

@@ -67,6 +67,8 @@ class Reporter(logging.Handler):
             self.advance(f"building {name}", share, 1, finished=share == 1)
         elif hasattr(record, "search"):
             self._show_search(record.search)
+        elif hasattr(record, "is_reading"):
+            self.steps += 1
         elif hasattr(record, "is_live"):  # the terminal is the calling program's
             self.has_bars = False
         elif hasattr(record, "is_advice"):

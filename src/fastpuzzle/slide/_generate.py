@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,18 +27,27 @@ from fastpuzzle._search.sampling import (
     shares_of,
 )
 from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
+from fastpuzzle.slide._bulk import list_states
 from fastpuzzle.slide._coloured.methods import is_small
 from fastpuzzle.slide._goals import Goal
 from fastpuzzle.slide._ida.climb import SMALL_TABLES
 from fastpuzzle.slide._methods import answer_rows
 from fastpuzzle.slide._options import Rules, check_rules, vouched_for
-from fastpuzzle.slide._rules import REVERSE, Board, Metric, Shape, ends_of_moves, read_shape
+from fastpuzzle.slide._rules import (
+    REVERSE,
+    STEPS,
+    Board,
+    Metric,
+    Shape,
+    neighbour_table,
+    read_shape,
+)
 from fastpuzzle.slide._shuffle import Shuffler
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._text.labels import Convention, Label, labelled_array
 from fastpuzzle.slide._text.parse import BoardLike
 
-_Solver: TypeAlias = Callable[[UInt16], Iterator[SlideSolution]]
+_Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`
 
 # With the goal's blank in a corner (R. Korf and P. Schultze; O. Tarakanov's counts).
 _DIAMETERS = {
@@ -47,6 +56,7 @@ _DIAMETERS = {
 }
 _WALKS_AT_ONCE = 8
 _MOST_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
+_DEEPEST_LISTED = 100
 _LONGEST_WALK = 10**7
 _BYTES_BUILT_PER_SECOND = 16e6
 
@@ -155,8 +165,7 @@ def _of_length(
         available = len(ranks) * math.factorial(spares)
         return _distinct(n, shuffler, make, available, what) if unique else make(range(n))
     if (listed := _layer(shuffler, length, retracing=False)) is not None:
-        tiles = np.array(sorted(board.tiles for board in listed), np.uint16)
-        return tiles[random.picks(n, len(tiles), unique, what)]
+        return listed[random.picks(n, len(listed), unique, what)]
 
     diameter = _DIAMETERS[shuffler.metric].get((min(board.shape), max(board.shape)))
     in_corner = len(board.neighbours()) == 2
@@ -169,7 +178,7 @@ def _of_length(
     rules = Rules(
         shuffler.goal, vouched_for(Convention(board.shape), shuffler.goal), shuffler.metric
     )
-    solved = partial(_solved, rules, limits, pool, deadline)
+    solved = partial(_shortened, length, rules, limits, pool, deadline)
     on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
     candidates = partial(on_solutions, shuffler, length, solved, deadline)
     return np.array(
@@ -177,27 +186,43 @@ def _of_length(
     )
 
 
-def _layer(shuffler: Shuffler, depth: int, retracing: bool) -> set[Board] | None:
-    """The plain puzzle's boards at this distance, or at the end of such a walk, if they are few."""
-    if shuffler.variant is not None:
+def _layer(shuffler: Shuffler, depth: int, retracing: bool) -> UInt16 | None:
+    """The plain puzzle's boards at this distance, or at the end of such a walk, if they are few.
+
+    They are in dictionary order.
+    """
+    if shuffler.variant is not None or depth > _DEEPEST_LISTED:
         return None
-    goal = shuffler.goal.board
-    earlier: set[Board] = set()
-    layer = {(goal, -1)}
-    for _ in range(depth):
-        if len(layer) * len(goal.tiles) > _MOST_LISTED_CELLS or depth > 100:
-            return None
-        moved = {
-            (b.after(bytes([c])), c)
-            for b, last in layer
-            for c in b.neighbours()
-            if REVERSE[c] != last
-        }
-        earlier, layer = (
-            {b for b, _ in layer},
-            {m for m in moved if retracing or m[0] not in earlier},
-        )
-    return {board for board, _ in layer}
+    ends = _walk_ends(shuffler.goal.board, depth, retracing)
+    return None if ends is None else _distinct_rows(ends[:, :-1])
+
+
+@lru_cache(maxsize=_DEEPEST_LISTED + 1)  # the lengths of a range share them
+def _walk_ends(goal: Board, depth: int, retracing: bool) -> UInt16 | None:
+    """Each row is a board, and then the code that would undo its last move."""
+    if not depth:
+        return np.array([[*goal.tiles, len(STEPS)]], np.uint16)
+    before = _walk_ends(goal, depth - 1, retracing)
+    if before is None or len(before) * len(goal.tiles) > _MOST_LISTED_CELLS:
+        return None
+    blanks = before[:, :-1].argmin(axis=1)
+    cells = neighbour_table(goal.shape)[blanks]
+    rows, codes = np.nonzero((cells >= 0) & (np.arange(len(STEPS)) != before[:, -1:]))
+    ends, each, targets = before[rows], np.arange(len(rows)), cells[rows, codes]
+    ends[each, blanks[rows]] = ends[each, targets]
+    ends[each, targets], ends[:, -1] = 0, np.frombuffer(REVERSE, np.uint8)[codes]
+    if not retracing and depth > 1 and (earlier := _walk_ends(goal, depth - 2, False)) is not None:
+        ends = ends[~np.isin(_keys(ends[:, :-1]), _keys(earlier[:, :-1]))]
+    return _distinct_rows(ends)
+
+
+def _keys(rows: UInt16) -> NDArray[np.void]:
+    """They sort as the rows do."""
+    return np.ascontiguousarray(rows, ">u2").view(f"V{2 * rows.shape[1]}").ravel()
+
+
+def _distinct_rows(rows: UInt16) -> UInt16:
+    return rows[np.unique(_keys(rows), return_index=True)[1]]
 
 
 def _on_solutions(
@@ -209,8 +234,7 @@ def _on_solutions(
     steps = length + 2 * (4 * length**2 // cells**2)
     # The first goes alone, so that a hopeless request costs one walk and not many.
     for some in filter(None, (streams[:1], streams[1:]) if streams.start == 0 else (streams,)):
-        boards = _scrambled(shuffler, steps, steps > 8 * cells, deadline, some)
-        yield from map(partial(_with_length, length), boards, solved(boards))
+        yield from solved(_scrambled(shuffler, steps, steps > 8 * cells, deadline, some))
 
 
 def _on_solutions_of_longer_walks(
@@ -223,8 +247,8 @@ def _on_solutions_of_longer_walks(
         found: list[UInt16 | None] = [None] * len(some)
         while short := [index for index, board in enumerate(found) if board is None]:
             boards = _scrambled(shuffler, steps, steps > most_steps, deadline, some)[short]
-            for index, board, solution in zip(short, boards, solved(boards), strict=True):
-                found[index] = _with_length(length, board, solution)
+            for index, board in zip(short, solved(boards), strict=True):
+                found[index] = board
             if steps > most_steps:
                 break
             steps += steps // 4 + 1
@@ -242,32 +266,43 @@ def _scrambled(
         raise deadline.error_of_proof() from None
 
 
-def _with_length(length: int, tiles: UInt16, solution: SlideSolution) -> UInt16 | None:
-    """The board on the solution from which so many moves remain."""
-    if (surplus := len(solution) - length) < 0:
-        return None
-    steps = [0, *(np.flatnonzero(ends_of_moves(solution.codes, solution.metric)) + 1)][surplus]
-    start = Board(tuple(tiles.tolist()), len(solution.start[0]))
-    return np.array(start.after(solution.codes[:steps]).tiles, np.uint16)
+def _shortened(
+    length: int, rules: Rules, limits: Limits, pool: ThreadPool, deadline: Deadline, boards: UInt16
+) -> Iterator[UInt16 | None]:
+    """For each board, the one on its solution from which so many moves remain, if there is one.
 
-
-def _solved(
-    rules: Rules, limits: Limits, pool: ThreadPool, deadline: Deadline, boards: UInt16
-) -> Iterator[SlideSolution]:
-    """In order, and never past the deadline, which the caller may renew meanwhile."""
+    They come in order, and never past the deadline, which the caller may renew meanwhile.
+    """
 
     def work(rows: Rows, pool: ThreadPool, lease: Lease) -> Answers[SlideSolution]:
         return answer_rows(rules, limits._replace(time_limit=deadline.remaining), rows, pool, lease)
 
     assert isinstance(rules.goal, Goal)
-    boards, done = labelled_array(boards, rules.goal.board.labels), 0
-    with closing(run_on_pool(work, RowSource(Inputs(boards)), pool)) as parts:
+    board, done = rules.goal.board, 0
+    labelled = labelled_array(boards, board.labels)
+    cut = partial(_with_length, length, board.cols, rules.metric)
+    with closing(run_on_pool(work, RowSource(Inputs(labelled)), pool)) as parts:
         for part in parts:
+            found, is_halted = cut(boards[done:], part), part.status == LIMIT
             for row in range(len(part)):
-                answers, place = part, row
-                if part.status[row] == LIMIT and deadline.remaining:  # it began before a renewal
-                    answers, place = work(Rows(boards[done : done + 1]), pool, Lease()), 0
-                if answers.status[place] == LIMIT:
+                if is_halted[row] and deadline.remaining:  # it began before a renewal
+                    again = work(Rows(labelled[done : done + 1]), pool, Lease())
+                    found[row], is_halted[row] = (
+                        *cut(boards[done:], again),
+                        again.status[0] == LIMIT,
+                    )
+                if is_halted[row]:
                     raise deadline.error_of_proof()
                 done += 1
-                yield answers.solution(place)
+                yield found[row]
+
+
+def _with_length(
+    length: int, cols: int, metric: Metric, boards: UInt16, answers: Answers[SlideSolution]
+) -> list[UInt16 | None]:
+    rows = np.flatnonzero(answers.lengths >= length).astype(np.int64)
+    ends = np.cumsum(answers.lengths[rows] + 1)
+    moves = rows, answers.codes, answers.offsets, metric == "multi"
+    states = list_states(boards[rows], cols, *moves, int(ends.max(initial=0)))
+    found = dict(zip(rows.tolist(), states[ends - 1 - length], strict=True))
+    return list(map(found.get, range(len(answers))))

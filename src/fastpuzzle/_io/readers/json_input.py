@@ -1,5 +1,6 @@
 """JSON as a table. Records may differ in their keys, so a first pass finds them all."""
 
+import logging
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _RECORDS_JUDGED = 60
+_RECORDS_BETWEEN_SIGNS = 4096  # that a long pass is no stalled search
 _MOST_KEYS = 30_000
 _USUAL_CHARACTERS = 200  # of a record whose text is not kept
+
+_log = logging.getLogger("fastpuzzle")
 
 
 class RecordChunk:
@@ -51,7 +55,8 @@ class RecordChunk:
         return [(TextColumn.of(cells), len(self._names))]
 
     def objects(self, keys: list[bytes]) -> TextColumn:
-        return TextColumn.of([(r.text or as_json(r.members))[:-1] for r in self._records])
+        texts = (record.text or as_json(record.members) for record in self._records)
+        return TextColumn.of([text[:-1].rstrip() for text in texts])
 
     def arrays(self, schema: "pa.Schema") -> "list[pa.Array]":
         from fastpuzzle._io.arrow import from_values
@@ -94,6 +99,7 @@ class JsonInput:
     def __init__(
         self, file: IO[bytes], origin: Bytes, encoding: str | None, puzzle: Appearance, hints: Hints
     ) -> None:
+        self._text: Text  # of the latest pass
         self._file, self._origin, self._encoding, self._puzzle = file, origin, encoding, puzzle
         self.names, examples = self._survey()
         rows = [[record.members.get(name) for name in self.names] for record in examples]
@@ -119,7 +125,10 @@ class JsonInput:
 
     def _records(self) -> Iterator[Record]:
         self._text = Text(self._origin.again(self._file), self._encoding)
-        return read_records(self._text, self._puzzle)
+        for count, record in enumerate(read_records(self._text, self._puzzle)):
+            if not count % _RECORDS_BETWEEN_SIGNS:
+                _log.debug("%d records have been read", count, extra={"is_reading": True})
+            yield record
 
     def _survey(self) -> tuple[list[str], list[Record]]:
         """All keys; and the first sound records, with those that bring a new key."""

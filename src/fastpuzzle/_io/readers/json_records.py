@@ -19,13 +19,13 @@ _ASIDES = "#", "//", "```"  # lines that begin so are comments, or the fences of
 _SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_ASIDES)})[^\r\n]*[\r\n]|```\Z)*+")
 _RECORDS = re.compile(r'(?:\[\s*)?\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\})')
 _TWO_LINES = re.compile(r"\{[^\r\n]*[\r\n]+\{")
-_LINE_BREAK = re.compile(r"[\x00-\x1f]")
+_LINE_BREAK = re.compile(r"[\r\n]\s*")
 _ITEMS_JUDGED = 20
 
 
 class Record(NamedTuple):
     members: dict[str, Any]
-    text: str | None = None  # as it was written, if that can stand in a line of JSON Lines
+    text: str | None = None  # as it was written, on one line
     fault: str | None = None
 
 
@@ -97,20 +97,17 @@ def _from_lines(text: Text) -> Iterator[Record]:
             except InvalidInputError as error:
                 yield Record({UNREAD: line}, None, str(error))
             else:
-                yield Record(members, _as_line(line))
-
-
-def _as_line(text: str) -> str | None:
-    is_plain = text[-1] == "}" and (text.isprintable() or not _LINE_BREAK.search(text))
-    return text if is_plain else None
+                yield Record(members, line.rstrip(" \t,"))
 
 
 def _from_values(text: Text, puzzle: Appearance) -> Iterator[Record]:
     stream = _Stream(text.pieces())
     while mark := stream.peek():
         for value, written in stream.array() if mark == "[" else [stream.value()]:
-            is_object = isinstance(value, dict)
-            yield Record(value, _as_line(written)) if is_object else Record({puzzle.noun: value})
+            if isinstance(value, dict):
+                yield Record(value, _LINE_BREAK.sub(" ", written))  # which no string holds
+            else:
+                yield Record({puzzle.noun: value})
         stream.accept(",")
 
 

@@ -25,7 +25,9 @@ _TYPES: dict[Kind, pa.DataType] = {
     "words": pa.list_(pa.string()),
     "pairs": pa.list_(pa.list_(pa.int32())),
 }
-_GROUP_ROWS, _GROUP_BYTES = 1 << 16, 16 << 20
+# A group is written while the workers do the next chunks, so it is no larger than those together.
+_GROUP_ROWS, _GROUP_BYTES = 1 << 15, 16 << 20
+_ROWS_JUDGED = 1000
 
 
 class ParquetWriter(Writer):
@@ -82,8 +84,10 @@ def _moves(field: Moves, kind: Kind) -> tuple[pa.Array, dict[int, str]]:
             remarks[row] = (
                 f"the moves are not numbers, as those of the first rows are: {texts[row]}"
             )
-    tiles = arrow.from_numbers(np.array(names, np.int32).take(symbols))
-    return arrow.from_lists(tiles, offsets, is_solved), remarks
+    is_plain = names == list(range(len(names)))
+    tiles = symbols.astype(np.uint32, copy=False).view(np.int32)
+    tiles = tiles if is_plain else np.array(names, np.int32).take(symbols)
+    return arrow.from_lists(arrow.from_numbers(tiles), offsets, is_solved), remarks
 
 
 def _without_misfits(moves: MoveLists, fits: Bool) -> tuple[MoveLists, Bool]:
@@ -93,6 +97,26 @@ def _without_misfits(moves: MoveLists, fits: Bool) -> tuple[MoveLists, Bool]:
     names = [name if is_fit else 0 for name, is_fit in zip(moves.names, fits, strict=True)]
     offsets = np.cumsum([0, *sizes * ~is_misfit], dtype=np.int64)
     return MoveLists(names, moves.symbols[~is_misfit[owners]], offsets), is_misfit
+
+
+def _tuning(first: pa.Table) -> dict[str, Any]:
+    """Encoding is most of a run's time. A dictionary pays only where values repeat."""
+    sample = first[:_ROWS_JUDGED]
+    repeating, numeric = [], []
+    for field, column in zip(sample.schema, sample.columns, strict=True):
+        path, kind = field.name, field.type
+        while arrow.is_list_type(kind):
+            path, kind = f"{path}.list.element", kind.value_type
+        if pa.types.is_integer(kind) and path == field.name:
+            numeric.append(path)
+        if path != field.name or not _are_distinct(column):
+            repeating.append(path)
+    return {"use_dictionary": repeating, "write_statistics": numeric}
+
+
+def _are_distinct(column: pa.ChunkedArray) -> bool:
+    is_simple = pa.types.is_integer(column.type) or arrow.is_text(column)
+    return is_simple and 2 * len(set(column.to_pylist())) > len(column)
 
 
 class _Sink(io.RawIOBase):
@@ -130,5 +154,5 @@ class _RowGroups:
         table = pa.Table.from_batches(self._waiting, self._schema)
         self._waiting, self._rows, self._bytes = [], 0, 0
         with arrow.refusing("the rows cannot be written as Parquet"):
-            self._file = self._file or pq.ParquetWriter(self._sink, self._schema)
+            self._file = self._file or pq.ParquetWriter(self._sink, self._schema, **_tuning(table))
             self._file.write_table(table)

@@ -1,0 +1,127 @@
+"""What researchers and other programs ask for: the pipe, arrays, Parquet and grading."""
+
+import json
+import statistics
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from measuring import PIPES, clocked, seconds, shown, time_and_peak
+
+import fastpuzzle as fp
+
+ROWS = 1_000_000
+
+
+def run(verb, source, output, **options):
+    """Seconds and peak megabytes, in a new process. Importing pyarrow counts."""
+    work = f"{verb}({str(source)!r}, {str(output)!r}, threads=2, **{options})"
+    return time_and_peak(f"from fastpuzzle import {verb}", work)
+
+
+def medians(*runs, rounds=7):
+    """Of the seconds and the megabytes of each, taken in turns."""
+    return np.median([[each() for each in runs] for _ in range(rounds)], axis=0)
+
+
+def million_boards():
+    boards = fp.slide.generate(ROWS, seed=1).reshape(-1, 9)
+    return boards, [" ".join(map(str, board)) for board in boards.tolist()]
+
+
+def test_the_pipe(report):
+    boards = fp.slide.generate(5000, seed=1).reshape(-1, 9).tolist()
+    command = [sys.executable, "-m", "fastpuzzle", "slide", "batch", "-"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **PIPES) as process:
+
+        def ask(request):
+            print(json.dumps(request), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["status"] == "optimal"
+
+        first = seconds(lambda: ask({"board": boards[0]}))
+        for kind, own in (
+            ("", {}),
+            (" with a goal and options", {"goal": "last", "optimal": True}),
+        ):
+            times = [clocked(ask, {"id": n, "board": b} | own)[0] for n, b in enumerate(boards)]
+            slow = shown(np.quantile(times, 0.99))
+            measured = f"median {shown(statistics.median(times))}; 99% within {slow}"
+            report(
+                f"3x3, a request{kind} and its reply",
+                measured,
+                f"the first: {shown(first)}" * (not own),
+            )
+
+
+def test_states_and_estimates(prepared, report):
+    boards = fp.slide.generate(10_000, (4, 4), seed=1)
+    solving, batch = clocked(fp.solve_slide_batch, boards, threads=2)
+    listing, (states, _, _) = clocked(batch.states)
+    work = f"4x4, the {len(states):,} positions on 10,000 solutions"
+    report(work, shown(listing), f"{listing / solving:.3f} of the time to solve, on 2 threads")
+    names = "misplaced", "manhattan", "linear-conflict", "pattern"
+    times = [clocked(fp.slide.estimate, states, heuristic=name, threads=2)[0] for name in names]
+    each = ", ".join(f"{n} {shown(t / len(states))}" for n, t in zip(names, times, strict=True))
+    report("their estimates, for each, 2 threads", each)
+    took = seconds(lambda: fp.slide.generate(10_000, (4, 4), length=range(20, 41), seed=1))
+    report("generating 10,000 4x4 boards of lengths 20 to 40, 2 threads", shown(took))
+
+
+def test_parquet(tmp_path, report):
+    boards, texts = million_boards()
+    (csv := tmp_path / "in.csv").write_text(
+        "id,board\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))
+    )
+    as_text = pa.table({"id": np.arange(ROWS), "board": texts})
+    as_lists = as_text.set_column(1, "board", pa.array(boards.tolist(), pa.list_(pa.int8())))
+    pq.write_table(as_text, tmp_path / "text.parquet")
+    pq.write_table(as_lists, tmp_path / "lists.parquet")
+    output = tmp_path / "out.parquet"
+    (in_csv, _), *found = medians(
+        lambda: run("solve_file", csv, tmp_path / "out.csv"),
+        lambda: run("solve_file", tmp_path / "text.parquet", output),
+        lambda: run("solve_file", tmp_path / "lists.parquet", output),
+    )
+    for kind, (took, peak) in zip(("text", "lists"), found, strict=True):
+        work = f"3x3, a million rows of {kind}, Parquet to Parquet, 2 threads"
+        report(work, f"{shown(took)}, {peak:.0f} MB", f"{took / in_csv:.2f} of the time for CSV")
+    pq.write_table(pa.concat_tables([as_text] * 10), tmp_path / "text.parquet")
+    took, peak = run("solve_file", tmp_path / "text.parquet", output)
+    report("ten million rows of text", f"{shown(took)}, {peak:.0f} MB")
+    run("solve_file", csv, lines := tmp_path / "in.jsonl", prefix="old_")
+    took, peak = run("solve_file", lines, tmp_path / "out.jsonl")
+    report("a million rows of JSON Lines, with old results", f"{shown(took)}, {peak:.0f} MB")
+
+
+def spoilt(moves, kind):
+    """A quarter each are right, longer, unfinished, and nearly always illegal."""
+    return [moves, moves[:1] * 2 + moves, moves[:-3], moves[:5] + moves[6:]][kind % 4]
+
+
+def test_grading(tmp_path, report):
+    boards, texts = million_boards()
+    batch = fp.solve_slide_batch(boards)
+    names = {"U": "Up", "D": "Down", "L": "Left", "R": "Right"}
+    forms = {
+        "tiles": ("numbers", lambda s, n: " ".join(map(str, spoilt(s.moves, n)))),
+        "words": (
+            "blank",
+            lambda s, n: ", ".join(map(names.get, spoilt(s.directions("blank"), n))) + ".",
+        ),
+    }
+    source, output = tmp_path / "in.csv", tmp_path / "out.csv"
+    for form, (notation, write) in forms.items():
+        rows = (f'{n},{texts[n]},"{write(s, n)}"\n' for n, s in enumerate(batch))
+        source.write_text("id,board,moves\n" + "".join(rows))
+        (solving, _), (took, peak) = medians(
+            lambda: run("solve_file", source, output),
+            lambda: run("grade_file", source, output, notation=notation),  # noqa: B023
+        )
+        work = f"grading a million 3x3 answers in {form}, CSV to CSV, 2 threads"
+        report(
+            work,
+            f"{shown(took)}, {peak:.0f} MB",
+            f"{took / solving:.2f}× the time to solve that file",
+        )
