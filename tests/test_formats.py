@@ -6,16 +6,18 @@ import decimal
 import gzip
 import io
 import json
+import signal
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
-from helpers import boards, read_csv, solved
+from helpers import boards, posix, read_csv, solved
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle._io import lines
+from fastpuzzle._io import lines, resume
 from fastpuzzle._io.readers import json_records
 
 pa, pq = map(pytest.importorskip, ("pyarrow", "pyarrow.parquet"))
@@ -198,6 +200,33 @@ def test_forms_of_json(text, block, monkeypatch):
     assert [row["length"] for row in solved(text)[0]] == ["2", "2"]
 
 
+def test_json_by_column(convert):
+    columns = {"set": "a", "id": [1, 2], "board": ["1 2/0 3", "1 0/3 2"], "moves": ["3", "2"]}
+    found = convert(json.dumps(columns), verb=fp.grade_file)
+    assert [(r["set"], r["id"], r["verdict"]) for r in found] == [
+        ("a", n, "shortest") for n in (1, 2)
+    ]
+    found = convert(json.dumps({"goal": [0, 2, 1, 3], "boards": ["1 2/0 3"] * 4}))
+    assert [row["moves"] for row in found] == [[1]] * 4
+
+
+def test_pandas_reads_its_frame_back(tmp_path):
+    pd = pytest.importorskip("pandas")
+    pd.DataFrame([[1, 2, 0, 3]], pd.RangeIndex(7, 8, name="id")).to_parquet(tmp_path / "in")
+    summary = fp.solve_file(tmp_path / "in", tmp_path / "out.parquet")
+    assert pd.read_parquet(tmp_path / "out.parquet")["length"].to_dict() == {7: 1}
+    assert "the pandas index 'id' is no column" in summary.notes[-1]
+
+
+def test_a_faulty_record_of_stacks_is_named(convert):
+    found = convert('{"tubes": "A/A"}\n{"tubes": null}\n{', puzzle="tubes", rules="ball")
+    assert [row["message"][:18] for row in found] == [
+        "",
+        "the record has no ",
+        "line 3 is not JSON",
+    ]
+
+
 def test_rows_of_one_board_are_not_boards():
     text = json.dumps([[1, 2, 3, 0], [5, 6, 7, 4], [9, 10, 11, 8], [13, 14, 15, 12]], indent=1)
     assert [row["length"] for row in solved(text)[0]] == ["3"]
@@ -289,6 +318,25 @@ def test_parquet_is_not_resumed_but_keeps_its_finished_rows(tmp_path):
     assert pq.read_table(tmp_path / "out.parquet.partial").num_rows > 1000
     with pytest.raises(fp.InvalidInputError, match="Parquet cannot be resumed"):
         fp.solve_file(source, tmp_path / "out.parquet", resume=True)
+
+
+@posix
+def test_ctrl_c_within_a_row_group_leaves_a_whole_file(tmp_path, monkeypatch):
+    write, sizes = resume.write_all, []
+
+    def interrupted(file, data):
+        sizes.append(len(data))
+        if len(sizes) == 5:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        write(file, data)
+
+    monkeypatch.setattr(resume, "write_all", interrupted)
+    (source := tmp_path / "in.csv").write_text(f"{BOARD}\n" * 200_000)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        fp.solve_file(source, tmp_path / "out.parquet")
+    signal.signal(signal.SIGINT, handler)
+    assert 0 < pq.read_table(tmp_path / "out.parquet.partial").num_rows < 200_000
 
 
 @pytest.mark.parametrize("name", ["out.parquet", "out.xlsx", "out.csv.gz", "out.jsonl"])

@@ -51,6 +51,13 @@ def test_stacks_with_options_of_their_own(frame_of):
     assert fp.tubes.grade_batch(frame, moves_column="reply").remaining.tolist() == [2, 4]
 
 
+def test_a_missing_category_is_no_other():
+    pa = pytest.importorskip("pyarrow")
+    table = pa.table({"board": pa.array(TEXTS).dictionary_encode()})
+    for boards in (table, table["board"], table["board"].chunk(0), table.to_pandas()):
+        assert fp.solve_slide_batch(boards).lengths.tolist() == [2, -1, 1]
+
+
 def test_pandas_may_repeat_a_name():
     frame = pytest.importorskip("pandas").DataFrame([[1, 2, TEXTS[0]]], columns=["a", "a", 7])
     assert fp.solve_slide_batch(frame, columns="7").lengths.tolist() == [2]

@@ -215,6 +215,15 @@ def test_ways_to_write_tiles(answer):
         ("2) 5 3) 6", "numbers", "number of an item"),
         ("1 5\n2 6", "numbers", "number of an item"),
         ("1. 5. 2. 6.", "numbers", "number of an item"),
+        ("Move 1. Move 4.", "numbers", "number of an item"),
+        ("1. 2.", "numbers", "number of an item"),
+        ("1.\n5.\n2.\n6.", "numbers", "number of an item"),
+        ("move 1 5\nmove 2 6", "numbers", "number of an item"),
+        ("0, 5\n1, 6", "numbers", "number of an item"),
+        ("Moves: 2\n5 6", "numbers", "number of moves"),
+        ("None", "numbers", "not a move"),
+        ([5, None], "numbers", "not a move"),
+        (b"5 6", "numbers", "list or text"),
         ("Answer:", "numbers", "no move"),
         ("U banana", "tile", "not a move"),
         (None, "numbers", "missing"),
@@ -229,7 +238,10 @@ def test_what_is_unclear_is_unreadable(answer, notation, message):
     assert message in grade.message
 
 
-@pytest.mark.parametrize("answer", ["0: 1, 1: 2", "1 0 1\n2 1 2", "0 -> 1 -> 2", "A to B", [1, 2]])
+@pytest.mark.parametrize(
+    "answer",
+    ["0: 1, 1: 2", "1 0 1\n2 1 2", "0 0 1\n1 1 2", "1 from 0", "0 -> 1 -> 2", "A to B", [1, 2]],
+)
 def test_numbers_never_pair_up_by_chance(answer):
     assert dango.grade("1//", answer, "//1").verdict == "unreadable"
 
@@ -251,6 +263,8 @@ def test_the_compiled_player_agrees_with_the_parser(pieces, notation, metric):
 
 def test_labels_and_partial_goals():
     assert slide.grade("ABC/D_E/GHF", "1. E\n2. f").verdict == "shortest"
+    verdicts = slide.grade_batch(["ABC/D_E/GHF"] * 3, ["E Z", "I cannot", "right down"]).verdict
+    assert verdicts.tolist() == ["illegal", "unreadable", "unreadable"]
     assert slide.grade("and go/_ the", "the", "and go/the _").verdict == "shortest"
     assert slide.grade("0 1/3 2", "2", blank=3).verdict == "shortest"
     assert astuple(slide.grade("1 2 0/4 5 3/8 7 6", "3 6", "row"))[:4] == ("longer", 2, 1, 0)
@@ -269,6 +283,12 @@ def test_one_bad_row_never_stops_the_rest():
         slide.grade("1 1/2 0", "1")
     with pytest.raises(fp.InvalidInputError, match="2 starts but 1 answers"):
         slide.grade_batch([BOARD, BOARD], ["5"])
+
+
+def test_a_batch_may_be_the_answers():
+    boards = [BOARD, "2 1/3 0"]
+    verdicts = slide.grade_batch(boards, fp.solve_slide_batch(boards)).verdict
+    assert verdicts.tolist() == ["shortest", "unreadable"]
 
 
 def test_without_proof_an_answer_is_only_solved():

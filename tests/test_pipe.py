@@ -70,6 +70,8 @@ def test_a_conversation():
         assert ask({"board": "2 1/3 0"})["status"] == "unsolvable"
         assert ask({"board": HARD_BOARD, "timeLimit": 0})["status"] == "limit"
         assert "metric must be" in ask({"id": 2, "board": BOARD, "metric": 7})["message"]
+        assert "'target' holds no position" in ask({"board": BOARD, "target": "first"})["message"]
+        assert ask(b'{"board": "1 2/0 3", "x": 1e999, "previous": {}}')["x"] is None
         assert "no column holds boards" in ask({"id": 3})["message"]
 
 

@@ -12,8 +12,9 @@ from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._search.grading import Replays
 
-_FILLERS = FILLERS | {"pour", "from", "tube", "bottle", "skewer", "peg"}
+_FILLERS = FILLERS | {"pour", "tube", "bottle", "skewer", "peg"}
 _TO = re.compile(r"\b(?:into|onto)\b|[-=]+>|[➡⇒⟶]", re.IGNORECASE)
+_FROM = re.compile(r"\bfrom (?=[0-9]+ ?to)", re.IGNORECASE)  # as "1 from 0" goes the other way
 
 
 class Game(NamedTuple):
@@ -60,6 +61,8 @@ def _read_answer(answer: object) -> list[Move]:
 
 def _read_text(text: str) -> list[Move]:
     items = [" ".join(_TO.sub(" to ", without(_FILLERS, i)).split()) for i in items_of(text, 2)]
-    if not (moves := list(read_moves(items))) and re.search(r"\w", text):
+    if not (moves := list(read_moves(_FROM.sub("", item) for item in items))) and re.search(
+        r"\w", text
+    ):
         raise InvalidInputError("the answer has words, but no move")
     return moves

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastpuzzle._balls.rack import Holder, Position
-from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 
 PositionLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
 
@@ -33,6 +33,8 @@ def check_label(label: object) -> None:
 
 def as_stacks(value: object, holder: Holder) -> Sequence[Any]:
     """Each may yet be a list or a text."""
+    if isinstance(value, PuzzleError):  # stands for a row of a file that could not be read
+        raise value
     stacks = _as_sequence(value, f"a list of {holder.noun}s, or text such as {holder.example}")
     holder.check_count(len(stacks[:100]))
     return stacks

@@ -4,7 +4,7 @@ Arrays are made from buffers, as `pyarrow.array` would import pandas.
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -114,6 +114,12 @@ def null_rows(array: pa.Array) -> list[int]:
 def _view(buffer: Any, dtype: Any) -> NDArray[Any]:
     size = 0 if buffer is None else buffer.size // np.dtype(dtype).itemsize
     return np.frombuffer(buffer, dtype, size) if size else np.zeros(1, dtype)
+
+
+def pandas_metadata(schema: pa.Schema) -> dict[str, Any]:
+    with suppress(ValueError, TypeError):
+        return dict(schema.pandas_metadata or {})
+    return {}
 
 
 def schema_of(names: list[str], slabs: Iterable[list[list[Any]]]) -> pa.Schema:

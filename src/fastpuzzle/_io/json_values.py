@@ -87,15 +87,17 @@ def _as_string(value: Any) -> str:
     return str(value.isoformat() if hasattr(value, "isoformat") else value)
 
 
-_strict = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_string)
+_encoders = [
+    json.JSONEncoder(ensure_ascii=a, allow_nan=False, default=_as_string) for a in (False, True)
+]
 
 
-def as_json(value: object) -> str:
+def as_json(value: object, is_ascii: bool = False) -> str:
     """NaN and the infinities are null, as JSON has no such numbers."""
     try:
-        return _strict.encode(value)
+        return _encoders[is_ascii].encode(value)
     except ValueError:
-        return _strict.encode(_finite(value))
+        return _encoders[is_ascii].encode(_finite(value))
 
 
 def _finite(value: object) -> object:

@@ -1,7 +1,6 @@
 """The live pipe: JSON Lines on standard input, each answered before the next is read."""
 
 import codecs
-import json
 import logging
 import re
 import warnings
@@ -11,9 +10,9 @@ from dataclasses import asdict
 from typing import IO, Any
 
 from fastpuzzle._io.destination import Write
-from fastpuzzle._io.detect.columns import START_NAMES, picked, simplified
+from fastpuzzle._io.detect.columns import LIKELY_GOAL, START_NAMES, picked, simplified
 from fastpuzzle._io.detect.layout import Hints, named_columns
-from fastpuzzle._io.json_values import read_record
+from fastpuzzle._io.json_values import as_json, read_record
 from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
 from fastpuzzle._io.tasks import free_prefix
 from fastpuzzle._model.batch import MOVES_COLUMN, STATUSES
@@ -21,8 +20,10 @@ from fastpuzzle._model.errors import (
     InvalidInputError,
     PuzzleError,
     as_puzzle_error,
+    brief,
     out_of_memory,
     status_of,
+    warn,
 )
 from fastpuzzle._model.grade import VERDICTS, Grade
 from fastpuzzle._model.puzzle import Moves, Puzzle, Question
@@ -92,7 +93,7 @@ class Conversation:
         for number, line in enumerate(_lines(taken, file), 1):
             if line is None or line.strip():
                 outcome, reply = self._reply(line, number)
-                write(json.dumps(reply).encode() + b"\n")
+                write(as_json(reply, is_ascii=True).encode() + b"\n")
                 counts[outcome] += 1
                 if progress is not None:
                     progress(counts.total(), None)
@@ -165,6 +166,9 @@ class Conversation:
         start, goal = (_joined(picked(values, where)) for where in columns[:2])
         if goal is not None:
             options["goal"] = goal
+        elif not columns.goal and "goal" in appearance.row_options:
+            for key in (key for key in keys if LIKELY_GOAL.fullmatch(simplified(key))):
+                warn(f'{brief(key)} holds no position, and is not read; a goal goes under "goal"')
         answer = values[columns.options[MOVES_COLUMN]] if self._is_grading else None
         return start, answer, options
 
@@ -173,9 +177,9 @@ class Conversation:
         start: Any = None
         try:
             if isinstance(previous, dict):
-                start = self._parts(previous)[0]
-                names = [key for key in previous if key.endswith(MOVES_COLUMN)]
-                previous = previous[names[-1]] if names else None
+                reply, names = previous, [key for key in previous if key.endswith(MOVES_COLUMN)]
+                previous = reply[names[-1]] if names else None
+                start = None if previous is None else self._parts(reply)[0]
             return None if previous is None else question.ending_with(previous, start)
         except InvalidInputError as error:
             raise InvalidInputError(f"{_PREVIOUS}: {error}") from None

@@ -21,7 +21,11 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _STRAY_MARKER = re.compile(r"(?<![^\s,;])[0-9]+[.:](?=\s)")
-_NUMBERS_WITH_STOPS = re.compile(r"(?:[0-9]+\. +){2,}+[0-9]+\.")
+# Sentences that each name one tile look like a list, and a count of moves looks like a tile.
+_DOUBTFUL_TILES = re.compile(
+    r"[0-9]+\. +[0-9]+\.(?: |\Z)(?=\Z|[0-9])|[0-9]+\. *\r?\n|move ?[0-9]+\.", re.IGNORECASE
+)
+_COUNT = re.compile(r"\s*moves\s*: *([0-9]+)\.? *(?:[\r\n]|\Z)", re.IGNORECASE)
 _FULL_STOP = re.compile(r"[.!。](?=\s|\Z)")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile("[0-9]+")
@@ -32,21 +36,26 @@ def check_present(answer: object) -> None:
     is_nan = isinstance(answer, float) and answer != answer
     if answer is None or is_nan or type(answer).__name__ == "NAType":
         raise InvalidInputError("the answer is missing")
-    if isinstance(answer, Mapping | Set):
+    if isinstance(answer, Mapping | Set | bytes | bytearray):
         raise InvalidInputError(f"moves must be a list or text, not {brief(answer)}")
 
 
 def items_of(answer: str, numbers_in_move: int) -> list[str]:
     """The items of a numbered list, or else the whole text. Each holds whole moves."""
-    text = _HEADING.sub("", _MARKUP.sub(" ", plain(answer, LONGEST_MOVES)), count=1).strip()
+    text = _MARKUP.sub(" ", plain(answer, LONGEST_MOVES))
+    if count := _COUNT.match(text):
+        raise InvalidInputError(f"{brief(count[1])} may be a move or the number of moves")
+    text = _HEADING.sub("", text, count=1).strip()
+    if numbers_in_move == 1 and _DOUBTFUL_TILES.match(text) and len(_NUMBER.findall(text)) > 1:
+        raise _unclear(text[: text.index(".") + 1])
     items = _list_items(text) or [text]
     for item in items:
         if stray := _STRAY_MARKER.search(item):
             raise _unclear(stray[0])
         if item.count(")") > item.count("("):
             raise _unclear(item[: item.index(")") + 1][-9:])
-    if _has_bare_numbering(text, numbers_in_move) or _NUMBERS_WITH_STOPS.fullmatch(text):
-        raise _unclear(text.split()[0])
+    if items == [text] and _has_bare_numbering(text, numbers_in_move):
+        raise _unclear(_NUMBER.findall(text)[0])
     return [_FULL_STOP.sub(" ", item) for item in items]
 
 
@@ -77,11 +86,11 @@ def _list_items(text: str) -> list[str] | None:
 
 def _has_bare_numbering(text: str, numbers_in_move: int) -> bool:
     """Whether each line is one move after a number that counts the lines."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    return len(lines) > 1 and all(
-        line.split()[0] == str(count) and len(_NUMBER.findall(line)) == numbers_in_move + 1
-        for count, line in enumerate(lines, 1)
-    )
+    lines = [_NUMBER.findall(line) for line in text.splitlines() if line.strip()]
+    if len(lines) < 2 or any(len(numbers) != numbers_in_move + 1 for numbers in lines):
+        return False
+    first = int(lines[0][0] != "0")
+    return all(numbers[0] == str(count) for count, numbers in enumerate(lines, first))
 
 
 def _unclear(marker: str) -> InvalidInputError:

@@ -23,7 +23,7 @@ _OPTIONS = {
 }
 RESULT_NAMES = ("status", "length", "moves", "message")
 # These often name something else, so they count only above positions.
-_LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
+LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,5})(?:\.0|(\D+)([0-9]{1,3}))?")
 
 Cell = TypeVar("Cell")
@@ -114,8 +114,8 @@ def find_columns(
         return [[c] for c in [c for c in columns if c in holders] or columns]
 
     if not goal and "goal" in puzzle.row_options:
-        likely = [[c] for c in holders if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])]
-        spread = [run for stem, run in runs if _LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
+        likely = [[c] for c in holders if c < len(names) and LIKELY_GOAL.fullmatch(names[c])]
+        spread = [run for stem, run in runs if LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
         certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in holders]
         goal = only(certain or likely or spread, "goals", "--goal-column")
     holders = [column for column in holders if column not in goal]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastpuzzle._io.detect.columns import choose, choose_answers, find_columns
-from fastpuzzle._model.batch import MOVES_COLUMN
+from fastpuzzle._model.batch import MOVES_COLUMN, Batch
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.puzzle import Appearance
 from fastpuzzle._runtime.rows import Inputs
@@ -47,7 +47,7 @@ def batch_inputs(
     moves, moves_column = answers or (None, None)
     if moves is not None and moves_column is not None:
         raise InvalidInputError("give the moves or a moves_column, not both")
-    given = {} if moves is None else {MOVES_COLUMN: _as_column(moves)}
+    given = {} if moves is None else {MOVES_COLUMN: _as_answers(moves)}
     if answers and not given and moves_column is None:
         moves_column = MOVES_COLUMN
     if not isinstance(starts, _Frame):
@@ -71,6 +71,16 @@ def batch_inputs(
         goals = starts.values(found.goal)
     options = {name: starts.values([column]) for name, column in found.options.items()}
     return Inputs(starts.values(found.start), goals, options | given)
+
+
+def _as_answers(moves: Any) -> Any:
+    if isinstance(moves, Batch):
+        return [moves[row] if is_solved else None for row, is_solved in enumerate(moves.ok)]
+    if isinstance(moves, str):
+        raise InvalidInputError(
+            "moves needs an answer for each row, not one text; name a column with moves_column"
+        )
+    return _as_column(moves)
 
 
 def _as_column(value: Any) -> Any:
@@ -100,5 +110,7 @@ def _opened(value: Any) -> Any:
 
 
 def _values(series: Any) -> Any:
-    """As an array, lists would have their nulls turn all numbers into floats."""
-    return series.to_list() if series.dtype.is_nested() else series.to_numpy()
+    """In an array, a null turns a list's numbers into floats, and a category into another."""
+    is_categorical = type(series.dtype).__name__ in ("Categorical", "Enum")
+    is_unsafe = series.dtype.is_nested() or (is_categorical and series.null_count())
+    return series.to_list() if is_unsafe else series.to_numpy()

@@ -19,7 +19,7 @@ from fastpuzzle._model.puzzle import Appearance, Columns, Table
 from fastpuzzle._model.text import is_number
 
 _SAMPLE_RECORDS = 60
-_OPTIONS_OF_WHOLE_FILES = frozenset({"metric", "blank", "empty", "notation"})
+_OPTIONS_OF_WHOLE_FILES = frozenset({"metric", "shape", "blank", "empty", "notation"})
 
 
 class Hints(NamedTuple):

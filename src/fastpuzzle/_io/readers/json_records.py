@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from fastpuzzle._io.detect.columns import START_NAMES, simplified
+from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES, simplified
 from fastpuzzle._io.json_values import describe, read_record, read_value
 from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
@@ -31,7 +31,7 @@ class Record(NamedTuple):
 
 def holds_records(start: str, puzzle: Appearance) -> bool:
     """Whether a text that begins so has objects, or is one array of positions."""
-    if _RECORDS.match(start, _after_space(start)):
+    if _RECORDS.match(start, _after_space(start)) or start.strip() == "[]":
         return True
     if not start.lstrip().startswith("["):
         return False
@@ -54,7 +54,9 @@ def _are_positions(items: list[Any], puzzle: Appearance) -> bool:
     held = sum(
         puzzle.is_position(item)
         for item in judged
-        if puzzle.has_grids or isinstance(item, str) or _has_lists(item)
+        if puzzle.has_grids
+        or _has_lists(item)
+        or (isinstance(item, str) and puzzle.is_attempt(item))
     )
     return 2 * held > len(judged)
 
@@ -112,19 +114,33 @@ def _from_values(text: Text, puzzle: Appearance) -> Iterator[Record]:
 
 
 def _unwrapped(members: dict[str, Any], puzzle: Appearance) -> list[Record] | None:
-    """The records in a file's only object, as in {"puzzles": [...]}. Each gets its other keys."""
-    lists = [
-        key
-        for key, value in members.items()
-        if isinstance(value, list)
-        and value
-        and (all(isinstance(item, dict) for item in value) or _are_positions(value, puzzle))
-    ]
-    shared = {key: value for key, value in members.items() if key not in lists}
-    if len(lists) != 1 or not START_NAMES.isdisjoint(map(simplified, shared)):
+    """The records in a file's only object: in a list of them, or in a list for each column.
+
+    Each gets the object's other keys.
+    """
+    lists = {key: value for key, value in members.items() if isinstance(value, list) and value}
+    holders = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
+    positions = [key for key, value in lists.items() if _are_positions(value, puzzle)]
+    items: Iterable[dict[str, Any]]
+    if len(holders) == 1:
+        items, used = lists[holders[0]], holders
+    elif positions:
+        used = [
+            key
+            for key, value in lists.items()
+            if len(value) == len(lists[positions[0]])
+            and (
+                key in positions
+                or not (simplified(key) in GOAL_NAMES and puzzle.is_position(value))
+            )
+        ]
+        rows = zip(*map(lists.__getitem__, used), strict=True)
+        items = (dict(zip(used, row, strict=True)) for row in rows)
+    else:
         return None
-    items = (i if isinstance(i, dict) else {puzzle.noun: i} for i in members[lists[0]])
-    return [Record(shared | item) for item in items]
+    shared = {key: value for key, value in members.items() if key not in used}
+    is_one_problem = not START_NAMES.isdisjoint(map(simplified, shared))
+    return None if is_one_problem else [Record(shared | item) for item in items]
 
 
 class _Stream:

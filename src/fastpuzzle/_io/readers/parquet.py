@@ -13,7 +13,7 @@ from fastpuzzle._io.detect.layout import Hints, named_layout
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import PuzzleError
+from fastpuzzle._model.errors import PuzzleError, brief
 from fastpuzzle._model.puzzle import Appearance, Columns
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
@@ -179,7 +179,14 @@ class ParquetInput:
         return self._schema
 
     def report(self, rows: int) -> tuple[list[str], list[str]]:
-        return ["format: Parquet", *self._notes], []
+        indexes = arrow.pandas_metadata(self._schema).get("index_columns") or []
+        ranges = [
+            f"the pandas index {brief(index['name'])} is no column, so only a Parquet output keeps "
+            "it; to_parquet(index=True) makes it one"
+            for index in indexes
+            if isinstance(index, dict) and index.get("name") is not None
+        ]
+        return ["format: Parquet", *self._notes, *ranges], []
 
     def _batches(self, most_rows: int) -> Iterator[pa.RecordBatch]:
         """None is empty."""

@@ -1,8 +1,11 @@
 """Parquet, written a row group at a time. It has its index at the end, so it cannot be resumed."""
 
 import io
+import json
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,8 +38,10 @@ class ParquetWriter(Writer):
         self._own, self._kinds = own, list(heading.results.values())
         fields = [f.with_name(n) for f, n in zip(own, heading.distinct_names(), strict=True)]
         fields += [pa.field(name, _TYPES[kind]) for name, kind in heading.results.items()]
-        index = {key: value for key, value in (own.metadata or {}).items() if key == b"pandas"}
-        self._schema = pa.schema(fields, index or None)
+        # pandas keeps its index and its dtypes there. The columns' names are all text now.
+        for_pandas = arrow.pandas_metadata(own)
+        metadata = for_pandas and {"pandas": json.dumps(for_pandas | {"column_indexes": []})}
+        self._schema = pa.schema(fields, metadata or None)
 
     def encode(self, chunk: Chunk, fields: list[Field]) -> pa.RecordBatch:
         arrays, remarks = chunk.arrays(self._own), dict[int, str]()
@@ -54,13 +59,24 @@ class ParquetWriter(Writer):
     def appending(self, write: Write) -> Iterator[Callable[[Any], None]]:
         """A run that fails still ends the file, so that its finished rows can be read."""
         groups = _RowGroups(self._schema, write)
-        try:
-            yield groups.add
-        except BaseException:
-            with suppress(Exception):
-                groups.close(keeps_empty=False)
-            raise
-        groups.close(keeps_empty=True)
+        # Ctrl-C reaches only the main thread, so it cannot cut a group short on this one.
+        with ThreadPoolExecutor(1, "fastpuzzle-parquet") as scribe:
+
+            def unbroken(step: Callable[[Any], None], argument: object) -> None:
+                try:
+                    done = scribe.submit(step, argument)
+                except RuntimeError:  # the system refuses a thread
+                    scribe.shutdown(cancel_futures=True)
+                    return step(argument)
+                return done.result()
+
+            try:
+                yield partial(unbroken, groups.add)
+            except BaseException:
+                with suppress(Exception):
+                    unbroken(groups.close, False)
+                raise
+            unbroken(groups.close, True)
 
 
 def _moves(field: Moves, kind: Kind) -> tuple[pa.Array, dict[int, str]]:

@@ -3,13 +3,14 @@
 import numbers
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
 from fastpuzzle.slide._rules import Labels
 from fastpuzzle.slide._solution import SlideSolution
-from fastpuzzle.slide._text.labels import is_word
-from fastpuzzle.slide._text.moves import split_moves
+from fastpuzzle.slide._text.labels import cell_label, is_word, order_of
+from fastpuzzle.slide._text.moves import not_a_tile, split_moves
 
 _ARROWS = str.maketrans(
     {
@@ -32,13 +33,13 @@ def tidied(answer: object, notation: str, labels: Labels | None) -> object:
     if isinstance(answer, SlideSolution):
         return answer
     if isinstance(answer, numbers.Real):  # one tile, from a column of numbers
-        return [answer]
+        answer = [answer]
     if not isinstance(answer, str):
         if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
             return answer
         moves = list(answer)
         if not all(isinstance(move, str) and move.strip() for move in moves):
-            return moves
+            return _checked(moves, notation, labels)
         answer = "\n".join(moves)
     words = set()
     if notation == "numbers" and labels and is_word(labels[1]):
@@ -46,11 +47,28 @@ def tidied(answer: object, notation: str, labels: Labels | None) -> object:
         if words.issuperset(map(str.casefold, split_moves(answer))):
             return answer
     fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
-    items = (without(fillers, item) for item in items_of(answer, int(notation == "numbers")))
+    numbers_in_move = int(notation == "numbers" and not words)
+    items = (without(fillers, item) for item in items_of(answer, numbers_in_move))
     text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
     if not (moves := split_moves(text)) and re.search(r"\w", answer):
         raise InvalidInputError("the answer has words, but no move")
-    return " ".join(moves)
+    return " ".join(_checked(moves, notation, labels))
+
+
+def _checked(moves: list[Any], notation: str, labels: Labels | None) -> list[Any]:
+    """A number or a letter that is no tile is an illegal move, but any other word is no move."""
+    tiles = labels[1:] if labels and is_word(labels[1]) else None
+    known = set(map(order_of, tiles or ()))
+    for move in moves if notation == "numbers" else ():
+        label = cell_label(move)
+        if tiles is None:
+            is_move = isinstance(label, int)
+        else:
+            is_letter = isinstance(label, str) and len(label) == 1 and label.isalpha()
+            is_move = is_letter or (label is not None and order_of(label) in known)
+        if not is_move:
+            raise not_a_tile(move)
+    return moves
 
 
 def _without_arrows(text: str) -> str:

@@ -98,6 +98,15 @@ def is_direction(word: object) -> bool:
     return isinstance(word, str) and (word.lower() in _NAMES or bool(_RUNS.fullmatch(word)))
 
 
+def not_a_tile(word: object) -> InvalidInputError:
+    if is_direction(word):
+        return InvalidInputError(
+            f"{brief(word)} is a direction, which could be the blank's or the tile's: "
+            "say which with the notation (--notation blank or --notation tile)"
+        )
+    return InvalidInputError(f"{brief(word)} is not a move: give a tile")
+
+
 def why_illegal(
     move: Label, notation: str, metric: Metric, is_tile: bool, meanings: int = 0
 ) -> str:
@@ -131,13 +140,8 @@ def _read_labels(moves: object, are_words: bool) -> Iterator[Label]:
         tile = cell_label(word) if are_words else cell_number(word)
         if tile == 0 and cell_label(word) != 0:  # a sign for the blank, and 0 may be a tile
             tile = str(word)
-        if tile is None and isinstance(word, str) and word[:1].upper() in "UDLR":
-            raise InvalidInputError(
-                f"{brief(word)} is a direction, which could be the blank's or the tile's: "
-                "say which with the notation (--notation blank or --notation tile)"
-            )
         if tile is None:
-            raise InvalidInputError(f"{brief(word)} is not a move: give a tile")
+            raise not_a_tile(word)
         yield tile
 
 
