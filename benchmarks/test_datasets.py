@@ -90,9 +90,10 @@ def test_parquet(tmp_path, report):
     pq.write_table(pa.concat_tables([as_text] * 10), tmp_path / "text.parquet")
     took, peak = run("solve_file", tmp_path / "text.parquet", output)
     report("ten million rows of text", f"{shown(took)}, {peak:.0f} MB")
-    run("solve_file", csv, lines := tmp_path / "in.jsonl", prefix="old_")
+    records = (f'{{"id": {n}, "board": {board}}}\n' for n, board in enumerate(boards.tolist()))
+    (lines := tmp_path / "in.jsonl").write_text("".join(records))
     took, peak = run("solve_file", lines, tmp_path / "out.jsonl")
-    report("a million rows of JSON Lines, with old results", f"{shown(took)}, {peak:.0f} MB")
+    report("a million rows of lists, JSON Lines to JSON Lines", f"{shown(took)}, {peak:.0f} MB")
 
 
 def spoilt(moves, kind):

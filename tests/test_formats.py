@@ -257,6 +257,8 @@ def test_a_faulty_line_is_kept_as_an_invalid_row(convert):
         ('[{"board": "1 2/0 3"}', "ends within an array"),
         ('[{"board": "1 2/0 3"} {}]', "needs a comma"),
         ('[{"a":' * 100_000, "nested deeper"),
+        ("[" * 100_000, "nested deeper"),
+        ('{"board": [' + "[]," * 1_100_000 + "0]}\n{", "lists and objects"),
         ('{"board": "' + "1" * 3_000_000, "longer than the limit"),
         ('[{"board": [' + "1," * 1_500_000, "longer than the limit"),
         ('{"board": 1, "board": 2}', "twice"),

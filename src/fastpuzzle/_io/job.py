@@ -157,7 +157,7 @@ class _Run:
                 write = stack.enter_context(open_stream(destination, self._format.is_binary))
                 output = Output(write, Counter(), [])
                 write(writer.header)
-            with writer.appending(output.write) as append:
+            with writer.appending(output.write, job.puzzle.limits.threads) as append:
                 counts = self._append_rows(writer, append, Counter(output.kept))
 
         notes, doubts = input.report(counts.total())

@@ -9,6 +9,7 @@ from typing import Any
 from fastpuzzle._model.errors import InvalidInputError, brief
 
 DEEPEST_NESTING = 32
+_MOST_HOLDERS = 1 << 20
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -29,6 +30,8 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         json.JSONDecodeError: it is not JSON, or not yet.
         InvalidInputError: it is, but is refused. The message goes on from "line 7".
     """
+    if len(text) - start > _MOST_HOLDERS and _holders(text, start, len(text)) > _MOST_HOLDERS:
+        raise InvalidInputError(f"is past the limit of {_MOST_HOLDERS:,} lists and objects")
     try:
         value, end = _decoder.raw_decode(text, start)
     except RecursionError:
@@ -37,7 +40,7 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         raise
     except ValueError:
         raise InvalidInputError("has a number with too many digits") from None
-    if text.count("[", start, end) + text.count("{", start, end) > DEEPEST_NESTING:
+    if _holders(text, start, end) > DEEPEST_NESTING:
         _check_nesting(value)
     return value, end
 
@@ -60,6 +63,11 @@ def read_record(line: str, number: int) -> dict[str, Any]:
 def describe(error: json.JSONDecodeError) -> str:
     reason = error.msg.removesuffix(" at")
     return f"{reason[0].lower()}{reason[1:]} at {brief(error.doc[error.pos : error.pos + 20])}"
+
+
+def _holders(text: str, start: int, end: int) -> int:
+    """At least as many as there are lists and objects."""
+    return text.count("[", start, end) + text.count("{", start, end)
 
 
 def _check_nesting(value: object) -> None:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES, simplified
-from fastpuzzle._io.json_values import describe, read_record, read_value
+from fastpuzzle._io.json_values import DEEPEST_NESTING, describe, read_record, read_value
 from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
@@ -18,6 +18,7 @@ UNREAD = "unread"  # the key under which a line that is no record keeps its text
 _ASIDES = "#", "//", "```"  # lines that begin so are comments, or the fences of Markdown
 _SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_ASIDES)})[^\r\n]*[\r\n]|```\Z)*+")
 _RECORDS = re.compile(r'(?:\[\s*)?\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\})')
+_TOO_DEEP = re.compile(rf"(?:\s*\[){{{DEEPEST_NESTING + 2}}}")
 _TWO_LINES = re.compile(r"\{[^\r\n]*[\r\n]+\{")
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
 _ITEMS_JUDGED = 20
@@ -35,6 +36,8 @@ def holds_records(start: str, puzzle: Appearance) -> bool:
         return True
     if not start.lstrip().startswith("["):
         return False
+    if _TOO_DEEP.match(start) and "\n" not in start.strip():  # so that it is refused as JSON
+        return True
     stream, items = _Stream([start]), list[Any]()
     try:
         items += (item for item, _ in islice(stream.array(), _ITEMS_JUDGED))

@@ -42,7 +42,9 @@ class Writer(ABC):
     def encode(self, chunk: Chunk, fields: list[Field]) -> Any:
         """On any worker: the chunk's rows, each with its results."""
 
-    def appending(self, write: Write) -> AbstractContextManager[Callable[[Any], None]]:
+    def appending(
+        self, write: Write, threads: int | None = 1
+    ) -> AbstractContextManager[Callable[[Any], None]]:
         """What takes the encoded chunks, on the calling thread and in the order of the rows."""
         return nullcontext(write)
 
