@@ -258,7 +258,7 @@ def test_a_faulty_line_is_kept_as_an_invalid_row(convert):
         ('[{"board": "1 2/0 3"} {}]', "needs a comma"),
         ('[{"a":' * 100_000, "nested deeper"),
         ("[" * 100_000, "nested deeper"),
-        ('{"board": [' + "[]," * 1_100_000 + "0]}\n{", "lists and objects"),
+        ('{"board": [' + "[]," * 1_100_000 + "0]}", "lists and objects"),
         ('{"board": "' + "1" * 3_000_000, "longer than the limit"),
         ('[{"board": [' + "1," * 1_500_000, "longer than the limit"),
         ('{"board": 1, "board": 2}', "twice"),
@@ -268,7 +268,8 @@ def test_a_faulty_line_is_kept_as_an_invalid_row(convert):
     ids=lambda value: str(value)[:20],
 )
 def test_faulty_files_are_refused(content, message, monkeypatch):
-    monkeypatch.setattr(json_records, "LONGEST_ROW", 1 << 20)
+    if "longer" in message:
+        monkeypatch.setattr(json_records, "LONGEST_ROW", 1 << 20)
     with pytest.raises(fp.PuzzleError, match=message):
         solved(content)
 

@@ -1,5 +1,6 @@
 """The live pipe."""
 
+import io
 import json
 import re
 import shutil
@@ -106,6 +107,16 @@ def test_dango_tubes_and_grading(cli):
     request = {"board": BOARD, "moves": "→ ↓", "notation": "blank"}
     found = replies(cli, [request, {"board": BOARD}, "?"], "slide", "grade")
     assert [reply["verdict"] for reply in found] == ["shortest", "invalid", "invalid"]
+
+
+def test_an_interrupted_pipe_keeps_its_replies(tmp_path, monkeypatch):
+    def interrupt(_done, _total):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys, "stdin", io.StringIO(json.dumps({"puzzle": "slide", "tiles": BOARD})))
+    with pytest.raises(KeyboardInterrupt):
+        fp.solve_file("-", tmp_path / "a.jsonl", progress=interrupt)
+    assert json.loads((tmp_path / "a.jsonl.partial").read_text())["moves"] == [5, 6]
 
 
 def test_a_requests_own_keys_are_kept(cli):

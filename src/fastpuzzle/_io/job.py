@@ -2,8 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +15,6 @@ from fastpuzzle._io.destination import (
     check_destination,
     is_plain_file,
     open_stream,
-    open_whole,
     refuse_overwriting,
 )
 from fastpuzzle._io.detect.layout import Hints
@@ -23,7 +22,7 @@ from fastpuzzle._io.formats import Format, choose_format, format_of_setting
 from fastpuzzle._io.lines import Bytes, File, open_file, path_of
 from fastpuzzle._io.pipe import Conversation, first_line, is_request
 from fastpuzzle._io.readers import open_input
-from fastpuzzle._io.resume import Output, open_resumable, side_files, unfinished_options
+from fastpuzzle._io.resume import Output, Recover, open_resumable, side_files, unfinished_options
 from fastpuzzle._io.summary import Summary
 from fastpuzzle._io.tasks import Task, free_prefix, grading, solving
 from fastpuzzle._io.writers import make_writer
@@ -39,6 +38,8 @@ from fastpuzzle._runtime.threads import ThreadPool
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_OF_REPLIES = Format("jsonl")
 
 _log = logging.getLogger("fastpuzzle")
 
@@ -80,22 +81,40 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
     refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
     with ExitStack() as stack:
         file = stack.enter_context(open_file(source))
-        may_be_live = format == Format("jsonl") or (job.format, path_of(destination)) == (
-            None,
-            None,
-        )
-        taken = first_line(file) if source == "-" and may_be_live and not job.executor else b""
-        if is_request(taken):
+        is_unnamed = job.format is None and path_of(destination) is None
+        may_be_live = source == "-" and not job.executor and (is_unnamed or format == _OF_REPLIES)
+        if is_request(taken := first_line(file) if may_be_live else b""):
             talk = Conversation(job.puzzle, job.reopen, job.hints, job.prefix, job.encoding)
-            write = stack.enter_context(open_whole(destination))
-            outcome = talk.run(taken, file, write, job.progress)
+            run = {"input": None, "options": {"format": _OF_REPLIES.setting}}
+            output = stack.enter_context(_open_output(destination, path, _OF_REPLIES, b"", run))
+            counts, doubts = talk.run(taken, file, output.write, job.progress), list[str]()
+            notes = ["requests: JSON Lines, one by one", *output.notes]
         else:
             content = Bytes(file, can_resume, taken)
             reading = open_input(content, job.encoding, job.puzzle.appearance, job.hints)
-            run = _Run(job, stack.enter_context(reading), format, content.fingerprint)
-            outcome = run.write_to(destination, path)
-    counts, more_notes, doubts = outcome
-    return Summary(counts, (*more_notes, *notes), tuple(doubts), now() - started)
+            work = _Run(job, stack.enter_context(reading), format, content.fingerprint)
+            counts, found, doubts = work.write_to(destination, path)
+            notes = found + notes
+    return Summary(counts, tuple(notes), tuple(doubts), now() - started)
+
+
+@contextmanager
+def _open_output(
+    destination: File | None,
+    path: Path | None,
+    format: Format,
+    header: bytes,
+    run: dict[str, Any],
+    recover: Recover | None = None,
+) -> Iterator[Output]:
+    """`path` is the destination's, if that is a plain file. The rest is for `open_resumable`."""
+    if path:
+        with open_resumable(path, header, run, recover) as output:
+            yield output
+    else:
+        with open_stream(destination, format.is_binary) as write:
+            write(header)
+            yield Output(write, Counter(), [])
 
 
 def _format_of(job: Job, destination: File | None, path: Path | None) -> tuple[Format, list[str]]:
@@ -147,18 +166,14 @@ class _Run:
         writer = make_writer(
             self._format, heading, input.schema, job.raw_cells, has_mark and bool(path)
         )
-        with ExitStack() as stack:
-            if path:
-                options = _settings(job, self._plan, prefix) | {"format": self._format.setting}
-                run = {"input": self._fingerprint, "options": options}
-                opening = open_resumable(path, writer, run, job.resume, self._sample[:-1])
-                output = stack.enter_context(opening)
-            else:
-                write = stack.enter_context(open_stream(destination, self._format.is_binary))
-                output = Output(write, Counter(), [])
-                write(writer.header)
-            with writer.appending(output.write, job.puzzle.limits.threads) as append:
-                counts = self._append_rows(writer, append, Counter(output.kept))
+        options = _settings(job, self._plan, prefix) | {"format": self._format.setting}
+        run = {"input": self._fingerprint, "options": options}
+        recover = partial(writer.recover, sample=self._sample[:-1]) if job.resume else None
+        with (
+            _open_output(destination, path, self._format, writer.header, run, recover) as output,
+            writer.appending(output.write, job.puzzle.limits.threads) as append,
+        ):
+            counts = self._append_rows(writer, append, Counter(output.kept))
 
         notes, doubts = input.report(counts.total())
         notes = [*self._plan.notes, *notes, *output.notes]

@@ -6,11 +6,12 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from typing import IO, Any
 
 from fastpuzzle._io.destination import Write
-from fastpuzzle._io.detect.columns import LIKELY_GOAL, START_NAMES, picked, simplified
+from fastpuzzle._io.detect.columns import LIKELY_GOAL, picked, simplified
 from fastpuzzle._io.detect.layout import Hints, named_columns
 from fastpuzzle._io.json_values import as_json, read_record
 from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
@@ -86,8 +87,8 @@ class Conversation:
 
     def run(
         self, taken: bytes, file: IO[Any], write: Write, progress: Progress | None
-    ) -> tuple[dict[str, int], list[str], list[str]]:
-        """The count of each outcome, the notes and the warnings."""
+    ) -> dict[str, int]:
+        """Returns the count of each outcome."""
         _log.debug("requests are answered as they come", extra={"is_live": True})
         counts: Counter[str] = Counter()
         for number, line in enumerate(_lines(taken, file), 1):
@@ -98,7 +99,7 @@ class Conversation:
                 if progress is not None:
                     progress(counts.total(), None)
         outcomes = VERDICTS if self._is_grading else STATUSES
-        return {each: counts[each] for each in outcomes}, ["requests: JSON Lines, one by one"], []
+        return {each: counts[each] for each in outcomes}
 
     def _reply(self, line: bytes | None, number: int) -> tuple[str, dict[str, Any]]:
         request: dict[str, Any] = {}
@@ -114,7 +115,9 @@ class Conversation:
         remarks = [results["message"], *(f"warning: {doubt.message}" for doubt in doubts)]
         results["message"] = "; ".join(filter(None, dict.fromkeys(remarks)))
         request.pop(_PREVIOUS, None)  # or each reply would hold all before it
-        prefix = self._prefix or free_prefix(list(request), list(results), None)
+        prefix = free_prefix(list(request), list(results), None)
+        with suppress(InvalidInputError):  # the request has taken a name with the wanted prefix
+            prefix = free_prefix(list(request), list(results), self._prefix or prefix)
         reply = request | {prefix + name: value for name, value in results.items()}
         return next(iter(results.values())), reply
 
@@ -156,11 +159,9 @@ class Conversation:
             elif key != _PREVIOUS:
                 fields[key] = value
         keys, values = list(fields), list(fields.values())
-        appearance, hints = self._puzzle.appearance, self._hints
-        if hints.column is None and len(named := [k for k in keys if k in START_NAMES]) == 1:
-            hints = hints._replace(column=named[0])
+        appearance = self._puzzle.appearance
         try:
-            columns = named_columns(keys, [values], appearance, hints)
+            columns = named_columns(keys, [values], appearance, self._hints)
         except InvalidInputError as error:
             raise InvalidInputError(f"among the request's keys, {error}") from None
         start, goal = (_joined(picked(values, where)) for where in columns[:2])

@@ -3,18 +3,18 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
-from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write, named_for, put_in_place, real_path, write_all
-from fastpuzzle._io.writers.writer import Writer
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.options import Limits
+
+Recover: TypeAlias = Callable[[BinaryIO], tuple[int, Counter[str]]]
 
 RESUME_FORMAT = 1
 
@@ -53,28 +53,27 @@ def unfinished_options(destination: Path) -> dict[str, Any] | None:
 @contextmanager
 def open_resumable(
     destination: Path,
-    writer: Writer,
+    header: bytes,
     run: dict[str, Any],
-    resume: bool,
-    sample: Chunk,
+    recover: Recover | None,
 ) -> Iterator[Output]:
     """Write beside the destination, and put the file in its place once it is whole.
 
-    `run` describes the input and the options. It is stored for a resumed run to compare, as the
-    rows of the input's `sample` are compared with the rows that it keeps.
+    `run` describes the input and the options. It is stored for a resumed run to compare. Only
+    a run that is to resume has `recover`, which is as `Writer.recover`.
     """
     rows, record, lock = side_files(destination)
-    header, run = writer.header, {"format": RESUME_FORMAT, **run}
+    run = {"format": RESUME_FORMAT, **run}
     with _exclusive(lock, destination):
         notes = []
         kept: Counter[str] = Counter()
         end = 0
-        if resume and rows.exists():
+        if recover and rows.exists():
             _check_same_run(record, run)
             with rows.open("rb") as unfinished:
-                end, kept = writer.recover(unfinished, sample)
+                end, kept = recover(unfinished)
             notes.append(f"resumed after {kept.total():,} rows")
-        elif resume:
+        elif recover:
             notes.append("there was no unfinished output to resume, so the run began at the start")
         if not end:
             notes += _make_room(rows, record, header)
