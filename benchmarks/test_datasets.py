@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 import sys
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -105,7 +106,14 @@ def test_grading(tmp_path, report):
     boards, texts = million_boards()
     batch = fp.solve_slide_batch(boards)
     names = {"U": "Up", "D": "Down", "L": "Left", "R": "Right"}
+    arrows = str.maketrans("UDLR", "↑↓←→")
     forms = {
+        "a numbered list of arrows": (
+            "blank",
+            lambda s, n: " ".join(
+                map("{}. {}".format, count(1), spoilt(s.directions("blank"), n).translate(arrows))
+            ),
+        ),
         "tiles": ("numbers", lambda s, n: " ".join(map(str, spoilt(s.moves, n)))),
         "words": (
             "blank",
@@ -115,7 +123,7 @@ def test_grading(tmp_path, report):
     source, output = tmp_path / "in.csv", tmp_path / "out.csv"
     for form, (notation, write) in forms.items():
         rows = (f'{n},{texts[n]},"{write(s, n)}"\n' for n, s in enumerate(batch))
-        source.write_text("id,board,moves\n" + "".join(rows))
+        source.write_text("id,board,moves\n" + "".join(rows), "utf-8")
         (solving, _), (took, peak) = medians(
             lambda: run("solve_file", source, output),
             lambda: run("grade_file", source, output, notation=notation),  # noqa: B023

@@ -15,8 +15,6 @@ import numpy as np
 import pytest
 import reference
 from helpers import ANTIPODE, HARD_LEVEL, dealt, read_csv, scrambled
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide, tubes
@@ -246,19 +244,45 @@ def test_numbers_never_pair_up_by_chance(answer):
     assert dango.grade("1//", answer, "//1").verdict == "unreadable"
 
 
-@settings(max_examples=150)
-@given(
-    st.lists(st.lists(st.sampled_from([*"UDLRud1256 ,.[\n0", "Up", "left", "12"]), max_size=9)),
-    st.sampled_from(["numbers", "blank", "tile"]),
-    st.sampled_from(["single", "multi"]),
-)
-def test_the_compiled_player_agrees_with_the_parser(pieces, notation, metric):
-    answers = list(map("".join, pieces))
+PIECES = [*"UDLRud1256 ,.[)\n0←↑→↓", "Up", "left", "12"]
+
+
+def nearly_clean(generator):
+    words = generator.choices(
+        generator.choice(["2347", "UDLR", "←↑→↓", PIECES]), k=generator.randrange(5)
+    )
+    item, gap = (
+        generator.choice(["{1}", "{}. {}", "{}) {}"]),
+        generator.choice(["", " ", ", ", "\n"]),
+    )
+    text = gap.join(item.format(*each) for each in enumerate(words, 1)) + generator.choice(
+        ["", "."]
+    )
+    cut = generator.randint(0, len(text))
+    return generator.choice([text, text[:cut] + generator.choice(PIECES) + text[cut + cut % 2 :]])
+
+
+@pytest.mark.parametrize("notation", ["numbers", "blank", "tile"])
+@pytest.mark.parametrize("metric", ["single", "multi"])
+def test_the_compiled_player_agrees_with_the_parser(notation, metric):
+    generator = random.Random(3)
+    answers = [nearly_clean(generator) for _ in range(3000)]
     boards = slide.generate(len(answers), (2, 4), walk=5, seed=1)
     options = {"notation": notation, "metric": metric}
-    quick = list(slide.grade_batch(boards, answers, **options))
+    quick = list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True))
     with mock.patch.object(_grade._Replay, "_play_clean", lambda _self, indices, _texts: indices):
-        assert list(slide.grade_batch(boards, answers, **options)) == quick
+        assert (
+            list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True)) == quick
+        )
+
+
+def test_clean_answers_never_reach_the_parser():
+    answers = ["RD", "Right, Down.", "→ ↓", "1. Right\n2. Down", "1) → 2) ↓", ["R", "D"]]
+    with mock.patch.object(_grade, "tidied", side_effect=AssertionError):
+        assert set(slide.grade_batch([BOARD] * 6, answers, notation="blank").verdict) == {
+            "shortest"
+        }
+        assert set(slide.grade_batch([BOARD] * 2, ["1. 5 2. 6", [5, 6]]).verdict) == {"shortest"}
 
 
 def test_labels_and_partial_goals():

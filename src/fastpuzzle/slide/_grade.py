@@ -222,7 +222,7 @@ def _text(answer: object) -> str:
                 return str(list(answer))
         if kinds == {str} and all(map(str.isalnum, answer)):
             answer = " ".join(answer)
-    return answer if isinstance(answer, str) and answer.isascii() else _NOT_CLEAN
+    return answer if isinstance(answer, str) else _NOT_CLEAN
 
 
 def _meet_their_goals(group: Group) -> Bool:

@@ -2,7 +2,8 @@
 
 It takes only clean answers, and leaves all others to `_text/moves.py`, with which it must agree.
 A clean answer is tile numbers, or directions as letters or words, split by spaces, commas, square
-brackets or quotes, with perhaps a full stop at its end.
+brackets or quotes, with perhaps a full stop at its end. So are plain arrows, and a list that counts
+from 1, such as "1. R 2. D", with one word in each item.
 """
 
 import numpy as np
@@ -48,6 +49,56 @@ cdef inline int scan_number(const uint8_t** at, const uint8_t* end, int most) no
             return 0
         at[0] += 1
     return number
+
+
+cdef inline bint is_in_word(uint8_t byte) noexcept nogil:
+    return c"0" <= byte <= c"9" or c"a" <= byte | LOWER_CASE <= c"z" or byte >= 128
+
+
+cdef inline bint drop_numbering(Text* text, uint8_t* out) noexcept nogil:
+    """If the text is a clean list, it becomes its words, which are written to `out`."""
+    cdef const uint8_t* at = text.data
+    cdef const uint8_t* end = at + text.size
+    cdef Py_ssize_t size = 0
+    cdef int item = 0
+    if text.size < 4 or at[1] not in b".)":
+        return False
+    while at < end:
+        item += 1
+        if scan_number(&at, end, item) != item or end - at < 3:
+            return False
+        if at[0] != text.data[1] or at[1] != c" " or not is_in_word(at[2]):
+            return False
+        at += 2
+        while at < end and is_in_word(at[0]):
+            out[size] = at[0]
+            size += 1
+            at += 1
+        out[size] = c" "
+        size += 1
+        while at < end and at[0] in b" ,\r\n":
+            at += 1
+    text[0] = Text(out, size)
+    return True
+
+
+cdef inline void spell_arrows(Text* text, uint8_t* out) noexcept nogil:
+    """If its moves are all arrows, they become letters, which are written to `out`."""
+    cdef const char* letters = b"LURD"  # in the order of U+2190 to U+2193
+    cdef const uint8_t* at = text.data
+    cdef const uint8_t* end = at + text.size
+    cdef Py_ssize_t size = 0
+    while at < end:
+        if end - at > 2 and at[0] == 0xE2 and at[1] == 0x86 and 0x90 <= at[2] <= 0x93:
+            out[size] = letters[at[2] - 0x90]
+            size += 1
+            at += 3
+        elif is_gap(at[0]):
+            at += 1
+        else:
+            return
+    if size:
+        text[0] = Text(out, size)
 
 
 cdef inline Py_ssize_t scan_tiles(
@@ -117,6 +168,27 @@ cdef inline Py_ssize_t whole_word(
     return size if at + size == end or is_gap(at[size]) or at[size] in b"\r\n" else 0
 
 
+cdef inline Py_ssize_t scan_answer(
+    Text text, Buffer* scratch, bint by_tile, bint counts_pushes
+) except -2 nogil:
+    """Returns how many words it leaves at the start of `scratch`, or -1 if it is not clean."""
+    cdef Py_ssize_t count, size = text.size
+    if size > LONGEST_ANSWER:
+        return -1
+    cdef Word* words = <Word*>make_room(scratch, size * (sizeof(Word) + 2))
+    cdef uint8_t* copies = <uint8_t*>(words + size)
+    cdef bint has_stop = size > 0 and text.data[size - 1] == c"."
+    text.size -= has_stop
+    if drop_numbering(&text, copies) and has_stop and by_tile:
+        return -1  # as "1. 2." may be two tiles
+    if by_tile:
+        count = scan_tiles(text.data, text.data + text.size, words)
+    else:
+        spell_arrows(&text, copies + size)
+        count = scan_directions(text.data, text.data + text.size, words, counts_pushes)
+    return count if count or not size else -1
+
+
 cdef inline bint push(Game* game, int move, int steps) noexcept nogil:
     """Whether it is legal."""
     cdef int _, stride = cell_step(game.cols, move)
@@ -169,21 +241,14 @@ def play_clean_answers(
     cdef Buffer scratch = Buffer(NULL, 0, 0)
     cdef Py_ssize_t index, count, number
     cdef int _, length, steps
-    cdef const uint8_t* end
     cdef Word* words
-    cdef Text text
     try:
         with nogil:
             for index in range(boards.shape[0]):
-                text = answers.text(index)
-                if text.size > LONGEST_ANSWER:
+                count = scan_answer(answers.text(index), &scratch, by_tile, counts_pushes)
+                if count < 0:
                     continue
-                end = text.data + text.size - (text.size > 0 and text.data[text.size - 1] == c".")
-                words = <Word*>make_room(&scratch, text.size * sizeof(Word))
-                count = (scan_tiles(text.data, end, words) if by_tile
-                         else scan_directions(text.data, end, words, counts_pushes))
-                if count < 0 or (text.size and not count):
-                    continue
+                words = <Word*>scratch.data
                 game.board, length, is_legal = &boards[index, 0], 0, True
                 for cell in range(cells):
                     cell_of[game.board[cell]] = cell

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
 from fastpuzzle.slide._rules import Labels
 from fastpuzzle.slide._solution import SlideSolution
@@ -52,6 +52,8 @@ def tidied(answer: object, notation: str, labels: Labels | None) -> object:
     text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
     if not (moves := split_moves(text)) and re.search(r"\w", answer):
         raise InvalidInputError("the answer has words, but no move")
+    if stray := next((move for move in moves if move.endswith(".")), None):
+        raise InvalidInputError(f"{brief(stray)} is not a move")  # and would pass for numbering
     return " ".join(_checked(moves, notation, labels))
 
 
