@@ -23,6 +23,12 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _decoder = json.JSONDecoder(object_pairs_hook=_object)
 
 
+def check_size(text: str) -> None:
+    """Before any value is read from it. The message is as for `read_value`."""
+    if len(text) > _MOST_HOLDERS and _holders(text, 0, len(text)) > _MOST_HOLDERS:
+        raise InvalidInputError(f"is past the limit of {_MOST_HOLDERS:,} lists and objects")
+
+
 def read_value(text: str, start: int) -> tuple[Any, int]:
     """The value that begins there, and where it ends.
 
@@ -30,8 +36,6 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         json.JSONDecodeError: it is not JSON, or not yet.
         InvalidInputError: it is, but is refused. The message goes on from "line 7".
     """
-    if len(text) - start > _MOST_HOLDERS and _holders(text, start, len(text)) > _MOST_HOLDERS:
-        raise InvalidInputError(f"is past the limit of {_MOST_HOLDERS:,} lists and objects")
     try:
         value, end = _decoder.raw_decode(text, start)
     except RecursionError:
@@ -48,6 +52,7 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
 def read_record(line: str, number: int) -> dict[str, Any]:
     """A line of JSON Lines, without spaces around it. Raises InvalidInputError."""
     try:
+        check_size(line)
         record, end = read_value(line, 0)
     except json.JSONDecodeError as error:
         raise InvalidInputError(f"line {number} is not JSON: {describe(error)}") from None

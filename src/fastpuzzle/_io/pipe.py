@@ -116,8 +116,9 @@ class Conversation:
         results["message"] = "; ".join(filter(None, dict.fromkeys(remarks)))
         request.pop(_PREVIOUS, None)  # or each reply would hold all before it
         prefix = free_prefix(list(request), list(results), None)
-        with suppress(InvalidInputError):  # the request has taken a name with the wanted prefix
-            prefix = free_prefix(list(request), list(results), self._prefix or prefix)
+        if self._prefix:
+            with suppress(InvalidInputError):  # the request has taken a name with that prefix
+                prefix = free_prefix(list(request), list(results), self._prefix)
         reply = request | {prefix + name: value for name, value in results.items()}
         return next(iter(results.values())), reply
 

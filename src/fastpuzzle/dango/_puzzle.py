@@ -13,9 +13,7 @@ from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.options import check_limits, flag, is_given
 from fastpuzzle._model.puzzle import PATHS_COLUMN, Columns, Moves, Plan, Position, Report, Slabs
 from fastpuzzle._model.text import printable
-from fastpuzzle._search.grading import grade_one
 from fastpuzzle.dango._api import all_paths, solutions_of, solve_problem
-from fastpuzzle.dango._grade import grader
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
 from fastpuzzle.dango._paths import solver
 from fastpuzzle.dango._picture import draw_in_terminal
@@ -64,6 +62,8 @@ class DangoPuzzle:
         } | limits
 
     def plan(self, sample: Rows, columns: Columns) -> Plan:
+        from fastpuzzle.dango._grade import grader
+
         rules = self.rules
         if columns.goal and rules.goal is not None:
             raise InvalidInputError("the file has a goal for each row, so --goal cannot apply")
@@ -88,6 +88,9 @@ class DangoPuzzle:
         return Plan(*works, settings, notes, doubts, counts_paths=self.counts_paths)
 
     def grade(self, start: object, moves: object) -> Grade:
+        from fastpuzzle._search.grading import grade_one
+        from fastpuzzle.dango._grade import grader
+
         return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
 
     def ask(self, start: object, lax: bool = True) -> "DangoQuestion":

@@ -11,10 +11,8 @@ from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.options import check_limits, flag, whole_number
 from fastpuzzle._model.puzzle import Columns, Plan, Report, Slabs
-from fastpuzzle._search.grading import grade_one
 from fastpuzzle.slide._api import prepare_tables
 from fastpuzzle.slide._goals import GOAL_NAMES, Goal, describe_goal
-from fastpuzzle.slide._grade import grader
 from fastpuzzle.slide._methods import answer_rows, look_hopeless
 from fastpuzzle.slide._options import check_rules
 from fastpuzzle.slide._problems import Group
@@ -64,6 +62,8 @@ class SlidePuzzle:
         }  # for public verbs
 
     def plan(self, sample: Rows, columns: Columns) -> Plan:
+        from fastpuzzle.slide._grade import grader
+
         if columns.goal and self._goal_given:
             raise InvalidInputError("the file has a goal for each row, so --goal cannot apply")
         survey = Survey(sample, self.rules)
@@ -104,6 +104,9 @@ class SlidePuzzle:
         return SlideQuestion(start, self.rules, self.limits, self.notation, self.compact, lax)
 
     def grade(self, start: object, moves: object) -> Grade:
+        from fastpuzzle._search.grading import grade_one
+        from fastpuzzle.slide._grade import grader
+
         work = grader(self.rules, self.limits, self.notation)
         return grade_one(work, start, moves, self.limits.threads)
 

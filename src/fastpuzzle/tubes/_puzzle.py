@@ -12,9 +12,7 @@ from fastpuzzle._model.errors import InvalidInputError, LimitError, all_needs_pr
 from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.options import check_limits
 from fastpuzzle._model.puzzle import Columns, Moves, Plan, Position, Slabs
-from fastpuzzle._search.grading import grade_one
 from fastpuzzle.tubes._api import has_solution, solutions_of, solve_problem
-from fastpuzzle.tubes._grade import grader
 from fastpuzzle.tubes._methods import answer_rows
 from fastpuzzle.tubes._options import check_rules
 from fastpuzzle.tubes._picture import draw_in_terminal
@@ -64,6 +62,8 @@ class TubesPuzzle:
         self._dealing |= {"rules": rules, "bottom_first": bottom_first} | limits
 
     def plan(self, sample: Rows, columns: Columns) -> Plan:
+        from fastpuzzle.tubes._grade import grader
+
         if columns.goal:
             raise InvalidInputError("a level has no goal but to be sorted; dango takes goals")
         rules, doubts = self.rules, doubts_of_rows(sample, self.rules)
@@ -83,6 +83,9 @@ class TubesPuzzle:
         return Plan(*works, rules.settings(), notes, doubts)
 
     def grade(self, start: object, moves: object) -> Grade:
+        from fastpuzzle._search.grading import grade_one
+        from fastpuzzle.tubes._grade import grader
+
         return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
 
     def ask(self, start: object, lax: bool = True) -> "TubesQuestion":

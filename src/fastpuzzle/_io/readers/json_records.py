@@ -7,7 +7,13 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES, simplified
-from fastpuzzle._io.json_values import DEEPEST_NESTING, describe, read_record, read_value
+from fastpuzzle._io.json_values import (
+    DEEPEST_NESTING,
+    check_size,
+    describe,
+    read_record,
+    read_value,
+)
 from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
@@ -177,6 +183,8 @@ class _Stream:
         self.peek()
         while True:
             try:
+                if not self._at:  # so once for each text that is held
+                    check_size(self._text)
                 value, end = read_value(self._text, self._at)
             except json.JSONDecodeError as error:
                 if _may_be_cut(error) and self._read_more():
