@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastpuzzle._balls.moves import Mover, play_moves, read_moves
 from fastpuzzle._balls.rack import Move
-from fastpuzzle._model.batch import Column
-from fastpuzzle._model.errors import InvalidInputError, illegal_move
-from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
+from fastpuzzle._model.batch import Answers, Column
+from fastpuzzle._model.errors import illegal_move
+from fastpuzzle._model.grade import Graded
+from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
 from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle._search.grading import Replays
+from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import admitted_rows
+from fastpuzzle._search.grading import Replays, judge
 
 _FILLERS = FILLERS | {"pour", "tube", "bottle", "skewer", "peg"}
 _TO = re.compile(r"\b(?:into|onto)\b|[-=]+>|[➡⇒⟶]", re.IGNORECASE)
@@ -23,7 +26,25 @@ class Game(NamedTuple):
     is_goal: Callable[[bytes], bool]
 
 
-def replay(
+def judge_games(
+    starts: Answers[Any],
+    games: list[Game | None],
+    answers: Column,
+    solve_from: Callable[[int, bytes, ResultBuffer], object],
+    token: CancelToken,
+    lease: Lease,
+) -> Graded:
+    """`solve_from` answers a row's problem from another position."""
+    replays, ends = _replay(games, answers, token)
+
+    def solve_ends(results: ResultBuffer) -> None:
+        for row in admitted_rows(results, token):
+            solve_from(row, ends[row], results)
+
+    return judge(starts, replays, solve_ends, lease)
+
+
+def _replay(
     games: list[Game | None], answers: Column, token: CancelToken
 ) -> tuple[Replays, dict[int, bytes]]:
     """Also gives where the legal moves of each readable answer end, by row."""
@@ -61,8 +82,6 @@ def _read_answer(answer: object) -> list[Move]:
 
 def _read_text(text: str) -> list[Move]:
     items = [" ".join(_TO.sub(" to ", without(_FILLERS, i)).split()) for i in items_of(text, 2)]
-    if not (moves := list(read_moves(_FROM.sub("", item) for item in items))) and re.search(
-        r"\w", text
-    ):
-        raise InvalidInputError("the answer has words, but no move")
+    moves = list(read_moves(_FROM.sub("", item) for item in items))
+    check_has_moves(text, moves)
     return moves

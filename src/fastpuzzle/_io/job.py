@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from fastpuzzle._io.chunk import Chunk, Input
 from fastpuzzle._io.destination import (
     check_destination,
@@ -225,8 +223,7 @@ def _process(
     fields = task.work(chunk.problems(columns), pool, lease)
     outcomes = fields[0]
     assert isinstance(outcomes, Words)
-    counts = np.bincount(outcomes.numbers, minlength=len(task.outcomes)).tolist()
-    return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), counts)
+    return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
 
 
 def _settings(job: Job, plan: Plan, prefix: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fastpuzzle._model import Bool, Codes, Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
-from fastpuzzle._model.fields import MoveLists, Words, no_words
+from fastpuzzle._model.fields import MoveLists, Words
 from fastpuzzle._model.solution import PICKLE_FORMAT, Solution, stored_fields
 
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
@@ -109,7 +109,7 @@ class Answers(Generic[S_co]):
         return self.problems.why_unsolvable(row) if self.status[row] == UNSOLVABLE else ""
 
     def messages(self) -> Words:
-        words, texts = no_words(len(self)), self._messages
+        words, texts = Words([""], np.zeros(len(self), np.int32)), self._messages
         is_unsolvable = self.status == UNSOLVABLE
         if not self.problems.has_one_reason:
             texts = {r: self.message(r) for r in np.flatnonzero(is_unsolvable).tolist()} | texts
@@ -253,9 +253,7 @@ class Batch(Generic[S_co]):
         return (self[index] for index in range(len(self)))
 
     def __repr__(self) -> str:
-        counts = zip(STATUSES, np.bincount(self._status).tolist(), strict=False)
-        found = "".join(f", {count:,} {status}" for status, count in counts if count)
-        return f"<Batch of {len(self):,}{found}>"
+        return f"<Batch of {Words(STATUSES, self._status).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return PICKLE_FORMAT, *((*part.problems.as_data(), *part.fields) for part in self._parts)

@@ -27,6 +27,16 @@ class Words(NamedTuple):
     def array(self) -> NDArray[Any]:
         return np.array(self.names, object)[self.numbers]
 
+    def tally(self) -> list[int]:
+        """How many rows have each name."""
+        counts: list[int] = np.bincount(self.numbers, minlength=len(self.names)).tolist()
+        return counts
+
+    def describe(self) -> str:
+        """Such as "3, 2 optimal, 1 invalid"."""
+        counts = zip(self.names, self.tally(), strict=True)
+        return ", ".join([f"{len(self.numbers):,}", *(f"{n:,} {name}" for name, n in counts if n)])
+
     def with_texts(self, texts: dict[int, str]) -> "Words":
         """By row. Rows past the end are left out."""
         added: dict[str, int] = {}
@@ -43,7 +53,3 @@ class MoveLists(NamedTuple):
     names: Sequence[Any]  # numbers, texts, or pairs of numbers
     symbols: UInt8 | UInt32
     offsets: Int64
-
-
-def no_words(rows: int) -> Words:
-    return Words([""], np.zeros(rows, np.int32))

@@ -109,9 +109,7 @@ class Grades:
         return (self[row] for row in range(len(self)))
 
     def __repr__(self) -> str:
-        counts = zip(VERDICTS, np.bincount(self._verdicts).tolist(), strict=False)
-        found = "".join(f", {count:,} {verdict}" for verdict, count in counts if count)
-        return f"<Grades of {len(self):,}{found}>"
+        return f"<Grades of {Words(VERDICTS, self._verdicts).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return PICKLE_FORMAT, self._verdicts, self._counts, tuple(self._messages)

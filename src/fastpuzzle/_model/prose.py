@@ -5,7 +5,7 @@ Where a number may be a list's or a move's, the answer is refused.
 """
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Set, Sized
 from itertools import pairwise
 
 from fastpuzzle._model.errors import InvalidInputError, brief
@@ -38,6 +38,12 @@ def check_present(answer: object) -> None:
         raise InvalidInputError("the answer is missing")
     if isinstance(answer, Mapping | Set | bytes | bytearray):
         raise InvalidInputError(f"moves must be a list or text, not {brief(answer)}")
+
+
+def check_has_moves(answer: str, moves: Sized) -> None:
+    """One that is all filler must not pass for an empty one."""
+    if not moves and re.search(r"\w", answer):
+        raise InvalidInputError("the answer has words, but no move")
 
 
 def items_of(answer: str, numbers_in_move: int) -> list[str]:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
+from fastpuzzle._model.batch import MOVES_COLUMN, PENDING, Column, Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._runtime.cancel import CancelToken
+from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.runner import Work, run_in_order
 
 if TYPE_CHECKING:
@@ -111,6 +113,15 @@ def gather(
     finally:
         results.close()
     return parts
+
+
+def admitted_rows(results: ResultBuffer, token: CancelToken) -> Iterator[int]:
+    """The pending rows in order, for as long as the results' lease lets a worker begin them."""
+    for row in np.flatnonzero(results.status == PENDING).tolist():
+        if not results.may_begin(row):
+            return
+        token.check()
+        yield row
 
 
 def _field(records: Sequence[tuple[Any, ...]], index: int) -> list[Any]:

@@ -41,9 +41,9 @@ class Replays:
         self._faults = {"": 0}
         self._fault_of_row: Int32 = np.zeros(rows, np.int32)
 
-    def blame(self, rows: Any, fault: object) -> None:
+    def blame(self, rows: Any, fault: Exception) -> None:
         """Say why the answer of this row, or of these, is illegal or unreadable."""
-        text = str(as_puzzle_error(fault) if isinstance(fault, Exception) else fault)
+        text = str(as_puzzle_error(fault))
         self._fault_of_row[rows] = self._faults.setdefault(text, len(self._faults))
 
     def faults(self, rows: int) -> Words:

@@ -5,7 +5,7 @@ from functools import partial
 from operator import eq
 from typing import TYPE_CHECKING, Any
 
-from fastpuzzle._balls.grading import Game, replay
+from fastpuzzle._balls.grading import Game, judge_games
 from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._io.detect.frames import Answered
 from fastpuzzle._model.batch import Rows
@@ -14,9 +14,9 @@ from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, 
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.grading import Grader, grade_one, judge
+from fastpuzzle._search.grading import Grader, grade_one
 from fastpuzzle.dango._api import open_batch
-from fastpuzzle.dango._methods import answer_pending, answer_rows
+from fastpuzzle.dango._methods import answer_problem, answer_rows
 from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
 from fastpuzzle.dango._rules import Rules
 from fastpuzzle.dango._solution import Problems
@@ -95,11 +95,8 @@ def _grade_rows(rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, leas
         problem and Game(problem.setup, problem.start, partial(eq, problem.goal))
         for problem in problems.first(len(starts))
     ]
-    replays, ends = replay(games, answers, pool.token)
 
-    def solve_ends(results: ResultBuffer) -> None:
-        answer_pending(
-            lambda row: problems.problem(row)._replace(start=ends[row]), limits, results, pool
-        )
+    def solve_from(row: int, end: bytes, results: ResultBuffer) -> None:
+        answer_problem(problems.problem(row)._replace(start=end), row, limits, results, pool)
 
-    return judge(starts, replays, solve_ends, lease)
+    return judge_games(starts, games, answers, solve_from, pool.token, lease)

@@ -1,18 +1,16 @@
 """Which method answers which problem. All give the same moves."""
 
-from collections.abc import Callable
 from typing import NamedTuple
-
-import numpy as np
 
 from fastpuzzle._core import Search, answer_positions
 from fastpuzzle._model import Int32
-from fastpuzzle._model.batch import PENDING, UNSOLVABLE, Answers, Rows
+from fastpuzzle._model.batch import UNSOLVABLE, Answers, Rows
 from fastpuzzle._model.errors import PuzzleError, out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import LRUCache
 from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, existing_table, new_table
@@ -120,24 +118,21 @@ def answer_rows(
     results = ResultBuffer(len(rows), lease)
     problems, reading = read_problems(rows, rules, results)
     _answer_from_tables(problems, reading, results)
-    answer_pending(problems.problem, limits, results, pool)
+    for row in admitted_rows(results, pool.token):
+        answer_problem(problems.problem(row), row, limits, results, pool)
     return results.close(problems)
 
 
-def answer_pending(
-    problem_at: Callable[[int], Problem], limits: Limits, results: ResultBuffer, pool: ThreadPool
+def answer_problem(
+    problem: Problem, row: int, limits: Limits, results: ResultBuffer, pool: ThreadPool
 ) -> None:
-    for row in np.flatnonzero(results.status == PENDING).tolist():
-        if not results.may_begin(row):
-            break
-        pool.token.check()
-        try:
-            if why_unsolvable(problem := problem_at(row)):
-                results.status[row] = UNSOLVABLE
-            else:
-                results.record(row, *shortest_path(problem, pool, limits.time_limit))
-        except PuzzleError as error:
-            results.fail(row, error)
+    try:
+        if why_unsolvable(problem):
+            results.status[row] = UNSOLVABLE
+        else:
+            results.record(row, *shortest_path(problem, pool, limits.time_limit))
+    except PuzzleError as error:
+        results.fail(row, error)
 
 
 def _answer_from_tables(problems: Problems, reading: Reading, results: ResultBuffer) -> None:

@@ -9,6 +9,7 @@ from fastpuzzle._model.batch import OPTIMAL, UNSOLVABLE, Answers, Rows
 from fastpuzzle._model.errors import LimitError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
@@ -44,11 +45,9 @@ def _answer_and_count(
 ) -> Answers[DangoSolution]:
     answers = answer_rows(rules, limits, rows, pool, lease)
     assert isinstance(answers.problems, Problems)
-    gate, counts = ResultBuffer(len(answers), lease.renewed()), []
-    for row, status in enumerate(answers.status.tolist()):
-        if not gate.may_begin(row):
-            break
-        pool.token.check()
+    counts = []
+    for row in admitted_rows(ResultBuffer(len(answers), lease.renewed()), pool.token):
+        status = answers.status[row]
         counts.append(0 if status == UNSOLVABLE else -1)
         if status == OPTIMAL:
             paths = paths_of(answers.problems.problem(row), answers.solution(row), limits, pool)

@@ -17,6 +17,7 @@ from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief, warn
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, flag, whole_number
 from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths
@@ -153,11 +154,9 @@ class _Rating(NamedTuple):
         rated = []
         colours, capacities = len(self.setup.rack.labels), self.setup.rack.capacities
         heights = bytes(capacities[:colours]).ljust(len(capacities), b"\0")
-        for row, balls in enumerate(self._deal(streams)):
-            if not gate.may_begin(row):
-                break
-            pool.token.check()
-            start = heights + balls.tobytes()
+        deals = self._deal(streams)
+        for row in admitted_rows(gate, pool.token):
+            start = heights + deals[row].tobytes()
             rated.append((start, self._par(Problem(self.setup, start), pool)))
         return rated
 

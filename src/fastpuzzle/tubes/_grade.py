@@ -4,19 +4,17 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from fastpuzzle._balls.grading import Game, replay
+from fastpuzzle._balls.grading import Game, judge_games
 from fastpuzzle._io.detect.frames import Answered
-from fastpuzzle._model.batch import PENDING, Rows
+from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.grade import Grade, Graded, Grades
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.grading import Grader, grade_one, judge
+from fastpuzzle._search.grading import Grader, grade_one
 from fastpuzzle.tubes._api import LevelLike, open_batch
-from fastpuzzle.tubes._methods import answer_level, answer_rows
+from fastpuzzle.tubes._methods import answer_problem, answer_rows
 from fastpuzzle.tubes._options import check_rules
 from fastpuzzle.tubes._rules import Rules, RuleSet
 from fastpuzzle.tubes._solution import Problems
@@ -93,14 +91,8 @@ def _grade_rows(rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, leas
         problem and Game(*problem, problem.setup.is_sorted)
         for problem in problems.first(len(starts))
     ]
-    replays, ends = replay(games, answers, pool.token)
 
-    def solve_ends(results: ResultBuffer) -> None:
-        for row in np.flatnonzero(results.status == PENDING).tolist():
-            if not results.may_begin(row):
-                break
-            answer_level(
-                problems.problem(row)._replace(start=ends[row]), row, limits, results, pool
-            )
+    def solve_from(row: int, end: bytes, results: ResultBuffer) -> None:
+        answer_problem(problems.problem(row)._replace(start=end), row, limits, results, pool)
 
-    return judge(starts, replays, solve_ends, lease)
+    return judge_games(starts, games, answers, solve_from, pool.token, lease)

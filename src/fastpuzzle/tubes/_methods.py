@@ -19,6 +19,7 @@ from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.memory import MEMORY_VARIABLE
 from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.tubes._beam import Beam
 from fastpuzzle.tubes._fringe import FringeSearch
@@ -184,10 +185,7 @@ def answer_rows(
     """The runner's work: read a chunk and solve it."""
     results = ResultBuffer(len(rows), lease)
     problems: list[Problem | None] = []
-    for row in range(len(rows)):
-        if not results.may_begin(row):
-            break
-        pool.token.check()
+    for row in admitted_rows(results, pool.token):
         try:
             problem = read_level(rows.starts[row], rules_of_row(rows, row, rules)).problem
         except Exception as error:
@@ -195,13 +193,13 @@ def answer_rows(
             problems.append(None)
             continue
         problems.append(problem)
-        answer_level(problem, row, limits, results, pool)
+        answer_problem(problem, row, limits, results, pool)
     answers = results.close(Problems(problems))
     answers.codes, answers.offsets = answers.codes.view(np.uint16), answers.offsets // 2
     return answers
 
 
-def answer_level(
+def answer_problem(
     problem: Problem, row: int, limits: Limits, results: ResultBuffer, pool: ThreadPool
 ) -> None:
     attempt = Attempt(problem, limits, pool.token)

@@ -11,7 +11,7 @@ from fastpuzzle._io.tasks import Field
 from fastpuzzle._io.writers.writer import TextWriter, Writer
 
 _GZIP = 16 + zlib.MAX_WBITS
-_LEVEL = 3  # higher ones take several times as long as solving does
+_LEVEL = 3  # for speed rather than size
 _BLOCK = 1 << 16
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.prose import FILLERS, check_present, items_of, without
+from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
 from fastpuzzle.slide._rules import Labels
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._text.labels import cell_label, is_word, order_of
@@ -50,8 +50,8 @@ def tidied(answer: object, notation: str, labels: Labels | None) -> object:
     numbers_in_move = int(notation == "numbers" and not words)
     items = (without(fillers, item) for item in items_of(answer, numbers_in_move))
     text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
-    if not (moves := split_moves(text)) and re.search(r"\w", answer):
-        raise InvalidInputError("the answer has words, but no move")
+    moves = split_moves(text)
+    check_has_moves(answer, moves)
     if stray := next((move for move in moves if move.endswith(".")), None):
         raise InvalidInputError(f"{brief(stray)} is not a move")  # and would pass for numbering
     return " ".join(_checked(moves, notation, labels))
