@@ -40,6 +40,13 @@ def test_examples(page, capsys):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
+def test_the_first_command_of_the_readme(cli):
+    install, _, command = blocks(PAGES[0], "sh").splitlines()[0].partition(".venv/bin/fastpuzzle")
+    assert install == "python3 -m venv .venv && .venv/bin/pip install -q . && "
+    code, out, _ = cli(*shlex.split(command))
+    assert (code, ",optimal,52," in out) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("heading", "puzzle"), [("Boards", slide), ("Skewers", dango), ("Tubes", tubes)]
 )
