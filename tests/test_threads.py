@@ -225,6 +225,26 @@ def test_many_threads_at_once():
         assert list(pool.map(some_answers, range(24))) == list(map(some_answers, range(24)))
 
 
+def nodes_of_a_batch():
+    return fp.solve_slide_batch(["1 2/0 3"]).nodes.tolist()
+
+
+@posix
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_fork_while_a_cached_property_is_worked_out(monkeypatch):
+    batch, entered, release = fp.solve_slide_batch(["1 2/0 3"]), *(threading.Event() for _ in "ab")
+    monkeypatch.setattr(batch, "_joined", lambda *_: (entered.set(), release.wait(60)))
+    thread = threading.Thread(target=lambda: batch.nodes)
+    thread.start()
+    entered.wait(60)
+    try:
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(nodes_of_a_batch).get(30) == [0]
+    finally:
+        release.set()
+        thread.join()
+
+
 @posix
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_fork_while_a_lock_is_held():

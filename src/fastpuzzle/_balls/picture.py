@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from fastpuzzle._balls.rack import Move, Rack
 from fastpuzzle._draw import svg
 from fastpuzzle._draw.colours import INK, colours_of, ink_on, named_colour
 from fastpuzzle._draw.svg import CAPTION, MARGIN
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import plural
 from fastpuzzle._model.text import printable
 

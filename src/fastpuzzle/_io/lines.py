@@ -8,12 +8,13 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from fastpuzzle._io.detect.encoding import Decoder, refuse_by_bytes, refuse_by_text
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 
 File: TypeAlias = str | os.PathLike[str] | IO[Any]

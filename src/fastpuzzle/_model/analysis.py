@@ -1,13 +1,13 @@
 """Whole spaces: how many positions lie at each distance, and which."""
 
 from collections.abc import Callable, ItemsView, Iterator, Mapping
-from functools import cached_property
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import UInt32
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import PuzzleError
 
 Hard = TypeVar("Hard")

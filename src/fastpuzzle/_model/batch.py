@@ -3,13 +3,13 @@
 import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any, Generic, Protocol, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Codes, Int32, Int64, UInt8
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._model.fields import MoveLists, Words

@@ -3,13 +3,13 @@
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Int32, UInt8
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.fields import Words
 from fastpuzzle._model.solution import PICKLE_FORMAT, stored_fields
 

@@ -5,11 +5,11 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import plural
 from fastpuzzle._model.text import printable
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import zip_longest
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._balls.rack import Listed
 from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.analysis import Analysis, Distances
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import LimitError, too_slow
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits
 from fastpuzzle._model.puzzle import PATHS_COLUMN

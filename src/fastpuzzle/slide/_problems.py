@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int32, Int64, UInt8, UInt16
 from fastpuzzle._model.batch import Column, Rows, joined_states
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
 from fastpuzzle._model.fields import MoveLists

@@ -6,13 +6,13 @@ if the boards lie much nearer the goal with the other, or can all reach it only 
 
 import math
 from collections import Counter
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from fastpuzzle._model import UInt16
 from fastpuzzle._model.batch import Rows
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import PuzzleError
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide._bulk import relabel_all

@@ -1,9 +1,9 @@
 """A variant's tiers: the cuts, and then ever larger tables of coloured boards."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from fastpuzzle._model import Int64, UInt8
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.threads import ThreadPool

@@ -3,10 +3,11 @@
 From 17 cells up, a kernel with databases hands a hard board's iterations to slide/_hard/.
 """
 
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from fastpuzzle._model import UInt8, UInt32
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.threads import ThreadPool
