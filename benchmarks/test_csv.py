@@ -15,8 +15,8 @@ ROWS = 1_000_000
 
 def solve(source, output, puzzle, interpreter=sys.executable):
     """Seconds and peak megabytes, in a new process."""
-    work = f"solve_csv({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
-    return time_and_peak("from fastpuzzle import solve_csv", work, interpreter=interpreter)
+    work = f"solve_file({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
+    return time_and_peak("from fastpuzzle import solve_file", work, interpreter=interpreter)
 
 
 def copy(source, destination):

@@ -24,7 +24,7 @@ def test_public_levels(name, plain_a_star, report):
 
     def ours():
         outputs["ours"] = io.StringIO()
-        fp.solve_csv(io.BytesIO(content), outputs["ours"], puzzle="tubes", threads=1)
+        fp.solve_file(io.BytesIO(content), outputs["ours"], puzzle="tubes", threads=1)
 
     def theirs():
         outputs["theirs"] = subprocess.check_output([plain_a_star], input=content).decode()

@@ -16,7 +16,7 @@ import atheris
 
 with atheris.instrument_imports(include=["fastpuzzle"]):
     import fastpuzzle as fp
-    from fastpuzzle import dango, slide, solve_csv
+    from fastpuzzle import dango, slide, solve_file
     from fastpuzzle.dango import apply as apply_dango
     from fastpuzzle.slide import apply as apply_slide
 
@@ -83,7 +83,7 @@ def moves(data):
 
 def table(data, **options):
     output = io.StringIO()
-    summary = solve_csv(io.BytesIO(data), output, time_limit=0.01, threads=1, **options)
+    summary = solve_file(io.BytesIO(data), output, time_limit=0.01, threads=1, **options)
     rows = list(csv.reader(io.StringIO(output.getvalue(), newline="")))
     assert len(rows) == summary.rows + 1
     assert len(set(map(len, rows))) == 1

@@ -57,7 +57,7 @@ def solved(content, **options):
     """The rows and the summary for a file with this content."""
     output = io.BytesIO()
     source = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    summary = fp.solve_csv(source, output, **options)
+    summary = fp.solve_file(source, output, **options)
     return read_csv(output.getvalue().decode()), summary
 
 

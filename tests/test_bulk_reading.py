@@ -45,7 +45,7 @@ def solved(text, **options):
     """The output, and the summary or the error."""
     output = io.StringIO()
     try:
-        summary = fp.solve_csv(io.BytesIO(text.encode()), output, threads=1, **options)
+        summary = fp.solve_file(io.BytesIO(text.encode()), output, threads=1, **options)
     except fp.PuzzleError as error:
         return output.getvalue(), str(error)
     return output.getvalue(), (summary.counts, summary.notes, summary.warnings)

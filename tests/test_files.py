@@ -64,7 +64,7 @@ def test_variants_and_their_output_give_the_clean_answers(puzzle, clean, variant
     content = VARIANTS[variant](clean)
     assert lengths(content, puzzle=puzzle) == LENGTHS[puzzle]
     output = io.BytesIO()
-    fp.solve_csv(
+    fp.solve_file(
         io.BytesIO(content.encode() if isinstance(content, str) else content), output, puzzle=puzzle
     )
     assert lengths(output.getvalue(), puzzle=puzzle) == LENGTHS[puzzle]
@@ -170,13 +170,13 @@ def test_an_endless_line_is_refused():
             return b"1" * size
 
     with pytest.raises(fp.LimitError, match="32 MiB"):
-        fp.solve_csv(Endless(), io.BytesIO())
+        fp.solve_file(Endless(), io.BytesIO())
 
 
 def test_large_cells_leave_the_csv_module_alone():
     limit = csv.field_size_limit()
     output = io.StringIO()
-    fp.solve_csv(io.StringIO(f"board,note\n1 2/0 3,{'n' * 600_000}\n1 2/3 0,\n"), output)
+    fp.solve_file(io.StringIO(f"board,note\n1 2/0 3,{'n' * 600_000}\n1 2/3 0,\n"), output)
     assert output.getvalue().endswith("n" * 600_000 + ",optimal,1,3,\n1 2/3 0,,optimal,0,,\n")
     assert csv.field_size_limit() == limit
 

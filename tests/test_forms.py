@@ -163,7 +163,7 @@ def damaged(grid, words, boards, generator):
 
 def answers(text, blank=None):
     output = io.StringIO()
-    fp.solve_csv(io.StringIO(text), output, blank=blank, threads=1)
+    fp.solve_file(io.StringIO(text), output, blank=blank, threads=1)
     rows = [list(row.values()) for row in read_csv(output.getvalue())]
     return [row[-2] if row[-4] == "optimal" else row[-4] for row in rows]
 

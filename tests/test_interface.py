@@ -32,7 +32,7 @@ def python_names():
         "Batch": fp.solve_slide_batch([]),
         "Grade": fp.slide.grade("1 2/0 3", "3"),
         "Grades": fp.slide.grade_batch([], []),
-        "Summary": fp.solve_csv(io.StringIO("1 2/0 3"), io.StringIO()),
+        "Summary": fp.solve_file(io.StringIO("1 2/0 3"), io.StringIO()),
         "Analysis": fp.slide.analyze((2, 2)),
         "Distances": fp.dango.distances("1/"),
     }

@@ -147,7 +147,7 @@ def test_a_failed_allocation_costs_only_its_row(puzzle, driver, rows, monkeypatc
 
     monkeypatch.setattr(ida, driver, fail_once)
     output = io.BytesIO()
-    fp.solve_csv(io.StringIO("\n".join(rows)), output, puzzle=puzzle, threads=1)
+    fp.solve_file(io.StringIO("\n".join(rows)), output, puzzle=puzzle, threads=1)
     answers = read_csv(output.getvalue().decode())
     assert [row["status"] for row in answers] == ["limit", "optimal", "optimal"]
     assert "the memory ran out" in answers[0]["message"]

@@ -27,7 +27,7 @@ def source(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def unbroken(source):
-    summary = fp.solve_csv(source, source.with_name("unbroken.csv"))
+    summary = fp.solve_file(source, source.with_name("unbroken.csv"))
     return source.with_name("unbroken.csv").read_bytes(), summary.counts
 
 
@@ -37,7 +37,7 @@ def stop_early(source, output, **options):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        fp.solve_csv(source, output, progress=interrupt, **options)
+        fp.solve_file(source, output, progress=interrupt, **options)
     return output.with_name(output.name + ".partial")
 
 
@@ -75,7 +75,7 @@ def test_a_row_cut_anywhere(source, unbroken, tmp_path, cut):
     partial.write_bytes(
         written[: (written.find if cut == b"boa" else written.rfind)(cut) + len(cut)]
     )
-    summary = fp.solve_csv(source, tmp_path / "out.csv", resume=True, threads=2)
+    summary = fp.solve_file(source, tmp_path / "out.csv", resume=True, threads=2)
     assert ((tmp_path / "out.csv").read_bytes(), summary.counts) == unbroken
 
 
@@ -93,7 +93,7 @@ def test_a_full_disk(source, unbroken, tmp_path):
         False,
         True,
     )
-    fp.solve_csv(source, tmp_path / "out.csv", resume=True)
+    fp.solve_file(source, tmp_path / "out.csv", resume=True)
     assert (tmp_path / "out.csv").read_bytes() == unbroken[0]
 
 
@@ -102,23 +102,23 @@ def test_another_question_is_refused(source, tmp_path):
     partial = stop_early(source, output)
     written = partial.read_bytes()
     with pytest.raises(fp.InvalidInputError, match="goal was 'last' and is now 'first'"):
-        fp.solve_csv(source, output, resume=True, goal="first")
+        fp.solve_file(source, output, resume=True, goal="first")
     with pytest.raises(fp.InvalidInputError, match="ties was 'first' and is now 'any'"):
-        fp.solve_csv(source, output, resume=True, ties="any")
+        fp.solve_file(source, output, resume=True, ties="any")
     with pytest.raises(fp.InvalidInputError, match="notation"):
-        fp.solve_csv(source, output, resume=True, notation="tile")
+        fp.solve_file(source, output, resume=True, notation="tile")
     changed = tmp_path / "changed.csv"
     changed.write_bytes(source.read_bytes() + b"1 2/3 0\n")
     with pytest.raises(fp.InvalidInputError, match="input differs"):
-        fp.solve_csv(changed, output, resume=True)
+        fp.solve_file(changed, output, resume=True)
     with pytest.raises(fp.InvalidInputError, match="needs a file"):
-        fp.solve_csv(source, None, resume=True)
+        fp.solve_file(source, None, resume=True)
     assert partial.read_bytes() == written
 
 
 def test_starting_afresh_sets_unfinished_work_aside(source, tmp_path):
     written = stop_early(source, tmp_path / "out.csv").read_bytes()
-    assert "set aside" in str(fp.solve_csv(source, tmp_path / "out.csv"))
+    assert "set aside" in str(fp.solve_file(source, tmp_path / "out.csv"))
     assert (tmp_path / "out.csv.partial.1").read_bytes() == written
 
 
@@ -149,14 +149,16 @@ def test_format_1_resumes(tmp_path):
         },
     }
     (tmp_path / "out.csv.resume").write_text(json.dumps(record))
-    assert fp.solve_csv(tmp_path / "in.csv", tmp_path / "out.csv", resume=True).counts["limit"] == 1
+    assert (
+        fp.solve_file(tmp_path / "in.csv", tmp_path / "out.csv", resume=True).counts["limit"] == 1
+    )
     assert (tmp_path / "out.csv").read_bytes() == kept + b"1 2/3 0,optimal,0,,\n"
 
 
 def test_rows_before_a_fault_in_the_file_are_kept(tmp_path):
     (tmp_path / "in.csv").write_text('board\n1 2/0 3\n"1 2\n')
     with pytest.raises(fp.InvalidInputError, match="line 3"):
-        fp.solve_csv(tmp_path / "in.csv", tmp_path / "out.csv", goal="last")
+        fp.solve_file(tmp_path / "in.csv", tmp_path / "out.csv", goal="last")
     assert (tmp_path / "out.csv.partial").read_text().endswith("1 2/0 3,optimal,1,3,\n")
     assert not (tmp_path / "out.csv").exists()
 
@@ -164,7 +166,7 @@ def test_rows_before_a_fault_in_the_file_are_kept(tmp_path):
 def test_the_input_is_never_overwritten(source, tmp_path):
     (tmp_path / "link.csv").hardlink_to(source)
     with pytest.raises(fp.InvalidInputError, match="overwrite"):
-        fp.solve_csv(source, tmp_path / "link.csv")
+        fp.solve_file(source, tmp_path / "link.csv")
     with source.open("ab") as appended:
         result = subprocess.run(
             [*COMMAND, "slide", "batch", source], stdout=appended, stderr=subprocess.PIPE
@@ -191,7 +193,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(source, unbroken, tm
                     processes[2].kill()
 
             address = client.scheduler.address
-            fp.solve_csv(source, tmp_path / "out.csv", scheduler=address, progress=kill_a_worker)
+            fp.solve_file(source, tmp_path / "out.csv", scheduler=address, progress=kill_a_worker)
             assert processes[2].wait(10) != 0
             # Equal chunks must not be merged into one.
             batch = fp.solve_slide_batch(["1 2/0 3"] * 500, executor=client.get_executor())
@@ -209,4 +211,4 @@ def test_an_unreachable_scheduler(source, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ConnectionError, match="cannot reach the Dask scheduler"):
-            fp.solve_csv(source, None, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+            fp.solve_file(source, None, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

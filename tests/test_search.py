@@ -60,7 +60,6 @@ def goal_with_blank(shape, cell):
         ("", BACKENDS),
         ("avx512", BACKENDS),
         ("avx2", ["avx2", "neon", "portable"]),
-        ("bmi2", ["avx2", "neon", "portable"]),
         ("neon", ["neon", "portable"]),
         ("portable", ["portable"]),
     ],

@@ -56,7 +56,7 @@ def test_a_drive_that_numbers_every_file_0(cli, monkeypatch):
 def test_an_output_that_is_open_in_excel_is_refused_at_once(folder, monkeypatch):
     monkeypatch.setattr(os, "open", raising(errno.EACCES, "out.csv"))
     with pytest.raises(PermissionError, match="another program.*out.csv'"):
-        fp.solve_csv("in.csv", "out.csv", progress=lambda *_: pytest.fail("it began"))
+        fp.solve_file("in.csv", "out.csv", progress=lambda *_: pytest.fail("it began"))
 
 
 def test_an_output_that_excel_opens_meanwhile_loses_no_row(cli, folder, monkeypatch):

@@ -218,16 +218,16 @@ def test_a_batch_resumes_under_the_same_rules_only(tmp_path):
     source, output = tmp_path / "levels.csv", tmp_path / "solved.csv"
     source.write_text("".join(f"{dealt(5, 4, 2, seed)}\n" for seed in range(2000)))
     options = {"puzzle": "tubes", "rules": "ball", "threads": 1}
-    fp.solve_csv(source, tmp_path / "whole.csv", **options)
+    fp.solve_file(source, tmp_path / "whole.csv", **options)
 
     def stop(_done, _total):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        fp.solve_csv(source, output, progress=stop, **options)
+        fp.solve_file(source, output, progress=stop, **options)
     with pytest.raises(fp.InvalidInputError, match="rules was 'ball' and is now 'water'"):
-        fp.solve_csv(source, output, resume=True, **options | {"rules": "water"})
-    assert "resumed after" in str(fp.solve_csv(source, output, resume=True, **options))
+        fp.solve_file(source, output, resume=True, **options | {"rules": "water"})
+    assert "resumed after" in str(fp.solve_file(source, output, resume=True, **options))
     assert output.read_bytes() == (tmp_path / "whole.csv").read_bytes()
 
 

@@ -146,7 +146,7 @@ def test_an_input_that_is_rewritten_meanwhile(output, rewritten, folder):
             source.write_text(rewritten)
 
     with pytest.raises(fp.InvalidInputError, match="changed while"):
-        fp.solve_csv(source, output or io.BytesIO(), goal="last", progress=rewrite)
+        fp.solve_file(source, output or io.BytesIO(), goal="last", progress=rewrite)
     assert not (folder / "out").exists()
 
 
@@ -162,7 +162,7 @@ def test_a_rewrite_that_keeps_the_size_and_the_time(folder):
         os.utime(source, (0, 0))
 
     with pytest.raises(fp.InvalidInputError, match="changed while"):
-        fp.solve_csv(source, "out", goal="last", progress=rewrite)
+        fp.solve_file(source, "out", goal="last", progress=rewrite)
 
 
 def test_escape_codes_never_reach_a_terminal(cli):
@@ -172,7 +172,7 @@ def test_escape_codes_never_reach_a_terminal(cli):
 
     content = "Title \x1b[2J\nstart,goal,\x1b]0;x\x07\n\x1ba/b,b\x1b/a,\x9b31m\n" + "1/,/1,\n" * 99
     for output, shows in ((Terminal(), False), (io.BytesIO(), True)):
-        summary = fp.solve_csv(io.StringIO(content), output, puzzle="dango", encoding="utf-8")
+        summary = fp.solve_file(io.StringIO(content), output, puzzle="dango", encoding="utf-8")
         assert [code in output.getvalue().decode() for code in "\x1b\x07\x9b"] == [shows] * 3
         assert "\x1b" not in str(summary)
     assert "\x1b" not in "".join(cli("dango", "solve", "\x1ba/", "a\x1b/")[1:])
@@ -183,10 +183,10 @@ def test_rows_that_an_earlier_release_cut_otherwise_are_set_aside(folder):
     """It kept a row of units as a faulty board, so its count of rows is not ours."""
     (folder / "in.txt").write_text("id,board\n#,(cells)\n1,1 2/3 0\n2,1 2/3 0\n3,1 2/3 0\n")
     with pytest.raises(ZeroDivisionError):
-        fp.solve_csv("in.txt", "out", progress=lambda *_: 1 / 0)
+        fp.solve_file("in.txt", "out", progress=lambda *_: 1 / 0)
     header, *rows = (folder / "out.partial").read_text().splitlines(keepends=True)
     (folder / "out.partial").write_text(header + "#,(cells),invalid,,,\n" + rows[0])
-    assert "set aside" in str(fp.solve_csv("in.txt", "out", resume=True))
+    assert "set aside" in str(fp.solve_file("in.txt", "out", resume=True))
     assert (folder / "out").read_text() == header + "".join(rows)
 
 

@@ -34,7 +34,6 @@ __all__ = [
     "dango",
     "grade_file",
     "slide",
-    "solve_csv",
     "solve_dango",
     "solve_dango_batch",
     "solve_file",
@@ -44,13 +43,12 @@ __all__ = [
     "solve_tubes_batch",
     "tubes",
 ]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 keep_old_pickles_loading()
 
 if TYPE_CHECKING:
     from fastpuzzle._file_verbs import grade_file, solve_file
-    from fastpuzzle._file_verbs import solve_file as solve_csv
     from fastpuzzle._io.summary import Summary
     from fastpuzzle._model.analysis import Analysis, Distances
     from fastpuzzle._model.grade import Grade, Grades
@@ -69,7 +67,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_file_verbs": ["solve_file", "solve_csv=solve_file", "grade_file"],
+            "_file_verbs": ["solve_file", "grade_file"],
             "_model.grade": ["Grade", "Grades"],
             "_io.summary": ["Summary"],
             "_model.analysis": ["Analysis", "Distances"],

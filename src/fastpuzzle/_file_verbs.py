@@ -58,7 +58,6 @@ def solve_file(
 
     It streams in constant memory. The keywords are the `batch` command's options; those from
     `goal` to `threads` are as in the puzzle's `solve`, and None means that function's default.
-    `solve_csv` is another name for it.
 
     Args:
         source: a path, an open file, or "-" for standard input: CSV or other text, JSON, JSON

@@ -24,7 +24,7 @@ def results():
         "empty batch": fp.solve_slide_batch([]),
         "dango batch": fp.solve_dango_batch(starts, goals=[*goals, [[], [("a", 1)]]]),
         "analysis": fp.slide.analyze((2, 3)),
-        "summary": fp.solve_csv(io.StringIO("board\n1 2/0 3\n"), io.StringIO()),
+        "summary": fp.solve_file(io.StringIO("board\n1 2/0 3\n"), io.StringIO()),
         "errors": [
             fp.PuzzleError("any"),
             fp.InvalidInputError("invalid"),

@@ -13,16 +13,14 @@ from fastpuzzle.slide._ida.pattern import PatternSearch
 CPU_VARIABLE = "FASTPUZZLE_CPU"
 BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
 
-_FORMER_NAMES = {"bmi2": "avx2"}
-
 
 def quickest() -> str:
     """Of those that this CPU runs, and that are no further up than the variable's."""
     limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
-    if (name := _FORMER_NAMES.get(limit, limit)) not in BACKENDS:
-        names = ", ".join([*BACKENDS, *_FORMER_NAMES])
+    if limit not in BACKENDS:
+        names = ", ".join(BACKENDS)
         raise InvalidInputError(f"{CPU_VARIABLE} must be one of {names}, not {brief(limit)}")
-    return next(filter(runs_here, BACKENDS[BACKENDS.index(name) :]))
+    return next(filter(runs_here, BACKENDS[BACKENDS.index(limit) :]))
 
 
 @cache
