@@ -1,6 +1,5 @@
 """The reading that explains most of a file is taken, and a fault is named in that reading."""
 
-import bz2
 import io
 import pickle
 
@@ -126,7 +125,7 @@ def test_several_boards_are_not_one():
         ("{'id':1,'state':[1,2,3,5,7,6,4,0,8]}", "Python dict"),
         (pickle.dumps([[1, 2], [3, 0]]), "pickle"),
         (pickle.dumps([[1, 2], [3, 0]], 0), "pickle"),
-        (bz2.compress(b"1 2/3 0"), "bzip2"),
+        (b"7z\xbc\xaf\x27\x1c", "7-Zip"),
     ],
     ids=lambda value: str(value)[:20],
 )

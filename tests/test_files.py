@@ -1,9 +1,10 @@
 """Files as people save them give the clean file's answers, or a message that names the cause."""
 
+import bz2
 import csv
 import gzip
 import io
-import locale
+import lzma
 
 import pandas as pd
 import pytest
@@ -33,10 +34,8 @@ VARIANTS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "no last line end": str.rstrip,
     "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace(",", "\t").encode("utf-16"),
-    "utf-16 without bom": lambda text: text.encode("utf-16-be"),
-    "cp932": lambda text: text.replace("id", "番号").encode("cp932"),
-    "cp1252": lambda text: text.replace("id", "numéro").encode("cp1252"),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
     "gzip": lambda text: gzip.compress(text.encode()),
     "capitals": str.upper,
     "title": lambda text: "Puzzles for 2026/12, week 1/2\n\n" + text,
@@ -152,8 +151,8 @@ def test_a_first_row_in_order_must_be_settled():
         (SLIDE + '4,"1 2/0 3\n5,1 2/0 3\n', "line 5 has an unclosed quote"),
         (SLIDE + '4,"1 2/0 3\n5,"1 2/0 3"\n', "line 5 has an unclosed quote"),
         (b"PK\x03\x04\x14\x00", "save it as CSV"),
-        (bytes(range(256)) * 10, "binary"),
-        (gzip.compress(SLIDE.encode(), mtime=0)[:-12], "gzip"),
+        (bytes(range(256)) * 10, "if the file is text"),
+        (gzip.compress(SLIDE.encode(), mtime=0)[:-12], "compressed data is damaged"),
         (b"board\n\x81\x20\n", "line 2 is not valid utf-8.*--encoding"),
         ("", "no rows"),
     ],
@@ -220,13 +219,31 @@ def test_taken_names_get_a_prefix():
     assert solved(SLIDE, prefix="x_")[0][1]["x_moves"] == "8"
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("赤白緑", "cp932"), ("Müller", "cp1252")])
-def test_legacy_encodings_are_told_apart_even_late_in_a_file(word, encoding):
-    content = "board,note\n" + "1 2/0 3,plain\n" * 30_000 + f"1 2/0 3,{word}\n"
-    rows, summary = solved(content.encode(encoding))
-    assert rows[-1]["note"] == word
-    assert f"encoding: {encoding}" in str(summary)
-    assert "--encoding" in str(summary)
+@pytest.mark.parametrize("rows_before", [0, 40_000])
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("赤白緑", "cp932"),
+        ("Müller", "cp1252"),
+        ("лёгкая", "cp1251"),
+        ("a", "utf-16"),
+        ("a", "utf-16-be"),
+    ],
+)
+def test_an_encoding_is_never_guessed(word, encoding, rows_before):
+    content = ("board,note\n" + "1 2/0 3,\n" * rows_before + f"1 2/3 0,{word}\n").encode(encoding)
+    with pytest.raises(fp.InvalidInputError, match="--encoding, such as cp1252.*utf-16.*cp932"):
+        solved(content)
+    assert solved(content, encoding=encoding)[0][-1]["note"] == word
+
+
+def test_a_command_reads_the_file_of_one_position_in_an_encoding(cli, tmp_path):
+    (tmp_path / "board.txt").write_text("1 2\n0 3\n", "utf-16")
+    code, _, message = cli("slide", "solve", tmp_path / "board.txt")
+    assert (code, "--encoding" in message) == (2, True)
+    assert cli("slide", "solve", tmp_path / "board.txt", "--encoding", "utf-16")[1].endswith(
+        "\n3\n"
+    )
 
 
 def test_a_likelier_goal_is_pointed_out():
@@ -296,29 +313,6 @@ def test_a_row_of_units_does_not_displace_the_header(name, units):
         ("1 2/3 0", "0.7", "0"),
     ]
     assert "row of units" in str(summary)
-
-
-@pytest.mark.parametrize(
-    ("words", "encoding"),
-    [
-        ("简单的题目", "gbk"),
-        ("쉬운 문제", "cp949"),
-        ("лёгкая задача", "cp1251"),
-        ("łatwe żółć", "cp1250"),
-    ],
-)
-def test_the_systems_code_page_is_tried_and_a_guess_is_pointed_out(words, encoding, monkeypatch):
-    content = f"board,note\n1 2/3 0,{words}\n".encode(encoding)
-    for system in ("utf-8", "cp1252"):
-        monkeypatch.setattr(locale, "getencoding", lambda system=system: system)
-        with pytest.warns(UserWarning, match="--encoding"):
-            solved(content)
-    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
-    rows, summary = solved(content)
-    assert (rows[0]["note"], summary.warnings) == (words, ())
-    assert (
-        solved("board,note\n1 2/3 0,やさしい問題".encode("cp932"))[0][0]["note"] == "やさしい問題"
-    )
 
 
 @pytest.mark.parametrize("cell", [" =1+1", "\n=1+1", "\r\n@a", "\xa0+a", "  -a"])

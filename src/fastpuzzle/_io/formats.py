@@ -52,7 +52,10 @@ def choose_format(destination: File | None, wanted: object = None) -> Format:
 def has_a_row_a_line(file: File) -> bool:
     """Whether its extension lets one count the rows by the line ends."""
     extension = _extensions(file)[-1]
-    return extension not in ("gz", "json") and _BY_EXTENSION.get(extension) != "parquet"
+    return (
+        extension not in ("gz", "bz2", "xz", "zst", "json")
+        and _BY_EXTENSION.get(extension) != "parquet"
+    )
 
 
 def format_of_setting(setting: object) -> Format | None:

@@ -1,11 +1,10 @@
-"""A file, a pipe or a gzip stream as bytes, and as text."""
+"""A file, a pipe or a compressed stream as bytes, and as text."""
 
-import gzip
+import codecs
 import io
 import os
 import stat
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,14 +12,17 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from fastpuzzle._io.detect.encoding import Decoder, refuse_by_bytes, refuse_by_text
+from xopen import xopen
+
+from fastpuzzle._io.detect.foreign import refuse_by_bytes, refuse_by_text
 from fastpuzzle._model.cached import cached_property
-from fastpuzzle._model.errors import InvalidInputError, LimitError
+from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, brief
 
 File: TypeAlias = str | os.PathLike[str] | IO[Any]
 
 LONGEST_ROW = 32 << 20
 _BLOCK = 256 << 10
+_MAGIC_BYTES = 6  # xopen needs so many from the first read, to tell the compression
 
 
 def path_of(file: File | None) -> Path | None:
@@ -32,8 +34,26 @@ def row_too_long(line: int) -> LimitError:
     return LimitError(f"the row at line {line} is longer than the limit of 32 MiB")
 
 
+def undecodable(line: int, encoding: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"line {line} is not valid {encoding}; if the file is text, give its encoding with "
+        "--encoding, such as cp1252 (Western Windows), utf-16 or cp932 (Japanese Windows)"
+    )
+
+
+def check_encoding(name: str | None) -> str:
+    """Returns Python's own name for the encoding. The default is UTF-8."""
+    name = "utf-8" if name is None else name
+    try:
+        b"".decode(name), "".encode(name)  # codecs such as hex are no text encodings
+        codecs.getincrementaldecoder(name)
+    except (LookupError, ValueError):
+        raise InvalidInputError(f"unknown encoding {brief(name)}") from None
+    return codecs.lookup(name).name
+
+
 class Bytes:
-    """An open file's content, unpacked if it is gzipped.
+    """An open file's content, unpacked if it is compressed.
 
     Attributes:
         first: its first block, after which `read` goes on.
@@ -46,22 +66,25 @@ class Bytes:
         raw = _Raw(file, wants_fingerprint, taken)
         self.fingerprint, self.was_text = raw.fingerprint, raw.was_text
         self.check_unchanged = raw.check_unchanged
-        self._stream: io.BufferedIOBase = io.BufferedReader(raw)
-        self._is_gzipped = raw.start.startswith(b"\x1f\x8b")
-        if self._is_gzipped:
-            self._stream = gzip.GzipFile(fileobj=self._stream)
+        buffered = io.BufferedReader(raw)
+        self._stream = xopen(buffered, "rb", threads=0)
+        self._is_compressed = self._stream is not buffered
         self.first = self.read(_BLOCK)
 
     def read(self, size: int) -> bytes:
         try:
             return self._stream.read(size)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InvalidInputError(f"the gzip data is damaged: {error}") from None
+        except Exception as error:  # each of xopen's decompressors has errors of its own
+            is_other = isinstance(error, PuzzleError | MemoryError) or getattr(error, "errno", None)
+            if is_other or not self._is_compressed:
+                raise
+            raise InvalidInputError(f"the compressed data is damaged: {error}") from None
 
     @contextmanager
-    def rewindable(self, may_be_gzipped: bool) -> Iterator[IO[bytes]]:
+    def rewindable(self, may_be_compressed: bool) -> Iterator[IO[bytes]]:
         """The file itself if it can be read again, and else a temporary copy of its content."""
-        if self._is_at_start and not self.was_text and (may_be_gzipped or not self._is_gzipped):
+        is_usable = not self.was_text and (may_be_compressed or not self._is_compressed)
+        if self._is_at_start and is_usable:
             yield self._file
             return
         from tempfile import TemporaryFile
@@ -82,13 +105,19 @@ class Text:
 
     Attributes:
         start: the first piece, which costs no further reading.
+        is_plain_utf8: the file is in UTF-8, and has no byte order mark.
     """
 
     def __init__(self, content: Bytes, encoding: str | None) -> None:
         self._read, self.head_is_all = content.read, len(content.first) < _BLOCK
         refuse_by_bytes(content.first)
-        self.decoder = Decoder(None if content.was_text else encoding, content.first)
-        self.start = self._decoded(content.first, 1).removeprefix("\N{BYTE ORDER MARK}")
+        self.encoding = check_encoding(None if content.was_text else encoding)
+        self._decoder = codecs.getincrementaldecoder(self.encoding)()
+        first = self._decoded(content.first, 1)
+        if first.count("\0", 0, 4096) > min(len(first), 4096) // 50:  # UTF-16, or no text at all
+            raise undecodable(1, self.encoding)
+        self.start = first.removeprefix("\N{BYTE ORDER MARK}")
+        self.is_plain_utf8 = self.encoding == "utf-8" and self.start == first
         self._line = 1  # that the latest piece begins in
         self._blocks = self._whole_lines()
 
@@ -111,7 +140,11 @@ class Text:
 
     def _decoded(self, block: bytes, line: int) -> str:
         is_last = len(block) < _BLOCK
-        text = self.decoder.decode(block, is_last, line)
+        try:
+            text = self._decoder.decode(block, is_last)
+        except UnicodeError as error:
+            line += block[: getattr(error, "start", 0)].count(b"\n")
+            raise undecodable(line, self.encoding) from None
         return text.removesuffix("\x1a") if is_last else text  # DOS's end of file
 
     def _whole_lines(self) -> Iterator[str]:
@@ -132,7 +165,7 @@ class Text:
 
 
 class _Raw(io.RawIOBase):
-    """Any open file as bytes, with a look at its start. It notices if the file is rewritten.
+    """Any open file as bytes. It notices if the file is rewritten.
 
     Attributes:
         fingerprint: if it is wanted, the hash of the whole file, which what is read must match.
@@ -151,10 +184,10 @@ class _Raw(io.RawIOBase):
             self.fingerprint = self._digest.hexdigest()
             self._digest.reset()
             file.seek(0)
-        start = taken or file.read(2)
+        start = taken or file.read(_MAGIC_BYTES)
         self._stamp = _stamp_of(file)
         self.was_text = isinstance(start, str)
-        self.start = self._waiting = self._encoded(start)
+        self._waiting = self._encoded(start)
 
     def readable(self) -> bool:
         return True
@@ -211,10 +244,10 @@ def open_file(source: File) -> Iterator[IO[Any]]:
     yield file
 
 
-def read_whole(source: File, longest: int, any_text: bool = False) -> str:
+def read_whole(source: File, longest: int, encoding: str | None, any_text: bool = False) -> str:
     """All of a small file. Text that cannot be one board, such as JSON, needs `any_text`."""
     with open_file(source) as file:
-        text, whole = Text(Bytes(file), None), ""
+        text, whole = Text(Bytes(file), encoding), ""
         if not any_text:
             refuse_by_text(text.start)
         for piece in text.pieces():

@@ -12,10 +12,9 @@ from typing import IO, Any
 
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.detect.columns import LIKELY_GOAL, picked, simplified
-from fastpuzzle._io.detect.encoding import check_encoding
 from fastpuzzle._io.detect.layout import Hints, named_columns
 from fastpuzzle._io.json_values import as_json, read_record
-from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
+from fastpuzzle._io.lines import LONGEST_ROW, check_encoding, row_too_long, undecodable
 from fastpuzzle._io.tasks import free_prefix
 from fastpuzzle._model.batch import MOVES_COLUMN, STATUSES
 from fastpuzzle._model.errors import (
@@ -82,11 +81,10 @@ class Conversation:
         encoding: str | None,
     ) -> None:
         self._puzzle, self._reopen, self._hints = puzzle, reopen, hints
-        self._prefix, self._encoding = prefix, encoding or "utf-8"
+        self._prefix, self._encoding = prefix, check_encoding(encoding)
         self._is_grading = hints.moves_column is not None
         unread = {"goal", *(FOR_SOLVING_ONLY if self._is_grading else ())}
         self._options = {simplified(name): name for name in puzzle.keywords - unread}
-        check_encoding(self._encoding)
 
     def run(
         self, taken: bytes, file: IO[Any], write: Write, progress: Progress | None
@@ -131,7 +129,7 @@ class Conversation:
         try:
             return read_record(line.decode(self._encoding).strip(), number)
         except UnicodeError:
-            raise InvalidInputError(f"line {number} is not valid {self._encoding}") from None
+            raise undecodable(number, self._encoding) from None
 
     def _failure(self, error: PuzzleError) -> dict[str, Any]:
         if self._is_grading:

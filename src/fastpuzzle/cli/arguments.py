@@ -64,7 +64,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = Fal
         from fastpuzzle._io.lines import read_whole
 
         files_read().append(argument)
-        return read_whole(argument, longest, any_text)
+        return read_whole(argument, longest, _noted().get("encoding"), any_text)
     if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
     return argument
@@ -79,8 +79,27 @@ def writing(destination: str | None, is_binary: bool = False) -> "AbstractContex
 
 def files_read() -> list[str]:
     """The arguments of this command that have been read as files."""
-    files: list[str] = click.get_current_context().meta.setdefault("fastpuzzle.files_read", [])
+    files: list[str] = _noted().setdefault("files_read", [])
     return files
+
+
+def _noted() -> dict[str, Any]:
+    """What this command has noted about the files that its arguments name."""
+    notes: dict[str, Any] = click.get_current_context().meta.setdefault("fastpuzzle", {})
+    return notes
+
+
+def encoding(is_passed_on: bool = False) -> Callable[[Function], Function]:
+    """The flag for every file that the command reads. It is read before any other flag."""
+
+    def note(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+        _noted()["encoding"] = name
+        return name
+
+    about = "Of the files that are read, such as cp1252 or utf-16. [default: utf-8]"
+    return click.option(
+        "--encoding", is_eager=True, expose_value=is_passed_on, callback=note, help=about
+    )
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -194,6 +213,7 @@ solving = together(
     ),
     as_json,
     pictures,
+    encoding(),
 )
 analyzing = together(
     click.option("--csv", metavar="FILE", help="Also list every position with its distance."),
@@ -205,7 +225,7 @@ batching = together(
     click.option("--resume", is_flag=True, help="Go on from an unfinished output."),
     click.option("--column", help="The positions' column: a name, a number from 1, or a..b."),
     click.option("--delimiter", help="One character, or tab. [default: detected]"),
-    click.option("--encoding", help="[default: detected]"),
+    encoding(is_passed_on=True),
     click.option("--header/--no-header", default=None, help="[default: detected]"),
     click.option("--prefix", help="For the names of the result columns."),
     click.option("--raw-cells", is_flag=True, help="Do not put ' before cells like formulas."),

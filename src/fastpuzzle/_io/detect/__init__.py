@@ -1,1 +1,1 @@
-"""Finding out how a file or a data frame is laid out: encoding, dialect, header and columns."""
+"""Finding out how a file or a data frame is laid out: its dialect, header and columns."""

@@ -21,12 +21,12 @@ def open_input(
     if _PARQUET.match(stream.first):
         from fastpuzzle._io.readers.parquet import ParquetInput
 
-        with stream.rewindable(may_be_gzipped=False) as file:
+        with stream.rewindable(may_be_compressed=False) as file:
             yield ParquetInput(file, stream.check_unchanged, puzzle, hints)
     elif holds_records((text := Text(stream, encoding)).start, puzzle):
         from fastpuzzle._io.readers.json_input import JsonInput
 
-        with stream.rewindable(may_be_gzipped=True) as file:
+        with stream.rewindable(may_be_compressed=True) as file:
             yield JsonInput(file, stream, None if stream.was_text else encoding, puzzle, hints)
     else:
         yield TextInput(text, puzzle, hints)

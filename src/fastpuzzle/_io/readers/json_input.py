@@ -120,8 +120,7 @@ class JsonInput:
         return schema_of(self.names, slabs)
 
     def report(self, rows: int) -> tuple[list[str], list[str]]:
-        notes, doubts = self._text.decoder.report()
-        return ["format: JSON", *notes, *self._notes], doubts
+        return ["format: JSON", f"encoding: {self._text.encoding}", *self._notes], []
 
     def _records(self) -> Iterator[JsonRecord]:
         self._text = Text(self._origin.again(self._file), self._encoding)

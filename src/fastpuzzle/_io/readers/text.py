@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fastpuzzle._io._scan import TableBuilder
 from fastpuzzle._io.chunk import ChunkSource
 from fastpuzzle._io.detect.columns import picked
-from fastpuzzle._io.detect.encoding import refuse_by_text
+from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
 from fastpuzzle._io.detect.readings import detect
 from fastpuzzle._io.lines import Text
@@ -32,7 +32,7 @@ class TextInput:
         self._records = Records(text, layout.dialect, layout.first_line)
         self.names, self.columns, self.doubts = layout.names, layout.columns, layout.doubts
         # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
-        self.wants_mark = text.decoder.name not in (None, "utf-8") and not text.head.isascii()
+        self.wants_mark = not (text.is_plain_utf8 or text.head.isascii())
 
     def sample(self) -> Table:
         layout = self._sheet.layout
@@ -47,8 +47,7 @@ class TextInput:
 
     def report(self, rows: int) -> tuple[list[str], list[str]]:
         layout, puzzle = self._sheet
-        notes, doubts = self._text.decoder.report()
-        notes += layout.notes
+        notes, doubts = [f"encoding: {self._text.encoding}", *layout.notes], []
         if self._records.skipped:
             notes.append(f"left out {plural(self._records.skipped, 'empty or comment row')}")
         if layout.stated_rows not in (None, rows):
