@@ -57,6 +57,14 @@ def test_balls_that_name_a_colour_have_it(names):
     assert pieces(still) == [("R", RED), ("G", GREEN), ("B", BLUE)]
 
 
+def test_a_name_that_is_not_known_gets_no_colour_and_a_letter_for_its_mark():
+    names = ["rot", "blau", "light purple", "light brown", "紫", "🟣"]
+    marks, colours = zip(*pieces(dango.picture([names[:3], names[3:], []])), strict=True)
+    assert (sorted(marks), len(set(colours))) == (list("abcdef"), 1)
+    channels = bytes.fromhex(colours[0][1:])
+    assert max(channels) - min(channels) < 16
+
+
 def test_a_ball_looks_the_same_in_every_position():
     first, second, third = "#102030", "grey", "green"
     start, goal = (
@@ -64,8 +72,8 @@ def test_a_ball_looks_the_same_in_every_position():
         for position in ([[first, second], [third], []], [[], [third, second, first], []])
     )
     assert (size(start), sorted(pieces(start))) == (size(goal), sorted(pieces(goal)))
-    assert ("1", first) in pieces(start)
-    assert [mark for mark, _ in pieces(dango.picture([[second, third], []]))] == ["2", "1"]
+    assert ("a", first) in pieces(start)
+    assert [mark for mark, _ in pieces(dango.picture([[second, third], []]))] == ["b", "a"]
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_every_position_forwards_and_back(name, visit):
         )
         assert position == as_seen(solution, states[step])
         assert f"{number} {counter}".startswith(f"{step} of {last} made")
-        assert re.sub(r"(?<=\S) \(\d\)", "", instruction) == words[step]  # but for a ball's mark
+        assert re.sub(r"(?<=\S) \([a-z]\)", "", instruction) == words[step]  # but for a ball's mark
         page.keyboard.press("ArrowRight" if turn < last else "ArrowLeft")
     assert made(page) == 0
     assert page.locator("img, script:not([type])").count() == 0

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from fastpuzzle._balls.rack import Move, Rack
@@ -19,14 +20,15 @@ _SPACING = 1.35  # between stacks, in balls
 _GAP, _BELOW_FLOOR = 32, 40
 _SMALL_BALL = 28
 _LONGEST_MARK = 3
+_LETTERS = [first + last for first in ("", *ascii_lowercase) for last in ascii_lowercase]
 
 
 class Legend(NamedTuple):
-    """Marks for labels, whatever their order: their first letters, or else numbers."""
+    """Marks for labels, whatever their order: their first letters, or else a, b, c and so on."""
 
     marks: list[str]
     colours: list[str]
-    notes: list[str]  # on the numbers that no colour explains
+    notes: list[str]  # on the marks that neither a label nor a colour explains
 
     @classmethod
     def of(cls, labels: Sequence[Hashable]) -> Self:
@@ -36,7 +38,8 @@ class Legend(NamedTuple):
         if all(name.replace(" ", "").isalpha() for name in names):
             lengths = range(1, _LONGEST_MARK + 1)
             choices += ([name[:length].title() for name in names] for length in lengths)
-        choices.append([str(order.index(ball) + 1) for ball in range(len(names))])
+        # Numbers and capitals could be taken for the names of the stacks.
+        choices.append([_LETTERS[order.index(ball)] for ball in range(len(names))])
         marks = next(marks for marks in choices if len(set(marks)) == len(names))
         notes = [
             f"{marks[ball]} = {names[ball][:40]}"
@@ -144,7 +147,7 @@ class StackScene:
 
         marks, colours, notes = self._legend
         names = [
-            f"{label} ({mark})" if mark.isdigit() and mark != str(label) else str(label)
+            f"{label} ({mark})" if mark.islower() and mark != str(label) else str(label)
             for label, mark in zip(self.rack.labels, marks, strict=True)
         ]
         moves = zip(self.transfers, self._instructions(names), strict=True)

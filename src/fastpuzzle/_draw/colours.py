@@ -35,6 +35,8 @@ _NAMES = {
 }
 _BY_NAME = {name: colour for colour, names in _NAMES.items() for name in names.split()}
 _HEX = re.compile("#(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
+_NO_NAME = re.compile("[A-Za-z]|[A-Za-z]?-?[0-9.]+")
+_NEUTRAL = "#e9e6df"
 _DARKEST_UNDER_INK = 0.22  # the luminance at which white has the better contrast
 
 
@@ -56,11 +58,17 @@ def named_colour(label: Hashable) -> str | None:
 
 
 def colours_of(labels: Sequence[Hashable]) -> list[str]:
-    """A label that names a colour gets it. The others go by their order as text."""
+    """A label that names a colour gets it. Numbers and single letters are dealt the others.
+
+    Any other label may name a colour that we do not know, such as "rot". It gets a neutral one.
+    """
     names = [str(label) for label in labels]
     named = set(map(named_colour, names))
     spare = cycle([colour for colour in _NAMES if colour not in named] or _NAMES)
-    colours = {name: named_colour(name) or next(spare) for name in sorted(set(names))}
+    colours = {
+        name: named_colour(name) or (next(spare) if _NO_NAME.fullmatch(name) else _NEUTRAL)
+        for name in sorted(set(names))
+    }
     return [colours[name] for name in names]
 
 
