@@ -323,6 +323,20 @@ def test_parquet_is_not_resumed_but_keeps_its_finished_rows(tmp_path):
         fp.solve_file(source, tmp_path / "out.parquet", resume=True)
 
 
+def test_parquet_that_a_full_disk_cuts_short_is_not_said_to_hold_rows(tmp_path, monkeypatch):
+    def write_to_a_small_disk(file, data):
+        file.write(data[: max(0, 5000 - file.tell())])
+        if file.tell() >= 5000:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(resume, "write_all", write_to_a_small_disk)
+    (source := tmp_path / "in.csv").write_text(f"{BOARD}\n" * 200_000)
+    with pytest.raises(OSError, match="No space") as raised:
+        fp.solve_file(source, tmp_path / "out.parquet")
+    assert raised.value.__notes__[0].startswith("no rows were kept")
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
 @posix
 def test_ctrl_c_within_a_row_group_leaves_a_whole_file(tmp_path, monkeypatch):
     write, sizes = resume.write_all, []

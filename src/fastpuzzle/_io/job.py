@@ -104,10 +104,11 @@ def _open_output(
     header: bytes,
     run: dict[str, Any],
     recover: Recover | None = None,
+    is_readable: Callable[[Path], bool] = Path.exists,
 ) -> Iterator[Output]:
     """`path` is the destination's, if that is a plain file. The rest is for `open_resumable`."""
     if path:
-        with open_resumable(path, header, run, recover) as output:
+        with open_resumable(path, header, run, recover, is_readable) as output:
             yield output
     else:
         with open_stream(destination, format.is_binary) as write:
@@ -168,7 +169,9 @@ class _Run:
         run = {"input": self._fingerprint, "options": options}
         recover = partial(writer.recover, sample=self._sample[:-1]) if job.resume else None
         with (
-            _open_output(destination, path, self._format, writer.header, run, recover) as output,
+            _open_output(
+                destination, path, self._format, writer.header, run, recover, writer.is_readable
+            ) as output,
             writer.appending(output.write, job.puzzle.limits.threads) as append,
         ):
             counts = self._append_rows(writer, append, Counter(output.kept))

@@ -19,6 +19,10 @@ Recover: TypeAlias = Callable[[BinaryIO], tuple[int, Counter[str]]]
 RESUME_FORMAT = 1
 
 _LONGEST_RECORD = 1 << 20
+_NOTHING_KEPT = (
+    "no rows were kept, as a file of this format cannot be read without its end; "
+    "a .csv or .jsonl output keeps its rows, and can be resumed"
+)
 
 
 class Output(NamedTuple):
@@ -56,11 +60,12 @@ def open_resumable(
     header: bytes,
     run: dict[str, Any],
     recover: Recover | None,
+    is_readable: Callable[[Path], bool],
 ) -> Iterator[Output]:
     """Write beside the destination, and put the file in its place once it is whole.
 
     `run` describes the input and the options. It is stored for a resumed run to compare. Only
-    a run that is to resume has `recover`, which is as `Writer.recover`.
+    a run that is to resume has `recover`. That and `is_readable` are as a `Writer` has them.
     """
     rows, record, lock = side_files(destination)
     run = {"format": RESUME_FORMAT, **run}
@@ -90,7 +95,11 @@ def open_resumable(
             put_in_place(rows, destination)
         except BaseException as error:
             with suppress(OSError):
-                if rows.exists() and rows.stat().st_size > len(header):
+                has_rows = rows.exists() and rows.stat().st_size > len(header)
+                if has_rows and not is_readable(rows):
+                    error.add_note(_NOTHING_KEPT)
+                    has_rows = False
+                if has_rows:
                     # A fault in the input needs another input, which cannot be resumed.
                     can_resume = run["input"] and not isinstance(error, PuzzleError)
                     advice = "; add --resume to go on" if can_resume else ""

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from fastpuzzle._io import arrow
-from fastpuzzle._io.arrow import pa
+from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.tasks import Field, MovesField
@@ -55,6 +56,13 @@ class ParquetWriter(Writer):
     ) -> AbstractContextManager[Callable[[Any], None]]:
         tiles = [name for name, kind in self._results.items() if kind == "tiles"]
         return writing_groups(self._schema, tiles, write, may_overlap=threads != 1)
+
+    def is_readable(self, unfinished: Path) -> bool:
+        try:
+            pq.read_metadata(unfinished)
+        except (pa.ArrowException, OSError):  # a full disk had no room for the index
+            return False
+        return True
 
 
 def _moves(field: MovesField, kind: Kind) -> tuple[pa.Array, dict[int, str]]:

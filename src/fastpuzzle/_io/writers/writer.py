@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from itertools import count
+from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from fastpuzzle._io.chunk import Chunk
@@ -54,6 +55,10 @@ class Writer(ABC):
         Nothing is kept of a file whose first rows are not those of the input's `sample`.
         """
         return 0, Counter()
+
+    def is_readable(self, unfinished: Path) -> bool:
+        """Whether the rows of a file that a failed run has left can still be read."""
+        return True
 
 
 class TextWriter(Writer):
