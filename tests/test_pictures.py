@@ -117,7 +117,7 @@ def test_pictures_escape_their_labels(cli, folder):
     code, out, _ = cli("dango", "solve", start, goal, "--steps", "--svg", "d.svg")
     picture = ElementTree.parse(folder / "d.svg").getroot()
     assert (code, "\x01" in out) == (0, False)
-    assert "2 = <script>" in picture.itertext()
+    assert "b = <script>" in picture.itertext()
     assert len(picture.findall(".//{*}animateTransform")) == 2
 
 
