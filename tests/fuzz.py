@@ -8,7 +8,6 @@ import contextlib
 import csv
 import io
 import sys
-import warnings
 from functools import partial
 from pathlib import Path
 
@@ -63,14 +62,14 @@ def board(data):
 
 def skewers(data):
     start, _, goal = data.decode(errors="replace").partition("\t")
-    written = dango.format(start)
-    assert dango.format(written) == written
-    dango.is_solvable(start, goal, capacity=4)
+    written = dango.format(start, bottom_first=False)
+    assert dango.format(written, bottom_first=False) == written
+    dango.is_solvable(start, goal, capacity=4, bottom_first=True)
 
 
 def level(data):
-    written = fp.tubes.format(data.decode(errors="replace"))
-    fp.solve_tubes(written, rules="ball", time_limit=0.01)
+    written = fp.tubes.format(data.decode(errors="replace"), bottom_first=False)
+    fp.solve_tubes(written, rules="ball", bottom_first=False, time_limit=0.01)
 
 
 def moves(data):
@@ -90,7 +89,7 @@ def table(data, **options):
 
 
 def one_input(data):
-    tables = {}, {"puzzle": "dango"}, {"blank": 3}, {"puzzle": "dango", "empty": 0}
+    tables = {}, {"puzzle": "dango", "capacity": 3}, {"blank": 3}, {"puzzle": "dango", "empty": 0}
     tables += ({"puzzle": "tubes", "rules": "water"},)
     targets = board, skewers, moves, *(partial(table, **options) for options in tables), level
     with contextlib.suppress(fp.PuzzleError):
@@ -98,7 +97,6 @@ def one_input(data):
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", UserWarning)
     corpus = Path(sys.argv[-1])
     corpus.mkdir(exist_ok=True)
     for target, texts in SEEDS.items():

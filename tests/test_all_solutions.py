@@ -40,14 +40,21 @@ def test_boards_match_the_reference(shape, moves):
 @given(dango_problems(most_balls=5))
 def test_dango_matches_the_reference(problem):
     start, goal, capacities = problem
-    assume(dango.is_solvable(start, goal, capacity=capacities))
-    check(dango, start, goal, reference.dango_rules(capacities), capacity=capacities)
+    assume(dango.is_solvable(start, goal, capacity=capacities, bottom_first=False))
+    check(
+        dango,
+        start,
+        goal,
+        reference.dango_rules(capacities),
+        capacity=capacities,
+        bottom_first=False,
+    )
 
 
 def test_dango_past_the_tables():
     goal = [list(range(3 * skewer, 3 * skewer + 3)) for skewer in range(5)]
-    start = dango.apply(goal, [(0, 1), (2, 3), (4, 0)], capacity=5)
-    check(dango, start, goal, reference.dango_rules((5,) * 5), capacity=5)
+    start = dango.apply(goal, [(0, 1), (2, 3), (4, 0)], capacity=5, bottom_first=False)
+    check(dango, start, goal, reference.dango_rules((5,) * 5), capacity=5, bottom_first=False)
 
 
 def test_rosetta_codes_board_has_two_solutions():

@@ -92,6 +92,6 @@ def test_spaces_that_do_not_fit_are_refused():
     with pytest.raises(fp.LimitError, match="12 cells"):
         slide.analyze((4, 4))
     with pytest.raises(fp.LimitError, match="200,000,000"):
-        dango.analyze("0123456789ab", skewers=5)
+        dango.analyze("0123456789ab", skewers=5, capacity=3)
     with pytest.raises(fp.InvalidInputError, match="do not fit"):
-        dango.analyze("1" * 10)
+        dango.analyze("1" * 10, capacity=3)

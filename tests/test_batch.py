@@ -110,7 +110,7 @@ def test_frame_columns_are_found_as_in_a_file():
     frame = pd.DataFrame({"id": [7, 8], "a": ["1 2/0 3", "1 2/3 0"], "b": ["1 2/3 0"] * 2})
     with pytest.raises(fp.InvalidInputError, match="ambiguous.*'a'.*'b'"):
         fp.solve_slide_batch(frame)
-    assert fp.solve_slide_batch(frame, columns="a").lengths.tolist() == [1, 0]
+    assert fp.solve_slide_batch(frame, "last", columns="a").lengths.tolist() == [1, 0]
     named = frame.rename(columns={"a": "Goal", "b": "State"})
     assert [s.moves for s in fp.solve_slide_batch(named)] == [[3], []]
     cells = pd.DataFrame(FLAT).add_prefix("pos").assign(cost=9).reset_index()

@@ -25,8 +25,6 @@ from fastpuzzle.dango import _reading
 from fastpuzzle.dango._text.skewers import write_pair
 from fastpuzzle.slide import _problems
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 
 @contextmanager
 def parser_alone():
@@ -48,7 +46,7 @@ def solved(text, **options):
         summary = fp.solve_file(io.BytesIO(text.encode()), output, threads=1, **options)
     except fp.PuzzleError as error:
         return output.getvalue(), str(error)
-    return output.getvalue(), (summary.counts, summary.notes, summary.warnings)
+    return output.getvalue(), (summary.counts, summary.notes)
 
 
 def outcomes(batch):
@@ -126,13 +124,17 @@ def test_both_paths_give_the_same_file(generator, share):
 
 
 BALLS = [
-    "112233", "RRGGB", "RED", "TAN", "rgb", "aab", "012019", "010203", "1920", "NA", "10T0",
+    "112233", "001122", "000123", "NONE", [1, 2, "none"], "RRGGB", "RED", "TAN", "rgb", "aab", "012019", "010203", "1920", "NA", "10T0",
     [1, 1, 2, 0], [1, "1", True], ["red", "red", "/", "é"], [(1, 2), 1.0, 1], [-1, 999, 1000],
 ]  # fmt: skip
 
 
 @settings(max_examples=80)
-@given(st.randoms(use_true_random=True), st.sampled_from([None, 0, "0", "A", 1.0]), st.booleans())
+@given(
+    st.randoms(use_true_random=True),
+    st.sampled_from([None, 0, "0", "A", 1.0]),
+    st.sampled_from([None, False, True]),
+)
 def test_both_paths_read_the_same_skewers(generator, empty, bottom_first):
     def dealt(balls, skewers):
         balls = generator.sample(list(balls), len(balls)) if generator.random() < 0.6 else [*balls]
@@ -145,7 +147,8 @@ def test_both_paths_read_the_same_skewers(generator, empty, bottom_first):
     sets = [(generator.choice(BALLS), generator.choice([1, 2, 3, 3, 3, 4])) for _ in range(60)]
     starts, goals = ([dealt(*each) for each in sets] for _ in range(2))
     options = {"empty": empty, "bottom_first": bottom_first, "threads": 1}
-    options["capacity"] = generator.choice([2, 4, 100, (4, 3, 2)])
+    options["capacity"] = generator.choice([None, 2, 3, 4, 100, (4, 3, 2)])
+    starts[:0] = goals[:0] = [None] * 32  # so that no ambiguous row stops the batch
     quick = fp.solve_dango_batch(starts, goals=goals, **options)
     with parser_alone():
         assert outcomes(fp.solve_dango_batch(starts, goals=goals, **options)) == outcomes(quick)
@@ -162,7 +165,7 @@ def test_clean_rows_never_reach_the_parser():
     skewers = "start,goal\n" + "".join("{},{}\n".format(*write_pair(*pair)) for pair in pairs)
     boards = '"id","board"\r\n' + '"a","1,2,3,4,5,6,7,0,8"\r\n' * 300
     with (
-        mock.patch.object(_reading, "_read_row", side_effect=AssertionError),
+        mock.patch.object(_reading, "read_row", side_effect=AssertionError),
         mock.patch.object(_problems, "_read_row", side_effect=AssertionError),
         mock.patch(
             "fastpuzzle._io.readers.text.Sheet.fitted", side_effect=lambda cells: cells

@@ -18,7 +18,10 @@ def test_solve_shows_the_goal_and_the_moves(cli):
     assert (code, out.splitlines()[0]) == (0, "goal: 'last' (1 2 3/4 5 6/7 8 0)")
     assert out.endswith(f"31 moves (optimal)\n{' '.join(map(str, fp.solve_slide(HARDEST)))}\n")
     code, out, _ = cli("dango", "solve", "123/321/", "/133/212")
-    assert "capacity: 3,3,3; each skewer lists its top ball first\n16 moves" in out
+    assert (
+        "capacity: 3,3,3; each skewer lists its top ball first; skewers count from 0\n16 moves"
+        in out
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,7 +47,7 @@ def test_solve_shows_the_goal_and_the_moves(cli):
             {"moves": [[1, 0]], "capacity": [1, 2]},
         ),
         (
-            ["dango", "solve", "12//", "2//1", "--bottom-first"],
+            ["dango", "solve", "12//", "2//1", "--bottom-first", "--capacity=3"],
             0,
             {"length": 3, "bottom_first": True},
         ),
@@ -54,7 +57,11 @@ def test_solve_shows_the_goal_and_the_moves(cli):
             1,
             {"reached": False, "remaining": 3},
         ),
-        (["dango", "replay", "1//", "//1", "0>1 1-2"], 0, {"length": 2, "shortest": 1}),
+        (
+            ["dango", "replay", "1//", "//1", "0>1 1-2", "--capacity=3"],
+            0,
+            {"length": 2, "shortest": 1},
+        ),
         (
             ["slide", "analyze", "--shape", "2x2"],
             0,
@@ -135,11 +142,11 @@ def test_analyze_lists_every_position(cli, tmp_path):
     rows = read_csv(cli("dango", "analyze", "/133/212", "--csv", "-")[1])
     assert len(rows) == 900
     assert {"position": "123/321/", "distance": "16", "shortest_paths": "8"} in rows
-    assert "51 parts" in cli("dango", "analyze", "1122334")[1]
+    assert "51 parts" in cli("dango", "analyze", "1122334", "--capacity=3")[1]
 
 
 def test_full_width_labels_line_up(cli):
-    out = cli("dango", "solve", "赤A/緑/", "赤A//緑", "--steps")[1]
+    out = cli("dango", "solve", "赤A/緑/", "赤A//緑", "--steps", "--capacity=3")[1]
     assert {
         cell_len(line[: line.index("(緑)")]) % 5 for line in out.splitlines() if "(緑)" in line
     } == {1}
@@ -190,7 +197,9 @@ def test_a_whole_game_at_a_terminal():
     code, screen = at_a_terminal(["slide", "play", "1 2 0/4 5 3/7 8 6"], left + up + b"9\x7f6\n")
     assert (code, "Nothing can move that way" in screen, "\x1b[32m" in screen) == (0, True, True)
     assert "Solved in 2 moves" in screen
-    code, screen = at_a_terminal(["dango", "play", "1//", "//1"], b"0 1\n\x04", NO_COLOR="1")
+    code, screen = at_a_terminal(
+        ["dango", "play", "1//", "//1", "--capacity=3"], b"0 1\n\x04", NO_COLOR="1"
+    )
     assert (code, "Stopped after 1 move" in screen) == (0, True)
     assert not any(f"\x1b[{kind}" in screen for kind in "349")
 
@@ -239,7 +248,7 @@ def test_real_files(cli):
 
 
 def test_dango_play_takes_its_start_from_standard_input(cli):
-    code, output, _ = cli("dango", "play", "-", "2/1/", typed="1/2/")
+    code, output, _ = cli("dango", "play", "-", "2/1/", "--capacity=3", typed="1/2/")
     assert (code, "Stopped after 0 moves" in output) == (0, True)
 
 

@@ -18,7 +18,7 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.dango._goal_table import GoalTable
 from fastpuzzle.dango._ida import DangoKernel
-from fastpuzzle.dango._rules import Rules
+from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._text.parse import read_problem
 
 KNOWN_ANSWER = [[1, 2], [1, 2], [0, 1], [2, 1], [2, 0], [1, 2], [1, 2], [1, 2],
@@ -26,7 +26,9 @@ KNOWN_ANSWER = [[1, 2], [1, 2], [0, 1], [2, 1], [2, 0], [1, 2], [1, 2], [1, 2],
 
 
 def ida_search(start, goal, capacities, **bounds):
-    setup, start, goal = read_problem(start, goal, Rules(capacities, False))
+    setup, start, goal = read_problem(
+        start, goal, SkewerOptions(capacity=capacities, bottom_first=False)
+    )
     kernel = DangoKernel(CancelToken(), ida.UNLIMITED, setup.ball_set(goal).capacities, goal)
     return ida.solve([kernel], start, math.inf, **bounds)
 
@@ -43,15 +45,17 @@ def test_moves_match_the_reference(problem):
     start, goal, capacities = problem
     rules = reference.dango_rules(capacities)
     expected = reference.solve(start, goal, rules)
-    assert dango.is_solvable(start, goal, capacity=capacities) == (expected is not None)
+    assert dango.is_solvable(start, goal, capacity=capacities, bottom_first=False) == (
+        expected is not None
+    )
     assert dango.legal_moves(start, capacity=capacities) == list(
         dict(rules(reference.frozen(start)))
     )
     if expected is None:
         with pytest.raises(fp.UnsolvableError, match="capacity"):
-            fp.solve_dango(start, goal, capacity=capacities)
+            fp.solve_dango(start, goal, capacity=capacities, bottom_first=False)
         return
-    moves = fp.solve_dango(start, goal, capacity=capacities).moves
+    moves = fp.solve_dango(start, goal, capacity=capacities, bottom_first=False).moves
     assert moves == expected
     assert reference.replay(start, moves, rules) == goal
     upside_down = [[skewer[::-1] for skewer in position] for position in (start, goal)]
@@ -72,7 +76,9 @@ def test_solvability_needs_no_search(capacities):
         for order in itertools.permutations(range(count)):
             balls = iter(order)
             start = tuple(tuple(itertools.islice(balls, c)) for c in capacities[::-1])[::-1]
-            assert dango.is_solvable(start, goal, capacity=capacities) == (start in reachable)
+            assert dango.is_solvable(
+                start, goal, capacity=capacities, bottom_first=False, empty="none"
+            ) == (start in reachable)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +114,8 @@ def test_the_table_and_ida_agree(balls, capacities):
     for _ in range(20):
         for _ in range(5):
             move = generator.choice(dango.legal_moves(start, capacity=capacities))
-            start = dango.apply(start, [move], capacity=capacities)
-        problem = read_problem(start, goal, Rules(capacities, False))
+            start = dango.apply(start, [move], capacity=capacities, bottom_first=False)
+        problem = read_problem(start, goal, SkewerOptions(capacity=capacities, bottom_first=False))
         table = table or GoalTable(problem.setup.ball_set(problem.goal), problem.goal)
         expected = table.grow_to(problem.start, ThreadPool(1), math.inf)
         assert ida_search(start, goal, capacities).codes == expected
@@ -137,17 +143,21 @@ def test_sorting_tubes():
 
 def test_the_largest_set_with_a_short_solution():
     goal = [list(range(4 * skewer, 4 * skewer + 4)) for skewer in range(16)]
-    start = dango.apply(goal, [(0, 1), (15, 3), (15, 0), (7, 15), (1, 7)], capacity=6)
-    solution = fp.solve_dango(start, goal, capacity=6)
+    start = dango.apply(
+        goal, [(0, 1), (15, 3), (15, 0), (7, 15), (1, 7)], capacity=6, bottom_first=False
+    )
+    solution = fp.solve_dango(start, goal, capacity=6, bottom_first=False)
     assert len(solution) == 5  # four balls move, and three of them block each other
     assert reference.replay(start, solution.moves, reference.dango_rules((6,) * 16)) == goal
 
 
 def test_labels_come_back_as_given():
-    start, goal = [[("a", 1), None], [2.5], []], [[], [None], [2.5, ("a", 1)]]
-    solution = fp.solve_dango(start, goal)
+    start, goal = [[("a", 1), frozenset()], [2.5], []], [[], [frozenset()], [2.5, ("a", 1)]]
+    solution = fp.solve_dango(start, goal, capacity=3, bottom_first=False)
     assert (solution.start, solution.goal) == (start, goal)
-    batch = fp.solve_dango_batch([[[1], []], [[True], []]], goals=[[[], [1]], [[], [True]]])
+    batch = fp.solve_dango_batch(
+        [[[1], []], [[True], []]], goals=[[[], [1]], [[], [True]]], capacity=3, bottom_first=False
+    )
     assert [repr(solution.goal) for solution in batch] == ["[[], [1]]", "[[], [True]]"]
 
 

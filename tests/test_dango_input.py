@@ -32,7 +32,7 @@ def test_ways_to_write_one_problem(start, goal):
 
 
 def test_start_and_goal_are_read_by_one_rule():
-    assert fp.solve_dango("red/green/blue", "red green//blue").start == [
+    assert fp.solve_dango("red/green/blue", "red green//blue", capacity=3).start == [
         ["red"],
         ["green"],
         ["blue"],
@@ -64,7 +64,7 @@ def test_digits_are_never_names():
 )
 def test_faults_are_named(start, goal, message):
     with pytest.raises(fp.InvalidInputError, match=message):
-        fp.solve_dango(start, goal)
+        fp.solve_dango(start, goal, capacity=3)
 
 
 def test_capacity_must_fit_the_skewers():
@@ -90,5 +90,7 @@ LABELS = (
 
 @given(st.lists(st.lists(LABELS, max_size=3), min_size=1, max_size=4))
 def test_format_reads_back(skewers):
-    back = dango.apply(dango.format(skewers), [])
+    back = dango.apply(
+        dango.format(skewers, bottom_first=False), [], capacity=3, bottom_first=False
+    )
     assert [list(map(str, s)) for s in back] == [list(map(str, s)) for s in skewers]

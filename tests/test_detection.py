@@ -9,8 +9,6 @@ from helpers import CELLS, lengths, solved
 
 import fastpuzzle as fp
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 
 @pytest.mark.parametrize(
     ("content", "message"),
@@ -87,25 +85,29 @@ def test_stacked_grids_keep_their_titles():
     ids=lambda value: value[:16],
 )  # fmt: skip
 def test_mixtures_of_forms(content, expected):
-    assert lengths(content) == expected.split(",")
+    assert lengths(content, goal="last") == expected.split(",")
 
 
-def test_a_row_named_goal_is_pointed_out():
-    assert "seems to be a goal" in solved(f"start,{CELLS[0]}\ngoal,{CELLS[1]}\n")[1].warnings[0]
+def test_a_row_named_goal_is_refused_unless_the_goal_is_given():
+    content = f"start,{CELLS[0]}\ngoal,{CELLS[1]}\n"
+    with pytest.raises(fp.InvalidInputError, match="seems to be a goal.* --goal"):
+        solved(content)
+    assert lengths(content, goal="last") == ["31", "1"]
 
 
 @pytest.mark.parametrize("separator", ", ")
 def test_a_count_line_above_one_board_a_line(separator):
     boards = "\n".join(CELLS[:2]).replace(",", separator)
-    for first_line, doubts in (("2", 0), ("5", 1)):
-        rows, summary = solved(f"{first_line}\n{boards}", goal="last")
-        assert ([row["length"] for row in rows], len(summary.warnings)) == (["31", "1"], doubts)
-    assert not solved(f"3\n{boards}", goal="last")[1].warnings  # their size
+    assert lengths(f"2\n{boards}") == lengths(f"3\n{boards}") == ["31", "1"]  # 3 is their size
+    with pytest.raises(fp.InvalidInputError, match="announces 5, but the file has 2 boards"):
+        solved(f"5\n{boards}")
 
 
-def test_a_wrong_count_is_pointed_out():
-    assert "announces 3" in solved(f"3\n{GRIDS * 2}")[1].warnings[0]
-    assert not solved(f"4\n{GRIDS * 2}")[1].warnings  # their size
+@pytest.mark.parametrize("grids", [2, 10_000])
+def test_a_wrong_count_is_refused(grids):
+    with pytest.raises(fp.InvalidInputError, match=f"announces {grids + 1:,}"):
+        solved(f"{grids + 1}\n{GRIDS * grids}")
+    assert solved(f"4\n{GRIDS * grids}", goal="last")[1].rows == grids  # their size
 
 
 def test_several_boards_are_not_one():

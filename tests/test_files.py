@@ -8,17 +8,15 @@ import lzma
 
 import pandas as pd
 import pytest
-from helpers import CELLS, lengths, shared_path, shared_rows, shuffled, solved
+from helpers import CELLS, lengths, shared_path, shared_rows, solved
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 SLIDE = "id,board\n1,8 6 7 2 5 4 3 0 1\n2,1 2 3 4 5 6 7 0 8\n3,0 1 3 4 2 5 7 8 6\n"
-DANGO = "id,start,goal\n1,123/321/,/133/212\n2,11/22/33,1/122/33\n3,1/2/,2/1/\n"
-LENGTHS = {"slide": ["31", "1", "4"], "dango": ["16", "1", "3"]}
+DANGO = "id,start,goal\n1,123/321/,/133/212\n2,11/22/33,1/122/33\n3,11/22/33,122/1/33\n"
+LENGTHS = {"slide": ["31", "1", "4"], "dango": ["16", "1", "10"]}
 
 
 def each_line(text, change):
@@ -246,11 +244,14 @@ def test_a_command_reads_the_file_of_one_position_in_an_encoding(cli, tmp_path):
     )
 
 
-def test_a_likelier_goal_is_pointed_out():
+def test_boards_that_plainly_have_another_goal_are_refused():
     content = "1 0 2 3 4 5 6 7 8\n3 1 2 0 4 5 6 7 8\n"
-    assert "--goal first" in solved(content)[1].warnings[0]
-    assert not solved(content, goal="last")[1].warnings
-    assert not solved("\n".join(fp.slide.format(shuffled(3, 3, n)) for n in range(50)))[1].warnings
+    with pytest.raises(fp.InvalidInputError, match="--goal first .*, or --goal last"):
+        solved(content)
+    assert (lengths(content, goal="first"), lengths(content, goal="last")) == (
+        ["1"] * 2,
+        ["21"] * 2,
+    )
 
 
 def test_detection_reports_what_it_decided():

@@ -92,7 +92,6 @@ records = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("output", OUTPUTS)
 @pytest.mark.parametrize("source", INPUTS)
 @settings(max_examples=6, phases=[Phase.generate])
@@ -127,7 +126,11 @@ def test_every_format_round_trips(convert, folder, source, output, rows):
         ({"board": "123456078"}, {"metric": "multi", "notation": "blank"}, ["RR"]),
         ({"board": "123456078"}, {"metric": "multi", "compact": True}, ["R2"]),
         ({"board": "_ A A/B B B", "goal": "A A _/B B B"}, {"metric": "multi"}, ["RR"]),
-        ({"start": [[1], []], "goal": [[], [1]]}, {"puzzle": "dango"}, [[0, 1]]),
+        (
+            {"start": [[1], []], "goal": [[], [1]]},
+            {"puzzle": "dango", "capacity": 1, "bottom_first": True},
+            [[0, 1]],
+        ),
         ({"tubes": "AAB/BBA/", "rules": "water"}, {"puzzle": "tubes"}, [[0, 2], [1, 0], [1, 2]]),
     ],
 )
@@ -272,11 +275,6 @@ def test_faulty_files_are_refused(content, message, monkeypatch):
         monkeypatch.setattr(json_records, "LONGEST_ROW", 1 << 20)
     with pytest.raises(fp.PuzzleError, match=message):
         solved(content)
-
-
-def test_an_option_in_a_file_is_not_ignored_in_silence(convert):
-    with pytest.warns(UserWarning, match="give --metric"):
-        convert([{"board": BOARD, "metric": "multi"}])
 
 
 @pytest.mark.parametrize("output", ["jsonl", "parquet"])

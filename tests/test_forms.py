@@ -12,8 +12,6 @@ import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle.cli import main
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-
 ANY, SQUARE = [(3, 3), (4, 4), (2, 3), (3, 4), (4, 2), (5, 5)], [(3, 3), (4, 4), (5, 5)]
 WORDS = [
     "ant",
@@ -163,7 +161,7 @@ def damaged(grid, words, boards, generator):
 
 def answers(text, blank=None):
     output = io.StringIO()
-    fp.solve_file(io.StringIO(text), output, blank=blank, threads=1)
+    fp.solve_file(io.StringIO(text), output, goal="last", blank=blank, threads=1)
     rows = [list(row.values()) for row in read_csv(output.getvalue())]
     return [row[-2] if row[-4] == "optimal" else row[-4] for row in rows]
 
@@ -213,8 +211,8 @@ def batch_results(capsys, puzzle, path, *options):
 @pytest.mark.parametrize("row", listed_files("more_files.csv"), ids=lambda row: row["file"])
 def test_forms_found_in_public(row, capsys):
     path, options = shared_path("more_files") / row["file"], shlex.split(row["options"])
-    found, errors = batch_results(capsys, row["puzzle"], path, *options)
-    assert (found, "warning" in errors) == (row["lengths"], False)
+    found, _ = batch_results(capsys, row["puzzle"], path, *options)
+    assert found == row["lengths"]
     for option in {"--blank", "--empty"} & set(options):
         value = options[1]
         assert f"give {option} {value}" in batch_results(capsys, row["puzzle"], path)[1]
@@ -223,8 +221,8 @@ def test_forms_found_in_public(row, capsys):
 @pytest.mark.parametrize("row", listed_files("real_files.csv"), ids=lambda row: row["file"])
 def test_files_as_their_owners_saved_them(row, capsys):
     path = shared_path("real_files") / row["file"]
-    found, errors = batch_results(capsys, "slide", path, "--goal", row["goal"])
-    assert (found, "warning" in errors) == (row["shortest"], False)
+    found, _ = batch_results(capsys, "slide", path, "--goal", row["goal"])
+    assert found == row["shortest"]
     if row["command"] == "solve":
         main(["slide", "solve", str(path), "--goal", row["goal"]])
         assert row["shortest"] in "".join(capsys.readouterr())

@@ -46,7 +46,7 @@ def test_a_column_for_each_cell_with_null_for_the_blank(frame_of):
 def test_stacks_with_options_of_their_own(frame_of):
     starts, goals = [[[1, 2], [], []]] * 2, [[[], [], [1, 2]]] * 2
     frame = frame_of({"start": starts, "goal": goals, "capacity": [None, 1]})
-    assert fp.solve_dango_batch(frame).lengths.tolist() == [3, -1]
+    assert fp.solve_dango_batch(frame, capacity=3, bottom_first=False).lengths.tolist() == [3, -1]
     frame = frame_of({"level": ["RRG/GGR/"] * 2, "rules": ["water", "ball"], "reply": ["0to2"] * 2})
     assert fp.tubes.grade_batch(frame, moves_column="reply").remaining.tolist() == [2, 4]
 

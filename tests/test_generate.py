@@ -67,7 +67,7 @@ def test_boards_are_solvable_and_shorter_runs_are_prefixes(shape, options):
 
 def test_a_walk_never_undoes_its_last_move():
     assert set(fp.solve_slide_batch(slide.generate(200, walk=5, seed=1)).lengths) == {5}
-    problems = dango.generate(50, "1", skewers=3, walk=2, seed=1)
+    problems = dango.generate(50, "1", skewers=3, capacity=3, walk=2, seed=1)
     assert all(start != goal for start, goal in problems)
 
 
@@ -79,8 +79,8 @@ def test_a_walk_never_undoes_its_last_move():
     ids=str,
 )  # fmt: skip
 def test_problems_are_solvable_and_shorter_runs_are_prefixes(options):
-    problems = dango.generate(40, seed=5, **options)
-    assert dango.generate(7, seed=5, **options) == problems[:7]
+    problems = dango.generate(40, seed=5, capacity=3, **options)
+    assert dango.generate(7, seed=5, capacity=3, **options) == problems[:7]
     starts, goals = zip(*problems, strict=True)
     batch = fp.solve_dango_batch(starts, goals=goals)
     assert batch.ok.all()

@@ -157,9 +157,12 @@ def test_dango_agrees_with_the_reference():
     distances = reference.all_distances(goal, rules)
     starts = list(distances) * 8
     answers, wanted, are_garbled = stack_answers(starts, rules, distances.get, 3)
-    grades = dango.grade_batch(starts, answers, goal, capacity=(3, 2, 1))
+    grades = dango.grade_batch(starts, answers, goal, capacity=(3, 2, 1), bottom_first=False)
     check(grades, wanted, are_garbled)
-    assert dango.grade(starts[9], answers[9], goal, capacity=(3, 2, 1)) == grades[9]
+    assert (
+        dango.grade(starts[9], answers[9], goal, capacity=(3, 2, 1), bottom_first=False)
+        == grades[9]
+    )
 
 
 @pytest.mark.parametrize("rule_set", ["ball", "water"])
@@ -172,10 +175,10 @@ def test_tubes_agree_with_the_reference(rule_set):
     starts = [reference.frozen(dealt(3, 3, 1, seed).split("/")) for seed in range(200)]
     rules = reference.tubes_rules(rule_set, 3)
     answers, wanted, are_garbled = stack_answers(starts, rules, distance, 4)
-    grades = tubes.grade_batch(starts, answers, rules=rule_set)
+    grades = tubes.grade_batch(starts, answers, rules=rule_set, bottom_first=False)
     check(grades, wanted, are_garbled)
     assert "the goal can no longer be reached" in grades.message
-    assert tubes.grade(starts[9], answers[9], rules=rule_set) == grades[9]
+    assert tubes.grade(starts[9], answers[9], rules=rule_set, bottom_first=False) == grades[9]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +244,7 @@ def test_what_is_unclear_is_unreadable(answer, notation, message):
     ["0: 1, 1: 2", "1 0 1\n2 1 2", "0 0 1\n1 1 2", "1 from 0", "0 -> 1 -> 2", "A to B", [1, 2]],
 )
 def test_numbers_never_pair_up_by_chance(answer):
-    assert dango.grade("1//", answer, "//1").verdict == "unreadable"
+    assert dango.grade("1//", answer, "//1", capacity=3).verdict == "unreadable"
 
 
 PIECES = [*"UDLRud1256 ,.[)\n0←↑→↓", "Up", "left", "12"]
@@ -345,7 +348,7 @@ def test_on_an_executor():
     "play",
     [
         lambda: slide.apply(BOARD, [5, 1]),
-        lambda: dango.apply("1//", "0to1 0to2"),
+        lambda: dango.apply("1//", "0to1 0to2", capacity=3),
         lambda: tubes.apply("AB/BA/", "0to2 1to2", rules="ball"),
     ],
 )
@@ -379,7 +382,7 @@ def test_the_command(cli):
         (f"moves,tiles\n5 6,{BOARD}\n1 2 3 4,{BOARD}\n", {}, ["shortest", "illegal"]),
         (f"{BOARD};5 6\n{BOARD};5\n", {"moves_column": 2}, ["shortest", "unfinished"]),
         (f"board,moves,score\n{BOARD},5,6,1\n{BOARD},5 6,1\n", {}, ["invalid", "shortest"]),
-        ('a,b,moves\n1//,//1,"[[0, 1], [1, 2]]"\n', {"puzzle": "dango"}, ["longer"]),
+        ('a,b,moves\n1//,//1,"[[0, 1], [1, 2]]"\n', {"puzzle": "dango", "capacity": 3}, ["longer"]),
         ("tubes,rules,moves\nA/A,water,0to1\n", {"puzzle": "tubes"}, ["shortest"]),
     ],
 )
@@ -408,19 +411,18 @@ def test_a_tile_may_come_with_its_way():
 
 
 def test_a_label_that_two_tiles_share_is_unreadable_without_its_way():
-    board, goal = "R _ R/G G G", "R R _/G G G"
-    assert slide.grade(board, "R", goal).verdict == "unreadable"
-    assert slide.grade(board, "R left", goal).verdict == "shortest"
+    board, goal = "B _ B/G G G", "B B _/G G G"
+    assert slide.grade(board, "B", goal).verdict == "unreadable"
+    assert slide.grade(board, "B left", goal).verdict == "shortest"
 
 
-def test_a_frame_with_other_positions_gets_a_warning():
-    frame = pytest.importorskip("pandas").DataFrame(
-        {"board": [BOARD], "solved_state": ["1 2 3/4 5 0/7 8 6"], "moves": ["5"]}
-    )
-    with pytest.warns(UserWarning, match="'solved_state' also holds positions"):
-        slide.grade_batch(frame)
+def test_where_labels_repeat_letters_are_the_blanks_directions():
+    board, goal = "RRG/RGG/B_B", "RRG/RGG/BB_"
+    answers = ["R", ["R"], "B left", "Right"]
+    verdicts = slide.grade_batch([board] * 4, answers, goal).verdict.tolist()
+    assert verdicts == ["shortest", "shortest", "shortest", "unreadable"]
 
 
 @pytest.mark.parametrize("move", [{1, 0}, {0: 5, 2: 9}])
 def test_a_pair_needs_an_order(move):
-    assert dango.grade("12/3/", [move], "2/13/").verdict == "unreadable"
+    assert dango.grade("12/3/", [move], "2/13/", capacity=3).verdict == "unreadable"

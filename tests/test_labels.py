@@ -2,8 +2,6 @@
 
 import json
 import pickle
-import warnings
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -14,8 +12,6 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
-
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 WORDS = ["t1", "T2", "t3", "t4", "t5", "t6", "t7", "t8", "t9", "t10", "t11"]
 # The blank's label and then the tiles', and what blank= must say.
@@ -126,24 +122,23 @@ def test_one_slip_does_not_make_a_board_count_from_another_number():
 @pytest.mark.parametrize("shape", [(3, 3), (4, 4), (3, 4)])
 @pytest.mark.parametrize("walk", [11, None])
 @pytest.mark.parametrize("goal", [None, "last", "first"])
-def test_the_highest_number_as_the_blank_is_pointed_out(shape, walk, goal):
+def test_the_highest_number_as_the_blank_must_be_named(shape, walk, goal):
     states = np.array([from_zero(b) for b in slide.generate(40, shape, walk=walk, seed=1)])
-    options = {"time_limit": 0} | ({"goal": goal} if goal else {})
-    blank = states[0].size - 1
-    with pytest.warns(UserWarning, match=f"give --blank {blank}") as caught:
+    options, blank = {"time_limit": 0, "goal": goal}, states[0].size - 1
+    with pytest.raises(fp.InvalidInputError, match=f"give --blank {blank}"):
         fp.solve_slide_batch(states, **options)
-    assert caught[0].filename == __file__
-    with pytest.warns(UserWarning, match="--blank"):
-        (doubt,) = solved("\n".join(map(slide.format, states)), **options)[1].warnings
-    assert "--goal" not in doubt
+    with pytest.raises(fp.InvalidInputError, match=f"give --blank {blank}"):
+        solved("\n".join(map(slide.format, states)), **options)
     for settled in (0, blank):
-        fp.solve_slide_batch(states, blank=settled, **options)
+        assert len(fp.solve_slide_batch(states, blank=settled, **options)) == 40
 
 
 def test_one_board_with_the_highest_number_as_the_blank(cli):
-    with pytest.warns(UserWarning, match="--blank 15"), suppress(fp.LimitError):
-        fp.solve_slide(from_zero(scrambled(slide.goal((4, 4)), 5, seed=1)), time_limit=0)
-    assert "give --blank 8" in cli("slide", "solve", "1 2 8/0 3 5/6 4 7")[2]
+    board = from_zero(scrambled(slide.goal((4, 4)), 5, seed=1))
+    with pytest.raises(fp.InvalidInputError, match="--blank 15"):
+        fp.solve_slide(board)
+    assert "--blank 15" in cli("slide", "solve", slide.format(board))[2]
+    assert len(fp.solve_slide(board, blank=15)) == 5
 
 
 @pytest.mark.parametrize("goal", ["last", "first", "snail"])
@@ -170,23 +165,23 @@ def test_padding_is_no_ball():
     assert dango.count_solutions(*PADDED, **options) == 1
     assert dango.apply(PADDED[0], "0to2", **options) == bare[1]
     assert dango.legal_moves(PADDED[0], **options) == dango.legal_moves(bare[0], **PEGS)
-    assert dango.format(PADDED[0], empty=0) == "23/1/"
+    assert dango.format(PADDED[0], empty=0) == "32/1/"
+    assert dango.format(PADDED[0], **options) == "23/1/"
     assert dango.distances(PADDED[0], **options)[PADDED[1]] == 1
     assert dango.generate(1, goal=PADDED[1], **options)[0][1] == bare[1]
     assert dango.analyze("123000", **options).states == 36
 
 
-def test_padding_is_pointed_out():
-    with pytest.warns(UserWarning, match="--empty 0"), pytest.raises(fp.UnsolvableError):
-        fp.solve_dango(*PADDED, **PEGS)
-    with pytest.warns(UserWarning, match="--empty 0"):
-        fp.solve_dango_batch(["312 0 0", "23 0 1", "1 2 3"], goals=["0 0 312", "2 13 0", "21 0 3"])
+def test_a_sign_that_pads_is_refused_as_a_colour():
+    for options in ({}, PEGS):
+        with pytest.raises(fp.InvalidInputError, match="--empty 0"):
+            fp.solve_dango(*PADDED, **options)
+    with pytest.raises(fp.UnsolvableError):
+        fp.solve_dango(*PADDED, empty="none", **PEGS)
+    with pytest.raises(fp.InvalidInputError, match="--empty 0"):
+        fp.solve_dango_batch(["312 0 0", "1 2 3"], goals=["0 0 312", "21 0 3"], capacity=3)
     with pytest.raises(fp.InvalidInputError, match="--empty 0"):
         fp.solve_dango("1 2 3", "21 0 3")
-    with pytest.warns(UserWarning, match="give --bottom-first"):
-        fp.solve_dango(*PADDED, capacity=(3, 2, 1), empty=0)
-    with pytest.warns(UserWarning, match="--capacity 3,2,1"):
-        fp.solve_dango(*PADDED, bottom_first=True, empty=0)
     with pytest.raises(fp.InvalidInputError, match="between two balls"):
         fp.solve_dango("102/3", "12/3", empty=0)
 
@@ -214,20 +209,17 @@ def test_an_explicit_option_is_never_overridden_in_silence(cli):
     for call in (
         lambda: dango.analyze("12", skewers=3, capacity=heights),
         lambda: dango.generate(1, skewers=3, capacity=heights),
-        lambda: dango.generate(1, skewers=3, goal="1/2//"),
-        lambda: dango.generate(1, "112233", start="1/2/"),
+        lambda: dango.generate(1, skewers=3, goal="1/2//", capacity=3),
+        lambda: dango.generate(1, "112233", start="1/2/", capacity=3),
+        lambda: fp.solve_slide_batch(["12/03"], "last", goals=["12/03"]),
         lambda: fp.solve_slide_batch(pd.DataFrame({"board": ["12/03"], "goal": ["12/30"]}), "last"),
     ):
         with pytest.raises(fp.InvalidInputError):
             call()
-    with pytest.warns(UserWarning, match='goal="last" is not used'):
-        fp.solve_slide_batch(["12/03"], "last", goals=["12/03"])
-    with pytest.warns(UserWarning, match="despite --capacity"):
-        solved("start,goal,capacity\n1/2/,2/1/,2\n", puzzle="dango", capacity=3)
     for arguments in (
         "dango generate --skewers 3 --capacity 2,2,2,2",
-        "dango analyze 1/2// --skewers 3",
-        "dango play 1/2/ 2/1/ --balls 123",
+        "dango analyze 1/2// --skewers 3 --capacity 3",
+        "dango play 1/2/ 2/1/ --balls 123 --capacity 3",
         "slide analyze 2x2 --shape 3x3",
         "tables build 2x2 --shape 4x4",
     ):
@@ -238,10 +230,9 @@ def test_an_explicit_option_is_never_overridden_in_silence(cli):
 def test_a_categorical_frame_with_an_empty_blank(board):
     states = np.array([board, HARDEST_3X3, slide.goal((3, 3))]).reshape(3, 9)
     frame = pd.DataFrame([[tile or None for tile in row] for row in states.tolist()], dtype=object)
-    with warnings.catch_warnings(action="ignore"):
-        expected = fp.solve_slide_batch(states).lengths.tolist()
-        for kind in ("category", "Int64"):
-            assert fp.solve_slide_batch(frame.astype(kind)).lengths.tolist() == expected
+    expected = fp.solve_slide_batch(states).lengths.tolist()
+    for kind in ("category", "Int64"):
+        assert fp.solve_slide_batch(frame.astype(kind)).lengths.tolist() == expected
 
 
 def test_no_row_aborts_a_batch():
@@ -258,5 +249,5 @@ def test_no_row_aborts_a_batch():
             batch = fp.solve_slide_batch([*rows, "1 2/0 3"], **options)
             assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]
         rows = [odd, [[odd], [1]], [[1], odd]]
-        batch = fp.solve_dango_batch([*rows, "1/"], goals=[*rows, "/1"])
+        batch = fp.solve_dango_batch([*rows, "1/"], goals=[*rows, "/1"], capacity=3)
         assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]

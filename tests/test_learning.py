@@ -76,8 +76,7 @@ def test_estimates_of_variants(shape, options):
 
 def test_one_board_or_a_faulty_one():
     assert slide.estimate("867254301") == slide.estimate([[8, 6, 7], [2, 5, 4], [3, 0, 1]]) == 31
-    with pytest.warns(UserWarning, match="in row 1, duplicate"):
-        assert slide.estimate(["1 2/0 3", "1 1/2 0", "2 1/3 0"]).tolist() == [1, -1, 4]
+    assert slide.estimate(["1 2/0 3", "1 1/2 0", "2 1/3 0"]).tolist() == [1, -1, 4]
     with pytest.raises(fp.InvalidInputError, match="heuristic must be"):
         slide.estimate([], heuristic="best")
 

@@ -55,7 +55,8 @@ def test_input_examples(heading, puzzle):
     cells = re.findall(r"\| (`[^|]*`) \|$", section.partition("\n## ")[0], re.MULTILINE)
     examples = re.findall("`(.*?)`", "".join(cells))
     assert len(examples) > 4
-    assert all(puzzle.legal_moves(example) for example in examples)
+    options = {slide: {}, dango: {"capacity": 3}, tubes: {"bottom_first": False}}[puzzle]
+    assert all(puzzle.legal_moves(example, **options) for example in examples)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

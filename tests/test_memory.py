@@ -101,11 +101,14 @@ def test_an_interrupted_search_gives_its_memory_back(solve, threads, monkeypatch
 
 @pytest.mark.parametrize(
     ("balls", "options"),
-    [("111222333444555", {"skewers": 6}), ("112233445", {"skewers": 3, "capacity": 6})],
+    [
+        ("111222333444555", {"skewers": 6, "capacity": 3}),
+        ("112233445", {"skewers": 3, "capacity": 6}),
+    ],
 )
 def test_dango_gives_the_same_moves_with_no_memory_to_spare(balls, options, spare):
     starts, goals = zip(*dango.generate(12, balls, walk=80, seed=2, **options), strict=True)
-    options = {"goals": goals, "capacity": options.get("capacity", 3)}
+    options = {"goals": goals, "capacity": options["capacity"]}
     expected = fp.solve_dango_batch(starts, **options)
     _tables.clear()
     spare(0)
@@ -135,7 +138,11 @@ def test_a_beam_that_does_not_fit_is_narrowed(spare):
     ("puzzle", "driver", "rows"),
     [
         ("slide", "solve_rows", ["state", *["1 2 3 4/5 6 7 8/9 10 0 11"] * 3]),
-        ("dango", "solve", ["start,goal", *["abc/def/ghi/jkl/mno/,bc/def/ghi/jkl/mno/a"] * 3]),
+        (
+            "dango",
+            "solve",
+            ["start,goal,capacity", *["abc/def/ghi/jkl/mno/,bc/def/ghi/jkl/mno/a,3"] * 3],
+        ),
     ],
 )
 def test_a_failed_allocation_costs_only_its_row(puzzle, driver, rows, monkeypatch):

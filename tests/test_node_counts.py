@@ -21,7 +21,7 @@ from fastpuzzle._search import ida
 from fastpuzzle.slide._api import read_start
 from fastpuzzle.slide._hard.iteration import Draw
 from fastpuzzle.slide._methods import run_of
-from fastpuzzle.slide._options import check_rules
+from fastpuzzle.slide._options import SlideOptions
 
 # Board 38 of Korf and Felner's fifty (2002): 96 moves to the goal "first".
 KORF_FELNER_38 = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
@@ -73,11 +73,11 @@ def test_the_cuts(shape, goal, metric, expected):
     ],
 )
 def test_coloured_tables(shape, goal, metric, expected):
-    rules, totals = check_rules(goal), [0, 0]
-    target = rules.goal_in(shape)
+    options, totals = SlideOptions(goal=goal), [0, 0]
+    target = options.rules.goal_in(shape)
     kernel = table_kernel(target.variant(metric), ThreadPool(1), ida.UNLIMITED)
     for board in slide.generate(10, shape, goal=goal, seed=1):
-        [homes] = run_of(read_start(board, rules), target, metric).homes
+        [homes] = run_of(read_start(board, options), target, metric).homes
         attempt = ida.solve([kernel], homes, math.inf)
         totals = [totals[0] + attempt.lower_bound, totals[1] + attempt.nodes]
     assert tuple(totals) == expected
@@ -99,7 +99,7 @@ def test_variants_without_proof(shape, goal, metric, expected):
 
 def test_dango():
     starts, goals = zip(
-        *dango.generate(20, "111222333444555", skewers=6, walk=60, seed=1), strict=True
+        *dango.generate(20, "111222333444555", skewers=6, capacity=3, walk=60, seed=1), strict=True
     )
     batch = fp.solve_dango_batch(starts, goals=goals)
     assert (batch.lengths.sum(), batch.nodes.sum()) == (244, 312_542)

@@ -23,6 +23,8 @@ def contents(result):
             type(result.error(row)) if not ok else result[row] for row, ok in enumerate(result.ok)
         ]
         return [array.tolist() for array in (*arrays, result.lower_bounds)], rows, len(result.nodes)
+    if isinstance(result, fp.Stacks):
+        return result, vars(result)
     if isinstance(result, fp.Analysis):
         return result.states, result.counts, result.parts, result.hardest
     if isinstance(result, fp.Summary):
@@ -61,5 +63,5 @@ def test_new_pickles_name_only_public_classes(protocol):
 
 
 def test_a_later_format_is_refused():
-    with pytest.raises(fp.InvalidInputError, match="newer fastpuzzle .* format 3"):
-        fp.solve_slide_batch([]).__setstate__((3,))
+    with pytest.raises(fp.InvalidInputError, match="newer fastpuzzle .* format 4"):
+        fp.solve_slide_batch([]).__setstate__((4,))

@@ -39,7 +39,7 @@ def size(picture):
         (lambda: slide.picture("8 6 7/2 5 4/3 0 1"), "86725431"),
         (lambda: slide.picture("CAB_ED", shape=(2, 3)), "CABED"),
         (lambda: slide.picture("R G/R 0", goal="R R/G 0"), "RGR"),
-        (lambda: dango.picture("12/3/", bottom_first=True), "213"),
+        (lambda: dango.picture("12/3/", capacity=3, bottom_first=True), "213"),
         (lambda: tubes.picture("RG/GR/"), "RGGR"),
     ],
 )
@@ -53,7 +53,7 @@ def test_a_still_shows_the_position_and_no_move(picture, marks):
 
 @pytest.mark.parametrize("names", [("red", "green", "blue"), ("RED", "Green", "blue"), "RGB"])
 def test_balls_that_name_a_colour_have_it(names):
-    still = dango.picture([list(names), [], []], capacity=(3, 2, 1))
+    still = dango.picture([list(names), [], []], capacity=(3, 2, 1), bottom_first=False)
     assert pieces(still) == [("R", RED), ("G", GREEN), ("B", BLUE)]
 
 
@@ -68,12 +68,15 @@ def test_a_name_that_is_not_known_gets_no_colour_and_a_letter_for_its_mark():
 def test_a_ball_looks_the_same_in_every_position():
     first, second, third = "#102030", "grey", "green"
     start, goal = (
-        dango.picture(position)
+        dango.picture(position, capacity=3, bottom_first=False)
         for position in ([[first, second], [third], []], [[], [third, second, first], []])
     )
     assert (size(start), sorted(pieces(start))) == (size(goal), sorted(pieces(goal)))
     assert ("a", first) in pieces(start)
-    assert [mark for mark, _ in pieces(dango.picture([[second, third], []]))] == ["b", "a"]
+    assert [
+        mark
+        for mark, _ in pieces(dango.picture([[second, third], []], capacity=3, bottom_first=False))
+    ] == ["b", "a"]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +86,7 @@ def test_a_ball_looks_the_same_in_every_position():
         (lambda: fp.solve_slide("2 0/1 3", "0 2/1 3"), ["slide 2 right"]),
         (lambda: fp.solve_slide("1 2/3 0", "1 0/3 2"), ["slide 2 down"]),
         (lambda: fp.solve_slide("1 2 3/0 4 5", metric="multi"), ["push 5 left (2 tiles)"]),
-        (lambda: fp.solve_dango("RG//", "G//R"), ["move R from skewer 0 to skewer 2"]),
+        (lambda: fp.solve_dango("RG//", "G//R", capacity=3), ["move R from skewer 0 to skewer 2"]),
         (lambda: fp.solve_tubes("RR/R", rules="water"), ["pour R from tube 0 into tube 1"]),
     ],
 )
@@ -114,7 +117,9 @@ def test_the_pictures_of_a_replay_say_how_it_ends(moves, standing, cli, folder):
 
 def test_pictures_escape_their_labels(cli, folder):
     start, goal = '[["<script>", "&\\u0001"], []]', '[[], ["&\\u0001", "<script>"]]'
-    code, out, _ = cli("dango", "solve", start, goal, "--steps", "--svg", "d.svg")
+    code, out, _ = cli(
+        "dango", "solve", start, goal, "--capacity=3", "--top-first", "--steps", "--svg", "d.svg"
+    )
     picture = ElementTree.parse(folder / "d.svg").getroot()
     assert (code, "\x01" in out) == (0, False)
     assert "b = <script>" in picture.itertext()
@@ -130,8 +135,10 @@ def test_a_notebook_falls_back_on_the_animation():
 
 
 def test_a_player_survives_any_encoding(cli, folder):
-    assert cli("dango", "solve", "赤/緑/", "/緑/赤", "--html", "d.html")[0] == 0
-    assert (folder / "d.html").read_text("ascii") == fp.solve_dango("赤/緑/", "/緑/赤").html()
+    assert cli("dango", "solve", "赤/緑/", "/緑/赤", "--capacity=3", "--html", "d.html")[0] == 0
+    assert (folder / "d.html").read_text("ascii") == fp.solve_dango(
+        "赤/緑/", "/緑/赤", capacity=3
+    ).html()
 
 
 def test_the_player_is_written_when_the_animation_is_too_long(cli, folder):
@@ -212,7 +219,7 @@ def test_the_key_of_hard_boards_needs_no_proof(cli, folder):
     ],
 )
 def test_the_colours_of_css_are_known(name, colour):
-    still = dango.picture([[name], []])
+    still = dango.picture([[name], []], capacity=3, bottom_first=False)
     assert (pieces(still)[0][1], " = " in still) == (colour, False)
 
 

@@ -71,7 +71,7 @@ def test_a_conversation():
         assert ask({"board": "2 1/3 0"})["status"] == "unsolvable"
         assert ask({"board": HARD_BOARD, "timeLimit": 0})["status"] == "limit"
         assert "metric must be" in ask({"id": 2, "board": BOARD, "metric": 7})["message"]
-        assert "'target' holds no position" in ask({"board": BOARD, "target": "first"})["message"]
+        assert ask({"board": "1 0/2 3", "target": "first"})["moves"] == [1]
         assert ask(b'{"board": "1 2/0 3", "x": 1e999, "previous": {}}')["x"] is None
         assert "no column holds boards" in ask({"id": 3})["message"]
 
@@ -97,11 +97,11 @@ def test_other_text_is_read_as_a_file(cli, typed):
 
 
 def test_dango_tubes_and_grading(cli):
-    request = {"start": "12//", "goal": "/1/2", "count_solutions": True}
+    request = {"start": "12//", "goal": "/1/2", "capacity": 3, "count_solutions": True}
     found = replies(cli, [request, {"start": "12//"}, request | {"capacity": 1}], "dango", "batch")
     assert (found[0]["moves"], found[0]["shortest_paths"]) == ([[0, 1], [0, 2]], 1)
     assert [reply["status"] for reply in found[1:]] == ["invalid"] * 2
-    request = {"tubes": ["RRG", "GGR", ""], "rules": "water"}
+    request = {"tubes": ["RRG", "GGR", ""], "rules": "water", "bottom_first": False}
     found = replies(cli, [request, request | {"rules": None}], "tubes", "batch", "--rules", "ball")
     assert [reply["length"] for reply in found] == [3, 5]
     request = {"board": BOARD, "moves": "→ ↓", "notation": "blank"}

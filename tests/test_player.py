@@ -32,7 +32,9 @@ SOLUTIONS = {
     "london": lambda: fp.solve_dango("RG/B/", "BGR//", capacity=(3, 2, 1), bottom_first=True),
     "water": lambda: fp.solve_tubes("RRGB/GGBR/BBRG//", rules="water"),
     "balls": lambda: fp.solve_tubes("RRG/GGR/", rules="ball"),
-    "markup": lambda: fp.solve_dango([MARKUP, [], []], [[], MARKUP[::-1], []]),
+    "markup": lambda: fp.solve_dango(
+        [MARKUP, [], []], [[], MARKUP[::-1], []], capacity=3, bottom_first=False
+    ),
 }
 # What the eye sees: the pieces that have a mark, row by row or stack by stack, with their names.
 SEEN = """id => {

@@ -126,10 +126,21 @@ def test_dango_falls_back_on_it(cli):
     board, moves = goal, []
     for _ in range(1500):
         move = generator.choice(dango.legal_moves(board, capacity=20))
-        board = dango.apply(board, [move], capacity=20)
+        board = dango.apply(board, [move], capacity=20, bottom_first=False)
         moves.insert(0, f"{move[1]}to{move[0]}")
     off = dango.apply(board, dango.legal_moves(board, capacity=20)[:1], capacity=20)
-    solve = ["dango", "solve", off, goal, "--capacity", 20, "--time-limit", 0, "--json"]
+    solve = [
+        "dango",
+        "solve",
+        off,
+        goal,
+        "--capacity",
+        20,
+        "--top-first",
+        "--time-limit",
+        0,
+        "--json",
+    ]
     code, out, _ = cli(*solve, "--previous", " ".join(moves))
     best = json.loads(out)["best"]
     assert (code, best["status"], best["length"] <= 1501) == (1, "unproven", True)
@@ -151,7 +162,10 @@ def test_words_are_labels_like_any_other(poor_searches):
     ("previous", "message"),
     [
         (lambda: [5, 6], r"previous must be a solution as solve_slide returns it.* not \[5, 6\]"),
-        (lambda: fp.solve_dango("1/", "/1"), "previous must be a solution as solve_slide"),
+        (
+            lambda: fp.solve_dango("1/", "/1", capacity=3),
+            "previous must be a solution as solve_slide",
+        ),
         (lambda: fp.solve_slide("1 2/0 3"), "previous solves a 2x2 board, but this one is 3x3"),
         (lambda: fp.solve_slide("ABC/D_E/GHF"), "previous has the tile 'A'"),
         (lambda: fp.solve_slide("102345678", "first"), "goal 'first' .*, not to 'last'"),
@@ -166,14 +180,17 @@ def test_one_that_does_not_fit_is_refused(previous, message):
     ("previous", "message"),
     [
         (lambda: "0to1", "previous must be a solution as solve_dango"),
-        (lambda: fp.solve_dango("1//", "/1/"), "goal /1/, not to //1"),
+        (lambda: fp.solve_dango("1//", "/1/", capacity=3), "goal /1/, not to //1"),
         (lambda: fp.solve_dango("1//", "//1", capacity=2), "capacity 2,2,2, not 3,3,3"),
-        (lambda: fp.solve_dango("1//", "//1", bottom_first=True), "bottom_first=True, not False"),
+        (
+            lambda: fp.solve_dango("1//", "//1", capacity=3, bottom_first=True),
+            "bottom_first=True, not False",
+        ),
     ],
 )
 def test_one_that_does_not_fit_is_refused_by_dango(previous, message):
     with pytest.raises(fp.InvalidInputError, match=message):
-        fp.solve_dango("1//", "//1", previous=previous())
+        fp.solve_dango("1//", "//1", capacity=3, previous=previous())
 
 
 @pytest.mark.parametrize("notation", ["numbers", "blank", "tile"])
@@ -244,5 +261,5 @@ def test_play_keeps_its_way_after_wrong_moves(poor_searches):
 
 
 def test_play_gives_hints_without_proof_when_time_runs_out():
-    game = Game(_puzzle.SlidePuzzle("first", time_limit=0, build_tables=False).ask(KORF_1))
+    game = Game(_puzzle.SlidePuzzle(goal="first", time_limit=0, build_tables=False).ask(KORF_1))
     assert "the shortest has from" in follow_hints(game, {0: 1, 10: 4})

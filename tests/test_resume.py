@@ -1,5 +1,6 @@
 """Long runs lose no finished work."""
 
+import functools
 import json
 import signal
 import socket
@@ -8,6 +9,7 @@ import sys
 import time
 
 import pytest
+import xxhash
 from helpers import COMMAND, posix
 
 import fastpuzzle as fp
@@ -101,9 +103,9 @@ def test_another_question_is_refused(source, tmp_path):
     output = tmp_path / "out.csv"
     partial = stop_early(source, output)
     written = partial.read_bytes()
-    with pytest.raises(fp.InvalidInputError, match="goal was 'last' and is now 'first'"):
+    with pytest.raises(fp.InvalidInputError, match="goal was the default and is now 'first'"):
         fp.solve_file(source, output, resume=True, goal="first")
-    with pytest.raises(fp.InvalidInputError, match="ties was 'first' and is now 'any'"):
+    with pytest.raises(fp.InvalidInputError, match="ties was the default and is now 'any'"):
         fp.solve_file(source, output, resume=True, ties="any")
     with pytest.raises(fp.InvalidInputError, match="notation"):
         fp.solve_file(source, output, resume=True, notation="tile")
@@ -212,3 +214,44 @@ def test_an_unreachable_scheduler(source, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ConnectionError, match="cannot reach the Dask scheduler"):
             fp.solve_file(source, None, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+FORMAT_1_OF_STACKS = {
+    "optimal": True, "effort": 5, "time_limit": "60.0", "build_tables": True, "ties": "first",
+    "column": None, "goal_column": None, "delimiter": None, "header": None, "moves_column": None,
+    "encoding": None, "notation": "numbers", "compact": None, "prefix": "", "raw_cells": False,
+    "format": None, "bottom_first": False, "empty": None,
+}  # fmt: skip
+DANGO_1 = {"puzzle": "dango", "goal": None, "capacity": "3", "count_solutions": None}
+TUBES_1 = {"puzzle": "tubes", "rules": "ball", "capacity": None}
+
+
+@pytest.mark.parametrize(
+    ("lines", "stored", "options", "change"),
+    [
+        (["start,goal", "123/321/,/133/212"], DANGO_1, {}, None),
+        (["start,goal", "1//,//1"], DANGO_1, {"capacity": 3}, None),
+        (["start,goal", "1//,//1"], DANGO_1, {"capacity": 2}, "capacity was '3'"),
+        (["tubes", "RG;GR;"], TUBES_1, {"rules": "ball", "bottom_first": False}, None),
+        (["tubes", "RG;GR;"], TUBES_1, {"rules": "ball", "bottom_first": True}, "bottom_first"),
+        (["tubes,capacity", "RG/GR/,2"], TUBES_1, {"rules": "ball", "encoding": "cp1252"}, None),
+        (["tubes,count_from", "RG/GR/,1"], TUBES_1, {"rules": "ball"}, "option_columns"),
+    ],
+)
+def test_format_1_resumes_with_the_options_that_are_now_needed(
+    lines, stored, options, change, tmp_path
+):
+    header, row = lines
+    (source := tmp_path / "in.csv").write_text(f"{header}\n{row}\n{row}\n", newline="")
+    kept = f"{header},status,length,moves,message\n{row},limit,,,kept\n"
+    (tmp_path / "out.csv.partial").write_text(kept, newline="")
+    record = {"format": 1, "input": xxhash.xxh3_128_hexdigest(source.read_bytes())}
+    record["options"] = FORMAT_1_OF_STACKS | stored
+    (tmp_path / "out.csv.resume").write_text(json.dumps(record))
+    resume = functools.partial(fp.solve_file, source, tmp_path / "out.csv", resume=True, **options)
+    if change:
+        with pytest.raises(fp.InvalidInputError, match=change):
+            resume(puzzle=stored["puzzle"])
+    else:
+        counts = resume(puzzle=stored["puzzle"]).counts
+        assert (counts["limit"], counts["optimal"]) == (1, 1)

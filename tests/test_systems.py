@@ -81,12 +81,14 @@ def test_clear_goes_past_a_mapped_table(cli, cache, monkeypatch):
 
 
 def test_skewers_are_not_looked_for_on_the_network(cli, monkeypatch):
-    cli("dango", "solve", "1/", "/1")  # so that no module is first loaded under the false platform
+    cli(
+        "dango", "solve", "1/", "/1", "--capacity=3"
+    )  # so that no module is first loaded under the false platform
     asked = []
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
         patch.setattr(os.path, "lexists", asked.append)
-        assert cli("dango", "solve", "//123/321", "1//23/321")[0] == 0
+        assert cli("dango", "solve", "//123/321", "1//23/321", "--capacity=3")[0] == 0
     assert asked == ["1//23/321"]
 
 

@@ -19,7 +19,7 @@ from fastpuzzle._runtime.runner import run_in_order
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.dango import _methods
 from fastpuzzle.dango._goal_table import GoalTable
-from fastpuzzle.dango._options import check_rules
+from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._text.parse import read_problem
 
 
@@ -129,7 +129,7 @@ def test_a_slow_row_neither_idles_the_others_nor_lets_them_run_far_ahead(bound, 
 
 
 def test_a_table_that_grows_meanwhile_overstates_no_bound():
-    problem = read_problem("1234/56//", "/654/3/21", check_rules(4, False, None))
+    problem = read_problem("1234/56//", "/654/3/21", SkewerOptions(capacity=4))
     shortest = len(fp.solve_dango("1234/56//", "/654/3/21", capacity=4))
     for _ in range(20):
         table = GoalTable(problem.setup.ball_set(problem.goal), problem.goal)

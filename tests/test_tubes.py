@@ -20,11 +20,9 @@ from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.memory import reserved
 from fastpuzzle.tubes._beam import Beam
 from fastpuzzle.tubes._fringe import FringeSearch
-from fastpuzzle.tubes._options import check_rules
+from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._rules import moves_of
 from fastpuzzle.tubes._text.parse import read_level
-
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 LEVEL = "RGBR/GBRG/BRGB//"
 both_rules = pytest.mark.parametrize("rules", ["ball", "water"])
@@ -47,7 +45,9 @@ def levels(draw, most_balls=12):
 
 
 def for_kernels(level, rules, capacity=None):
-    return CancelToken(), *read_level(level, check_rules(rules, capacity)).problem.for_kernels()
+    return CancelToken(), *read_level(
+        level, TubesOptions(rules=rules, capacity=capacity, bottom_first=False)
+    ).for_kernels()
 
 
 def sorts(level, moves, rules, capacity):
@@ -65,18 +65,21 @@ def is_sound(solution):
 def test_the_moves_are_the_references(rules, problem):
     level, capacity = problem
     expected = reference.sort_tubes(level, rules, capacity)
-    assert tubes.is_solvable(level, capacity=capacity) == (expected is not None)
+    assert tubes.is_solvable(level, capacity=capacity, bottom_first=False) == (expected is not None)
     if expected is None:
         with pytest.raises(fp.UnsolvableError, match=f"{rules} rules, capacity {capacity}"):
-            tubes.solve(level, rules=rules, capacity=capacity)
+            tubes.solve(level, rules=rules, capacity=capacity, bottom_first=False)
         return
-    solution = tubes.solve(level, rules=rules, capacity=capacity)
+    solution = tubes.solve(level, rules=rules, capacity=capacity, bottom_first=False)
     assert (solution.moves, solution.optimal) == (expected, True)
     assert (len(solution), solution.lower_bound) == (len(expected),) * 2
     moving = reference.tubes_rules(rules, capacity)
     states = [reference.replay(level, expected[:n], moving) for n in range(len(expected) + 1)]
     assert (solution.states(), solution.goal) == (states, states[-1])
-    assert tubes.apply(level, expected, rules=rules, capacity=capacity) == states[-1]
+    assert (
+        tubes.apply(level, expected, rules=rules, capacity=capacity, bottom_first=False)
+        == states[-1]
+    )
 
 
 @both_rules
@@ -102,7 +105,7 @@ def test_the_bound_falls_by_at_most_one_a_move(rules, problem):
     bound = FringeSearch(*for_kernels(level, rules, capacity)).threshold
     assert (bound == 0) == reference.is_sorted(level, capacity)
     moves = dict(reference.tubes_rules(rules, capacity)(reference.frozen(level)))
-    assert tubes.legal_moves(level, capacity=capacity) == list(moves)
+    assert tubes.legal_moves(level, capacity=capacity, bottom_first=False) == list(moves)
     for after in moves.values():
         assert FringeSearch(*for_kernels(after, rules, capacity)).threshold >= bound - 1
 
@@ -120,7 +123,7 @@ def test_best_moves(rules, problem):
         afters = reference.tubes_rules(rules, capacity)(reference.frozen(level))
         rests = {move: reference.sort_tubes(after, rules, capacity) for move, after in afters}
         best = [move for move, rest in rests.items() if rest is not None and len(rest) < len(path)]
-        assert tubes.best_moves(level, rules=rules, capacity=capacity) == best
+        assert tubes.best_moves(level, rules=rules, capacity=capacity, bottom_first=False) == best
 
 
 @both_rules
@@ -175,8 +178,8 @@ def test_the_largest_levels_without_proof(rules, colours, capacity, spare):
 @pytest.mark.parametrize("apart", [0, 1, 80])
 def test_the_tallest_tubes(apart):
     level = [[1] * (160 - apart), [1] * apart]
-    assert len(tubes.solve(level, rules="ball")) == apart
-    assert len(tubes.solve(level, rules="water")) == min(apart, 1)
+    assert len(tubes.solve(level, capacity=160, bottom_first=False, rules="ball")) == apart
+    assert len(tubes.solve(level, capacity=160, bottom_first=False, rules="water")) == min(apart, 1)
 
 
 def test_a_large_level_is_shown_unsolvable():
@@ -241,7 +244,7 @@ def test_a_solution_shows_its_rules():
 
 def test_a_picture_pours_a_whole_run_and_keeps_labels_as_text():
     level = [["<b>", "<b>", "red"], ["red", "red", "<b>"], []]
-    picture = tubes.solve(level, rules="water").svg()
+    picture = tubes.solve(level, rules="water", bottom_first=False).svg()
     assert picture.count("<animateTransform") == 5
     assert ("<b>" in picture, "&lt;b&gt;" in picture) == (False, True)
 
@@ -263,7 +266,7 @@ def test_an_illegal_move_is_named(move, reason):
 
 def test_a_batch_keeps_every_row():
     wide = dealt(20, 2, 4, 0)  # its codes pass one byte
-    rows = [LEVEL, "RG/GR", "RG/G?/", None, wide, "RR/"]
+    rows = [LEVEL, "BC/CBA/BCA/A", "RG/G?/", None, wide, "RR/"]
     batch = fp.solve_tubes_batch(iter(rows), rules="water")
     assert batch.status.tolist() == ["optimal", "unsolvable", *["invalid"] * 2, *["optimal"] * 2]
     moves = tubes.solve(wide, rules="water").moves
@@ -328,8 +331,8 @@ def test_a_seed_gives_these_levels():
 def test_lengths_that_do_not_turn_up(monkeypatch):
     monkeypatch.setattr("fastpuzzle.tubes._generate._MOST_FRUITLESS", 200)
     options = {"colours": 2, "capacity": 2, "rules": "ball", "seed": 1}
-    with pytest.warns(UserWarning, match="left out: 4, 5"):
-        assert [level.par for level in tubes.generate(2, length=range(3, 6), **options)] == [3, 3]
+    with pytest.raises(fp.LimitError, match=r"found 1, .* length 4 \(--length\)"):
+        tubes.generate(2, length=range(3, 6), **options)
     with pytest.raises(fp.LimitError, match="found 0, .* too rare"):
         tubes.generate(1, length=9, **options)
     with pytest.raises(fp.LimitError, match="found 3, "):

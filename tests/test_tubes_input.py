@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import tubes
-
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+from fastpuzzle._balls.text import WORDS_FOR_NONE
 
 LEVEL = "RGRG/GRGR/"
 MOVES = fp.solve_tubes(LEVEL, rules="ball").moves
@@ -52,7 +51,7 @@ NUMBERS = [[1, 2, 1, 2], [2, 1, 2, 1], []]
     ids=lambda level: repr(level)[:20],
 )
 def test_forms(level):
-    assert fp.solve_tubes(level, rules="ball").moves == MOVES
+    assert fp.solve_tubes(level, rules="ball", bottom_first=False).moves == MOVES
 
 
 def test_padding_and_the_order_of_the_balls():
@@ -70,7 +69,7 @@ def test_a_generated_level_keeps_its_order():
         assert len(tubes.solve(tubes.format(level), rules="water")) == level.par
 
 
-def test_rules_that_make_no_difference_get_no_warning():
+def test_rules_that_make_no_difference_may_be_left_out():
     assert tubes.is_solvable({"tubes": LEVEL, "rules": "ball"})
     assert tubes.legal_moves("RG/GR/-/__") == [(0, 2), (0, 3), (1, 2), (1, 3)]
 
@@ -87,7 +86,7 @@ def test_an_object_brings_its_own_options():
     [
         (LEVEL, {"rules": None}, 'the rules are missing: give rules="ball"'),
         (LEVEL, {"rules": "sand"}, 'rules must be "ball" or "water"'),
-        ("RGBR/GBRG/BRGG//", {}, "not fill whole tubes of 4: 'B' has 3 balls, 'G' has 5 balls"),
+        ("RGBR/GBRG/BRGG//", {}, "not fill whole tubes of 4: 'G' has 5 balls, 'B' has 3 balls"),
         (LEVEL, {"capacity": 5}, "do not fill whole tubes of 5"),
         ("AABB/ABAB/AAAA//", {}, "if a colour fills several tubes, give --capacity 4"),
         ("RGRGG/RGR/", {}, "tube 0 is overfull: it holds 5 balls but the capacity is 4"),
@@ -139,21 +138,22 @@ def test_the_limits_of_size(level, message):
 @pytest.mark.parametrize(
     ("level", "options", "message"),
     [
-        ("RG\nGR\n\n", {}, "empty lines are read as 1 empty tube"),
+        ("RG\nGR\n\n", {}, "whether the empty lines are tubes"),
         ("12/21/0/0", {}, "--empty 0"),
-        ("12/20/10", {"empty": 0}, "give --bottom-first"),
-        ("012/021/000", {"empty": 0}, "padded to other heights"),
+        ("12/21/0", {"empty": 0}, "--capacity"),
+        ("012/021/000", {"empty": 0}, "whole tubes of 3"),
         ("AB/ABB/BAA/BBA/A/", {}, "give --capacity 3"),
-        ("RG/GR/EE", {}, "no room to move"),
-        ({"tubes": LEVEL, "order": "bottom first"}, {}, "the key 'order' is not read"),
-        ({"tubes": LEVEL, "rules": "water"}, {}, "own value for rules is kept, despite --rules"),
+        ("RG/GR/EE", {}, "every tube is full"),
+        ({"tubes": LEVEL, "order": "bottom first"}, {}, "'order' seems to set bottom_first"),
+        ({"tubes": LEVEL, "tubeCapacity": 5}, {}, "'tubeCapacity' seems to set capacity"),
+        ({"tubes": LEVEL, "locked": [2]}, {}, "'locked' seems to lock tubes"),
     ],
 )
-def test_a_likely_misreading_gets_a_warning(level, options, message):
-    with pytest.warns(UserWarning, match=message):
+def test_a_likely_misreading_is_never_answered(level, options, message):
+    with pytest.raises(fp.InvalidInputError, match=message):
         fp.tubes.legal_moves(level, rules="ball", **options)
-    with pytest.warns(UserWarning, match=message):
-        fp.solve_tubes_batch([level], rules="ball", **options)
+    with pytest.raises(fp.InvalidInputError, match=message):
+        fp.solve_tubes_batch([level], rules="ball", **options)[0]
 
 
 @given(st.lists(st.text(min_size=1, max_size=4) | st.integers(1, 99), min_size=2, max_size=3))
@@ -161,12 +161,16 @@ def test_format_reads_back(labels):
     if len(set(map(str, labels))) == len(labels):
         level = [[label] for label in labels] + [labels[:2], labels[2:], []]
         try:
-            text = tubes.format(level)
+            text = tubes.format(level, bottom_first=False)
         except fp.InvalidInputError:  # a label that is no colour
-            assert {*"?❓❔_.-", "??", "???", "nan", "null", "None"} & set(labels)
+            assert {*"?❓❔_.-", "??", "???", "nan", "null", *WORDS_FOR_NONE} & {
+                str(x).lower() for x in labels
+            }
             return
-        assert tubes.format(text) == text
-        assert tubes.legal_moves(text) == tubes.legal_moves(level)
+        assert tubes.format(text, bottom_first=False) == text
+        assert tubes.legal_moves(text, bottom_first=False) == tubes.legal_moves(
+            level, bottom_first=False
+        )
 
 
 @pytest.mark.parametrize(
@@ -182,7 +186,7 @@ def test_format_reads_back(labels):
     ],
 )
 def test_files(content):
-    assert lengths(content, puzzle="tubes", rules="ball") == ["10", "3"]
+    assert lengths(content, puzzle="tubes", rules="ball", bottom_first=False) == ["10", "3"]
 
 
 def test_a_file_with_one_tube_a_line_is_not_taken_for_levels():
@@ -200,7 +204,7 @@ def test_each_row_has_its_own_options():
     assert [row["length"] for row in rows] == ["5", "3", "3", "3", "3", "", ""]
     assert rows[1]["moves"] == rows[3]["moves"]
     assert "the rules are missing" in rows[5]["message"]
-    assert "rules: from its column" in summary.notes
+    assert "rules: column 'rules'" in summary.notes
 
 
 def test_options_that_do_not_fit_a_batch():
@@ -255,7 +259,7 @@ def test_exit_codes(cli):
         ("tubes", "solve", "--rules=ball"),
         ("tubes", "replay", "--rules=ball", "RG/GR/"),
     )
-    assert [cli(*solve, level)[0] for level in ("RG/GR/", "RG/GR", "RG/G?/")] == [0, 1, 2]
+    assert [cli(*solve, level)[0] for level in ("RG/GR/", "BC/CBA/BCA/A", "RG/G?/")] == [0, 1, 2]
     assert [cli(*replay, moves)[0] for moves in ("0to2 1to0 1to2", "0to2", "0to1")] == [0, 1, 2]
     assert "2 shortest solutions" in cli(*solve, "R/R", "--all")[1]
     assert cli("tubes", "generate", "--rules=ball", "--length", "9-3")[0] == 2
@@ -277,9 +281,8 @@ def test_play_deals_a_level(cli):
     assert "A solution from here, in 12 moves" in screen
 
 
-def test_a_generated_level_keeps_its_order_or_warns():
+def test_a_generated_level_keeps_its_order():
     [level] = tubes.generate(1, 4, rules="ball", seed=2, bottom_first=True)
-    solution = tubes.solve({"tubes": level, "rules": "ball"})
+    solution = tubes.solve({"tubes": level})
     assert solution == tubes.solve(list(level), rules="ball", bottom_first=True)
-    with pytest.warns(UserWarning, match="give bottom_first=True"):
-        tubes.apply(level, solution[:1], rules="ball")
+    assert tubes.solve(tubes.apply(level, solution[:1]), rules="ball").moves == solution[1:]

@@ -22,7 +22,7 @@ from fastpuzzle.slide._coloured.tables import recipe_for
 from fastpuzzle.slide._goals import goal_of
 from fastpuzzle.slide._ida.tiers import manhattan_kernel
 from fastpuzzle.slide._methods import run_of
-from fastpuzzle.slide._options import check_rules
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._pdb.store import PINNED
 from fastpuzzle.slide._variant import distinct_tiles
 
@@ -71,9 +71,9 @@ def test_scrambled_boards_agree_with_the_reference(shape, metric):
 def runs_with_variants(shape, metric, count, **options):
     for seed in range(count):
         start, goal = random_question(shape, seed, metric=metric, **options)
-        rules = check_rules(goal)
-        board = read_start(start, rules)
-        target = goal_of(board, rules.goal)
+        options = SlideOptions(goal=goal)
+        board = read_start(start, options)
+        target = goal_of(board, options.rules.goal)
         if target.can_be_reached_by(board) and (run := run_of(board, target, metric)).variant:
             yield run
 
@@ -146,7 +146,7 @@ def test_tables_agree_with_the_cuts_on_larger_boards(shape, metric):
 @pytest.mark.parametrize("goal", ["1 2 3/4 4 4/1 1 0", "1 ? ?/2 3 ?", "1 2/2 0/? ?/3 3"])
 def test_every_entry_of_a_table(goal):
     """With pushes, an entry is one push more than the nearest board of its word and row."""
-    target = check_rules(goal).goal
+    target = SlideOptions(goal=goal).rules.goal
     for metric in METRICS:
         variant, pool = target.variant(metric), ThreadPool(1)
         space, (rows, cols) = VariantSpace(variant), variant.shape

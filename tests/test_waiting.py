@@ -109,7 +109,9 @@ def test_no_large_tables_are_built_where_no_proof_is_needed(cache):
         lambda **limit: slide.generate(1000, (100, 100), length=300_000, **limit),
         lambda **limit: slide.generate(1, (4, 4), walk=10**7, **limit),
         lambda **limit: dango.generate(1, walk=10**6, **limit),
-        lambda **limit: dango.generate(20, "111222333444", skewers=5, length=40, **limit),
+        lambda **limit: dango.generate(
+            20, "111222333444", skewers=5, capacity=3, length=40, **limit
+        ),
     ],
 )
 def test_generating_stops_at_its_limit(generate, cache, monkeypatch):

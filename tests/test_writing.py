@@ -17,7 +17,7 @@ WRITERS = {
     "generate": "slide generate --goal in.txt --shape 2x2 -o",
     "dango generate": "dango generate -o",
     "analyze": "slide analyze 2x2 --goal in.txt --csv",
-    "dango analyze": "dango analyze 1/2/ --csv",
+    "dango analyze": "dango analyze 1/2/ --capacity 3 --csv",
     "solve": "slide solve in.txt --svg",
     "replay": "slide replay in.txt 3 --svg",
     "player": "slide solve in.txt --html",
@@ -172,10 +172,12 @@ def test_escape_codes_never_reach_a_terminal(cli):
 
     content = "Title \x1b[2J\nstart,goal,\x1b]0;x\x07\n\x1ba/b,b\x1b/a,\x9b31m\n" + "1/,/1,\n" * 99
     for output, shows in ((Terminal(), False), (io.BytesIO(), True)):
-        summary = fp.solve_file(io.StringIO(content), output, puzzle="dango", encoding="utf-8")
+        summary = fp.solve_file(
+            io.StringIO(content), output, puzzle="dango", capacity=3, encoding="utf-8"
+        )
         assert [code in output.getvalue().decode() for code in "\x1b\x07\x9b"] == [shows] * 3
         assert "\x1b" not in str(summary)
-    assert "\x1b" not in "".join(cli("dango", "solve", "\x1ba/", "a\x1b/")[1:])
+    assert "\x1b" not in "".join(cli("dango", "solve", "\x1ba/", "a\x1b/", "--capacity=3")[1:])
     assert "\x1b" not in cli("slide", "batch", "absent\x1b[2J")[2]
 
 

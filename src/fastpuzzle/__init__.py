@@ -27,6 +27,7 @@ __all__ = [
     "PuzzleError",
     "SlideSolution",
     "Solution",
+    "Stacks",
     "Summary",
     "TubesLevel",
     "TubesSolution",
@@ -48,6 +49,7 @@ __version__ = "2.0.0"
 keep_old_pickles_loading()
 
 if TYPE_CHECKING:
+    from fastpuzzle._balls.rack import Stacks
     from fastpuzzle._file_verbs import grade_file, solve_file
     from fastpuzzle._io.summary import Summary
     from fastpuzzle._model.analysis import Analysis, Distances
@@ -67,6 +69,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
+            "_balls.rack": ["Stacks"],
             "_file_verbs": ["solve_file", "grade_file"],
             "_model.grade": ["Grade", "Grades"],
             "_io.summary": ["Summary"],

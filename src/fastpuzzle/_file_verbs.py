@@ -3,14 +3,16 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
+from fastpuzzle._balls.rack import CountFrom
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.job import Job, run_job
 from fastpuzzle._io.lines import File
 from fastpuzzle._io.summary import Summary
+from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FormatName
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties, flag
-from fastpuzzle._model.puzzle import FOR_SOLVING_ONLY, Puzzle
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
 from fastpuzzle._puzzles import open_puzzle
 from fastpuzzle._runtime.rows import Progress
 
@@ -35,8 +37,9 @@ def solve_file(
     compact: bool = False,
     rules: Literal["ball", "water"] | None = None,
     capacity: int | Sequence[int] | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     count_solutions: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
@@ -58,15 +61,17 @@ def solve_file(
 
     It streams in constant memory. The keywords are the `batch` command's options; those from
     `goal` to `threads` are as in the puzzle's `solve`, and None means that function's default.
+    A column that is named as one of those sets it for its row.
 
     Args:
         source: a path, an open file, or "-" for standard input: CSV or other text, JSON, JSON
-            Lines or Parquet. It may be gzipped.
+            Lines or Parquet. It may be compressed.
         destination: a path, an open file, or None or "-" for standard output.
         notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
         compact: write directions as R2U3; they are the blank's unless `notation` says otherwise.
         count_solutions: for dango, add the column `shortest_paths`.
-        column, goal_column, delimiter, encoding, header: override what is detected.
+        column, goal_column, delimiter, header: override what is detected.
+        encoding: that of the input, if it is not UTF-8.
         prefix: goes before the names of the result columns.
         raw_cells: do not guard cells that a spreadsheet would run as formulas.
         format: that of the output; by default its extension tells, and ".gz" compresses it.
@@ -77,7 +82,8 @@ def solve_file(
         in_flight: how many chunks may be with the executor at once.
 
     Raises:
-        InvalidInputError, LimitError: an option is faulty, or the file cannot be read as a table.
+        InvalidInputError, LimitError: an option is faulty, the file cannot be read as a table, or
+            its reading is ambiguous.
         OSError: a file or the scheduler cannot be reached.
     """
     return _run(**locals())
@@ -88,11 +94,11 @@ def grade_file(
 ) -> Summary:
     """Grade the answer in each row of a file, and write the row with the fields of a `Grade`.
 
-    It takes the keywords of `solve_file`, but for those that choose among solutions. `notation` is
-    that of the answers. The summary counts verdicts.
+    It takes the keywords of `solve_file`, but for those that choose among solutions. `notation`,
+    `compact` and `count_from` say how the answers are written. The summary counts verdicts.
     """
     for name in options:
-        if name in FOR_SOLVING_ONLY or name not in solve_file.__annotations__:
+        if name not in solve_file.__annotations__:
             raise TypeError(f"grade_file() got an unexpected keyword argument {name!r}")
     column = "moves" if moves_column is None else moves_column
     return _run(source, destination, moves_column=column, **options)
@@ -114,13 +120,10 @@ def _run(
             flag(name, value)
         if name in ("prefix", "encoding") and value and not isinstance(value, str):
             raise InvalidInputError(f"{name} must be text, not {brief(value)}")
-    options |= {name: own[name] for name in ("notation", "compact") if name in own}
-
-    def reopen(changes: dict[str, Any]) -> Puzzle:
-        without_effort = {"effort": None} if changes.get("optimal") else {}
-        return open_puzzle(puzzle, **options | without_effort | changes)
-
-    job = Job(reopen({}), reopen, hints, **own)
+    job = Job(open_puzzle(puzzle, **_without_defaults(options)), hints, **own)
+    for name in options if hints.moves_column is not None else ():
+        if (option := job.puzzle.options.declared.get(name)) and option.role == "method":
+            raise TypeError(f"grade_file() got an unexpected keyword argument {name!r}")
     if scheduler is None:
         return run_job(job, source, destination)
     from fastpuzzle._runtime.dask import dask_executor
@@ -130,3 +133,17 @@ def _run(
     with dask_executor(scheduler) as (executor, enough):
         in_flight = enough if job.in_flight is None else job.in_flight
         return run_job(job._replace(executor=executor, in_flight=in_flight), source, destination)
+
+
+def _without_defaults(options: dict[str, Any]) -> dict[str, Any]:
+    """`solve_file` has the keywords of all puzzles, so those that are left alone must go.
+
+    None leaves an option alone too, but it lifts the time limit.
+    """
+    defaults = solve_file.__kwdefaults__ or {}
+    return {
+        name: value
+        for name, value in options.items()
+        if (value is not None or name == "time_limit")
+        and (type(value) is not type(defaults[name]) or value != defaults[name])
+    }

@@ -15,7 +15,7 @@ _FORMER_HOMES = {
         "_model.errors": ["PuzzleError", "InvalidInputError", "UnsolvableError", "LimitError"]
     },
     "_shared.results": {"_model.batch": ["Answers", "Batch"]},
-    "dango._problem": {"dango._rules": ["Problem", "Setup"]},
+    "dango._problem": {"dango._rules": ["Problem", "Setup=Format1Setup"]},
     "dango._problems": {"dango._solution": ["Problems"]},
     "slide._board": {"slide._solution": ["Board=Format1Board"]},
 }

@@ -23,25 +23,13 @@ _load, __dir__ = lazy_names(__name__, {f"{name}._puzzle": [kind] for name, kind 
 if not TYPE_CHECKING:
     __getattr__ = _load
 
-# These values, like None, mean that the caller left an option alone.
-_UNSET = {
-    "optimal": True,
-    "metric": "single",
-    "notation": "numbers",
-    "compact": False,
-    "bottom_first": False,
-    "count_solutions": False,
-}
-
 
 def open_puzzle(name: object, **options: Any) -> Puzzle:
-    """An option that belongs to another puzzle is refused, unless it is left alone."""
+    """An option that belongs to another puzzle is refused."""
     if not isinstance(name, str) or name not in PUZZLES:
         names = " or ".join(f'"{known}"' for known in PUZZLES)
         raise InvalidInputError(f"puzzle must be {names}, not {brief(name)}")
     kind = cast(type[Puzzle], _load(PUZZLES[name]))
-    for option, value in options.items():
-        is_unset = value is None or (option in _UNSET and value == _UNSET[option])
-        if option not in kind.keywords and not is_unset:
-            raise InvalidInputError(f"{option} does not apply to the {name} puzzle")
-    return kind(**{option: value for option, value in options.items() if option in kind.keywords})
+    for option in options.keys() - kind.options_type.declared.keys():
+        raise InvalidInputError(f"{option} does not apply to the {name} puzzle")
+    return kind(**options)

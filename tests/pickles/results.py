@@ -22,7 +22,9 @@ def results():
         "dango": fp.solve_dango("RG/B/", "/BGR/", capacity=(2, 3, 1), bottom_first=True),
         "slide batch": slides,
         "empty batch": fp.solve_slide_batch([]),
-        "dango batch": fp.solve_dango_batch(starts, goals=[*goals, [[], [("a", 1)]]]),
+        "dango batch": fp.solve_dango_batch(
+            starts, goals=[*goals, [[], [("a", 1)]]], capacity=3, bottom_first=False
+        ),
         "analysis": fp.slide.analyze((2, 3)),
         "summary": fp.solve_file(io.StringIO("board\n1 2/0 3\n"), io.StringIO()),
         "errors": [
@@ -35,6 +37,10 @@ def results():
     if "blank" in inspect.signature(fp.solve_slide).parameters:
         found["letters"] = fp.solve_slide("ABC/D_E/GHF")
         found["batch of letters"] = fp.solve_slide_batch(["ABC/D_E/GHF", "1 2/0 3"])
+    if hasattr(fp, "Stacks"):
+        found["counted from A"] = fp.solve_tubes("RRG/GGR/", rules="water", count_from="A")
+        found["batch counted from 1"] = fp.solve_dango_batch(starts[:1], goals[0], count_from=1)
+        found["stacks"] = found["dango"].start
     return found
 
 

@@ -1,47 +1,33 @@
-"""A capacity and the order of the balls, as options or as a row's own cells."""
+"""The options that say how stacks of balls are written, and how moves name them."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Sequence
+from typing import Any, get_args
 
-from fastpuzzle._balls.rack import Capacity, Holder
-from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.options import whole_number
-from fastpuzzle._model.text import plain
+from fastpuzzle._balls.lists import check_label
+from fastpuzzle._balls.rack import Capacity, CountFrom, describe_capacity
+from fastpuzzle._model.checks import DefaultNumber, whole_number
+from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
+from fastpuzzle._model.option import Choice, Lookalike, Option, Switch, parse_text
+from fastpuzzle._model.options import Options
+from fastpuzzle._model.text import looks_like_date, plain
 
-_TRUTH = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0", "0.0"), False
-)
+DEFAULT_COUNT_FROM: Any = DefaultNumber(0)
 
-
-def own_option(rows: Rows, name: str, row: int) -> object:
-    """The row's cell, or None if it has none or that is empty."""
-    if name not in rows.options:
-        return None
-    cell = rows.options[name][row]
-    return None if _word(cell) in ("", "none", "nan", "<na>") else cell
+_MOST_HEIGHTS = 100
+_STACK = "(tube|bottle|stack|peg|skewer)"
+_KEYS_FOR_CAPACITY = ".*capacit.*", f"{_STACK}?(max)?heights?", f"{_STACK}(size|depth|volume)s?"
+_HEIGHT = r"\W*[1-9][0-9]?(\.0)?([^0-9.].*)?"  # or a list that begins with one
 
 
-def read_order(cell: object) -> bool:
-    """Whether the bottom ball is first."""
-    if (word := _word(cell)) not in _TRUTH:
-        raise InvalidInputError(f"bottom_first must be true or false, not {brief(word)}")
-    return _TRUTH[word]
-
-
-def _word(cell: object) -> str:
-    return str(cell).strip().lower()
-
-
-def read_capacity(value: object, holder: Holder) -> Capacity:
+def check_capacity(name: str, value: object) -> Capacity:
     """One height for all stacks, or one for each: 3, (1, 2, 3) or "1,2,3"."""
-    return (_capacity_in if type(value) is str else _capacity)(value, holder)
-
-
-def _capacity(value: object, holder: Holder) -> Capacity:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+    value = parse_text(value)
+    if not isinstance(value, int | list | tuple) and looks_like_date(str(value)):
+        raise InvalidInputError(
+            f"the capacity {brief(str(value))} looks like a date, which is what a spreadsheet "
+            "makes of heights such as 3/2/1; format the column as text, or write 3,2,1"
+        )
     if isinstance(value, str):
         words = re.findall(r"[^][()\s,/;]+", plain(value, 1000))
         if re.fullmatch("[1-9]{3,16}", value) and len(set(value)) > 1:
@@ -52,12 +38,63 @@ def _capacity(value: object, holder: Holder) -> Capacity:
         if words and all(re.fullmatch(r"[0-9]{1,9}(\.0)?", word) for word in words):
             heights = [int(float(word)) for word in words]
             value = heights if len(heights) > 1 else heights[0]
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, Sequence) and not isinstance(value, str):
-        holder.check_count(len(value[:100]))
-        return tuple(whole_number("each capacity", height, 1, 10**9) for height in value)
-    return whole_number("capacity", value, 1, 10**9)
+    if not isinstance(value, Sequence) or isinstance(value, str):
+        return whole_number(name, value, 1, 10**9)
+    if len(value[: _MOST_HEIGHTS + 1]) > _MOST_HEIGHTS:
+        raise LimitError(f"the capacity has over {_MOST_HEIGHTS} heights, which is the limit")
+    return tuple(whole_number("each capacity", height, 1, 10**9) for height in value)
 
 
-_capacity_in = lru_cache(maxsize=64)(_capacity)  # a column has few different texts
+class CapacityOption(Option[Any]):
+    def __init__(self, check: Any, help: str) -> None:
+        super().__init__(
+            "problem",
+            None,
+            check,
+            help,
+            metavar="HEIGHT",
+            parse=parse_text,
+            write=describe_capacity,
+            aliases=["capacities"],
+            lookalikes=[Lookalike(key, _HEIGHT) for key in _KEYS_FOR_CAPACITY],
+        )
+
+    def has_column(self, cells: Any) -> bool:
+        """Any number is meant as a capacity, so a faulty one is named and not passed over."""
+        values = list(cells)
+        return super().has_column(values) or any(re.match(r"\W*[0-9]", str(v)) for v in values)
+
+
+def _check_empty(name: str, label: object) -> Hashable:
+    check_label(label)
+    if isinstance(label, bool):  # which would be equal to the ball 0 or 1
+        raise InvalidInputError(f"{name} must be the label that is no ball, not {label}")
+    return label
+
+
+class StackOptions(Options):
+    """`findings` is the value of `bottom_first` that the padding of a batch's first rows shows."""
+
+    bottom_first = Switch[bool | None](
+        "problem",
+        None,
+        "Which ball of each stack is listed first. Lists and JSON need one of these.",
+        "--top-first",
+        lookalikes=[
+            Lookalike("(is)?(top|bottom)(is)?(first|last|tobottom|totop|up|down)", "true|false"),
+            Lookalike(".*(order|orientation).*", r".*\b(top|bottom).*"),
+        ],
+    )
+    empty = Option[Hashable](
+        "problem", None, _check_empty, "The label that is no ball, such as 0.", metavar="LABEL"
+    )
+    count_from = Choice[CountFrom](
+        "moves",
+        DEFAULT_COUNT_FROM,
+        get_args(CountFrom),
+        "The name of the first stack, in written moves and in pictures.",
+    )
+
+    def _derived(self) -> dict[str, Any]:
+        """Results keep `count_from`, and their pickles must hold a plain 0."""
+        return super()._derived() | {"count_from": self.given.get("count_from", 0)}

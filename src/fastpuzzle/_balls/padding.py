@@ -1,77 +1,67 @@
 """Labels that stand where no ball is, and what they show of a position."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from fastpuzzle._balls.rack import Position
+from fastpuzzle._balls.options import StackOptions
+from fastpuzzle._balls.rack import Position, stack_name
+from fastpuzzle._balls.text import is_word_for_none
 from fastpuzzle._model.errors import InvalidInputError
 
+# These often stand where no ball is, but may be colours too.
 PADDING_SIGNS = frozenset(
-    {"0", "0.0", "-1", "-1.0", "_", ".", "-", "*", "x", "X", "", "None", "nan", "null"}
+    {"0", "0.0", "-1", "-1.0", "_", ".", "-", "*", "x", "X", "", "nan", "null"}
 )
 
 
-def is_padding(ball: Hashable, empty: Hashable) -> bool:
-    """Text cannot tell 0 from "0"."""
-    return empty is not None and (ball == empty or str(ball) == str(empty))
+def is_padding(ball: Hashable, empty: Hashable, signs: Collection[str] = ()) -> bool:
+    """`signs` are the texts that are never a colour in this puzzle. Text cannot tell 0 from "0"."""
+    text = str(ball)
+    is_named = empty is not None and (ball == empty or text in (str(empty), f"{empty}.0"))
+    return is_named or text in signs or is_word_for_none(text)
 
 
-def without_padding(position: Position, empty: Hashable, noun: str) -> Position:
-    if empty is None:
-        return position
-    stacks = []
+class Unpadded(NamedTuple):
+    """A position without its padding.
+
+    Attributes:
+        orders: the values of `bottom_first` that the padding suggests, as it lies above the balls.
+    """
+
+    stacks: Position
+    has_padding: bool = False
+    orders: frozenset[bool] = frozenset()
+
+
+def without_padding(
+    position: Position, options: StackOptions, noun: str, signs: Collection[str] = ()
+) -> Unpadded:
+    padding = {ball for ball in set(chain(*position)) if is_padding(ball, options.empty, signs)}
+    if not padding:
+        return Unpadded(position)
+    stacks, orders = [], set()
     for index, stack in enumerate(position):
-        filled = [place for place, ball in enumerate(stack) if not is_padding(ball, empty)]
+        filled = [place for place, ball in enumerate(stack) if ball not in padding]
         if filled and filled[-1] - filled[0] >= len(filled):
-            raise InvalidInputError(f"{noun} {index} has an empty place between two balls")
+            name = stack_name(index, options.count_from)
+            raise InvalidInputError(f"{noun} {name} has an empty place between two balls")
+        if filled:
+            orders |= {order for order in (False, True) if stack[-order] in padding}
         stacks.append([stack[place] for place in filled])
-    return stacks
+    return Unpadded(stacks, True, frozenset(orders))
 
 
-def stands_alone(sign: str, positions: list[Position]) -> bool:
+def stands_alone(sign: str, positions: Sequence[Position]) -> bool:
     """As the mark of an empty stack does."""
     return all(len(s) == 1 for position in positions for s in position if sign in map(str, s))
 
 
-def is_padded_at(end: int, positions: list[Position], sign: Hashable) -> bool:
-    """Whether in every stack the sign stands only at this end."""
-    marks = ([is_padding(ball, sign) for ball in stack] for p in positions for stack in p)
-    return all(mark == sorted(mark, reverse=end == 0) for mark in marks)
+def is_at_one_end(sign: str, positions: Sequence[Position]) -> bool:
+    """Whether the sign stands only at the beginnings of the stacks, or only at their ends."""
+    marks = [[str(ball) == sign for ball in stack] for stack in chain(*positions)]
+    return any(all(mark == sorted(mark, reverse=end) for mark in marks) for end in (False, True))
 
 
 def advice_on_empty(sign: Hashable) -> str:
     return f"give --empty {str(sign) or repr(sign)} (empty= in Python)"
-
-
-def doubt_of_sign(sign: str) -> str:
-    return (
-        f"{sign!r} is read as a ball, but seems to stand where there is none; "
-        f"if so, {advice_on_empty(sign)}"
-    )
-
-
-def doubt_of_padding(
-    positions: list[Position],
-    empty: Hashable,
-    capacity: int | None,
-    bottom_first: bool | None,
-    noun: str,
-) -> str | None:
-    """Padding shows which end is the top, and how tall the stacks are. None is not doubted."""
-    padded = [
-        p for p in positions if any(len(s) > 1 and is_padding(b, empty) for s in p for b in s)
-    ]
-    if not padded:
-        return None
-    if bottom_first is not None and not is_padded_at(-bottom_first, padded, empty):
-        advice = "leave out" if bottom_first else "give"
-        return (
-            f"the padding is under the balls; if the {noun}s list their "
-            f"{'top' if bottom_first else 'bottom'} ball first, {advice} --bottom-first"
-        )
-    heights = {tuple(map(len, position)) for position in positions}
-    if len(heights) == 1 and capacity is not None and set(written := heights.pop()) != {capacity}:
-        return (
-            f"the capacity is {capacity}, but the {noun}s are padded to other heights; "
-            f"if those are meant, give --capacity {','.join(map(str, written))}"
-        )
-    return None

@@ -68,7 +68,7 @@ class Stand(ABC):
         return f'<circle r="{radius:g}" fill="{colour}" stroke="{INK}" stroke-width="1.2"/>'
 
     def draw(
-        self, stacks: list[bytes], legend: Legend, transfers: Sequence[Transfer] = ()
+        self, rack: Rack, position: bytes, legend: Legend, transfers: Sequence[Transfer] = ()
     ) -> list[str]:
         parts = [
             f'<path d="M{self._left:g} {self.floor + 2:g}h{self.width:g}" '
@@ -76,8 +76,8 @@ class Stand(ABC):
         ]
         for stack, height in enumerate(self._heights):
             x, top = self._place(stack, height - 0.35)
-            parts += self.holder(x, top), svg.label(stack, (x, self.floor + 16), 13)
-        for ball, track in self._tracks(stacks, transfers):
+            parts += self.holder(x, top), svg.label(rack.names[stack], (x, self.floor + 16), 13)
+        for ball, track in self._tracks(rack.stacks(position), transfers):
             mark, colour = legend.marks[ball], legend.colours[ball]
             size = round(self.size * (0.45 if len(mark) < 2 else 0.36), 1)
             drawing = self.ball(colour) + svg.label(mark, (0, 0), size, ink=ink_on(colour))
@@ -132,12 +132,12 @@ class StackScene:
         right = MARGIN + max(stand.width, 100)
         parts = [
             svg.caption(plural(len(self.transfers), "move"), MARGIN),
-            *stand.draw(self.rack.stacks(self.start), self._legend, self.transfers),
+            *stand.draw(self.rack, self.start, self._legend, self.transfers),
         ]
         if self.is_one_goal:
             stand = self.stand(self.heights, right + _GAP, floor, _SMALL_BALL)
             parts.append(svg.caption("goal", right + _GAP))
-            parts += stand.draw(self.rack.stacks(self.goal), self._legend)
+            parts += stand.draw(self.rack, self.goal, self._legend)
             right += _GAP + max(stand.width, 40)
         notes = [*filter(None, [standing]), self.rules, *self._legend.notes]
         return svg.document((right + MARGIN, floor + _BELOW_FLOOR), self._title, parts, notes)
@@ -155,6 +155,7 @@ class StackScene:
             "looks": list(map(html.look, self.rack.labels, marks, colours)),
             "holders": self.stand.name,
             "heights": self.heights,
+            "names": self.rack.names,
             "start": list(map(list, self.rack.stacks(self.start))),
             "goal": list(map(list, self.rack.stacks(self.goal))),
             "goalCaption": self._goal_caption,
@@ -166,16 +167,16 @@ class StackScene:
         return self._instructions(list(map(str, self.rack.labels)))
 
     def _instructions(self, names: list[str]) -> Iterator[str]:
-        position = self.start
+        position, stacks = self.start, self.rack.names
         for move, balls in self.transfers:
             name = names[self.rack.stacks(position)[move[0]][-1]]
-            yield self.stand.wording.format(printable(name), *move)
+            yield self.stand.wording.format(printable(name), stacks[move[0]], stacks[move[1]])
             position = self.rack.transferred(position, move, balls)
 
     def _still(self, position: bytes) -> str:
         floor = MARGIN + (max(self.heights) + 0.2) * self.ball_size
         stand = self.stand(self.heights, MARGIN, floor, self.ball_size)
-        parts = stand.draw(self.rack.stacks(position), self._legend)
+        parts = stand.draw(self.rack, position, self._legend)
         size = stand.width + 2 * MARGIN, floor + _BELOW_FLOOR
         return svg.document(size, self.name, parts, self._legend.notes)
 

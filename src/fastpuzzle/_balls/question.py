@@ -1,11 +1,16 @@
 """What the commands ask alike of any puzzle whose moves are (from, to)."""
 
 from fastpuzzle._balls.moves import write_move
+from fastpuzzle._balls.rack import CountFrom, stack_name
 from fastpuzzle._model.puzzle import Moves, Position
 
 
 class StackQuestion:
     """A part of `Question`."""
+
+    is_easily_misread = True
+    count_from: CountFrom
+    start: Position
 
     def is_one_move(self, first: Position, second: Position, third: Position) -> bool:
         return False
@@ -17,7 +22,12 @@ class StackQuestion:
         return None
 
     def words(self, moves: Moves) -> list[str]:
-        return list(map(write_move, moves))
+        return [write_move(move, self.count_from) for move in moves]
+
+    def example_move(self) -> tuple[str, str, str]:
+        """A move as it is written, and the names of its two stacks."""
+        source, target = (stack_name(stack, self.count_from) for stack in (0, 1))
+        return write_move((0, 1), self.count_from), source, target
 
     def written(self, moves: Moves) -> str:
         return " ".join(self.words(moves))

@@ -3,17 +3,21 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 
 from fastpuzzle._balls.rack import Position
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._model.text import nesting, plain
+from fastpuzzle._model.text import looks_like_date, nesting, plain
 
 LONGEST_TEXT = 1 << 16
 _EMPTY = frozenset({"", "-", "_", ".", "–", "—", "なし"})
+_BRACKET = re.compile(r"\s*(?:\[|\((?!empty\)))", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\s,]")
-_LIST_TOKEN = re.compile(r"""[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL)
+_LIST_TOKEN = re.compile(
+    r"""(?i:\(empty\))|[][()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^][(),\s]+""", re.DOTALL
+)
+WORDS_FOR_NONE = frozenset({"empty", "(empty)", "none"})  # never colours, in any case
 COLOUR_WORDS = frozenset(
     [
         "red",
@@ -32,27 +36,27 @@ COLOUR_WORDS = frozenset(
         "tan",
     ]
 )
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_DAY, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:19|20)[0-9]{2}"
-_DATE = re.compile(
-    rf"(?:{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|0[1-9]/0[1-9]/0[1-9]"
-    rf"|{_DAY}[- ]{_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,4}}"
-    rf"|(?:{_YEAR}年)?{_DAY}月{_DAY}日)(?:[ T][0-9:]{{4,8}}(?: ?[ap]m)?)?",
-    re.IGNORECASE,
-)
-
-
-def looks_like_date(text: str) -> bool:
-    return _DATE.fullmatch(text.strip()) is not None
 
 
 def _is_bracketed(text: str) -> bool:
-    return plain(text, LONGEST_TEXT).lstrip().startswith(("[", "("))
+    return _BRACKET.match(plain(text, LONGEST_TEXT)) is not None
 
 
 def without_marks(stacks: list[str]) -> list[str]:
-    """Each stack's text, which is "" where a mark says that it is empty."""
-    return ["" if (text := stack.strip()) in _EMPTY else text for stack in stacks]
+    """Each stack's text, which is "" where a mark or a word says that it is empty.
+
+    NONE is four balls if other stacks have balls of those letters.
+    """
+    texts = [stack.strip() for stack in stacks]
+    words = set(filter(is_word_for_none, texts))
+    if words and not any(map(has_names, texts)):
+        letters = set("".join(text for text in texts if text not in words))
+        words = {word for word in words if not letters.issuperset(word)}
+    return ["" if text in _EMPTY or text in words else text for text in texts]
+
+
+def is_word_for_none(text: str) -> bool:
+    return text.lower() in WORDS_FOR_NONE
 
 
 def has_names(stack: str) -> bool:
@@ -109,6 +113,12 @@ def write_plainly(stacks: Position, read: Callable[[str], Position]) -> str:
             if not _is_bracketed(text) and not looks_like_date(text) and read(text) == names:
                 return text
     return write_list(stacks)
+
+
+def order_column(bottom_first: bool, texts: Iterable[str]) -> dict[str, str]:
+    """The column that these positions need to read back, if any. A list has no default order."""
+    is_needed = bottom_first or any(text.startswith("[") for text in texts)
+    return {"bottom_first": str(bottom_first).lower()} if is_needed else {}
 
 
 def write_list(stacks: Position) -> str:

@@ -1,7 +1,7 @@
 """What a format that is read must supply: an `Input`, whose rows come in chunks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol, Self
 
 from fastpuzzle._io._write import concatenate
@@ -61,10 +61,6 @@ class Input(Protocol):
     @property
     def columns(self) -> Columns: ...
     @property
-    def doubts(self) -> Sequence[str]:
-        """Signs that it is misread."""
-
-    @property
     def wants_mark(self) -> bool:
         """Whether its text should be written with a byte order mark, for Excel."""
 
@@ -75,5 +71,5 @@ class Input(Protocol):
         """It is called once."""
 
     def schema(self) -> "pa.Schema": ...
-    def report(self, rows: int) -> tuple[list[str], list[str]]:
-        """Once so many rows have been read: all that was detected, and further doubts."""
+    def notes(self) -> list[str]:
+        """All that was detected, once the rows have been read."""

@@ -25,7 +25,8 @@ from fastpuzzle._io.summary import Summary
 from fastpuzzle._io.tasks import Task, free_prefix, grading, solving
 from fastpuzzle._io.writers import make_writer
 from fastpuzzle._io.writers.writer import Heading, Writer
-from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, warn
+from fastpuzzle._model.batch import MOVES_COLUMN
+from fastpuzzle._model.errors import NO_PROOF, InvalidInputError
 from fastpuzzle._model.fields import Words
 from fastpuzzle._model.puzzle import BatchPlan, Columns, Puzzle
 from fastpuzzle._runtime.cancel import now
@@ -46,11 +47,8 @@ class Job(NamedTuple):
     """It grades if the hints have a column of answers, and else solves."""
 
     puzzle: Puzzle
-    reopen: Callable[[dict[str, Any]], Puzzle]  # with these options in place of the job's
     hints: Hints
     encoding: str | None = None
-    notation: str = "numbers"
-    compact: bool = False
     prefix: str | None = None
     raw_cells: bool = False
     format: str | None = None
@@ -82,18 +80,18 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         is_unnamed = job.format is None and path_of(destination) is None
         may_be_live = source == "-" and not job.executor and (is_unnamed or format == _OF_REPLIES)
         if is_request(taken := first_line(file) if may_be_live else b""):
-            talk = Conversation(job.puzzle, job.reopen, job.hints, job.prefix, job.encoding)
+            talk = Conversation(job.puzzle, job.hints, job.prefix, job.encoding)
             run = {"input": None, "options": {"format": _OF_REPLIES.setting}}
             output = stack.enter_context(_open_output(destination, path, _OF_REPLIES, b"", run))
-            counts, doubts = talk.run(taken, file, output.write, job.progress), list[str]()
+            counts = talk.run(taken, file, output.write, job.progress)
             notes = ["requests: JSON Lines, one by one", *output.notes]
         else:
             content = Bytes(file, can_resume, taken)
             reading = open_input(content, job.encoding, job.puzzle.appearance, job.hints)
             work = _Run(job, stack.enter_context(reading), format, content.fingerprint)
-            counts, found, doubts = work.write_to(destination, path)
+            counts, found = work.write_to(destination, path)
             notes = found + notes
-    return Summary(counts, tuple(notes), tuple(doubts), now() - started)
+    return Summary(counts, tuple(notes), (), now() - started)
 
 
 @contextmanager
@@ -145,46 +143,41 @@ class _Run:
     def __init__(self, job: Job, input: Input, format: Format, fingerprint: str | None) -> None:
         self._job, self._input, self._format, self._fingerprint = job, input, format, fingerprint
         self._sample = input.sample()
-        self._plan = plan = job.puzzle.plan(self._sample.problems(input.columns), input.columns)
+        self._plan = plan = job.puzzle.plan(self._sample.problems(input.columns))
         is_solving = job.hints.moves_column is None
-        self._task = solving(plan, job.notation, job.compact) if is_solving else grading(plan)
+        self._task = solving(plan) if is_solving else grading(plan)
         self._prefix = free_prefix(input.names, list(self._task.kinds), job.prefix)
-        self._may_advise = is_solving and "optimal" in job.puzzle.keywords
-        self._may_advise &= job.puzzle.limits.optimal
+        self._may_advise = is_solving and getattr(job.puzzle.options, "optimal", False)
 
     def write_to(
         self, destination: File | None, path: Path | None
-    ) -> tuple[dict[str, int], list[str], list[str]]:
-        """The count of each outcome, the notes and the warnings."""
+    ) -> tuple[dict[str, int], list[str]]:
+        """The count of each outcome, and the notes."""
         job, input, task, prefix = self._job, self._input, self._task, self._prefix
-        early_doubts = [*input.doubts, *self._plan.warnings]
-        for doubt in early_doubts:
-            warn(doubt)
         results = {prefix + name: kind for name, kind in task.kinds.items()}
         heading, has_mark = Heading(input.names, results, task.outcomes), input.wants_mark
         writer = make_writer(
             self._format, heading, input.schema, job.raw_cells, has_mark and bool(path)
         )
-        options = _settings(job, self._plan, prefix) | {"format": self._format.setting}
+        options = _settings(job, self._plan, input.columns, prefix) | {
+            "format": self._format.setting
+        }
         run = {"input": self._fingerprint, "options": options}
         recover = partial(writer.recover, sample=self._sample[:-1]) if job.resume else None
         with (
             _open_output(
                 destination, path, self._format, writer.header, run, recover, writer.is_readable
             ) as output,
-            writer.appending(output.write, job.puzzle.limits.threads) as append,
+            writer.appending(output.write, job.puzzle.options.threads) as append,
         ):
             counts = self._append_rows(writer, append, Counter(output.kept))
 
-        notes, doubts = input.report(counts.total())
-        notes = [*self._plan.notes, *notes, *output.notes]
+        notes = [*self._plan.notes, *input.notes(), *output.notes]
         if prefix and job.prefix is None:
             notes.append(
                 f"the result columns have the prefix {prefix}, as the input uses their names"
             )
-        for doubt in doubts:
-            warn(doubt)
-        return {each: counts[each] for each in task.outcomes}, notes, early_doubts + doubts
+        return {each: counts[each] for each in task.outcomes}, notes
 
     def _append_rows(
         self, writer: Writer, append: Callable[[Any], None], counts: Counter[str]
@@ -197,7 +190,7 @@ class _Run:
         results = run_in_order(
             partial(_process, self._task, self._input.columns, writer),
             rows,
-            threads=job.puzzle.limits.threads,
+            threads=job.puzzle.options.threads,
             executor=job.executor,
             in_flight=job.in_flight,
         )
@@ -229,15 +222,13 @@ def _process(
     return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
 
 
-def _settings(job: Job, plan: BatchPlan, prefix: str) -> dict[str, Any]:
+def _settings(job: Job, plan: BatchPlan, columns: Columns, prefix: str) -> dict[str, Any]:
     return {
         "puzzle": job.puzzle.name,
         **plan.settings,
-        **job.puzzle.limits.settings(),
+        "option_columns": sorted(columns.options.keys() - {MOVES_COLUMN}),
         **job.hints._asdict(),
         "encoding": job.encoding,
-        "notation": job.notation,
-        "compact": bool(job.compact) or None,
         "prefix": prefix,
         "raw_cells": bool(job.raw_cells),
     }

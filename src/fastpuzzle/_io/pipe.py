@@ -2,16 +2,16 @@
 
 import codecs
 import logging
+import math
 import re
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from typing import IO, Any
 
 from fastpuzzle._io.destination import Write
-from fastpuzzle._io.detect.columns import LIKELY_GOAL, picked, simplified
+from fastpuzzle._io.detect.columns import position_in
 from fastpuzzle._io.detect.layout import Hints, named_columns
 from fastpuzzle._io.json_values import as_json, read_record
 from fastpuzzle._io.lines import LONGEST_ROW, check_encoding, row_too_long, undecodable
@@ -21,16 +21,15 @@ from fastpuzzle._model.errors import (
     InvalidInputError,
     PuzzleError,
     as_puzzle_error,
-    brief,
     out_of_memory,
     status_of,
-    warn,
 )
 from fastpuzzle._model.grade import VERDICTS, Grade
-from fastpuzzle._model.puzzle import FOR_SOLVING_ONLY, Moves, Puzzle, Question
+from fastpuzzle._model.puzzle import Moves, Puzzle, Question
 from fastpuzzle._runtime.rows import Progress
 
 _PREVIOUS = "previous"
+_LIFTED = "time_limit", None  # null leaves any other option as the command has it
 # It may be faulty, but is no board in braces, and is not printed over several lines.
 _REQUEST = re.compile(rb"\s*\{\s*(?:[}\"']|[A-Za-z_]{2})(?![^:]*,[^:]*\}[^:]*\Z)")
 _MOST_EMPTY_LINES = 100
@@ -75,16 +74,13 @@ class Conversation:
     def __init__(
         self,
         puzzle: Puzzle,
-        reopen: Callable[[dict[str, Any]], Puzzle],
         hints: Hints,
         prefix: str | None,
         encoding: str | None,
     ) -> None:
-        self._puzzle, self._reopen, self._hints = puzzle, reopen, hints
+        self._puzzle, self._hints = puzzle, hints
         self._prefix, self._encoding = prefix, check_encoding(encoding)
         self._is_grading = hints.moves_column is not None
-        unread = {"goal", *(FOR_SOLVING_ONLY if self._is_grading else ())}
-        self._options = {simplified(name): name for name in puzzle.keywords - unread}
 
     def run(
         self, taken: bytes, file: IO[Any], write: Write, progress: Progress | None
@@ -104,17 +100,13 @@ class Conversation:
 
     def _reply(self, line: bytes | None, number: int) -> tuple[str, dict[str, Any]]:
         request: dict[str, Any] = {}
-        with warnings.catch_warnings(record=True) as doubts:
-            warnings.simplefilter("always", UserWarning)
-            try:
-                request = self._read(line, number)
-                results = self._answer(request)
-            except MemoryError:
-                results = self._failure(out_of_memory())
-            except Exception as error:
-                results = self._failure(as_puzzle_error(error))
-        remarks = [results["message"], *(f"warning: {doubt.message}" for doubt in doubts)]
-        results["message"] = "; ".join(filter(None, dict.fromkeys(remarks)))
+        try:
+            request = self._read(line, number)
+            results = self._answer(request)
+        except MemoryError:
+            results = self._failure(out_of_memory())
+        except Exception as error:
+            results = self._failure(as_puzzle_error(error))
         request.pop(_PREVIOUS, None)  # or each reply would hold all before it
         prefix = free_prefix(list(request), list(results), None)
         if self._prefix:
@@ -137,9 +129,8 @@ class Conversation:
         return {"status": status_of(error), "length": None, "moves": None, "message": str(error)}
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        start, answer, options = self._parts(request)
-        puzzle = self._reopen(options) if options else self._puzzle
-        question = puzzle.ask(start, lax=False)
+        puzzle, start, answer = self._parts(request)
+        question = puzzle.ask(start)
         if self._is_grading:
             return asdict(puzzle.grade(start, answer))
         solution = question.solve(question.start, self._previous(question, request.get(_PREVIOUS)))
@@ -151,29 +142,30 @@ class Conversation:
             "message": "",
         } | question.further_results()
 
-    def _parts(self, request: dict[str, Any]) -> tuple[object, object, dict[str, Any]]:
-        """Its start, its answer to grade, and its own options with its goal."""
-        options, fields = {}, {}
+    def _parts(self, request: dict[str, Any]) -> tuple[Puzzle, object, object]:
+        """The puzzle under the request's own options, its start, and its answer to grade.
+
+        A key that is named as an option is always that option. One value cannot show that it
+        belongs to an ordinary column, and it may be a slip.
+        """
+        options, cells, fields = self._puzzle.options, {}, {}
         for key, value in request.items():
-            if name := self._options.get(simplified(key)):
-                if value is not None or name == "time_limit":
-                    options[name] = value
-            elif key != _PREVIOUS:
+            if (option := options.named(key)) is None:
                 fields[key] = value
-        keys, values = list(fields), list(fields.values())
-        appearance = self._puzzle.appearance
+            elif not (self._is_grading and option.role == "method"):
+                cells[option.name] = math.inf if (option.name, value) == _LIFTED else value
+        fields.pop(_PREVIOUS, None)
+        given = options.values_for_row(cells) if cells else options.given
+        puzzle = type(self._puzzle)(**given) if cells else self._puzzle
+        values = list(fields.values())
         try:
-            columns = named_columns(keys, [values], appearance, self._hints)
+            columns = named_columns(list(fields), [values], puzzle.appearance, self._hints)
         except InvalidInputError as error:
             raise InvalidInputError(f"among the request's keys, {error}") from None
-        start, goal = (_joined(picked(values, where)) for where in columns[:2])
-        if goal is not None:
-            options["goal"] = goal
-        elif not columns.goal and "goal" in appearance.row_options:
-            for key in (key for key in keys if LIKELY_GOAL.fullmatch(simplified(key))):
-                warn(f'{brief(key)} holds no position, and is not read; a goal goes under "goal"')
+        if (goal := position_in(values, columns.goal)) is not None:
+            puzzle = type(puzzle)(**given | {"goal": goal})
         answer = values[columns.options[MOVES_COLUMN]] if self._is_grading else None
-        return start, answer, options
+        return puzzle, position_in(values, columns.start), answer
 
     def _previous(self, question: Question, previous: object) -> Moves | None:
         """It is an earlier reply, or the moves of one."""
@@ -182,11 +174,7 @@ class Conversation:
             if isinstance(previous, dict):
                 reply, names = previous, [key for key in previous if key.endswith(MOVES_COLUMN)]
                 previous = reply[names[-1]] if names else None
-                start = None if previous is None else self._parts(reply)[0]
+                start = None if previous is None else self._parts(reply)[1]
             return None if previous is None else question.ending_with(previous, start)
         except InvalidInputError as error:
             raise InvalidInputError(f"{_PREVIOUS}: {error}") from None
-
-
-def _joined(cells: list[object]) -> object:
-    return cells if len(cells) > 1 else next(iter(cells), None)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from fastpuzzle._io._scan import Lines, TableBuilder
 from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.text import without_comment
+from fastpuzzle._model.text import is_comment
 
 WHOLE_LINE = "\x1f"  # the delimiter of a file that has one position a line
 _MOST_CELLS = 1 << 20
@@ -139,7 +139,7 @@ class Records:
                 yield cells
 
     def _is_data(self, cells: list[str]) -> bool:
-        if not cells or (not without_comment(cells[0]).strip() and is_empty(cells[1:])):
+        if not cells or (is_comment(cells[0]) and is_empty(cells[1:])):
             self.skipped += 1
             return False
         return True

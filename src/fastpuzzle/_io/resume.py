@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from fastpuzzle._io.destination import Write, named_for, put_in_place, real_path, write_all
+from fastpuzzle._io.resume_format1 import upgraded
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
-from fastpuzzle._model.options import Limits
 
 Recover: TypeAlias = Callable[[BinaryIO], tuple[int, Counter[str]]]
 
-RESUME_FORMAT = 1
+RESUME_FORMAT = 2
 
 _LONGEST_RECORD = 1 << 20
 _NOTHING_KEPT = (
@@ -160,27 +160,30 @@ def _exclusive(lock_path: Path, destination: Path) -> Iterator[None]:
 
 
 def _check_same_run(record: Path, run: dict[str, Any]) -> None:
-    """A limit that the record lacks was at its default, and any other such option was None."""
+    """An option that a record lacks was at its default."""
+    now = run["options"]
     try:
         earlier = json.loads(record.read_text(encoding="utf-8"))
         version = earlier["format"]
-        if version == RESUME_FORMAT:
-            same_input, options = (
-                earlier["input"] == run["input"],
-                Limits().settings() | dict(earlier["options"]),
-            )
+        if version in (1, RESUME_FORMAT):
+            same_input, before = earlier["input"] == run["input"], dict(earlier["options"])
+            before = upgraded(before, now) if version == 1 else before
     except (OSError, ValueError, KeyError, TypeError):
         raise InvalidInputError(f"cannot resume: {record.name} is missing or damaged") from None
-    if version != RESUME_FORMAT:
+    if version not in (1, RESUME_FORMAT):
         raise InvalidInputError(
             f"cannot resume: a newer fastpuzzle wrote this, in format {version}"
         )
     if not same_input:
         raise InvalidInputError("cannot resume: the input differs from that of the unfinished run")
     changes = [
-        f"{name} was {options.get(name)!r} and is now {value!r}"
-        for name, value in run["options"].items()
-        if options.get(name) != value
+        f"{name} was {_shown(before.get(name))} and is now {_shown(now.get(name))}"
+        for name in before | now
+        if before.get(name) != now.get(name)
     ]
     if changes:
         raise InvalidInputError(f"cannot resume: the options differ: {'; '.join(changes)}")
+
+
+def _shown(setting: object) -> str:
+    return "the default" if setting is None else repr(setting)

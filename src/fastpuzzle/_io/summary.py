@@ -13,7 +13,7 @@ class Summary:
     Attributes:
         counts: the number of rows with each status, or each verdict.
         notes: all that was detected or assumed.
-        warnings: signs that the wrong question was answered.
+        warnings: empty, as a doubtful file is refused. A pickle of release 1 may have some.
         seconds: how long the run took.
     """
 

@@ -20,16 +20,12 @@ class MovesField(NamedTuple):
     """A chunk's solutions, which each format writes in its own way."""
 
     answers: Answers[Any]
-    notation: str
-    compact: bool
 
     def text(self) -> TextColumn:
-        return self.answers.problems.write_moves(
-            self.answers.codes, self.answers.offsets, *self[1:]
-        )
+        return self.answers.problems.write_moves(self.answers.codes, self.answers.offsets)
 
     def lists(self) -> MoveLists:
-        return self.answers.problems.list_moves(self.answers.codes, self.answers.offsets, *self[1:])
+        return self.answers.problems.list_moves(self.answers.codes, self.answers.offsets)
 
 
 Field: TypeAlias = Words | MovesField | Int32 | Int64  # a count is -1 where there is none
@@ -43,12 +39,12 @@ class Task(NamedTuple):
     work: Callable[[Rows, ThreadPool, Lease], list[Field]]
 
 
-def solving(plan: BatchPlan, notation: str, compact: bool) -> Task:
+def solving(plan: BatchPlan) -> Task:
     kinds: dict[str, Kind] = {"status": "text", "length": "count", "moves": plan.kind_of_moves}
     kinds["message"] = "text"
     if plan.counts_paths:
         kinds[PATHS_COLUMN] = "large count"
-    return Task(kinds, STATUSES, partial(_solve, plan.solve, notation, compact))
+    return Task(kinds, STATUSES, partial(_solve, plan.solve))
 
 
 def grading(plan: BatchPlan) -> Task:
@@ -57,9 +53,9 @@ def grading(plan: BatchPlan) -> Task:
     return Task(kinds, VERDICTS, partial(_grade, plan.grade))
 
 
-def _solve(solve: Any, notation: str, compact: bool, *work: Any) -> list[Field]:
+def _solve(solve: Any, *work: Any) -> list[Field]:
     answers: Answers[Any] = solve(*work)
-    statuses, moves = Words(STATUSES, answers.status), MovesField(answers, notation, compact)
+    statuses, moves = Words(STATUSES, answers.status), MovesField(answers)
     counts = [] if answers.shortest_paths is None else [answers.shortest_paths]
     return [statuses, answers.lengths, moves, answers.messages(), *counts]
 

@@ -40,11 +40,27 @@ class Rows:
         options = {name: column[rows] for name, column in self.options.items()}
         return type(self)(self.starts[rows], goals, options)
 
+    def take(self, rows: Int64) -> "Rows":
+        """The starts and goals of these rows, which ascend."""
+        return Rows(
+            _taken(self.starts, rows), None if self.goals is None else _taken(self.goals, rows)
+        )
+
     def without_answers(self) -> "tuple[Rows, Column]":
         """The problems alone, and the answers to grade."""
         options = dict(self.options)
         answers = options.pop(MOVES_COLUMN)
         return Rows(self.starts, self.goals, options), answers
+
+
+def _taken(column: Column, rows: Int64) -> Column:
+    if len(rows) == len(column):
+        return column
+    if isinstance(column, np.ndarray):
+        return column[rows]
+    if isinstance(column, TextColumn) and not column.others:
+        return column.take(rows)
+    return [column[row] for row in rows.tolist()]
 
 
 class Problems(Protocol[S_co]):
@@ -58,10 +74,10 @@ class Problems(Protocol[S_co]):
     def has_one_reason(self) -> bool:
         """Whether all that are unsolvable are so for the same reason."""
 
-    def write_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> TextColumn:
-        """The moves of each answered row, as text."""
+    def write_moves(self, codes: Codes, offsets: Int64) -> TextColumn:
+        """The moves of each answered row, as text in the notation of that row's options."""
 
-    def list_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+    def list_moves(self, codes: Codes, offsets: Int64) -> MoveLists:
         """The same as lists, with an item for each move."""
 
     def states(self, codes: Codes, offsets: Int64, lengths: Int32) -> NDArray[Any]:

@@ -1,8 +1,6 @@
-"""The errors that a position can meet, and the warning that a question may be misread."""
+"""The errors that a position can meet."""
 
 import reprlib
-import sys
-import warnings
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -37,6 +35,16 @@ class IllegalMoveError(InvalidInputError):
         self.index = index
 
 
+class AmbiguousInputError(InvalidInputError):
+    """The position has several readings, and the message names the option that settles it.
+
+    Rows of one batch are written alike, so one of the first that meets this stops the batch.
+    """
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InvalidInputError, self.args  # a pickle names only public classes
+
+
 class UnsolvableError(PuzzleError):
     """It is proven that no moves lead from the start to the goal."""
 
@@ -66,14 +74,6 @@ def status_of(error: PuzzleError) -> str:
     if isinstance(error, InvalidInputError):
         return "invalid"
     return "unsolvable" if isinstance(error, UnsolvableError) else "limit"
-
-
-def warn(message: str) -> None:
-    """A UserWarning that points at the line where the caller entered the package."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "fastpuzzle":
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
 
 
 def as_puzzle_error(error: Exception) -> PuzzleError:
@@ -128,7 +128,9 @@ def all_needs_proof() -> InvalidInputError:
 
 
 def two_goals() -> InvalidInputError:
-    return InvalidInputError("the file has a goal for each row, so --goal cannot apply")
+    return InvalidInputError(
+        "the rows have goals of their own, so one goal for all (--goal) cannot apply"
+    )
 
 
 def time_ran_out(time_limit: float) -> str:

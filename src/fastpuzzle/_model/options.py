@@ -1,25 +1,40 @@
-"""The limits that every puzzle takes, and checks for single options."""
+"""A puzzle's options, checked once, and the limits that they set for a search."""
 
 import math
-import numbers
-import sys
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+import re
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 
-import numpy as np
-
+from fastpuzzle._model.checks import (
+    DefaultNumber,
+    DefaultSeconds,
+    is_given,
+    seconds,
+    whole_number,
+)
 from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.option import (
+    Choice,
+    Option,
+    Switch,
+    is_empty_cell,
+    parse_number,
+    parse_seconds,
+)
+from fastpuzzle._model.text import simplified
 
-DEFAULT_TIME_LIMIT = 60.0
+DEFAULT_TIME_LIMIT = DefaultSeconds(60)
 DEFAULT_EFFORT = 5
 HIGHEST_EFFORT = 10
 
 Ties: TypeAlias = Literal["first", "any"]  # which of the shortest solutions will do
-TIES: tuple[Ties, ...] = get_args(Ties)
+
+_SAFE_AS_KEYS = frozenset({type(None), bool, int, float, str, DefaultNumber, DefaultSeconds})
 
 
 class Limits(NamedTuple):
-    """What a call may spend, and whether it needs a proof. A puzzle's `Rules` has the rest."""
+    """What a search may spend, and whether it needs a proof."""
 
     time_limit: float = DEFAULT_TIME_LIMIT
     threads: int | None = None
@@ -28,93 +43,171 @@ class Limits(NamedTuple):
     most_built: float = math.inf  # bytes in one set of tables
     ties: Ties = "first"
 
-    def settings(self) -> dict[str, Any]:
-        """All that can change an answer, as JSON values. They are part of the resume format."""
+
+class Options:
+    """Frozen, checked options. Each puzzle has a subclass, which declares its further ones.
+
+    Attributes:
+        declared: the declarations, by name.
+        given: the checked values of the options that were set.
+        findings: what the first rows of a batch have shown about reading all of them.
+    """
+
+    declared: ClassVar[dict[str, Option[Any]]]
+    _by_key: ClassVar[dict[str, Option[Any]]]
+    _defaults: ClassVar[tuple[object, ...]]
+
+    given: dict[str, Any]
+    findings: Any
+    limits: Limits
+
+    ties = Choice[Ties](
+        "method",
+        "first",
+        get_args(Ties),
+        "Of the shortest solutions: the first in order, or whichever is quickest to prove.",
+    )
+    build_tables = Switch("tables", True, "Whether tables may be built.", "--no-build-tables")
+    time_limit = Option[float](
+        "limit",
+        DEFAULT_TIME_LIMIT,
+        seconds,
+        "Of search for each position; none lifts it.",
+        metavar="SECONDS",
+        parse=parse_seconds,
+    )
+    threads = Option[int | None](
+        "limit",
+        None,
+        partial(whole_number, least=1, most=1024),
+        "[default: all usable cores]",
+        metavar="INTEGER",
+        short="-j",
+    )
+
+    def __init_subclass__(cls) -> None:
+        members = (member for kind in cls.__mro__ for member in vars(kind).values())
+        cls.declared = {}
+        for option in (member for member in members if isinstance(member, Option)):
+            cls.declared.setdefault(option.name, option)
+        options = cls.declared.values()
+        cls._by_key = {simplified(key): o for o in options for key in (o.name, *o.aliases)}
+        cls._defaults = tuple(option.default for option in options)
+
+    def __init__(self, findings: object = None, **values: object) -> None:
+        given = {
+            name: option.check(name, value)
+            for name, value in values.items()
+            if value is not (option := self.declared[name]).default and is_given(value)
+        }
+        vars(self).update(given, given=given, findings=findings)
+        vars(self).update(self._derived())
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("options are frozen; use replace")
+
+    def _derived(self) -> dict[str, Any]:
+        """The attributes that follow from several options. It refuses options that conflict."""
+        most_built = math.inf if self.build_tables else 0
         return {
-            "optimal": self.optimal,
-            "effort": self.effort,
-            "time_limit": str(self.time_limit),
-            "build_tables": self.most_built > 0,
-            "ties": self.ties,
+            "limits": Limits(self.time_limit, self.threads, most_built=most_built, ties=self.ties)
         }
 
+    @classmethod
+    def of(cls, arguments: Mapping[str, object]) -> Self:
+        """From a public function's `locals()`. Arguments that are no options are passed over."""
+        values = tuple(map(arguments.get, cls.declared, cls._defaults))
+        # Checking costs more than a 3x3 solution, so the usual values are checked once.
+        make = _made_once if _SAFE_AS_KEYS.issuperset(map(type, values)) else _made
+        options: Self = make(cls, *values)
+        return options
 
-def check_limits(
-    time_limit: object = DEFAULT_TIME_LIMIT,
-    threads: object = None,
-    optimal: object = True,
-    effort: object = None,
-    build_tables: object = True,
-    ties: object = "first",
-) -> Limits:
-    options = time_limit, threads, optimal, effort, build_tables, ties
-    try:  # checking costs more than a 3x3 solution, so the usual limits are checked once
-        return _checked_once(*options)
-    except TypeError:  # an unhashable option
-        return _checked_once.__wrapped__(*options)
+    @classmethod
+    def named(cls, key: str) -> Option[Any] | None:
+        """The option that a column or a key of this name sets for its row.
+
+        A goal is a position, and is found as the start is.
+        """
+        option = cls._by_key.get(simplified(key))
+        return None if option is None or option.role == "goal" else option
+
+    def replace(self, **changes: object) -> Self:
+        return type(self)(**{"findings": self.findings} | self.given | changes)
+
+    def values_for_row(self, cells: Mapping[str, object]) -> dict[str, Any]:
+        """The given values, with a row's own in their place. An empty cell changes nothing."""
+        own = {name: cell for name, cell in cells.items() if not is_empty_cell(cell)}
+        return self.given | {name: self.declared[name].parse(cell) for name, cell in own.items()}
+
+    def for_row(self, cells: Mapping[str, object]) -> Self:
+        return type(self)(self.findings, **self.values_for_row(cells))
+
+    def written(self, names: Iterable[str] | None = None) -> dict[str, str]:
+        """The text of each of these options that differs from its default, as a cell has it."""
+        options = (self.declared[name] for name in (self.declared if names is None else names))
+        return {
+            option.name: option.write(self.given[option.name])
+            for option in options
+            if option.name in self.given
+            and (option.default is None or self.given[option.name] != option.default)
+        }
+
+    def settings(self) -> dict[str, str]:
+        """For the resume file: the text of all that can change an answer."""
+        return self.written(name for name in self.declared if name != "threads")
+
+    def check_other_key(self, key: str, cells: Sequence[object], own: Container[str]) -> None:
+        """Refuse a column or a key that seems to set a rule which would not be obeyed.
+
+        `own` names the options that the rows have under their right names.
+        """
+        name = simplified(key)
+        for option in self.declared.values():
+            if option.name in self.given or option.name in own:
+                continue
+            values = [each.value for each in option.lookalikes if re.fullmatch(each.key, name)]
+            if any(re.fullmatch(value, str(cell).lower()) for value in values for cell in cells):
+                raise InvalidInputError(
+                    f"{brief(key)} seems to set {option.name}, but is not read; "
+                    f'name it "{option.name}", or give {option.flag}'
+                )
 
 
-@lru_cache(maxsize=64, typed=True)
-def _checked_once(
-    time_limit: object,
-    threads: object,
-    optimal: object,
-    effort: object,
-    build_tables: object,
-    ties: object,
-) -> Limits:
-    if not isinstance(ties, str) or ties not in TIES:
-        raise InvalidInputError(f'ties must be "first" or "any", not {brief(ties)}')
-    if effort is None:
-        effort = DEFAULT_EFFORT
-    elif flag("optimal", optimal):
-        raise InvalidInputError("effort applies only with optimal=False (--no-optimal)")
-    return Limits(
-        _seconds(time_limit),
-        None if threads is None else whole_number("threads", threads, 1, 1024),
-        flag("optimal", optimal),
-        whole_number("effort", effort, 0, HIGHEST_EFFORT),
-        math.inf if flag("build_tables", build_tables) else 0,
-        TIES[TIES.index(ties)],
+class _Optimal(Switch[bool]):
+    def has_column(self, cells: Iterable[object]) -> bool:
+        """A column of this name often holds known lengths, among which 0 and 1 are no switch."""
+        values = list(map(parse_number, cells))
+        are_lengths = any(isinstance(value, int) and value > 1 for value in values)
+        return not are_lengths and super().has_column(values)
+
+
+class ProofOptions(Options):
+    """For a puzzle that also finds solutions without proof."""
+
+    optimal = _Optimal("method", True, "--no-optimal needs no proof, and is quick.", "--no-optimal")
+    effort = Option[int | None](
+        "method",
+        None,
+        partial(whole_number, least=0, most=HIGHEST_EFFORT),
+        f"With --no-optimal: 0 to {HIGHEST_EFFORT}. [default: {DEFAULT_EFFORT}]",
+        metavar="INTEGER",
     )
 
+    def _derived(self) -> dict[str, Any]:
+        if self.optimal and self.effort is not None:
+            raise InvalidInputError("effort applies only with optimal=False (--no-optimal)")
+        effort = DEFAULT_EFFORT if self.effort is None else self.effort
+        limits = super()._derived()["limits"]
+        return {"limits": limits._replace(optimal=self.optimal, effort=effort)}
 
-class DefaultText(str):
-    """A keyword's default, which gives way where the same value, passed by the caller, does not."""
-
-
-class DefaultNumber(int):
-    """As DefaultText."""
-
-
-def is_given(value: object) -> bool:
-    return not isinstance(value, DefaultText | DefaultNumber)
-
-
-def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
-    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
-        number = int(value)
-        if number >= least and (most is None or number <= most):
-            return number
-    span = f"of at least {least}" if most is None else f"from {least} to {most}"
-    raise InvalidInputError(f"{name} must be a whole number {span}, not {brief(value)}")
+    def values_for_row(self, cells: Mapping[str, object]) -> dict[str, Any]:
+        """An effort is only for the rows that need no proof."""
+        values = super().values_for_row(cells)
+        return values | {"effort": None} if values.get("optimal", True) else values
 
 
-def flag(name: str, value: object) -> bool:
-    if isinstance(value, int | np.bool_) and value in (0, 1):
-        return bool(value)
-    raise InvalidInputError(f"{name} must be True or False, not {brief(value)}")
+def _made(kind: type[Options], *values: object) -> Any:
+    return kind(**dict(zip(kind.declared, values, strict=True)))
 
 
-def _seconds(time_limit: object) -> float:
-    """The time limit as a number; None is infinity."""
-    if time_limit is None:
-        return math.inf
-    if isinstance(time_limit, numbers.Real) and not isinstance(time_limit, bool):
-        if time_limit > sys.float_info.max:  # type: ignore[operator]
-            return math.inf
-        if time_limit >= 0:  # type: ignore[operator]
-            return float(time_limit)
-    raise InvalidInputError(
-        f"time_limit must be a number of seconds or None, not {brief(time_limit)}"
-    )
+_made_once: Callable[..., Any] = lru_cache(maxsize=128, typed=True)(_made)

@@ -7,7 +7,7 @@ from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Answers, Rows
 from fastpuzzle._model.fields import Kind
 from fastpuzzle._model.grade import Grade, Graded
-from fastpuzzle._model.options import Limits
+from fastpuzzle._model.options import Options
 from fastpuzzle._model.solution import Solution
 
 if TYPE_CHECKING:
@@ -18,9 +18,9 @@ Moves: TypeAlias = Solution[Any, Position, Any]
 SampleRows: TypeAlias = Sequence[Sequence[object]]
 Slabs: TypeAlias = Iterable[list[list[str]]]  # the rows of a CSV file, header first, some at a time
 
-FOR_SOLVING_ONLY = frozenset({"optimal", "effort", "ties", "compact", "count_solutions"})
+PAR_COLUMN = "par"
 PATHS_COLUMN = "shortest_paths"
-COUNT_COLUMNS = frozenset({"distance", "par", PATHS_COLUMN})  # of Slabs, where they come last
+COUNT_COLUMNS = frozenset({"distance", PAR_COLUMN, PATHS_COLUMN})  # of Slabs, where they come last
 
 
 class Appearance(Protocol):
@@ -33,8 +33,8 @@ class Appearance(Protocol):
         """Whether every row must bring a goal."""
 
     @property
-    def row_options(self) -> tuple[str, ...]:
-        """The options that a row may have its own of, "goal" among them."""
+    def options(self) -> Options:
+        """Those of the batch, which a row may have its own of."""
 
     @property
     def is_exacting(self) -> bool:
@@ -55,6 +55,9 @@ class Appearance(Protocol):
     def is_attempt(self, text: str) -> bool:
         """Whether the text was meant as a position, be it a faulty one."""
 
+    def may_be_goal(self, start: object, cell: object) -> bool:
+        """Whether the cell looks like a goal for this start, which would else get a default one."""
+
     def spreads(self, rows: SampleRows) -> list[range]:
         """Runs of columns that may together hold one position."""
 
@@ -64,8 +67,8 @@ class Columns(NamedTuple):
 
     start: tuple[int, ...]
     goal: tuple[int, ...] = ()
-    options: Mapping[str, int] = {}  # the others that a row has its own of
-    unused: tuple[int, ...] = ()  # others that hold positions
+    options: Mapping[str, int] = {}  # by the option's name
+    unused: tuple[tuple[int, ...], ...] = ()  # the columns of each further position
 
 
 class BatchPlan(NamedTuple):
@@ -73,9 +76,8 @@ class BatchPlan(NamedTuple):
 
     solve: Callable[..., Answers[Any]]  # for the runner, on Rows
     grade: Callable[..., Graded]  # the same, on Rows that have answers
-    settings: dict[str, Any]  # of the rules
+    settings: dict[str, str]  # for the resume file
     notes: list[str]
-    warnings: list[str]
     is_hopeless: bool = False  # some rows look as if only optimal=False would answer them
     kind_of_moves: Kind = "pairs"
     counts_paths: bool = False  # so the answers have `shortest_paths`
@@ -96,6 +98,7 @@ class Question(Protocol):
 
     start: Position
     prompt: str  # what `play` asks for
+    is_easily_misread: bool  # so `solve` draws it at a terminal
 
     def facts(self) -> dict[str, Any]:
         """The goal and the rules, for JSON."""
@@ -149,20 +152,18 @@ class Puzzle(Protocol):
     """A puzzle under one set of checked options. Its class is an entry in the registry."""
 
     name: ClassVar[str]
-    keywords: ClassVar[frozenset[str]]  # those of `solve_file` that it takes
-    limits: Limits
+    options_type: ClassVar[Any]  # its subclass of Options
 
     def __init__(self, **options: Any) -> None: ...
     @property
+    def options(self) -> Options: ...
+    @property
     def appearance(self) -> Appearance: ...
-    def plan(self, sample: Rows, columns: Columns) -> BatchPlan:
-        """For `batch`, given a file's first rows."""
+    def plan(self, sample: Rows) -> BatchPlan:
+        """For `batch` and `grade`. It refuses a file whose first rows show that it is misread."""
 
-    def ask(self, start: object, lax: bool = True) -> Question:
-        """For `solve`, `replay`, `play` and the pipe.
-
-        `lax` warns of a misreading on slight signs, which a program would meet by chance.
-        """
+    def ask(self, start: object) -> Question:
+        """For `solve`, `replay`, `play` and the pipe."""
 
     def grade(self, start: object, moves: object) -> Grade:
         """For the pipe, after `ask` has checked the start."""
@@ -173,8 +174,8 @@ class Puzzle(Protocol):
     def generate(self, n: int, **dealing: Any) -> Slabs:
         """Problems with all the columns that `batch` needs to read them back."""
 
-    def ask_generated(self, row: list[str]) -> Question:
-        """For the card of a row that `generate` gave."""
+    def ask_generated(self, row: dict[str, str]) -> Question:
+        """For the card of a row that `generate` gave, by the names of its columns."""
 
 
 class Analyzable(Puzzle, Protocol):

@@ -15,7 +15,8 @@ Move = TypeVar("Move")
 Position = TypeVar("Position")
 Problem = TypeVar("Problem", bound=Hashable)
 
-PICKLE_FORMAT = 2
+# Format 3 adds `count_from` to the data of a rack. Where format 2 lacks it, its default applies.
+PICKLE_FORMAT = 3
 
 _MOVES_IN_REPR = 40
 _MOVES_IN_NOTEBOOK = 2000
@@ -167,6 +168,6 @@ def standing_of(solution: Solution[Any, Any, Any]) -> str:
 
 
 def stored_fields(state: tuple[Any, ...]) -> tuple[Any, ...]:
-    if state[0] != PICKLE_FORMAT:
+    if state[0] > PICKLE_FORMAT:
         raise InvalidInputError(f"a newer fastpuzzle pickled this, in format {state[0]}")
     return state[1:]

@@ -20,6 +20,15 @@ _RULE = re.compile(r"(?=.*(?:[-=~]{2}|[_*]{3}|[+|\u2500-\u257f]))[-=_~*+|:\s\u25
 _COMMENT = re.compile(r"#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!)")
 _GROUP_NUMBERS = re.compile(r"moves {1,20}[0-9]{1,9}-[0-9]{1,9}:")
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?\s*")
+_COLOURS = re.compile(r"\s*#(?:[0-9a-f]{3,4}){1,2}[\s,]*(?:[/;|]|#[0-9a-f]{3})", re.IGNORECASE)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY, _YEAR = "(?:0?[1-9]|[12][0-9]|3[01])", "(?:19|20)[0-9]{2}"
+_DATE = re.compile(
+    rf"(?:{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|0[1-9]/0[1-9]/0[1-9]"
+    rf"|{_DAY}[- ]{_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,4}}"
+    rf"|(?:{_YEAR}年)?{_DAY}月{_DAY}日)(?:[ T][0-9:]{{4,8}}(?: ?[ap]m)?)?",
+    re.IGNORECASE,
+)
 
 
 def plain(text: str, longest: int = LONGEST_POSITION) -> str:
@@ -47,6 +56,20 @@ def is_number(text: str) -> bool:
 def without_comment(line: str) -> str:
     """A spreadsheet's error value, such as #N/A, is a faulty cell and no comment."""
     return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
+
+
+def is_comment(line: str) -> bool:
+    """Whether the line is empty or only a comment. Colours such as #f00 #0f0 are neither."""
+    return not without_comment(line).strip() and not _COLOURS.match(line)
+
+
+def looks_like_date(text: str) -> bool:
+    return _DATE.fullmatch(text.strip()) is not None
+
+
+def simplified(name: str) -> str:
+    """The name of a column or a key, without its case and without what joins its words."""
+    return re.sub(r"[\s_#-]+", "", plain(name[:200]).casefold())
 
 
 def is_rule(line: str) -> bool:

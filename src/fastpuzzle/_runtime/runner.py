@@ -9,7 +9,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
-from fastpuzzle._model.options import whole_number
+from fastpuzzle._model.checks import whole_number
 from fastpuzzle._runtime.cancel import Cancelled, CancelToken, now
 from fastpuzzle._runtime.machine import usable_cores
 from fastpuzzle._runtime.memory import budget

@@ -23,11 +23,21 @@ from fastpuzzle._model.grade import (
     Graded,
     Grades,
 )
+from fastpuzzle._model.options import Limits, Options
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 
 Grader: TypeAlias = Work[Rows, Graded]  # on rows that have their answers as an option
+
+_BRIEF_SECONDS = 0.2
+
+
+def brief_limits(options: Options) -> Limits:
+    """For a search whose result cannot change the verdict. It is brief unless a limit is given."""
+    if "time_limit" in options.given:
+        return options.limits
+    return options.limits._replace(time_limit=_BRIEF_SECONDS, most_built=0)
 
 
 class Replays:
@@ -58,7 +68,8 @@ def judge(
 ) -> Graded:
     """`solve_ends` answers the pending rows, each from where its legal moves end."""
     results = ResultBuffer(len(starts), lease.renewed())
-    is_settled = replays.has_arrived | (replays.lengths < 0) | (starts.status == UNSOLVABLE)
+    has_no_end = (replays.has_arrived | (replays.lengths < 0))[: len(starts)]
+    is_settled = has_no_end | (starts.status == UNSOLVABLE)
     results.status[is_settled] = INVALID  # any status that is not pending
     solve_ends(results)
     ends = results.close(starts.problems)
@@ -110,6 +121,10 @@ def _why_unknown(
     return f"time or memory ran out: {', and '.join(bounds)}; {MORE_TIME}"
 
 
-def grade_one(grader: Grader, start: object, moves: object, threads: int | None) -> Grade:
+def one_answer(start: object, moves: object) -> Rows:
+    return Rows([start], None, {MOVES_COLUMN: [moves]})
+
+
+def grade_one(grader: Grader, row: Rows, threads: int | None) -> Grade:
     with ThreadPool(threads) as pool:
-        return Grades([grader(Rows([start], None, {MOVES_COLUMN: [moves]}), pool, Lease())])[0]
+        return Grades([grader(row, pool, Lease())])[0]

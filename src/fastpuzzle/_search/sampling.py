@@ -13,8 +13,8 @@ from typing import TypeVar
 import numpy as np
 
 from fastpuzzle._model import Int64, UInt64
+from fastpuzzle._model.checks import whole_number
 from fastpuzzle._model.errors import MORE_TIME, InvalidInputError, LimitError, time_ran_out
-from fastpuzzle._model.options import whole_number
 from fastpuzzle._runtime.cancel import now
 
 Item = TypeVar("Item")

@@ -1,6 +1,7 @@
 """`solve` and `replay`, for any puzzle."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -23,7 +24,7 @@ from fastpuzzle.cli.arguments import text_of
 from fastpuzzle.cli.moves import show_solution, show_steps
 from fastpuzzle.cli.pictures import picture_files
 from fastpuzzle.cli.previous import read_previous
-from fastpuzzle.cli.terminal import reporting
+from fastpuzzle.cli.terminal import is_terminal, reporting, show
 
 
 def print_json(facts: dict[str, Any]) -> None:
@@ -51,6 +52,9 @@ def solve(
             facts |= question.facts()
             earlier = None if previous is None else read_previous(question, previous)
             pictures = stack.enter_context(picture_files(svg, html))
+            if question.is_easily_misread and is_terminal(sys.stdout) and not (as_json or steps):
+                show(question.draw(question.start, beside_goal=True))
+                click.echo()
             reporter.suggests_no_proof = bool(options.get("optimal")) and not every
             try:
                 solutions = question.all_solutions() if every else iter(())

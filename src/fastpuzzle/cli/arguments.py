@@ -11,7 +11,8 @@ import click
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FORMATS
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, TIES
+from fastpuzzle._model.option import Option, Switch
+from fastpuzzle._model.options import Options
 from fastpuzzle._model.text import LONGEST_POSITION
 from fastpuzzle.cli.terminal import is_terminal, tell
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
+
+REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate the answer
 
 _OPTION = re.compile(r"--?|--[A-Za-z].*|-[A-Za-z][^/\s]*|-o.*", re.DOTALL)
 _FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|gz|in|dat)", re.IGNORECASE)
@@ -118,11 +121,25 @@ def one_of(what: str, argument: Value | None, option: Value | None) -> Value | N
     return option if argument is None else argument
 
 
-def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> float | None:
-    try:
-        return None if text.lower() == "none" else float(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number of seconds, or none") from None
+def flags(kind: type[Options], *wanted: str, **defaults: object) -> Callable[[Function], Function]:
+    """The flags of a puzzle's options, each wanted by its role or its name."""
+    options = [o for each in wanted for o in kind.declared.values() if each in (o.role, o.name)]
+    return together(*(_flag(o, defaults.get(o.name, o.default)) for o in options))
+
+
+def _flag(option: Option[Any], default: object) -> Callable[[Function], Function]:
+    def value(_context: click.Context, _flag: click.Parameter, given: object) -> object:
+        return default if given is None else option.parse(given)
+
+    about, names = option.help, [*filter(None, [option.short]), option.flag]
+    if isinstance(option, Switch):
+        names[-1] += f"/{option.opposite}" if option.opposite else ""
+        return click.option(*names, is_flag=True, default=None, callback=value, help=about)
+    if default is not None:
+        about += (
+            f" [default: {default:g}]" if isinstance(default, float) else f" [default: {default}]"
+        )
+    return click.option(*names, metavar=option.metavar, callback=value, help=about)
 
 
 def _lengths(_context: click.Context, _option: click.Parameter, text: str | None) -> range | None:
@@ -143,31 +160,10 @@ def generating(*dealing: Callable[[Any], Any]) -> Callable[[Function], Function]
         seed,
         output,
         click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
+        encoding(),
     )
 
 
-def limits(seconds: float = DEFAULT_TIME_LIMIT) -> Callable[[Function], Function]:
-    return together(
-        click.option(
-            "--time-limit",
-            metavar="SECONDS",
-            default=f"{seconds:g}",
-            show_default=True,
-            callback=_seconds,
-            help="Of search for each position; none lifts it.",
-        ),
-        threads,
-    )
-
-
-threads = click.option("-j", "--threads", type=int, help="[default: all usable cores]")
-ties = click.option(
-    "--ties",
-    type=click.Choice(TIES),
-    default="first",
-    show_default=True,
-    help="Of the shortest solutions: the first in order, or whichever is quickest to prove.",
-)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 pictures = together(
     click.option("--html", metavar="FILE", help="Also write a web page that steps through it."),
@@ -182,14 +178,7 @@ lengths = click.option(
     help="The shortest solution has exactly so many moves; 10-20 takes those in turn.",
 )
 walk = click.option("--walk", type=int, help="So many random moves from the goal.")
-empty = click.option("--empty", metavar="LABEL", help="The label that is no ball, such as 0.")
 goal_column = click.option("--goal-column", help="The goals' column.")
-proof = together(
-    click.option(
-        "--optimal/--no-optimal", default=True, help="--no-optimal needs no proof, and is quick."
-    ),
-    click.option("--effort", type=int, help="With --no-optimal: 0 to 10. [default: 5]"),
-)
 output = together(
     click.option(
         "-o", "--output", metavar="FILE", help="Where to write. [default: standard output]"
@@ -203,6 +192,7 @@ output = together(
 moves_column = click.option(
     "--moves-column", default="moves", show_default=True, help="The answers' column."
 )
+replaying = together(as_json, pictures, encoding())
 solving = together(
     click.option("--steps", is_flag=True, help="Show the position after each move."),
     click.option("--all", "every", is_flag=True, help="List every shortest solution."),
@@ -211,13 +201,12 @@ solving = together(
         metavar="MOVES",
         help="An earlier solution for this goal: its moves, or a file with what solve printed.",
     ),
-    as_json,
-    pictures,
-    encoding(),
+    replaying,
 )
 analyzing = together(
     click.option("--csv", metavar="FILE", help="Also list every position with its distance."),
     as_json,
+    encoding(),
 )
 batching = together(
     click.argument("source", metavar="FILE"),

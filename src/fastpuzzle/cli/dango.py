@@ -10,15 +10,8 @@ from fastpuzzle._puzzles import DangoPuzzle
 from fastpuzzle.cli import answers, arguments, sheets
 from fastpuzzle.cli.arguments import text_of
 
-_rules = arguments.together(
-    click.option("--capacity", help="One height, or one for each skewer: 3,2,1. [default: 3]"),
-    click.option("--bottom-first", is_flag=True, help="Skewers list their bottom ball first."),
-    arguments.empty,
-)
-_goal = click.option("--goal", help="The position to reach.")
-_counting = click.option(
-    "--count-solutions", is_flag=True, help="Add the number of shortest solutions, shortest_paths."
-)
+_flags = partial(arguments.flags, DangoPuzzle.options_type)
+_goal = click.option("--goal", help=DangoPuzzle.options_type.declared["goal"].help)
 _set = arguments.together(
     click.option("--balls", help="A character or a name each. [default: 112233]"),
     click.option("--skewers", type=int, help="How many. [default: 3, or one for each capacity]"),
@@ -30,22 +23,23 @@ def dango() -> None:
     """Coloured balls on skewers, and the Tower of London test.
 
     Skewers are split by / and list their top ball first: 123/321/ has an empty third skewer.
-    They count from 0.
+    They count from 0 unless --count-from is given. Any set but six balls on three skewers needs
+    --capacity.
     """
 
 
 @dango.command()
 @click.argument("start")
 @click.argument("target", metavar="GOAL", required=False)
-@arguments.together(_goal, _rules, arguments.ties, arguments.limits(), arguments.solving)
+@arguments.together(_goal, _flags("problem", "moves", "ties", "limit"), arguments.solving)
 def solve(start: str, target: str | None, goal: str | None, **options: Any) -> None:
     """Find a shortest solution, as in: solve 123/321/ /133/212"""
     answers.solve(partial(_question, start, _one_goal(target, goal)), **options)
 
 
 @dango.command()
-@arguments.together(_goal, _rules, arguments.ties, arguments.limits(), arguments.batching)
-@arguments.together(arguments.goal_column, _counting)
+@arguments.together(_goal, _flags("problem", "moves", "method", "limit"))
+@arguments.together(arguments.batching, arguments.goal_column)
 def batch(goal: str | None, **options: Any) -> int:
     """Solve every start and goal in a file: CSV, JSON, JSON Lines or Parquet.
 
@@ -55,7 +49,7 @@ def batch(goal: str | None, **options: Any) -> int:
 
 
 @dango.command()
-@arguments.together(_goal, _rules, arguments.limits(), arguments.batching)
+@arguments.together(_goal, _flags("problem", "moves", "limit"), arguments.batching)
 @arguments.together(arguments.goal_column, arguments.moves_column)
 def grade(goal: str | None, **options: Any) -> int:
     """Grade the answer in each row of a file, or - for standard input.
@@ -69,7 +63,9 @@ def grade(goal: str | None, **options: Any) -> int:
 @dango.command()
 @click.argument("start")
 @click.argument("rest", metavar="GOAL MOVES", nargs=-1, required=True)
-@arguments.together(_goal, _rules, arguments.limits(10), arguments.as_json, arguments.pictures)
+@_goal
+@_flags("problem", "moves", "limit", time_limit=arguments.REPLAY_SECONDS)
+@arguments.replaying
 def replay(start: str, rest: tuple[str, ...], goal: str | None, **options: Any) -> int:
     """Show and check a solution, move by move.
 
@@ -84,7 +80,8 @@ def replay(start: str, rest: tuple[str, ...], goal: str | None, **options: Any) 
 @dango.command()
 @click.argument("start", required=False)
 @click.argument("target", metavar="[GOAL]", required=False)
-@arguments.together(_goal, _set, _rules, arguments.length, arguments.seed, arguments.limits())
+@arguments.together(_goal, _set, _flags("problem", "moves", "limit"))
+@arguments.together(arguments.length, arguments.seed, arguments.encoding())
 def play(
     start: str | None,
     target: str | None,
@@ -101,16 +98,16 @@ def play(
             raise click.UsageError("--length and --seed deal a problem, so they cannot go with one")
         play_game(partial(_question, start, _one_goal(target, goal), options))
     else:
-        play_game(lambda: DangoPuzzle(_read(goal), **options).deal(length, seed, _read(start)))
+        play_game(lambda: DangoPuzzle(goal=_read(goal), **options).deal(length, seed, _read(start)))
 
 
 @dango.command()
 @click.option("--start", help="The position to begin from.")
-@arguments.together(_goal, _set, _rules, _counting)
-@arguments.together(arguments.generating(arguments.lengths, arguments.walk), arguments.limits())
+@arguments.together(_goal, _set, _flags("problem", "moves", "count_solutions", "limit"))
+@arguments.generating(arguments.lengths, arguments.walk)
 def generate(start: str | None, goal: str | None, **options: Any) -> None:
     """Write COUNT random solvable problems as a table that batch reads."""
-    sheets.generate(lambda rest: DangoPuzzle(_read(goal), **rest), options, start=_read(start))
+    sheets.generate(lambda rest: DangoPuzzle(goal=_read(goal), **rest), options, start=_read(start))
 
 
 @dango.command()
@@ -118,7 +115,7 @@ def generate(start: str | None, goal: str | None, **options: Any) -> None:
 @click.option(
     "--from", "--start", "--goal", "origin", help="The position that --csv measures from."
 )
-@arguments.together(_set, _rules, arguments.analyzing, arguments.limits())
+@arguments.together(_set, _flags("problem", "limit"), arguments.analyzing)
 def analyze(
     position: str | None,
     origin: str | None,
@@ -137,7 +134,7 @@ def analyze(
         balls = arguments.one_of("balls", position, balls)
     if csv and origin is None:
         raise click.UsageError("--csv needs a position to measure from, such as --from 123/321/")
-    sheets.analyze(DangoPuzzle(origin, balls=balls, **options), csv, as_json)
+    sheets.analyze(DangoPuzzle(goal=origin, balls=balls, **options), csv, as_json)
 
 
 def _read(position: str | None) -> str | None:
@@ -154,4 +151,4 @@ def _one_goal(argument: str | None, option: str | None) -> str:
 
 def _question(start: str, goal: str, options: dict[str, Any]) -> Question:
     start = text_of(start)
-    return DangoPuzzle(text_of(goal), **options).ask(start)
+    return DangoPuzzle(goal=text_of(goal), **options).ask(start)

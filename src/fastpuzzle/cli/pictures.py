@@ -59,7 +59,7 @@ def _as_file(name: str) -> str:
     return "./-" if name == "-" else name
 
 
-def sheet_of_cards(puzzle: Puzzle, rows: list[list[str]], are_rated: bool) -> str:
+def sheet_of_cards(puzzle: Puzzle, rows: list[dict[str, str]], are_rated: bool) -> str:
     """`are_rated` problems were solved when they were generated, so a proof is within reach."""
     from fastpuzzle._draw.html import Card, cards
 

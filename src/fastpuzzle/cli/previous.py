@@ -43,6 +43,6 @@ def _from_lines(question: Question, text: str) -> str:
     if not (found := _MOVES_AFTER_COUNT.search(text)):
         raise InvalidInputError(_NO_SOLUTION)
     for line, wanted in zip(text.splitlines(), question.heading(), strict=False):
-        if line != wanted:
+        if not f"{wanted};".startswith(f"{line};"):  # release 1 printed fewer clauses
             raise InvalidInputError(f'it says "{line:.120}", not "{wanted}"')
     return found[1]

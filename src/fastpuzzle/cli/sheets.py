@@ -12,7 +12,7 @@ import click
 
 import fastpuzzle
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
-from fastpuzzle._model.puzzle import Analyzable, Puzzle, Report, Slabs
+from fastpuzzle._model.puzzle import PAR_COLUMN, Analyzable, Puzzle, Report, Slabs
 from fastpuzzle.cli.answers import print_json
 from fastpuzzle.cli.arguments import files_read, writing
 from fastpuzzle.cli.pictures import MOST_CARDS, picture_files, refuse_one_name, sheet_of_cards
@@ -36,8 +36,6 @@ def batch(source: str, output: str | None, **options: Any) -> int:
     with reporting(hears_all=True) as reporter, ExitStack() as stack:
         # A bar would be torn by rows that go to the same terminal.
         reporter.has_bars &= output not in (None, "-") or not is_terminal(sys.stdout)
-        # The summary has the warnings, but one who watches a long run should not wait for them.
-        reporter.shows_warnings = reporter.has_bars
         lines = _count_lines(source) if reporter.has_bars else None
 
         def progress(done: int, _total: int | None) -> None:
@@ -96,9 +94,10 @@ def generate(
         slabs = cache(lambda: list(puzzle.generate(n, **dealing)))  # one deal for both files
         _write_table(output, format, slabs)
         names, *rows = chain.from_iterable(slabs())
-        are_rated = dealing["length"] is not None or "par" in names
+        records = [dict(zip(names, row, strict=True)) for row in rows]
+        are_rated = PAR_COLUMN in names
         with reporting():
-            pictures.write("HTML", partial(sheet_of_cards, puzzle, rows, are_rated))
+            pictures.write("HTML", partial(sheet_of_cards, puzzle, records, are_rated))
 
 
 def analyze(puzzle: Analyzable, csv: str | None, as_json: bool) -> None:

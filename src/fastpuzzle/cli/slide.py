@@ -1,5 +1,6 @@
 """`fastpuzzle slide`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,61 +10,28 @@ from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.puzzle import Question
 from fastpuzzle._puzzles import SlidePuzzle
 from fastpuzzle.cli import answers, arguments, sheets
-from fastpuzzle.cli.arguments import text_of
+from fastpuzzle.cli.arguments import Function, text_of
 
 
 def _goal_text(goal: str | None) -> str | None:
     return goal if goal is None or goal in SlidePuzzle.goal_names else text_of(goal)
 
 
-def goal_option(default: str | None = "last", is_read_later: bool = False) -> Any:
+def goal_option(is_read_later: bool = False) -> Callable[[Function], Function]:
     """`solve` and `replay` read its file later, so that a fault can be told in JSON."""
-    about = (
-        "last, first, snail, row, fringe, a file, or a board with ? for any tile. [default: last]"
-    )
     read = None if is_read_later else lambda _context, _option, goal: _goal_text(goal)
-    return click.option("--goal", default=default, callback=read, help=about)
-
-
-def board_options(usual_shape: str | None = None) -> Any:
-    about = f"[default: {usual_shape}]" if usual_shape else "For flat boards that are not square."
-    return arguments.together(
-        click.option("--shape", metavar="ROWSxCOLS", help=about),
-        click.option(
-            "--blank",
-            metavar="LABEL",
-            help="The label that is the blank, such as 8 where tiles count from 0.",
-        ),
-        click.option(
-            "--metric",
-            type=click.Choice(SlidePuzzle.metrics),
-            default="single",
-            show_default=True,
-            help="multi counts a push of several tiles in one line as one move.",
-        ),
+    return click.option(
+        "--goal", callback=read, help=SlidePuzzle.options_type.declared["goal"].help
     )
 
 
-def shape_of(size: str | None, shape: str | None, usual: str) -> tuple[int, int]:
+flags = partial(arguments.flags, SlidePuzzle.options_type)
+
+
+def shape_of(size: str | None, shape: object, usual: str) -> tuple[int, int]:
     """From the argument or the option."""
     given = (None if text is None else SlidePuzzle.read_shape(text) for text in (size, shape))
     return arguments.one_of("shape", *given) or SlidePuzzle.read_shape(usual)
-
-
-_notation_read = click.option(
-    "--notation",
-    type=click.Choice(SlidePuzzle.notations),
-    default="numbers",
-    show_default=True,
-    help="Moves as tile numbers, or as the blank's or the tile's directions.",
-)
-_notation = arguments.together(
-    _notation_read, click.option("--compact", is_flag=True, help="Write directions as R2U3.")
-)
-_tables = click.option(
-    "--build-tables/--no-build-tables", default=True, help="Whether tables may be built."
-)
-_methods = arguments.together(arguments.proof, arguments.ties, _tables)
 
 
 @click.group(cls=arguments.Group)
@@ -73,19 +41,20 @@ def slide() -> None:
 
 @slide.command()
 @click.argument("board", nargs=-1, required=True)
-@arguments.together(goal_option(is_read_later=True), board_options(), _notation, _methods)
-@arguments.together(arguments.limits(), arguments.solving)
+@goal_option(is_read_later=True)
+@arguments.together(flags("problem", "moves", "method", "tables", "limit"), arguments.solving)
 def solve(board: tuple[str, ...], **options: Any) -> None:
     """Find a shortest solution.
 
     BOARD is text such as "8 6 7/2 5 4/3 0 1" with 0 for the blank, a file, or - for standard input.
+    Without --goal, a second grid in the file is the goal.
     """
     answers.solve(partial(_question, board), **options)
 
 
 @slide.command()
-@arguments.together(goal_option(None), board_options(), _notation, _methods)
-@arguments.together(arguments.limits(), arguments.batching, arguments.goal_column)
+@arguments.together(goal_option(), flags("problem", "moves", "method", "tables", "limit"))
+@arguments.together(arguments.batching, arguments.goal_column)
 def batch(**options: Any) -> int:
     """Solve every board in a file: CSV, JSON, JSON Lines or Parquet.
 
@@ -95,7 +64,7 @@ def batch(**options: Any) -> int:
 
 
 @slide.command()
-@arguments.together(goal_option(None), board_options(), _notation_read, _tables, arguments.limits())
+@arguments.together(goal_option(), flags("problem", "moves", "tables", "limit"))
 @arguments.together(arguments.batching, arguments.goal_column, arguments.moves_column)
 def grade(**options: Any) -> int:
     """Grade the answer in each row of a file, or - for standard input.
@@ -109,10 +78,9 @@ def grade(**options: Any) -> int:
 @slide.command()
 @click.argument("board")
 @click.argument("moves", nargs=-1, required=True)
-@arguments.together(
-    goal_option(is_read_later=True), board_options(), _notation, arguments.limits(10)
-)
-@arguments.together(arguments.as_json, arguments.pictures)
+@goal_option(is_read_later=True)
+@flags("problem", "moves", "limit", time_limit=arguments.REPLAY_SECONDS)
+@arguments.replaying
 def replay(board: str, moves: tuple[str, ...], **options: Any) -> int:
     """Show and check a solution, move by move.
 
@@ -123,8 +91,8 @@ def replay(board: str, moves: tuple[str, ...], **options: Any) -> int:
 
 @slide.command()
 @click.argument("board", nargs=-1)
-@arguments.together(goal_option(), board_options(), arguments.length, arguments.seed)
-@arguments.limits()
+@arguments.together(goal_option(is_read_later=True), flags("problem", "limit"))
+@arguments.together(arguments.length, arguments.seed, arguments.encoding())
 def play(board: tuple[str, ...], length: int | None, seed: int | None, **options: Any) -> None:
     """Play a shuffled 3x3 board, or the one given. Type a tile, or use the arrow keys."""
     from fastpuzzle.cli.play import play as play_game
@@ -132,32 +100,33 @@ def play(board: tuple[str, ...], length: int | None, seed: int | None, **options
     if board and (length, seed) != (None, None):
         raise click.UsageError("--length and --seed deal a board, so they cannot go with one")
     if board:
-        play_game(lambda: SlidePuzzle(**options).ask(text_of(" ".join(board))))
+        play_game(partial(_question, board, options))
     else:
+        options["goal"] = _goal_text(options["goal"])
         play_game(lambda: _of_shape(None, options).deal(length, seed))
 
 
 @slide.command()
-@arguments.together(goal_option(), board_options("3x3"))
-@arguments.together(arguments.generating(arguments.lengths, arguments.walk), arguments.limits())
+@arguments.together(goal_option(), flags("problem", "limit"))
+@arguments.generating(arguments.lengths, arguments.walk)
 def generate(**options: Any) -> None:
-    """Write COUNT random solvable boards as a table that batch reads."""
+    """Write COUNT random solvable boards, by default 3x3, as a table that batch reads."""
     sheets.generate(lambda rest: _of_shape(None, rest), options)
 
 
 @slide.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
-@arguments.together(goal_option(), board_options("3x3"), arguments.analyzing, arguments.limits())
+@arguments.together(goal_option(), flags("problem", "limit"), arguments.analyzing)
 def analyze(size: str | None, csv: str | None, as_json: bool, **options: Any) -> None:
-    """Count the boards at each distance from the goal, for up to 12 cells."""
+    """Count the boards at each distance from the goal, for up to 12 cells; by default 3x3."""
     sheets.analyze(_of_shape(size, options), csv, as_json)
 
 
 def _question(words: tuple[str, ...], options: dict[str, Any]) -> Question:
-    options["goal"] = _goal_text(options["goal"])
-    puzzle = SlidePuzzle(**options)
+    puzzle = SlidePuzzle(**options | {"goal": _goal_text(options["goal"])})
     try:
-        return puzzle.ask(text_of(" ".join(words)))
+        puzzle, start = puzzle.with_goal_in(text_of(" ".join(words)))
+        return puzzle.ask(start)
     except InvalidInputError as error:
         if len(words) == 2 and all("/" in word for word in words):
             error.add_note("if the second board is the goal, give it after --goal")

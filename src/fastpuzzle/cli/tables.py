@@ -8,7 +8,7 @@ from fastpuzzle._model.errors import plural
 from fastpuzzle._puzzles import SlidePuzzle
 from fastpuzzle._runtime import table_cache
 from fastpuzzle.cli import arguments
-from fastpuzzle.cli.slide import board_options, goal_option, shape_of
+from fastpuzzle.cli.slide import flags, goal_option, shape_of
 from fastpuzzle.cli.terminal import reporting, tell
 
 
@@ -33,9 +33,9 @@ def list_tables() -> None:
 
 @tables.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
-@arguments.together(board_options("4x4"), goal_option(), arguments.threads)
-def build(size: str | None, shape: str | None, **options: Any) -> int:
-    """Build the tables for a shape and a goal now."""
+@arguments.together(flags("problem", "threads"), goal_option(), arguments.encoding())
+def build(size: str | None, shape: object, **options: Any) -> int:
+    """Build the tables for a shape, by default 4x4, and a goal now."""
     rows, cols = shape_of(size, shape, "4x4")
     with reporting():
         are_stored = SlidePuzzle(shape=(rows, cols), **options).store_tables()

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any
@@ -50,16 +49,14 @@ def tell(message: str) -> None:
 
 
 class Reporter(logging.Handler):
-    """Shows the library's log and warnings, with bars if standard error is a terminal."""
+    """Shows the library's log, with bars if standard error is a terminal."""
 
     def __init__(self) -> None:
         super().__init__()
         self.has_bars = is_terminal(sys.stderr)
-        self.shows_warnings = True
         self.suggests_no_proof = False  # while a search is long
         self.steps = 0  # of progress, shown or not
         self._has_advised = False
-        self._warned: set[str] = set()
         self._tasks: dict[str, TaskID] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -77,11 +74,6 @@ class Reporter(logging.Handler):
         elif record.levelno >= logging.INFO and not (self.has_bars and hasattr(record, "has_bar")):
             kind = "warning: " if record.levelno >= logging.WARNING else ""
             tell(kind + record.getMessage())
-
-    def warn(self, message: str) -> None:
-        if self.shows_warnings and message not in self._warned:
-            self._warned.add(message)
-            tell(f"warning: {message}")
 
     def advise(self, message: str) -> None:
         """Only the first advice is told, as all of it points to one option."""
@@ -139,10 +131,7 @@ def reporting(hears_all: bool = False) -> Iterator[Reporter]:
     log.setLevel(logging.DEBUG if reporter.has_bars or hears_all else logging.INFO)
     log.addHandler(reporter)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", UserWarning)
-            warnings.showwarning = lambda message, *_place, **_more: reporter.warn(str(message))
-            yield reporter
+        yield reporter
     finally:
         log.removeHandler(reporter)
         log.setLevel(level)

@@ -10,17 +10,7 @@ from fastpuzzle._puzzles import TubesPuzzle
 from fastpuzzle.cli import answers, arguments, sheets
 from fastpuzzle.cli.arguments import text_of
 
-
-def _rules(usual_capacity: str = "the count of the commonest colour") -> Any:
-    return arguments.together(
-        click.option(
-            "--rules",
-            type=click.Choice(TubesPuzzle.rule_sets, case_sensitive=False),
-            help="A move takes one ball, or pours the top run of one colour. There is no default.",
-        ),
-        click.option("--capacity", help=f"Of each tube. [default: {usual_capacity}]"),
-        click.option("--bottom-first", is_flag=True, help="Tubes list their bottom ball first."),
-    )
+_flags = partial(arguments.flags, TubesPuzzle.options_type)
 
 
 def _dealing(usual_colours: int) -> Any:
@@ -31,29 +21,26 @@ def _dealing(usual_colours: int) -> Any:
     )
 
 
-_reading = arguments.together(_rules(), arguments.empty)
-_methods = arguments.together(arguments.proof, arguments.ties, arguments.limits())
-
-
 @click.group(cls=arguments.Group)
 def tubes() -> None:
     """Ball Sort and Water Sort.
 
     Tubes are split by / and list their top ball first: RGRG/GRGR/ has an empty third tube.
-    They count from 0. A level may also be a file: JSON, or one tube a line.
+    They count from 0 unless --count-from is given. A level may also be a file: JSON, or one tube a
+    line. Those forms need --bottom-first or --top-first.
     """
 
 
 @tubes.command()
 @click.argument("level")
-@arguments.together(_reading, _methods, arguments.solving)
+@arguments.together(_flags("problem", "moves", "method", "limit"), arguments.solving)
 def solve(level: str, **options: Any) -> None:
     """Find a shortest solution, as in: solve RGBR/GBRG/BRGB// --rules water"""
     answers.solve(partial(_question, level), **options)
 
 
 @tubes.command()
-@arguments.together(_reading, _methods, arguments.batching)
+@arguments.together(_flags("problem", "moves", "method", "limit"), arguments.batching)
 def batch(**options: Any) -> int:
     """Solve every level in a file: CSV, JSON, JSON Lines or Parquet.
 
@@ -63,7 +50,8 @@ def batch(**options: Any) -> int:
 
 
 @tubes.command()
-@arguments.together(_reading, arguments.limits(), arguments.batching, arguments.moves_column)
+@_flags("problem", "moves", "limit")
+@arguments.together(arguments.batching, arguments.moves_column)
 def grade(**options: Any) -> int:
     """Grade the answer in each row of a file, or - for standard input.
 
@@ -76,7 +64,8 @@ def grade(**options: Any) -> int:
 @tubes.command()
 @click.argument("level")
 @click.argument("moves", nargs=-1, required=True)
-@arguments.together(_reading, arguments.limits(10), arguments.as_json, arguments.pictures)
+@_flags("problem", "moves", "limit", time_limit=arguments.REPLAY_SECONDS)
+@arguments.replaying
 def replay(level: str, moves: tuple[str, ...], **options: Any) -> int:
     """Show and check a solution, move by move.
 
@@ -87,7 +76,8 @@ def replay(level: str, moves: tuple[str, ...], **options: Any) -> int:
 
 @tubes.command()
 @click.argument("level", required=False)
-@arguments.together(_reading, _dealing(5), arguments.lengths, arguments.seed, arguments.limits())
+@_flags("problem", "moves", "limit")
+@arguments.together(_dealing(5), arguments.lengths, arguments.seed, arguments.encoding())
 def play(level: str | None, length: range | None, seed: int | None, **options: Any) -> None:
     """Play a random level, or the one given. Type two tubes, such as 0 2."""
     from fastpuzzle.cli.play import play as play_game
@@ -103,8 +93,8 @@ def play(level: str | None, length: range | None, seed: int | None, **options: A
 
 
 @tubes.command()
-@arguments.together(_rules("4"), _dealing(12), arguments.generating(arguments.lengths))
-@arguments.limits()
+@_flags("rules", "capacity", "bottom_first", "moves", "limit")
+@arguments.together(_dealing(12), arguments.generating(arguments.lengths))
 def generate(**options: Any) -> None:
     """Write COUNT random solvable levels with their par, as a table that batch reads."""
     sheets.generate(lambda rest: TubesPuzzle(**rest), options)

@@ -15,14 +15,14 @@ from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.analysis import Analysis, Distances
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import LimitError, too_slow
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT
 from fastpuzzle._model.puzzle import PATHS_COLUMN
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool, drain
 from fastpuzzle.dango._all_pairs import MultiSearch, find_orbits, images
-from fastpuzzle.dango._options import check_rules
-from fastpuzzle.dango._rules import Rules, Setup, count_components
+from fastpuzzle.dango._options import SkewerOptions
+from fastpuzzle.dango._rules import Setup, count_components
 from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, SkewerNumbering, read_set
 from fastpuzzle.dango._text.parse import read_position
 from fastpuzzle.dango._text.skewers import write_position
@@ -38,11 +38,11 @@ Result = TypeVar("Result")
 
 
 class SkewerDistances(Distances):
-    def __init__(self, setup: Setup, origin: bytes, rules: Rules, limits: Limits) -> None:
-        self._skewers = numbering = SkewerNumbering(setup, origin, rules.empty)
+    def __init__(self, setup: Setup, origin: bytes, options: SkewerOptions) -> None:
+        self._skewers = numbering = SkewerNumbering(setup, origin, options.empty)
         search = numbering.search(numbering.space.rank(origin))
-        with ThreadPool(limits.threads) as pool:
-            layer = search.layer_numbers(pool, limits.time_limit)
+        with ThreadPool(options.threads) as pool:
+            layer = search.layer_numbers(pool, options.time_limit)
         super().__init__(numbering, layer, search.counts)
 
     def paths(self, position: PositionLike) -> int:
@@ -73,15 +73,15 @@ def analyze(
     balls: str | Iterable[Hashable] = DEFAULT_BALLS,
     *,
     skewers: int = DEFAULT_SKEWERS,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Analysis[tuple[Listed, Listed]]:
     """Count the ordered pairs of positions at each distance, for up to 200 million positions."""
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    numbering = SkewerNumbering(*read_set(balls, skewers, rules))
+    options = SkewerOptions.of(locals())
+    numbering = SkewerNumbering(*read_set(balls, skewers, options))
     deepest = 0
 
     def visit(
@@ -94,8 +94,8 @@ def analyze(
         deepest = search.depth
         return found, frontier_pairs(representatives, search)
 
-    with ThreadPool(limits.threads) as pool:
-        pairs = AllPairs(numbering, pool, limits.time_limit)
+    with ThreadPool(options.threads) as pool:
+        pairs = AllPairs(numbering, pool, options.time_limit)
         visited = pairs.map(visit)
     counts = [*map(sum, zip_longest(*(found for found, _ in visited), fillvalue=0))]
     farthest = [last for found, last in visited if len(found) == len(counts)]
@@ -115,16 +115,16 @@ def analyze(
 def distances(
     position: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> SkewerDistances:
     """Every position that this one reaches, mapped to its distance; `paths` counts the ways."""
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    setup, origin = read_position(position, rules)
-    return SkewerDistances(setup, origin, rules, limits)
+    options = SkewerOptions.of(locals())
+    setup, origin = read_position(position, options)
+    return SkewerDistances(setup, origin, options)
 
 
 class AllPairs:

@@ -1,42 +1,35 @@
 """The public verbs: solving one problem or many, all shortest solutions, and the rules."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._balls.moves import play_moves
-from fastpuzzle._balls.padding import without_padding
-from fastpuzzle._balls.rack import Listed, Move
+from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
+from fastpuzzle._balls.rack import CountFrom, Listed, Move
 from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import (
     InvalidInputError,
     LimitError,
     UnsolvableError,
-    warn,
 )
-from fastpuzzle._model.options import (
-    DEFAULT_TIME_LIMIT,
-    Limits,
-    Ties,
-    check_limits,
-    flag,
-    is_given,
-)
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle._search.watch import Fallback, Watch
 from fastpuzzle.dango._methods import known_path, searched_path
-from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
-from fastpuzzle.dango._paths import paths_of, solver
+from fastpuzzle.dango._options import DangoOptions, SkewerOptions
+from fastpuzzle.dango._paths import answer_and_count, paths_of
 from fastpuzzle.dango._previous import check_previous, way_back
-from fastpuzzle.dango._rules import MOVES, SKEWER, Problem, Rules, Setup, why_unsolvable
+from fastpuzzle.dango._rules import MOST_BALLS, MOVES, Problem, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, describe_unsolvable
-from fastpuzzle.dango._survey import doubts_of_rows, read_asked_problem
-from fastpuzzle.dango._text.parse import read_position, read_positions
+from fastpuzzle.dango._survey import survey
+from fastpuzzle.dango._text.parse import read_position, read_problem
 from fastpuzzle.dango._text.skewers import SkewerColumns, write_position
 
 if TYPE_CHECKING:
@@ -47,9 +40,10 @@ def solve(
     start: PositionLike,
     goal: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     ties: Ties = "first",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
@@ -63,9 +57,14 @@ def solve(
     Args:
         start: a list of skewers, each a list of hashable labels, or text such as "123/321/".
         goal: the position to reach.
-        capacity: one height for all skewers, or one for each.
-        bottom_first: each skewer lists its bottom ball first, not its top ball.
-        empty: the label that is no ball, such as a 0 that pads skewers to their height.
+        capacity: one height for all skewers, or one for each. Only the dango game's own set, six
+            balls on three skewers, has a default: 3.
+        bottom_first: whether each skewer lists its bottom ball first, or its top ball. It must be
+            given for lists, except those of the game's own set. Text has the top ball first.
+        empty: the label that is no ball, such as a 0 that pads skewers to their height. The
+            padding then shows the capacity and the order, as a position that we returned does.
+        count_from: 0, 1 or "A": the first skewer's name in written moves and in pictures. Pairs
+            of integers are always indices from 0.
         ties: "any" accepts any shortest solution. For dango, the first is found as quickly.
         time_limit: seconds of search; None lifts it.
         threads: taken as by the batch, but one problem is always searched on one thread.
@@ -77,9 +76,8 @@ def solve(
         UnsolvableError: no moves lead to the goal.
         LimitError: time ran out, or there are over 16 skewers or 64 balls.
     """
-    rules = check_rules(capacity, bottom_first, empty)
-    limits = check_limits(time_limit, threads, ties=ties)
-    return solve_problem(read_asked_problem(start, goal, rules), limits, previous)
+    options = SkewerOptions.of(locals())
+    return solve_problem(read_problem(start, goal, options), options.limits, previous)
 
 
 def solve_problem(problem: Problem, limits: Limits, previous: Any = None) -> DangoSolution:
@@ -114,9 +112,10 @@ def solve_batch(
     progress: Progress | None = None,
     executor: "Executor | None" = None,
     in_flight: int | None = None,
-    capacity: int | Sequence[int] = DEFAULT_CAPACITY,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     ties: Ties = "first",
     count_solutions: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -126,6 +125,7 @@ def solve_batch(
 
     Args:
         starts: any iterable of positions, or a series or data frame of pandas, polars or Arrow.
+            A frame's column that is named as a keyword, such as `capacity`, sets it for its row.
         goal: one goal for all rows.
         goals: one goal for each row, instead.
         columns: the data frame's column of starts, or its columns of starts and goals.
@@ -136,56 +136,51 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    rules = check_rules(capacity, bottom_first, empty, goal)
-    limits = check_limits(time_limit, threads, ties=ties)
-    source = open_batch(starts, goals, columns, rules, is_given(capacity))
-    work = solver(rules, limits, flag("count_solutions", count_solutions))
-    return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+    options = DangoOptions.of(locals())
+    options, source = open_batch(starts, goals, columns, options)
+    work = partial(answer_and_count, options)
+    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
 
 
 def open_batch(
     starts: Iterable[PositionLike],
     goals: Iterable[PositionLike] | None,
     columns: str | Sequence[str | int] | None,
-    rules: Rules,
-    capacity_given: bool,
+    options: DangoOptions,
     answers: Answered | None = None,
-) -> RowSource:
-    appearance = SkewerColumns(rules.goal is None and goals is None)
-    inputs = batch_inputs(starts, goals, columns, appearance, answers)
-    if (rules.goal is None) == (inputs.goals is None):
-        raise InvalidInputError("give either one goal for all rows or goals, one for each")
-    source = RowSource(inputs)
-    for doubt in doubts_of_rows(source.sample(), rules, capacity_given):
-        warn(doubt)
-    return source
+) -> tuple[DangoOptions, RowSource]:
+    appearance = SkewerColumns(options, has_goals=goals is not None)
+    source = RowSource(batch_inputs(starts, goals, columns, appearance, answers))
+    return survey(source.sample(), options), source
 
 
 def is_solvable(
     state: PositionLike,
     goal: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> bool:
     """Whether the state can reach the goal. It needs no search, so the limits never bind."""
-    rules = check_rules(capacity, bottom_first, empty)
-    check_limits(time_limit, threads)
-    return not why_unsolvable(read_asked_problem(state, goal, rules))
+    options = SkewerOptions.of(locals())
+    return not why_unsolvable(read_problem(state, goal, options))
 
 
 def legal_moves(
     state: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> list[Move]:
-    """Every (from, to) that can be played, in order."""
-    setup, position = _read(state, capacity, bottom_first, empty)
+    """Every (from, to) that can be played, in order. The order of the balls makes no difference."""
+    options = SkewerOptions.of(locals() | {"bottom_first": bottom_first or False})
+    setup, position = read_position(state, options)
     return setup.legal_moves(position)
 
 
@@ -193,12 +188,13 @@ def apply(
     state: PositionLike,
     moves: str | Iterable[Sequence[int] | str],
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> Listed:
     """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
-    setup, position = _read(state, capacity, bottom_first, empty)
+    setup, position = read_position(state, SkewerOptions.of(locals()))
     return setup.listed(play_moves(setup, position, moves).checked_end())
 
 
@@ -206,54 +202,54 @@ def format(
     state: PositionLike,
     *,
     capacity: int | Sequence[int] | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The position as one line of text that reads back, such as "123/321/".
 
-    The balls keep their order. The heights are checked only if `capacity` is given.
+    The top ball comes first unless `bottom_first` is true. The heights are checked only if
+    `capacity` is given.
     """
-    if capacity is not None:
-        _read(state, capacity, bottom_first, empty)
-    rules = check_rules(empty=empty)
-    skewers = without_padding(read_positions({"position": state})[0], rules.empty, SKEWER.noun)
-    SKEWER.check_ball_count(sum(map(len, skewers)))
-    return write_position(skewers)
+    options = SkewerOptions.of(locals())
+    try:
+        setup, position = read_position(state, options)
+    except InvalidInputError:
+        if capacity is not None:
+            raise
+        setup, position = read_position(state, options.replace(capacity=MOST_BALLS))
+    return write_position(setup._replace(bottom_first=bool(bottom_first)).listed(position))
 
 
 def picture(
     state: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The position as a still SVG. Positions of the same balls and skewers have the same size."""
     from fastpuzzle.dango._picture import skewers_scene
 
-    setup, position = _read(state, capacity, bottom_first, empty)
+    setup, position = read_position(state, SkewerOptions.of(locals()))
     return skewers_scene(Problem(setup, position, position), []).picture()
-
-
-def _read(
-    state: object, capacity: object, bottom_first: object, empty: Hashable
-) -> tuple[Setup, bytes]:
-    return read_position(state, check_rules(capacity, bottom_first, empty=empty))
 
 
 def best_moves(
     state: PositionLike,
     goal: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    paths = all_paths(read_asked_problem(state, goal, rules), limits)
+    options = SkewerOptions.of(locals())
+    paths = all_paths(read_problem(state, goal, options), options.limits)
     return [MOVES[code] for code in paths.first_moves()]
 
 
@@ -261,15 +257,16 @@ def count_solutions(
     state: PositionLike,
     goal: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> int:
     """How many shortest solutions there are. A solved problem has one, with no moves."""
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    paths = all_paths(read_asked_problem(state, goal, rules), limits)
+    options = SkewerOptions.of(locals())
+    paths = all_paths(read_problem(state, goal, options), options.limits)
     return paths.count()
 
 
@@ -277,15 +274,16 @@ def all_solutions(
     state: PositionLike,
     goal: PositionLike,
     *,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Iterator[DangoSolution]:
     """The shortest solutions in dictionary order, each found as it is asked for."""
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
-    return solutions_of(read_asked_problem(state, goal, rules), limits)
+    options = SkewerOptions.of(locals())
+    return solutions_of(read_problem(state, goal, options), options.limits)
 
 
 def solutions_of(problem: Problem, limits: Limits) -> Iterator[DangoSolution]:

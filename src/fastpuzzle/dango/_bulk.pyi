@@ -9,6 +9,6 @@ def read_clean_problems(
     goals: TextColumn,
     rules_of_row: UInt8,
     rules: UInt8,
-    is_padding: UInt8,
+    kinds: UInt8,
     words: bytes,
 ) -> tuple[UInt8, Int64]: ...

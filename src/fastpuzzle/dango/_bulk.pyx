@@ -26,11 +26,19 @@ cdef enum:
     FIRST_OTHER = 128
     LONGEST_TEXT = 2 * (MOST_SKEWERS + MOST_BALLS)
     NO_COLOUR = 0xFF
+    # Kinds of symbol. A sign is a colour that often stands for no ball, such as 0.
+    PADDING = 1
+    SIGN = 2
+    # Places in a row's rules, after the capacities.
+    SKEWER_COUNT = MOST_SKEWERS
+    BOTTOM_FIRST = MOST_SKEWERS + 1
+    LACKS_CAPACITY = MOST_SKEWERS + 2
+    LACKS_ORDER = MOST_SKEWERS + 3
 
 
 cdef struct Position:
     int skewers, balls
-    bint is_listed
+    bint is_listed, is_padded, has_sign
     uint8_t heights[MOST_SKEWERS]
     uint8_t symbols[MOST_BALLS]  # skewer by skewer, bottom first
 
@@ -98,8 +106,8 @@ cdef int write_lists(skewers, dict symbols, uint8_t* out) except -1:
 
 
 cdef struct Reading:  # what holds for all rows
-    const uint8_t* is_padding  # by symbol
-    Text words  # the names of colours in capitals, each between two slashes
+    const uint8_t* kinds  # by symbol
+    Text words  # the words that are no row of balls, in capitals, each between two slashes
 
 
 cdef bint may_be_word(const Reading* reading, const uint8_t* skewer, int size) noexcept nogil:
@@ -132,16 +140,17 @@ cdef bint add_skewer(
 ) noexcept nogil:
     cdef int place, first = 0
     cdef uint8_t symbol
-    while first < size and reading.is_padding[skewer[first]]:
+    while first < size and reading.kinds[skewer[first]] == PADDING:
         first += 1
-    while first < size and reading.is_padding[skewer[size - 1]]:
+    while first < size and reading.kinds[skewer[size - 1]] == PADDING:
         size -= 1
     if position.skewers == MOST_SKEWERS or position.balls + size - first > MOST_BALLS:
         return False
     for place in range(first, size):
         symbol = skewer[place if bottom_first else first + size - 1 - place]
-        if reading.is_padding[symbol]:
+        if reading.kinds[symbol] == PADDING:
             return False
+        position.has_sign |= reading.kinds[symbol] == SIGN
         position.symbols[position.balls + place - first] = symbol
     position.balls += size - first
     position.heights[position.skewers] = size - first
@@ -156,7 +165,7 @@ cdef bint scan_position(
     cdef bint is_like_date = False
     if not 0 < text.size <= LONGEST_TEXT:
         return False
-    position.skewers = position.balls = 0
+    position.skewers = position.balls = position.has_sign = 0
     first = position.is_listed = text.data[0] == LISTED
     for place in range(first, text.size + 1):
         if place < text.size and text.data[place] != c"/":
@@ -171,18 +180,35 @@ cdef bint scan_position(
             return False
         written += place - first
         first = place + 1
+    position.is_padded = written > position.balls
     return (position.skewers >= 2 and written <= MOST_BALLS
             and not (is_like_date and position.skewers == 3))
 
 
 cdef inline bint fits(const Position* position, const uint8_t* capacities) noexcept nogil:
     cdef int skewer
-    if capacities[MOST_SKEWERS] not in (0, position.skewers):
+    if capacities[SKEWER_COUNT] not in (0, position.skewers):
         return False
     for skewer in range(position.skewers):
         if position.heights[skewer] > capacities[skewer]:
             return False
     return True
+
+
+cdef inline bint is_settled(
+    const Position* start, const Position* goal, const uint8_t* rule
+) noexcept nogil:
+    """Whether the parser would read the problem by these rules, and doubt nothing."""
+    if start.has_sign and memcmp(start.heights, goal.heights, start.skewers) == 0:
+        return False
+    if not (rule[LACKS_CAPACITY] or rule[LACKS_ORDER]):
+        return True
+    if start.is_padded or goal.is_padded:
+        return False
+    if not (rule[LACKS_CAPACITY] or start.is_listed):
+        return True
+    # Only the dango game's own set is left with defaults.
+    return start.skewers == 3 and start.balls == 6 and rule[0] == rule[1] == rule[2] == 3
 
 
 cdef int write_problem(
@@ -218,19 +244,20 @@ cdef int write_problem(
 
 def read_clean_problems(
     TextColumn starts not None, TextColumn goals not None, const uint8_t[::1] rules_of_row,
-    const uint8_t[:, ::1] rules, const uint8_t[::1] is_padding, bytes words not None,
+    const uint8_t[:, ::1] rules, const uint8_t[::1] kinds, bytes words not None,
 ):
     """A record for each row, and five places in it. A row that is not clean has an empty one.
 
         0 start  1 goal  2 the number of its rules, and of its skewers  3 each colour's symbol  4
 
     Each of `rules` has a capacity for each skewer; then the number of skewers, or 0 for any; then
-    whether the bottom ball is first. There may be one goal for all rows.
+    whether the bottom ball is first; then whether the capacity, and whether the order, is only
+    the default. There may be one goal for all rows.
     """
     cdef Py_ssize_t row, rows = len(starts), goal_step = len(goals) == rows
     places = np.empty((5, rows), np.int64)
     cdef int64_t[:, ::1] place_of = places
-    cdef Reading reading = Reading(&is_padding[0], Text(words, len(words)))
+    cdef Reading reading = Reading(&kinds[0], Text(words, len(words)))
     cdef Position start, goal
     cdef uint8_t colour_of[256]
     cdef const uint8_t* rule
@@ -244,11 +271,12 @@ def read_clean_problems(
                 for place in range(5):
                     place_of[place, row] = records.size
                 rule = &rules[rules_of_row[row], 0]
-                if not (scan_position(&reading, starts.text(row), rule[MOST_SKEWERS + 1], &start)
+                if not (scan_position(&reading, starts.text(row), rule[BOTTOM_FIRST], &start)
                         and scan_position(
-                            &reading, goals.text(row * goal_step), rule[MOST_SKEWERS + 1], &goal)
+                            &reading, goals.text(row * goal_step), rule[BOTTOM_FIRST], &goal)
                         and start.is_listed == goal.is_listed and start.skewers == goal.skewers
-                        and start.balls == goal.balls and fits(&start, rule) and fits(&goal, rule)):
+                        and start.balls == goal.balls and fits(&start, rule) and fits(&goal, rule)
+                        and is_settled(&start, &goal, rule)):
                     continue
                 size = start.skewers + start.balls
                 out = make_room(&records, 3 * size + 2)

@@ -8,8 +8,9 @@ import numpy as np
 
 from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._model import Int64, UInt32
+from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, flag, whole_number
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import (
     STEPS_BETWEEN_CHECKS,
@@ -27,7 +28,7 @@ from fastpuzzle.dango._analyze import AllPairs, frontier_pairs
 from fastpuzzle.dango._api import all_paths
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
 from fastpuzzle.dango._methods import shortest_path
-from fastpuzzle.dango._options import check_rules
+from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._rules import MOVES, Problem, Setup, count_components, fillings
 from fastpuzzle.dango._sets import (
     DEFAULT_BALLS,
@@ -57,13 +58,15 @@ def generate(
     unique: bool = False,
     seed: int | None = None,
     count_solutions: bool = False,
-    capacity: int | Sequence[int] = 3,
-    bottom_first: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[tuple[Any, ...]]:
     """n solvable problems (start, goal), by default uniformly random.
+
+    Each position knows its order and its capacity, so `solve` needs no option for it.
 
     Args:
         start, goal: fix one end, which then also settles the balls and the skewers.
@@ -79,7 +82,7 @@ def generate(
         InvalidInputError: no problem has this length, or too few for `unique`.
         LimitError: such problems are too rare to find.
     """
-    rules, limits = check_rules(capacity, bottom_first, empty), check_limits(time_limit, threads)
+    options = SkewerOptions.of(locals())
     n, unique = whole_number("n", n, 0, 2**32), flag("unique", unique)
     if start is not None and goal is not None:
         raise InvalidInputError("fix the start or the goal, not both")
@@ -87,12 +90,12 @@ def generate(
         raise InvalidInputError("give a length or a walk, not both")
     fixed = goal if start is None else start
     if fixed is None:
-        setup, example = read_set(balls, skewers, rules)
+        setup, example = read_set(balls, skewers, options)
     else:
-        setup, example = read_set_at(fixed, balls, skewers, rules)
+        setup, example = read_set_at(fixed, balls, skewers, options)
     random, is_counted = CounterRandom(seed), flag("count_solutions", count_solutions)
-    with ThreadPool(limits.threads) as pool:
-        dealer_with = partial(_Dealer, setup, example, fixed is not None, limits, pool)
+    with ThreadPool(options.threads) as pool:
+        dealer_with = partial(_Dealer, setup, example, fixed is not None, options.limits, pool)
         dealer = dealer_with(random)
         if length is not None:
             pairs, lengths = [(example, example)] * n, check_lengths(length, 0, _LONGEST_WALK)
@@ -108,8 +111,11 @@ def generate(
     ends = [(setup.listed(first), setup.listed(last)) for first, last in pairs]
     if not is_counted:
         return [*ends]
-    problems = (read_problem(*pair, rules) for pair in ends)
-    return [(*pair, all_paths(p, limits).count()) for pair, p in zip(ends, problems, strict=True)]
+    problems = (read_problem(*pair, options) for pair in ends)
+    return [
+        (*pair, all_paths(p, options.limits).count())
+        for pair, p in zip(ends, problems, strict=True)
+    ]
 
 
 class _Dealer:

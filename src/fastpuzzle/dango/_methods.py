@@ -7,6 +7,7 @@ from fastpuzzle._model import Int32
 from fastpuzzle._model.batch import UNSOLVABLE, Answers, Rows
 from fastpuzzle._model.errors import PuzzleError, out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import LRUCache
 from fastpuzzle._runtime.results import Lease, ResultBuffer
@@ -15,8 +16,9 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, existing_table, new_table
 from fastpuzzle.dango._ida import DangoKernel
+from fastpuzzle.dango._options import DangoOptions
 from fastpuzzle.dango._reading import ReadRows, read_problems
-from fastpuzzle.dango._rules import BallSet, Problem, Rules, why_unsolvable
+from fastpuzzle.dango._rules import BallSet, Problem, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, Problems
 
 _ALWAYS_TABLED_STATES = 5_000
@@ -112,14 +114,14 @@ def _search_budget(balls: BallSet, goal: bytes) -> int:
 
 
 def answer_rows(
-    rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease
+    options: RowOptions[DangoOptions], rows: Rows, pool: ThreadPool, lease: Lease
 ) -> Answers[DangoSolution]:
-    """The runner's work: read a chunk and solve it."""
+    """Read a chunk and solve it."""
     results = ResultBuffer(len(rows), lease)
-    problems, reading = read_problems(rows, rules, results)
+    problems, reading = read_problems(rows, options, results)
     _answer_from_tables(problems, reading, results)
     for row in admitted_rows(results, pool.token):
-        answer_problem(problems.problem(row), row, limits, results, pool)
+        answer_problem(problems.problem(row), row, options.of_row(row).limits, results, pool)
     return results.close(problems)
 
 

@@ -1,20 +1,20 @@
 """All shortest solutions of a problem, and their number for each row of a batch."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from fastpuzzle._model.batch import OPTIMAL, UNSOLVABLE, Answers, Rows
 from fastpuzzle._model.errors import LimitError
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.row_options import options_of_rows
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import admitted_rows
-from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle.dango._methods import answer_rows, path_within
-from fastpuzzle.dango._rules import Problem, Rules, move_code
+from fastpuzzle.dango._options import DangoOptions
+from fastpuzzle.dango._rules import Problem, move_code
 from fastpuzzle.dango._solution import DangoSolution, Problems
 
 
@@ -36,23 +36,31 @@ def paths_of(
     return ShortestPaths(_Explorer(problem, pool), problem.start, first, limits.time_limit)
 
 
-def solver(rules: Rules, limits: Limits, counts_paths: bool) -> Work[Rows, Answers[DangoSolution]]:
-    return partial(_answer_and_count if counts_paths else answer_rows, rules, limits)
+def counts_paths(sample: Rows, options: DangoOptions) -> bool:
+    """Whether the batch's results have `shortest_paths`."""
+    return options.count_solutions or "count_solutions" in sample.options
 
 
-def _answer_and_count(
-    rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease
+def answer_and_count(
+    options: DangoOptions, rows: Rows, pool: ThreadPool, lease: Lease
 ) -> Answers[DangoSolution]:
-    answers = answer_rows(rules, limits, rows, pool, lease)
+    """The runner's work: solve a chunk, and count the solutions of the rows that ask for it."""
+    own = options_of_rows(rows, options)
+    answers = answer_rows(own, rows, pool, lease)
+    if not counts_paths(rows, options):
+        return answers
     assert isinstance(answers.problems, Problems)
     counts = []
     for row in admitted_rows(ResultBuffer(len(answers), lease.renewed()), pool.token):
         status = answers.status[row]
-        counts.append(0 if status == UNSOLVABLE else -1)
-        if status == OPTIMAL:
-            paths = paths_of(answers.problems.problem(row), answers.solution(row), limits, pool)
+        is_wanted = status in (OPTIMAL, UNSOLVABLE) and own.of_row(row).count_solutions
+        counts.append(0 if is_wanted and status == UNSOLVABLE else -1)
+        if is_wanted and status == OPTIMAL:
+            problem, limits = answers.problems.problem(row), own.of_row(row).limits
             try:
-                counts[row] = _fitting(paths.count())
+                counts[row] = _fitting(
+                    paths_of(problem, answers.solution(row), limits, pool).count()
+                )
             except LimitError as error:
                 answers.remark(row, f"the shortest solutions were not counted: {error}")
     return answers.counted(np.array(counts, np.int64))

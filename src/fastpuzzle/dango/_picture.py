@@ -56,7 +56,7 @@ def draw_in_terminal(setup: Setup, position: bytes, goal: bytes | None) -> "Text
 
 
 def _lines(setup: Setup, position: bytes) -> "list[Text]":
-    """The skewers upright, above their numbers. Widths are in the terminal's cells."""
+    """The skewers upright, above their names. Widths are in the terminal's cells."""
     from rich.cells import cell_len
     from rich.text import Text
 
@@ -78,4 +78,4 @@ def _lines(setup: Setup, position: bytes) -> "list[Text]":
 
     levels = reversed(range(min(max(setup.capacities), max(balls, 3))))
     lines = [Text.assemble(*(place(s, level) for s in range(len(stacks)))) for level in levels]
-    return [*lines, Text.assemble(*(cell(str(skewer)) for skewer in range(len(stacks))))]
+    return [*lines, Text.assemble(*(map(cell, setup.names)))]

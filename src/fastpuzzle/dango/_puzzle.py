@@ -1,20 +1,24 @@
 """Dango as files and commands see it: its entry in the registry."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, cycle
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import dango
 from fastpuzzle._balls.moves import play_moves, read_moves
 from fastpuzzle._balls.question import StackQuestion
 from fastpuzzle._balls.rack import describe_capacity
+from fastpuzzle._balls.survey import notes_on
+from fastpuzzle._balls.text import order_column
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal, two_goals
+from fastpuzzle._model.checks import is_given
+from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal
 from fastpuzzle._model.grade import Grade
-from fastpuzzle._model.options import check_limits, flag, is_given
 from fastpuzzle._model.puzzle import (
+    PAR_COLUMN,
     PATHS_COLUMN,
     BatchPlan,
-    Columns,
     Moves,
     Position,
     Report,
@@ -22,13 +26,14 @@ from fastpuzzle._model.puzzle import (
 )
 from fastpuzzle._model.text import printable
 from fastpuzzle.dango._api import all_paths, solutions_of, solve_problem
-from fastpuzzle.dango._options import DEFAULT_CAPACITY, check_rules
-from fastpuzzle.dango._paths import solver
+from fastpuzzle.dango._options import DangoOptions
+from fastpuzzle.dango._paths import answer_and_count, counts_paths
 from fastpuzzle.dango._picture import draw_in_terminal
 from fastpuzzle.dango._rules import SKEWER, Setup, codes_of
 from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, read_set, read_set_at
 from fastpuzzle.dango._solution import DangoSolution
-from fastpuzzle.dango._survey import doubts_of_rows, read_asked_problem
+from fastpuzzle.dango._survey import survey
+from fastpuzzle.dango._text.parse import read_problem
 from fastpuzzle.dango._text.skewers import SkewerColumns, write_pair, write_position
 
 if TYPE_CHECKING:
@@ -37,76 +42,44 @@ if TYPE_CHECKING:
 
 class DangoPuzzle:
     name: ClassVar = "dango"
-    keywords: ClassVar = frozenset(
-        {"goal", "capacity", "bottom_first", "empty", "count_solutions"}
-        | {"ties", "time_limit", "threads", "build_tables"}
-    )
+    options_type: ClassVar = DangoOptions
 
     def __init__(
-        self,
-        goal: Any = None,
-        capacity: object = None,
-        bottom_first: object = False,
-        empty: Hashable = None,
-        balls: str | None = None,
-        skewers: int | None = None,
-        count_solutions: object = False,
-        build_tables: object = True,  # none is stored
-        **limits: Any,
+        self, balls: str | None = None, skewers: int | None = None, **options: Any
     ) -> None:
-        capacity = DEFAULT_CAPACITY if capacity is None else capacity
-        self.rules = check_rules(capacity, bottom_first, empty, goal)
-        self.limits = check_limits(**limits)
-        self.appearance = SkewerColumns(needs_goal=goal is None)
-        self._goal, self._capacity_given = goal, is_given(capacity)
-        self.counts_paths = flag("count_solutions", count_solutions)
+        self.options = DangoOptions(**options)
         self._balls = DEFAULT_BALLS if balls is None else balls
         self._skewers = DEFAULT_SKEWERS if skewers is None else skewers
-        # For the public verbs:
-        self._options: dict[str, Any] = {
-            "capacity": capacity,
-            "bottom_first": bottom_first,
-            "empty": empty,
-        } | limits
 
-    def plan(self, sample: Rows, columns: Columns) -> BatchPlan:
-        from fastpuzzle.dango._grade import grader
+    @property
+    def appearance(self) -> SkewerColumns:
+        return SkewerColumns(self.options)
 
-        rules = self.rules
-        if columns.goal and rules.goal is not None:
-            raise two_goals()
-        if not columns.goal and rules.goal is None:
-            raise InvalidInputError(
-                "no column holds goals; name it 'goal', choose it with --goal-column, "
-                "or give one goal for all rows with --goal"
-            )
-        capacity = describe_capacity(rules.capacity)
-        capacity += "" if self._capacity_given else ", the default"
-        if "capacity" in columns.options:
-            capacity = f"from its column; where that is empty, {capacity}"
-        order = SKEWER.describe_order(rules.bottom_first)
-        if "bottom_first" in columns.options:
-            order = f"the order of the balls is from its column; where that is empty, {order}"
-        notes = [] if columns.goal else [f"goal: {rules.goal}"]
-        notes += [f"capacity: {capacity}", order]
-        notes += [] if rules.empty is None else [f"{rules.empty} is no ball"]
-        doubts = doubts_of_rows(sample, rules, self._capacity_given, lax=True)
-        works = solver(rules, self.limits, self.counts_paths), grader(rules, self.limits)
-        settings = rules.settings() | {"count_solutions": self.counts_paths or None}
-        return BatchPlan(*works, settings, notes, doubts, counts_paths=self.counts_paths)
+    def plan(self, sample: Rows) -> BatchPlan:
+        from fastpuzzle._balls.grading import grader
+        from fastpuzzle.dango._grade import METHODS
+
+        options = survey(sample, self.options)
+        capacity = "3 for six balls on three skewers, unless a row shows its own"
+        capacity = capacity if options.capacity is None else describe_capacity(options.capacity)
+        notes = [] if options.goal is None else [f"goal: {options.goal}"]
+        notes += [f"capacity: {capacity}", *notes_on(options, SKEWER)]
+        works = partial(answer_and_count, options), grader(METHODS, sample, options)
+        return BatchPlan(
+            *works, options.settings(), notes, counts_paths=counts_paths(sample, options)
+        )
 
     def grade(self, start: object, moves: object) -> Grade:
-        from fastpuzzle._search.grading import grade_one
-        from fastpuzzle.dango._grade import grader
+        from fastpuzzle.dango._grade import grade_answer
 
-        return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
+        return grade_answer(start, moves, self.options)
 
-    def ask(self, start: object, lax: bool = True) -> "DangoQuestion":
-        if self._goal is None:
+    def ask(self, start: object) -> "DangoQuestion":
+        if self.options.goal is None:
             raise InvalidInputError('the goal is missing; give it under "goal", or with --goal')
         if is_given(self._balls) or is_given(self._skewers):
-            read_set_at(start, self._balls, self._skewers, self.rules)
-        return DangoQuestion(self, start, self._goal, lax)
+            read_set_at(start, self._balls, self._skewers, self.options)
+        return DangoQuestion(self.options, start, self.options.goal)
 
     def deal(
         self, length: int | None, seed: int | None, start: str | None = None
@@ -115,23 +88,32 @@ class DangoPuzzle:
         problem = next((pair for pair in dealt if pair[0] != pair[1]), None)
         if problem is None:
             raise InvalidInputError("every such problem is already solved")
-        return DangoQuestion(self, *problem)
+        return DangoQuestion(self.options, *problem)
 
     def generate(self, n: int, **dealing: Any) -> Slabs:
-        problems = self._generate(n, count_solutions=self.counts_paths, **dealing)
-        rules = {"capacity": describe_capacity(self.rules.capacity)}
-        rules |= {"bottom_first": "true"} if self.rules.bottom_first else {}
-        yield [["start", "goal", *rules, *[PATHS_COLUMN] * self.counts_paths]]
-        yield [[*write_pair(*p[:2]), *rules.values(), *map(str, p[2:])] for p in problems]
+        problems, options = self._generate(n, **dealing), self.options
+        pairs = [write_pair(*problem[:2]) for problem in problems]
+        setup, lengths = self._read_set(dealing["start"])[0], dealing["length"]
+        is_alike = not isinstance(options.capacity, tuple) and len(set(setup.capacities)) == 1
+        own = {"capacity": describe_capacity(setup.capacities[0] if is_alike else setup.capacities)}
+        own |= order_column(setup.bottom_first, chain(*pairs)) | options.written(["count_from"])
+        pars = cycle([[str(length)] for length in lengths[:n]] if lengths else [[]])
+        counts = [PAR_COLUMN] * bool(lengths) + [PATHS_COLUMN] * options.count_solutions
+        yield [["start", "goal", *own, *counts]]
+        yield [
+            [*pair, *own.values(), *par, *map(str, problem[2:])]
+            for pair, par, problem in zip(pairs, pars, problems, strict=False)
+        ]
 
-    def ask_generated(self, row: list[str]) -> "DangoQuestion":
-        return DangoQuestion(self, row[0], row[1], lax=False)
+    def ask_generated(self, row: dict[str, str]) -> "DangoQuestion":
+        own = {name: cell for name, cell in row.items() if self.options.named(name)}
+        return DangoQuestion(self.options.for_row(own), row["start"], row["goal"])
 
     def analyze(self) -> Report:
         setup, example = self._read_set()
         balls = [ball for stack in setup.listed(example) for ball in stack]
         return Report(
-            dango.analyze(balls, skewers=len(setup.capacities), **self._options),
+            dango.analyze(balls, skewers=len(setup.capacities), **self._keywords_for(setup)),
             {"balls": balls, "capacity": setup.capacities, "bottom_first": setup.bottom_first},
             [f"balls: {printable(' '.join(sorted(map(str, balls))))}", describe_rules(setup)],
             "ordered pair",
@@ -139,18 +121,22 @@ class DangoPuzzle:
         )
 
     def distances(self) -> Slabs:
-        self._read_set()
-        return dango.distances(self._goal, **self._options).table()
+        from fastpuzzle.dango._analyze import SkewerDistances
+
+        return SkewerDistances(*self._read_set(), self.options).table()
 
     def _generate(self, n: int, **dealing: Any) -> list[tuple[Any, ...]]:
-        return dango.generate(
-            n, self._balls, skewers=self._skewers, goal=self._goal, **dealing, **self._options
-        )
+        keywords = {k: v for k, v in self.options.given.items() if k != "count_from"}
+        return dango.generate(n, self._balls, skewers=self._skewers, **dealing, **keywords)
 
-    def _read_set(self) -> tuple[Setup, bytes]:
-        if self._goal is None:
-            return read_set(self._balls, self._skewers, self.rules)
-        return read_set_at(self._goal, self._balls, self._skewers, self.rules)
+    def _keywords_for(self, setup: Setup) -> dict[str, Any]:
+        keywords = {k: v for k, v in self.options.given.items() if k != "goal"}
+        return keywords | {"capacity": setup.capacities, "bottom_first": setup.bottom_first}
+
+    def _read_set(self, start: object = None) -> tuple[Setup, bytes]:
+        if (fixed := self.options.goal if start is None else start) is None:
+            return read_set(self._balls, self._skewers, self.options)
+        return read_set_at(fixed, self._balls, self._skewers, self.options)
 
 
 def describe_rules(setup: Setup) -> str:
@@ -161,10 +147,11 @@ def describe_rules(setup: Setup) -> str:
 class DangoQuestion(StackQuestion):
     prompt = "from and to skewer"
 
-    def __init__(self, puzzle: DangoPuzzle, start: object, goal: object, lax: bool = True) -> None:
-        self._limits, self._counts_paths = puzzle.limits, puzzle.counts_paths
-        self._problem = read_asked_problem(start, goal, puzzle.rules, lax)
+    def __init__(self, options: DangoOptions, start: object, goal: object) -> None:
+        self._limits, self._counts_paths = options.limits, options.count_solutions
+        self._problem = read_problem(start, goal, options)
         self._setup = self._problem.setup
+        self.count_from = self._setup.count_from
         self.start = self._setup.listed(self._problem.start)
         self.goal = self._setup.listed(self._problem.goal)
 
@@ -174,16 +161,19 @@ class DangoQuestion(StackQuestion):
             "goal": self.goal,
             "capacity": self._setup.capacities,
             "bottom_first": self._setup.bottom_first,
+            "count_from": self.count_from,
         }
 
     def heading(self) -> list[str]:
         return [
             f"goal: {printable(write_position(self.goal))}",
-            describe_rules(self._setup),
+            f"{describe_rules(self._setup)}; {SKEWER.describe_count(self.count_from)}",
         ]
 
     def explain_moves(self) -> list[str]:
-        return ["notation: 0to1 moves the top ball of skewer 0 to skewer 1"]
+        return [
+            "notation: {} moves the top ball of skewer {} to skewer {}".format(*self.example_move())
+        ]
 
     def draw(self, position: Position, beside_goal: bool = False) -> "Text":
         goal = self._problem.goal if beside_goal else None
@@ -216,7 +206,7 @@ class DangoQuestion(StackQuestion):
         return position == self.goal
 
     def ending_with(self, moves: object, start: Position | None = None) -> Moves:
-        undoing = [move[::-1] for move in read_moves(moves)][::-1]
+        undoing = [move[::-1] for move in read_moves(moves, self.count_from)][::-1]
         back = play_moves(self._setup, self._problem.goal, undoing)
         if back.why_illegal:
             raise not_to_the_goal(len(back.moves))

@@ -1,29 +1,31 @@
 """A chunk of rows, read into arrays: the clean ones in bulk, and the others by the parser."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from functools import lru_cache
 from string import ascii_letters, digits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._balls.padding import is_padding
-from fastpuzzle._balls.text import COLOUR_WORDS
-from fastpuzzle._model import Int32, Int64, UInt8
+from fastpuzzle._balls.padding import PADDING_SIGNS, is_padding
+from fastpuzzle._balls.rack import Stacks
+from fastpuzzle._balls.text import COLOUR_WORDS, WORDS_FOR_NONE
+from fastpuzzle._model import Int32, UInt8
 from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import as_puzzle_error
+from fastpuzzle._model.errors import PuzzleError, as_puzzle_error
+from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.dango._bulk import as_symbols, read_clean_problems
-from fastpuzzle.dango._options import rules_of_row
-from fastpuzzle.dango._rules import MOST_BALLS, MOST_SKEWERS, Problem, Rules, Setup
+from fastpuzzle.dango._options import DangoOptions
+from fastpuzzle.dango._rules import GAME_CAPACITY, MOST_BALLS, MOST_SKEWERS, Problem, Setup
 from fastpuzzle.dango._solution import Problems
 from fastpuzzle.dango._text.parse import capacities_for, read_problem
 
-_MOST_RULES = 255  # in one chunk; rows with further ones go to the parser
-_WORDS = "/".join(["", *COLOUR_WORDS, ""]).upper().encode()
+_MOST_OPTIONS = 255  # different ones in a chunk; rows with further ones go to the parser
+_WORDS = "/".join(["", *COLOUR_WORDS, *WORDS_FOR_NONE, ""]).upper().encode()
 _PLAIN_LABELS: dict[int, Hashable] = {ord(label): label for label in digits + ascii_letters}
+_PADDING, _SIGN = 1, 2  # kinds of symbol, as in _bulk.pyx
 
 
 class ReadRows(NamedTuple):
@@ -35,16 +37,18 @@ class ReadRows(NamedTuple):
     goals: TextColumn  # equal only where the goals and the capacities are; empty if not known
 
 
-def read_problems(rows: Rows, rules: Rules, results: ResultBuffer) -> tuple[Problems, ReadRows]:
+def read_problems(
+    rows: Rows, options: RowOptions[DangoOptions], results: ResultBuffer
+) -> tuple[Problems, ReadRows]:
     """Rows that are not problems are marked in the results."""
-    reading = _read_in_bulk(rows, rules)
+    reading = _read_in_bulk(*_as_plain_lists(rows, options))
     setups, setup_of_row, positions, _ = reading
     unread = np.flatnonzero(positions.starts == positions.ends)
     numbers: dict[Hashable, int] = {}
     parsed = []
     for row in unread.tolist():
         try:
-            setup, start, goal = _read_row(rows, row, rules)
+            setup, start, goal = read_row(rows, row, options.of_row(row))
         except Exception as error:
             results.fail(row, as_puzzle_error(error))
             parsed.append(b"")
@@ -60,30 +64,64 @@ def read_problems(rows: Rows, rules: Rules, results: ResultBuffer) -> tuple[Prob
     return Problems(setups, setup_of_row, text.tobytes(), offsets), reading
 
 
-def _read_row(rows: Rows, row: int, rules: Rules) -> Problem:
-    goal = rules.goal if rows.goals is None else rows.goals[row]
-    return read_problem(rows.starts[row], goal, rules_of_row(rows, row, rules))
+def goal_of_row(rows: Rows, row: int, options: DangoOptions) -> object:
+    return options.goal if rows.goals is None else rows.goals[row]
 
 
-def _read_in_bulk(rows: Rows, rules: Rules) -> ReadRows:
+def read_row(rows: Rows, row: int, options: DangoOptions) -> Problem:
+    return read_problem(rows.starts[row], goal_of_row(rows, row, options), options)
+
+
+def _as_plain_lists(
+    rows: Rows, options: RowOptions[DangoOptions]
+) -> tuple[Column, Column, RowOptions[DangoOptions]]:
+    """The starts, the goals and the options for the compiled reader, which takes no `Stacks`.
+
+    If all positions are such, and know the same of themselves, that goes into the options.
+    """
+    sound = (own for own in options.distinct if not isinstance(own, PuzzleError))
+    starts: Any = rows.starts
+    goals: Any = [next((own.goal for own in sound), None)] if rows.goals is None else rows.goals
+    if not len(starts) or any(type(p) is not Stacks for column in (starts, goals) for p in column):
+        return starts, goals, options
+    (capacity, order), *others = {(p.capacity, p.bottom_first) for p in (*starts, *goals)}
+    if others:
+        return starts, goals, options
+    distinct = [
+        own
+        if isinstance(own, PuzzleError)
+        else own.replace(capacity=own.capacity or capacity, bottom_first=order)
+        for own in options.distinct
+    ]
+    return list(map(list, starts)), list(map(list, goals)), options._replace(distinct=distinct)
+
+
+def _read_in_bulk(starts: Column, goals: Column, options: RowOptions[DangoOptions]) -> ReadRows:
     symbols: dict[Hashable, int] = {}
-    starts = _as_symbols(rows.starts, symbols)
-    goals = _as_symbols([rules.goal] if rows.goals is None else rows.goals, symbols)
+    texts = _as_symbols(starts, symbols), _as_symbols(goals, symbols)
     labels = _PLAIN_LABELS | {symbol: label for label, symbol in symbols.items()}
-    padding = np.zeros(256, np.uint8)
-    if type(rules.empty) in (int, str):
-        padding[[s for s, label in labels.items() if is_padding(label, rules.empty)]] = True
-    numbers, all_rules = _distinct_rules(rows, rules)
-    packed = np.frombuffer(b"".join(map(_packed, all_rules)), np.uint8).reshape(len(all_rules), -1)
-    records, places = read_clean_problems(starts, goals, numbers, packed, padding, _WORDS)
+    # All rows share one table of padding, so those with another `empty` go to the parser.
+    empty = getattr(options.distinct[0], "empty", None) if options.distinct else None
+    is_plain = type(empty) in (int, str, type(None))
+    usable = [
+        own if is_plain and isinstance(own, DangoOptions) and own.empty == empty else None
+        for own in options.distinct[:_MOST_OPTIONS]
+    ]
+    packed = np.frombuffer(b"".join(map(_packed, [*usable, None])), np.uint8)
+    numbers = np.minimum(options.numbers, _MOST_OPTIONS).astype(np.uint8)
+    kinds = _kinds(tuple(symbols), empty if is_plain else None)
+    records, places = read_clean_problems(
+        *texts, numbers, packed.reshape(len(usable) + 1, -1), kinds, _WORDS
+    )
 
     def setup_of(row: int) -> Setup | None:
         if not (record := records[places[2, row] : places[4, row]].tobytes()):
             return None
-        own = all_rules[record[0]]
+        own = usable[record[0]]
         assert own is not None
-        capacities = capacities_for(own.capacity, record[1])
-        return Setup(tuple(map(labels.__getitem__, record[2:])), capacities, own.bottom_first)
+        capacities = capacities_for(own.capacity or GAME_CAPACITY, record[1])
+        colours = tuple(map(labels.__getitem__, record[2:]))
+        return Setup(colours, capacities, bool(own.bottom_first), own.count_from)
 
     setup_of_row, first_rows = TextColumn(records, places[2], places[4]).distinct()
     return ReadRows(
@@ -94,52 +132,31 @@ def _read_in_bulk(rows: Rows, rules: Rules) -> ReadRows:
     )
 
 
+@lru_cache(maxsize=16)
+def _kinds(numbered: tuple[Hashable, ...], empty: Hashable) -> UInt8:
+    """The kind of each symbol. `numbered` has the labels that do not stand for themselves."""
+    kinds = np.zeros(256, np.uint8)
+    for symbol, label in (_PLAIN_LABELS | dict(enumerate(numbered, 128))).items():
+        if is_padding(label, empty):
+            kinds[symbol] = _PADDING
+        elif empty is None and str(label) in PADDING_SIGNS:
+            kinds[symbol] = _SIGN
+    return kinds
+
+
 def _as_symbols(column: Column, symbols: dict[Hashable, int]) -> TextColumn:
     if isinstance(column, np.ndarray):
         column = column.tolist() if column.dtype.kind in "iuOUT" else [None] * len(column)
     return column if isinstance(column, TextColumn) else as_symbols(column, symbols)
 
 
-def _distinct_rules(rows: Rows, rules: Rules) -> tuple[UInt8, list[Rules | None]]:
-    """The number of each row's rules in a list. None stands for any that the parser must judge."""
-    if rules.empty is not None and type(rules.empty) not in (int, str):
-        return np.zeros(len(rows), np.uint8), [None]
-    keys = np.zeros(len(rows), np.int64)
-    for column in rows.options.values():
-        keys = keys * len(rows) + _distinct_cells(column)
-    key_bounds = np.arange(0, keys.nbytes + 1, keys.itemsize, dtype=np.int64)
-    numbers, first_rows = TextColumn.between(keys.view(np.uint8), key_bounds).distinct()
-    all_rules: list[Rules | None] = [None] * (min(len(first_rows), _MOST_RULES) + 1)
-    for number, row in enumerate(first_rows[:_MOST_RULES].tolist()):
-        with suppress(Exception):  # the row's own turn names the fault
-            all_rules[number] = rules_of_row(rows, row, rules)
-    return np.minimum(numbers, _MOST_RULES).astype(np.uint8), all_rules
-
-
-def _distinct_cells(column: Column) -> Int32 | Int64:
-    """Numbers below the count of rows, which are equal only where the cells mean the same."""
-    if isinstance(column, TextColumn) and not column.others:
-        return column.distinct()[0]
-    first_rows: dict[Hashable, int] = {}
-    cells = column.tolist() if isinstance(column, np.ndarray) else column
-    return np.array([first_rows.setdefault(_key(c, row), row) for row, c in enumerate(cells)])
-
-
-def _key(cell: object, row: int) -> Hashable:
-    if type(cell) in (str, int, bool, type(None)):
-        return type(cell), cell
-    if type(cell) is float:
-        return repr(cell)
-    if isinstance(cell, list | tuple) and all(type(item) is int for item in cell):
-        return list, *cell
-    return row
-
-
-def _packed(rules: Rules | None) -> bytes:
-    """As `read_clean_problems` takes them."""
-    if rules is None:
-        return bytes([*[0] * MOST_SKEWERS, MOST_SKEWERS + 1, False])  # no position has so many
-    return _packed_heights(rules.capacity) + bytes([rules.bottom_first])
+def _packed(options: DangoOptions | None) -> bytes:
+    """As `read_clean_problems` takes them. None stands for any that the parser must judge."""
+    if options is None:
+        return bytes([*[0] * MOST_SKEWERS, MOST_SKEWERS + 1, 0, 0, 0])  # no position has so many
+    capacity, order = options.capacity, options.bottom_first
+    heights = _packed_heights(GAME_CAPACITY if capacity is None else capacity)
+    return heights + bytes([bool(order), capacity is None, order is None])
 
 
 @lru_cache(maxsize=64)

@@ -1,15 +1,16 @@
 """The rules of dango: positions, their moves, and which can be reached. Kernels use _rules.pxd."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from fastpuzzle._balls.rack import Capacity, Holder, Move, Rack, describe_capacity
+from fastpuzzle._balls.rack import Holder, Move, Rack
 
 MOST_SKEWERS = 16
 MOST_BALLS = 64
 SKEWER = Holder("skewer", MOST_SKEWERS, MOST_BALLS, "123/321/")
+GAME_SKEWERS, GAME_BALLS, GAME_CAPACITY = 3, 6, 3  # the dango game's own set, which has defaults
 MOVES: list[Move] = [divmod(code, MOST_SKEWERS) for code in range(MOST_SKEWERS**2)]  # by code
 
 
@@ -20,24 +21,6 @@ def move_code(move: Move) -> int:
 
 def codes_of(moves: Iterable[Move]) -> bytes:
     return bytes(map(move_code, moves))
-
-
-class Rules(NamedTuple):
-    """How the skewers are written, and how many balls they take."""
-
-    capacity: Capacity
-    bottom_first: bool
-    empty: Hashable = None  # the label that is no ball
-    goal: object = None  # a batch's one goal, unread: it is read together with each start
-
-    def settings(self) -> dict[str, Any]:
-        """As `Limits.settings`. One that is added must be None where it is not used."""
-        return {
-            "goal": None if self.goal is None else str(self.goal),
-            "capacity": describe_capacity(self.capacity),
-            "bottom_first": self.bottom_first,
-            "empty": None if self.empty is None else str(self.empty),
-        }
 
 
 class Setup(Rack):
@@ -61,6 +44,22 @@ class Setup(Rack):
 
     def ball_set(self, position: bytes) -> "BallSet":
         return _ball_set(self.capacities, bytes(sorted(position[len(self.capacities) :])))
+
+
+class Format1Setup(Setup):
+    """In pickles of format 1. Protocols 0 and 1 bypass `__new__`, and leave it a field short."""
+
+    __slots__ = ()
+    count_from = 0
+
+    def __new__(cls, *fields: Any) -> Any:
+        return Setup(*fields)
+
+    def __eq__(self, other: object) -> bool:
+        return Setup(*self) == other
+
+    def __hash__(self) -> int:
+        return hash(Setup(*self))
 
 
 class Problem(NamedTuple):
@@ -111,7 +110,7 @@ def why_unsolvable(problem: Problem) -> str | None:
     for skewer, stuck in enumerate(setup.stuck(sum(map(len, goal)))):
         if start[skewer][:stuck] != goal[skewer][:stuck]:
             balls = "ball" if stuck == 1 else f"{stuck} balls"
-            return f"there is no room to move the lowest {balls} of skewer {skewer}"
+            return f"there is no room to move the lowest {balls} of skewer {setup.names[skewer]}"
     if len(start) == 2 and start[0] + start[1][::-1] != goal[0] + goal[1][::-1]:
         return "on two skewers the balls can never pass each other"
     return None

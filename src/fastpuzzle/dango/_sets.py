@@ -6,54 +6,64 @@ from itertools import islice
 import numpy as np
 
 from fastpuzzle._balls.lists import check_label
-from fastpuzzle._balls.padding import is_padding, without_padding
-from fastpuzzle._balls.rack import Listed
+from fastpuzzle._balls.padding import is_padding
+from fastpuzzle._balls.rack import Listed, Stacks
 from fastpuzzle._balls.text import read_ball_names
 from fastpuzzle._core import Search
 from fastpuzzle._model import UInt8, UInt32
 from fastpuzzle._model.analysis import Frozen
+from fastpuzzle._model.checks import DefaultNumber, DefaultText, is_given, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief, plural
-from fastpuzzle._model.options import DefaultNumber, DefaultText, is_given, whole_number
 from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, space_of
-from fastpuzzle.dango._rules import MOST_BALLS, SKEWER, Rules, Setup
-from fastpuzzle.dango._text.parse import capacities_for, read_position, read_positions
+from fastpuzzle.dango._options import SkewerOptions
+from fastpuzzle.dango._rules import MOST_BALLS, SKEWER, Setup
+from fastpuzzle.dango._text.parse import (
+    capacities_for,
+    default_capacity,
+    read_position,
+    read_problem,
+)
 
 DEFAULT_BALLS, DEFAULT_SKEWERS = DefaultText("112233"), DefaultNumber(3)
 
 
-def read_set(balls: object, skewers: object, rules: Rules) -> tuple[Setup, bytes]:
+def read_set(balls: object, skewers: object, options: SkewerOptions) -> tuple[Setup, bytes]:
     """A setup, and any one of its positions."""
-    listed = _listed(balls, rules)
+    listed = _listed(balls, options)
     count = whole_number("skewers", skewers, 1)
     SKEWER.check_count(count)
-    if isinstance(rules.capacity, tuple) and not is_given(skewers):
-        count = len(rules.capacity)
-    capacities = capacities_for(rules.capacity, count)
+    if isinstance(options.capacity, tuple) and not is_given(skewers):
+        count = len(options.capacity)
+    capacity = (
+        default_capacity(count, len(listed)) if options.capacity is None else options.capacity
+    )
+    capacities = capacities_for(capacity, count)
     if len(listed) > sum(capacities):
         raise InvalidInputError(
             f"{plural(len(listed), 'ball')} do not fit on skewers with room for {sum(capacities)}"
         )
     rest = iter(listed)
-    return read_position([list(islice(rest, c)) for c in capacities], rules)
+    stacks = [list(islice(rest, height)) for height in capacities]
+    return read_position(Stacks(stacks, capacities, bool(options.bottom_first)), options)
 
 
 def read_set_at(
-    position: object, balls: object, skewers: object, rules: Rules
+    position: object, balls: object, skewers: object, options: SkewerOptions
 ) -> tuple[Setup, bytes]:
     """A position settles the balls and the skewers, so any that are given too must agree."""
-    setup, encoded = read_position(position, rules)
+    setup, encoded = read_position(position, options)
     stacks = setup.listed(encoded)
     if is_given(skewers) and skewers != len(stacks):
         raise InvalidInputError(
             f"skewers is {brief(skewers)}, but the position has {plural(len(stacks), 'skewer')}"
         )
     own = sorted(str(ball) for stack in stacks for ball in stack)
-    if is_given(balls) and sorted(map(str, _listed(balls, rules))) != own:
+    if is_given(balls) and sorted(map(str, _listed(balls, options))) != own:
         raise InvalidInputError(f"balls is {brief(balls)}, but the position has other balls")
     return setup, encoded
 
 
-def _listed(balls: object, rules: Rules) -> list[Hashable]:
+def _listed(balls: object, options: SkewerOptions) -> list[Hashable]:
     if isinstance(balls, str):
         balls = read_ball_names(balls)
     if not isinstance(balls, Iterable):
@@ -62,19 +72,14 @@ def _listed(balls: object, rules: Rules) -> list[Hashable]:
     SKEWER.check_ball_count(len(listed))
     for ball in listed:
         check_label(ball)
-    return [ball for ball in listed if not is_padding(ball, rules.empty)]
+    return [ball for ball in listed if not is_padding(ball, options.empty)]
 
 
 def encode_like(setup: Setup, example: bytes, position: object, empty: Hashable) -> bytes:
     """A position with the same balls and skewers as the example, in its setup's bytes."""
-    written = read_positions({"position": position, "origin": setup.listed(example)})[0]
-    skewers = [list(skewer) for skewer in without_padding(written, empty, SKEWER.noun)]
-    read_position(skewers, Rules(setup.capacities, setup.bottom_first))
-    if all(ball in setup.labels for skewer in skewers for ball in skewer):
-        encoded = setup.encode(skewers)
-        if sorted(encoded[len(skewers) :]) == sorted(example[len(skewers) :]):
-            return encoded
-    raise InvalidInputError("the position has other balls")
+    options = SkewerOptions(capacity=setup.capacities, bottom_first=setup.bottom_first, empty=empty)
+    own, start, _ = read_problem(position, setup.listed(example), options)
+    return setup.encode(own._replace(bottom_first=setup.bottom_first).listed(start))
 
 
 class SkewerNumbering:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._balls.moves import write_move
-from fastpuzzle._balls.rack import Listed, Move, describe_capacity
+from fastpuzzle._balls.moves import spell_moves
+from fastpuzzle._balls.rack import CountFrom, Listed, Move, describe_capacity
 from fastpuzzle._balls.states import list_states
 from fastpuzzle._model import Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
@@ -18,11 +18,9 @@ from fastpuzzle._model.solution import Solution
 from fastpuzzle.dango._rules import MOVES, Problem, Setup, why_unsolvable
 from fastpuzzle.dango._text.skewers import write_position
 
-_MOVE_COLUMN = TextColumn.of(list(map(write_move, MOVES)))
-
 
 class DangoSolution(Solution[Move, Listed, Problem]):
-    """Each move is a pair (from, to) of skewers, which count from 0."""
+    """Each move is a pair (from, to) of skewers. They are indices from 0, whatever `count_from`."""
 
     __module__ = "fastpuzzle"
     __slots__ = ()
@@ -57,6 +55,11 @@ class DangoSolution(Solution[Move, Listed, Problem]):
     def bottom_first(self) -> bool:
         """Whether each skewer lists its bottom ball first."""
         return self._problem.setup.bottom_first
+
+    @property
+    def count_from(self) -> CountFrom:
+        """The name of the first skewer in its pictures."""
+        return self._problem.setup.count_from
 
     def _problem_as_data(self) -> Any:
         return tuple(self._problem.setup), *self._problem[1:]
@@ -101,10 +104,10 @@ class Problems:
     def why_unsolvable(self, row: int) -> str:
         return describe_unsolvable(self.problem(row))
 
-    def write_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> TextColumn:
-        return _MOVE_COLUMN.spell(codes, offsets, True)
+    def write_moves(self, codes: UInt8, offsets: Int64) -> TextColumn:
+        return spell_moves(MOVES, codes, offsets, self._setups, self._setup_of_row)
 
-    def list_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+    def list_moves(self, codes: UInt8, offsets: Int64) -> MoveLists:
         return MoveLists(MOVES, codes, offsets)
 
     def states(self, codes: UInt8, offsets: Int64, lengths: Int32) -> NDArray[Any]:

@@ -8,13 +8,13 @@ from fastpuzzle._core import BoardSpace, Search
 from fastpuzzle._model import UInt8, UInt16, UInt32
 from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.errors import LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._coloured.methods import search_from_goals
 from fastpuzzle.slide._coloured.space import MOST_CELLS, VariantSpace
 from fastpuzzle.slide._goals import Goal, goal_of
 from fastpuzzle.slide._methods import run_of, search_from_goal
-from fastpuzzle.slide._options import check_rules, vouched_for
+from fastpuzzle.slide._options import SlideOptions, vouched_for
 from fastpuzzle.slide._rules import Grid, Metric, Shape, read_shape, shape_text
 from fastpuzzle.slide._text.labels import Convention, Label, board_texts, cell_label, labelled_array
 from fastpuzzle.slide._text.parse import BoardLike, read_board
@@ -114,7 +114,7 @@ class BoardDistances(Distances):
 def analyze(
     shape: Shape,
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -125,12 +125,11 @@ def analyze(
     Boards that differ only in tiles that stand in for each other count as one. With such a goal,
     larger boards are within reach too.
     """
-    size = read_shape(shape)
-    rules, limits = check_rules(goal, size, blank, metric), check_limits(time_limit, threads)
-    numbering = BoardNumbering(rules.goal_in(size), rules.metric)
+    options = SlideOptions.of(locals())
+    numbering = BoardNumbering(options.rules.goal_in(read_shape(shape)), options.metric)
     search = numbering.search()
-    with ThreadPool(limits.threads) as pool:
-        for _ in search.layers(pool, limits.time_limit):
+    with ThreadPool(options.threads) as pool:
+        for _ in search.layers(pool, options.time_limit):
             if sum(search.counts) == numbering.size:
                 break
     hardest = numbering.grids(search.frontier())
@@ -147,7 +146,6 @@ def distances(
     threads: int | None = None,
 ) -> BoardDistances:
     """Every board that this one reaches, mapped to its distance, for up to 12 cells."""
-    rules = check_rules(shape=shape, blank=blank, metric=metric)
-    limits = check_limits(time_limit, threads)
-    origin = read_board(position, rules.convention._replace(any_labels=True))
-    return BoardDistances(Goal(origin), rules.metric, limits)
+    options = SlideOptions.of(locals())
+    origin = read_board(position, options.rules.convention._replace(any_labels=True))
+    return BoardDistances(Goal(origin), options.metric, options.limits)

@@ -7,15 +7,15 @@ from operator import eq
 from typing import TYPE_CHECKING, Any
 
 from fastpuzzle._model.batch import Batch, Rows
-from fastpuzzle._model.errors import InvalidInputError, UnsolvableError, illegal_move, warn
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties, check_limits, is_given
+from fastpuzzle._model.errors import UnsolvableError, illegal_move
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._bulk import relabel
-from fastpuzzle.slide._goals import DEFAULT_GOAL, GOAL_NAMES, Goal, goal_of, why_unsolvable
+from fastpuzzle.slide._goals import GOAL_NAMES, Goal, goal_of, why_unsolvable
 from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_rows, whole_table
 from fastpuzzle.slide._one_board import answer_board
-from fastpuzzle.slide._options import Rules, check_rules
+from fastpuzzle.slide._options import Rules, SlideOptions
 from fastpuzzle.slide._rules import (
     Board,
     Grid,
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 def solve(
     state: BoardLike,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     shape: Shape | None = None,
     blank: Label | None = None,
@@ -63,7 +63,8 @@ def solve(
         state: rows, a flat list, an array or text such as "8 6 7/2 5 4/3 0 1"; 0 is the blank.
         goal: "last" (blank last), "first" (blank first), "snail" (a clockwise spiral), "row"
             (only the first row), "fringe" (the first row and column) or a board. That may have ?
-            for any tile, and may repeat labels that the state repeats too.
+            for any tile, and may repeat labels that the state repeats too. The default is "last",
+            but a `blank` that is a number other than 0 or -1 then keeps its own place.
         shape: (rows, cols), for a flat board that is not square.
         blank: the label that is the blank, such as 8 where tiles count from 0. The named goals
             put the other labels, which may be letters or words, in ascending order.
@@ -85,21 +86,20 @@ def solve(
         LimitError: time ran out, or the board is larger than 100x100. Its `best` is the
             shortest solution found on the way.
     """
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, optimal, effort, build_tables, ties)
-    return solve_board(read_start(state, rules), rules, limits, previous=previous)
+    options = SlideOptions.of(locals())
+    return solve_board(read_start(state, options), options.rules, options.limits, None, previous)
 
 
-def read_start(state: object, rules: Rules) -> Board:
-    """One board, with a warning if it seems to have another blank."""
-    start = read_board(state, rules.convention)
+def read_start(state: object, options: SlideOptions) -> Board:
+    """One board. It is refused if it plainly has another blank than the default."""
+    start = read_board(state, options.rules.convention)
     # A small board shows too little, and any board must have many tiles in order from 0.
     cells = len(start.tiles)
     if cells > MOST_TABLED_CELLS and 4 * sum(map(eq, start.tiles, range(cells))) >= cells:
-        from fastpuzzle.slide._survey import Survey
+        from fastpuzzle.slide._survey import survey
 
-        if rules.goal != "first" and (doubt := Survey(Rows([state]), rules).doubt_of_blank()):
-            warn(doubt)
+        if options.blank is None and options.rules.goal != "first":
+            survey(Rows([state]), options)
     return start
 
 
@@ -128,7 +128,7 @@ def solve_board(
 
 def solve_batch(
     states: Iterable[BoardLike],
-    goal: BoardLike = DEFAULT_GOAL,
+    goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
     columns: str | Sequence[str | int] | None = None,
@@ -149,7 +149,8 @@ def solve_batch(
 
     Args:
         states: an (n, cells) or (n, rows, cols) array, any iterable of boards, or a series or
-            data frame of pandas, polars or Arrow.
+            data frame of pandas, polars or Arrow. A frame's column that is named as a keyword,
+            such as `metric`, sets it for its row.
         goal: one goal for all rows.
         goals: one goal for each row, instead.
         columns: the data frame's column of boards, or its columns of cells.
@@ -159,41 +160,31 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, optimal, effort, build_tables, ties)
-    rules, source = open_batch(states, goals, columns, rules, is_given(goal))
-    work = partial(answer_rows, rules, limits)
-    return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+    options = SlideOptions.of(locals())
+    options, source = open_batch(states, goals, columns, options)
+    work = partial(answer_rows, options)
+    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
 
 
 def open_batch(
     states: Iterable[BoardLike],
     goals: Iterable[BoardLike] | None,
     columns: str | Sequence[str | int] | None,
-    rules: Rules,
-    goal_given: bool,
+    options: SlideOptions,
     answers: "Answered | None" = None,
-) -> tuple[Rules, RowSource]:
+) -> tuple[SlideOptions, RowSource]:
     # Loaded here, to keep the import short.
     from fastpuzzle._io.detect.frames import batch_inputs
-    from fastpuzzle.slide._survey import Survey
+    from fastpuzzle.slide._survey import survey
     from fastpuzzle.slide._text.columns import BoardColumns
 
-    inputs = batch_inputs(states, goals, columns, BoardColumns(rules.convention), answers)
-    if inputs.goals is not None and goal_given:
-        if goals is None or rules.goal != "last":
-            raise InvalidInputError("give one goal for all rows or a goal for each, not both")
-        warn('goal="last" is not used, as goals gives each row its own')
-    source = RowSource(inputs)
-    survey = Survey(source.sample(), rules)
-    if doubt := survey.doubt_of_blank():
-        warn(doubt)
-    return survey.rules, source
+    source = RowSource(batch_inputs(states, goals, columns, BoardColumns(options), answers))
+    return survey(source.sample(), options).options, source
 
 
 def prepare(
     shape: Shape,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     blank: Label | None = None,
     metric: Metric = "single",
@@ -203,9 +194,8 @@ def prepare(
 
     Large boards have none. Hard boards of 17 to 25 cells may still build further ones.
     """
-    size = read_shape(shape)
-    rules, limits = check_rules(goal, size, blank, metric), check_limits(threads=threads)
-    prepare_tables(rules.goal_in(size), rules.metric, limits)
+    options = SlideOptions.of(locals())
+    prepare_tables(options.rules.goal_in(read_shape(shape)), options.metric, options.limits)
 
 
 def prepare_tables(goal: Goal, metric: Metric, limits: Limits) -> "list[Climber[Any]]":
@@ -228,7 +218,7 @@ def prepare_tables(goal: Goal, metric: Metric, limits: Limits) -> "list[Climber[
 
 def is_solvable(
     state: BoardLike,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     shape: Shape | None = None,
     blank: Label | None = None,
@@ -237,7 +227,7 @@ def is_solvable(
 
     Half of all boards can, and parity tells which. If two tiles stand in for each other, all can.
     """
-    rules = check_rules(goal, shape, blank)
+    rules = SlideOptions.of(locals()).rules
     board = read_board(state, rules.convention)
     return goal_of(board, rules.goal).can_be_reached_by(board)
 
@@ -245,7 +235,7 @@ def is_solvable(
 def legal_moves(
     state: BoardLike,
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
@@ -254,7 +244,7 @@ def legal_moves(
 
     Here and in `apply` and `format`, the goal only tells which labels may repeat.
     """
-    rules = check_rules(goal, shape, blank, metric)
+    rules = SlideOptions.of(locals()).rules
     board = read_board(state, rules.convention)
     pushes = pushes_from(board.shape, board.tiles.index(0), longest_push(board.shape, rules.metric))
     return board.labelled([board.tiles[cell] for _, _, cell in pushes])
@@ -264,7 +254,7 @@ def apply(
     state: BoardLike,
     moves: str | Iterable[int | str],
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
@@ -274,8 +264,9 @@ def apply(
 
     Moves are tiles, or directions such as "R2ULD" with the notation "blank" or "tile".
     """
-    rules = check_rules(goal, shape, blank, metric)
-    played = play_moves(read_board(state, rules.convention), moves, notation, rules.metric)
+    options = SlideOptions.of(locals())
+    start = read_board(state, options.rules.convention)
+    played = play_moves(start, moves, options.notation, options.metric)
     if played.why_illegal:
         raise illegal_move(played.moves, played.why_illegal)
     return played.end.grid()
@@ -284,25 +275,25 @@ def apply(
 def format(
     state: BoardLike,
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     shape: Shape | None = None,
     blank: Label | None = None,
 ) -> str:
     """The board as one line of text that reads back, such as "8 6 7/2 5 4/3 0 1"."""
-    return read_board(state, check_rules(goal, shape, blank).convention).text()
+    return read_board(state, SlideOptions.of(locals()).rules.convention).text()
 
 
 def picture(
     state: BoardLike,
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     shape: Shape | None = None,
     blank: Label | None = None,
 ) -> str:
     """The board as a still SVG. The goal tells which labels may repeat, and each tile's colour."""
     from fastpuzzle.slide._picture import BoardScene
 
-    rules = check_rules(goal, shape, blank)
+    rules = SlideOptions.of(locals()).rules
     board = read_board(state, rules.convention)
     return BoardScene(board, goal_of(board, rules.goal)).picture()
 
@@ -311,4 +302,4 @@ def goal(shape: Shape, name: str = "last", *, blank: Label | None = None) -> Gri
     """The goal "last", "first", "snail", "row" or "fringe" for this shape."""
     if name not in GOAL_NAMES:
         raise unknown_goal(name)
-    return check_rules(name, blank=blank).goal_in(read_shape(shape)).grid()
+    return SlideOptions(goal=name, blank=blank).rules.goal_in(read_shape(shape)).grid()

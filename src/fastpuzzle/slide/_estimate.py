@@ -9,19 +9,18 @@ import numpy as np
 
 from fastpuzzle._model import Int32, UInt16
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, warn
-from fastpuzzle._model.options import Limits, check_limits, is_given
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._api import open_batch
 from fastpuzzle.slide._bulk import relabel_all
-from fastpuzzle.slide._goals import DEFAULT_GOAL, goal_of
+from fastpuzzle.slide._goals import goal_of
 from fastpuzzle.slide._ida.tiers import manhattan_kernel
 from fastpuzzle.slide._kernels import strongest_kernel
 from fastpuzzle.slide._methods import has_whole_table, solvable_runs, whole_table
-from fastpuzzle.slide._options import Rules, check_rules
+from fastpuzzle.slide._options import Rules, SlideOptions
 from fastpuzzle.slide._problems import Group, Run, read_problems
 from fastpuzzle.slide._rules import Metric, Shape, steps_from_home
 from fastpuzzle.slide._text.cells import MOST_CELLS
@@ -35,7 +34,7 @@ _LEAST_SHARE_OF_A_BOARD = 0.75
 
 def estimate(
     states: BoardLike | Iterable[BoardLike],
-    goal: BoardLike = DEFAULT_GOAL,
+    goal: BoardLike | None = None,
     *,
     heuristic: Heuristic = "pattern",
     goals: Iterable[BoardLike] | None = None,
@@ -48,7 +47,7 @@ def estimate(
 ) -> Any:
     """For each board, a number of moves that no solution goes below. One board gives an int.
 
-    A row that is not a board gets -1, with a warning.
+    A row that is not a board gets -1; `solve_batch` tells why.
 
     Args:
         heuristic: "misplaced" counts the tiles that are not home, and "manhattan" their steps from
@@ -62,16 +61,13 @@ def estimate(
     if not isinstance(heuristic, str) or heuristic not in get_args(Heuristic):
         names = ", ".join(f'"{name}"' for name in get_args(Heuristic))
         raise InvalidInputError(f"heuristic must be one of {names}, not {brief(heuristic)}")
-    rules, limits = check_rules(goal, shape, blank, metric), check_limits(threads=threads)
-    is_one = goals is None and _is_one_board(states, rules)
+    options = SlideOptions.of(locals())
+    is_one = goals is None and _is_one_board(states, options.rules)
     boards: Any = [states] if is_one else states
-    rules, source = open_batch(boards, goals, columns, rules, is_given(goal))
-    work = partial(_estimate_rows, rules, limits, heuristic)
-    parts = gather(work, source, limits.threads, progress, None, None)
-    estimates = np.concatenate([np.empty(0, np.int32), *(part.values for part in parts)])
-    if fault := next(filter(None, (part.first_fault for part in parts)), None):
-        faulty = np.flatnonzero(estimates < 0)
-        warn(f"{len(faulty):,} of the rows are not boards, and get -1; in row {faulty[0]}, {fault}")
+    options, source = open_batch(boards, goals, columns, options)
+    work = partial(_estimate_rows, options, heuristic)
+    parts = gather(work, source, options.threads, progress, None, None)
+    estimates = np.concatenate([np.empty(0, np.int32), *parts])
     return int(estimates[0]) if is_one else estimates
 
 
@@ -103,26 +99,17 @@ def _is_faulty_grid(rows: Any) -> bool:
     return len(cells) <= MOST_CELLS and share_of_tiles(cells) >= _LEAST_SHARE_OF_A_BOARD
 
 
-class _Estimates:
-    def __init__(self, values: Int32, first_fault: str | None) -> None:
-        self.values, self.first_fault = values, first_fault
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-
 def _estimate_rows(
-    rules: Rules, limits: Limits, heuristic: str, rows: Rows, pool: ThreadPool, _lease: Lease
-) -> _Estimates:
+    options: SlideOptions, heuristic: str, rows: Rows, pool: ThreadPool, _lease: Lease
+) -> Int32:
     results = ResultBuffer(len(rows))
-    problems = read_problems(rows, rules, results)
+    problems = read_problems(rows, options, results)
     values = np.full(len(rows), -1, np.int32)
     for group in problems.groups:
         values[group.rows] = _without_tables(group, heuristic, pool)
     for run in solvable_runs(problems, results) if heuristic == "pattern" else ():
-        values[run.rows] = np.maximum(values[run.rows], _from_tables(run, limits, pool))
-    faults = map(results.close(problems).message, np.flatnonzero(values < 0).tolist())
-    return _Estimates(values, next(faults, None))
+        values[run.rows] = np.maximum(values[run.rows], _from_tables(run, pool))
+    return values
 
 
 def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
@@ -150,7 +137,7 @@ def _with_conflicts(homes: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadP
     return values
 
 
-def _from_tables(run: Run, limits: Limits, pool: ThreadPool) -> Any:
+def _from_tables(run: Run, pool: ThreadPool) -> Any:
     if has_whole_table(run):
         return whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
-    return ida.heuristics(strongest_kernel(run, limits, pool), run.homes)
+    return ida.heuristics(strongest_kernel(run, run.limits, pool), run.homes)

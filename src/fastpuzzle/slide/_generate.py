@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import UInt16
 from fastpuzzle._model.batch import LIMIT, Answers, Rows
+from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, flag, whole_number
-from fastpuzzle._runtime.results import Lease
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
+from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
@@ -32,8 +33,9 @@ from fastpuzzle.slide._bulk import list_states
 from fastpuzzle.slide._coloured.methods import is_small
 from fastpuzzle.slide._goals import Goal
 from fastpuzzle.slide._ida.climb import SMALL_TABLES
-from fastpuzzle.slide._methods import answer_rows
-from fastpuzzle.slide._options import Rules, check_rules, vouched_for
+from fastpuzzle.slide._methods import solvable_runs, solve_runs
+from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._problems import Group, Problems
 from fastpuzzle.slide._rules import (
     REVERSE,
     STEPS,
@@ -46,7 +48,7 @@ from fastpuzzle.slide._rules import (
 )
 from fastpuzzle.slide._shuffle import Shuffler
 from fastpuzzle.slide._solution import SlideSolution
-from fastpuzzle.slide._text.labels import Convention, Label, labelled_array
+from fastpuzzle.slide._text.labels import Label, labelled_array
 from fastpuzzle.slide._text.parse import BoardLike
 
 _Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`
@@ -67,7 +69,7 @@ def generate(
     n: int,
     shape: Shape = (3, 3),
     *,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
     length: int | range | None = None,
@@ -94,10 +96,10 @@ def generate(
         InvalidInputError: no board has this length, or too few for `unique`.
         LimitError: such boards are too rare to find.
     """
+    options = SlideOptions.of(locals())
     size, n = read_shape(shape), whole_number("n", n, 0, 2**32)
-    rules, limits = check_rules(goal, size, blank, metric), check_limits(time_limit, threads)
-    target = rules.goal_in(size)
-    boards = random_tiles(n, target, rules.metric, limits, length, walk, unique, seed)
+    target = options.rules.goal_in(size)
+    boards = random_tiles(n, target, options.metric, options.limits, length, walk, unique, seed)
     return labelled_array(boards, target.board.labels).reshape(n, *size)
 
 
@@ -177,10 +179,7 @@ def _of_length(
     # Building counts against the limit here, so it may take about half of it.
     most_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
     limits = limits._replace(most_built=most_built)
-    rules = Rules(
-        shuffler.goal, vouched_for(Convention(board.shape), shuffler.goal), shuffler.metric
-    )
-    solved = partial(_shortened, length, rules, limits, pool, deadline)
+    solved = partial(_shortened, length, shuffler, limits, pool, deadline)
     on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
     candidates = partial(on_solutions, shuffler, length, solved, deadline)
     return np.array(
@@ -269,26 +268,38 @@ def _scrambled(
 
 
 def _shortened(
-    length: int, rules: Rules, limits: Limits, pool: ThreadPool, deadline: Deadline, boards: UInt16
+    length: int,
+    shuffler: Shuffler,
+    limits: Limits,
+    pool: ThreadPool,
+    deadline: Deadline,
+    boards: UInt16,
 ) -> Iterator[UInt16 | None]:
     """For each board, the one on its solution from which so many moves remain, if there is one.
 
     They come in order, and never past the deadline, which the caller may renew meanwhile.
     """
+    (board, open_cells), metric, done = shuffler.goal, shuffler.metric, 0
+    goals = np.array([board.tiles], np.uint16)
 
     def work(rows: Rows, pool: ThreadPool, lease: Lease) -> Answers[SlideSolution]:
-        return answer_rows(rules, limits._replace(time_limit=deadline.remaining), rows, pool, lease)
+        numbers, tiles = np.arange(len(rows), dtype=np.int64), np.asarray(rows.starts)
+        group = Group(board.shape, numbers, tiles, goals, board.labels, open_cells, metric)
+        problems, results = Problems([group]), ResultBuffer(len(rows), lease)
+        own = limits._replace(time_limit=deadline.remaining)
+        solve_runs(
+            [r._replace(limits=own) for r in solvable_runs(problems, results)], results, pool
+        )
+        return results.close(problems)
 
-    assert isinstance(rules.goal, Goal)
-    board, done = rules.goal.board, 0
-    labelled = labelled_array(boards, board.labels)
-    cut = partial(_with_length, length, board.cols, rules.metric)
-    with closing(run_on_pool(work, RowSource(Inputs(labelled)), pool)) as parts:
+    boards = np.ascontiguousarray(boards)
+    cut = partial(_with_length, length, board.cols, metric)
+    with closing(run_on_pool(work, RowSource(Inputs(boards)), pool)) as parts:
         for part in parts:
             found, is_halted = cut(boards[done:], part), part.status == LIMIT
             for row in range(len(part)):
                 if is_halted[row] and deadline.remaining:  # it began before a renewal
-                    again = work(Rows(labelled[done : done + 1]), pool, Lease())
+                    again = work(Rows(boards[done : done + 1]), pool, Lease())
                     found[row], is_halted[row] = (
                         *cut(boards[done:], again),
                         again.status[0] == LIMIT,

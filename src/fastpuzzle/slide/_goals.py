@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.options import DefaultText
 from fastpuzzle.slide._bulk import relabel
 from fastpuzzle.slide._rules import Board, Grid, Metric, Shape, as_grid, grid_text, shape_text
 from fastpuzzle.slide._variant import Variant, numbered
 
 WHOLE_GOAL_NAMES = ("last", "first", "snail")
 GOAL_NAMES = (*WHOLE_GOAL_NAMES, "row", "fringe")
-DEFAULT_GOAL = DefaultText("last")
+# The default goal of a picture puzzle: the numbers in order, with the blank at its own number.
+OWN_PLACE = "own place"
 ANY_TILE = "?"
 
 
@@ -108,12 +108,22 @@ def goal_of(start: Board, goal: str | Goal) -> Goal:
     """The goal with the start's shape and labels."""
     tiles, cols, labels = start
     if isinstance(goal, str):
+        if goal == OWN_PLACE:
+            return _with_blank_in_own_place(start)
         goal = named_goal(goal, len(tiles) // cols, cols)
     elif (goal := goal_for(goal, start.shape)).board.labels != labels:
         return _in_labels_of(start._replace(tiles=()), goal)
     if goal.board.labels == labels:
         return goal
     return goal._replace(board=goal.board._replace(labels=labels))
+
+
+def _with_blank_in_own_place(start: Board) -> Goal:
+    """Among words, a numbered blank comes last."""
+    blank, *labels = start.all_labels
+    tiles = list(range(1, len(start.tiles)))
+    tiles.insert(sum(isinstance(label, str) or label < blank for label in labels), 0)
+    return Goal(start._replace(tiles=tuple(tiles)))
 
 
 @lru_cache(maxsize=64)

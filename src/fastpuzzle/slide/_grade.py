@@ -1,5 +1,6 @@
 """Grading answers to sliding puzzles."""
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,17 +13,17 @@ from fastpuzzle._model.batch import PENDING, Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, illegal_move
 from fastpuzzle._model.grade import Grade, Graded, Grades
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, is_given
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.grading import Grader, Replays, grade_one, judge
+from fastpuzzle._search.grading import Grader, Replays, brief_limits, grade_one, judge, one_answer
 from fastpuzzle.slide._api import open_batch, read_start
-from fastpuzzle.slide._goals import DEFAULT_GOAL, goal_of
-from fastpuzzle.slide._methods import answer_rows, solvable_runs, solve_runs
-from fastpuzzle.slide._options import Rules, check_rules
-from fastpuzzle.slide._problems import Group, Problems
+from fastpuzzle.slide._goals import goal_of
+from fastpuzzle.slide._methods import solvable_runs, solve_runs
+from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._problems import Group, Problems, Run, read_problems
 from fastpuzzle.slide._replay import play_clean_answers
 from fastpuzzle.slide._rules import Metric, Shape
 from fastpuzzle.slide._solution import SlideSolution
@@ -30,7 +31,7 @@ from fastpuzzle.slide._text.answers import tidied
 from fastpuzzle.slide._text.labels import Label
 from fastpuzzle.slide._text.moves import (
     Notation,
-    check_notation,
+    are_direction_letters,
     count_moves,
     play_moves,
     why_illegal,
@@ -42,14 +43,16 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _NOT_CLEAN = "?"
+_MOST_QUICK_CELLS = 16  # every search on such a board is short
 
 
 def grade(
     state: BoardLike,
     moves: str | Iterable[int | str],
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     notation: Notation = "numbers",
+    compact: bool = False,
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
@@ -62,21 +65,23 @@ def grade(
     Args:
         moves: a list, or text such as "5 6 8", "Right, Down.", arrows or a numbered list.
         notation: "numbers" for tiles, or directions of the "blank" or of the "tile". It is never
-            guessed: an answer in another is "unreadable".
-        time_limit: for the search from the start, and again for that from the answer's end.
+            guessed: an answer in another is "unreadable". Where labels repeat, "numbers" also
+            takes the blank's directions as letters, which is how `solve_file` writes such moves.
+        compact: the answers are directions, as `solve_file` writes them with this keyword.
+        time_limit: for the search from the start, and again for that from the answer's end. If it
+            is not given, a board of over 16 cells whose answer is no solution gets 0.2 s for each.
 
     The other arguments are those of `solve`. Only a faulty state, goal or option raises an error.
     """
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
-    goal_of(read_start(state, rules), rules.goal)
-    return grade_one(grader(rules, limits, notation), state, moves, limits.threads)
+    options = SlideOptions.of(locals())
+    goal_of(read_start(state, options), options.rules.goal)
+    return grade_one(grader(options), one_answer(state, moves), options.threads)
 
 
 def grade_batch(
     states: Iterable[BoardLike],
     moves: Iterable[Any] | None = None,
-    goal: BoardLike = DEFAULT_GOAL,
+    goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
     columns: str | Sequence[str | int] | None = None,
@@ -85,6 +90,7 @@ def grade_batch(
     executor: "Executor | None" = None,
     in_flight: int | None = None,
     notation: Notation = "numbers",
+    compact: bool = False,
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
@@ -99,43 +105,63 @@ def grade_batch(
     """
     from fastpuzzle._io.detect.frames import Answered
 
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
+    options = SlideOptions.of(locals())
     answers = Answered(moves, moves_column)
-    rules, source = open_batch(states, goals, columns, rules, is_given(goal), answers)
-    work = grader(rules, limits, notation)
-    return Grades(gather(work, source, limits.threads, progress, executor, in_flight))
+    options, source = open_batch(states, goals, columns, options, answers)
+    return Grades(gather(grader(options), source, options.threads, progress, executor, in_flight))
 
 
-def grader(rules: Rules, limits: Limits, notation: str) -> Grader:
-    check_notation(notation)
-    return partial(_grade_rows, rules, limits._replace(ties="any"), notation)
+def grader(options: SlideOptions) -> Grader:
+    return partial(_grade_rows, options.replace(ties="any"))
 
 
-def _grade_rows(
-    rules: Rules, limits: Limits, notation: str, rows: Rows, pool: ThreadPool, lease: Lease
-) -> Graded:
+def _grade_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Lease) -> Graded:
     rows, answers = rows.without_answers()
-    starts = answer_rows(rules, limits, rows, pool, lease)
-    assert isinstance(starts.problems, Problems)
+    results = ResultBuffer(len(rows), lease)
+    problems = read_problems(rows, options, results)
+    runs = []
+    for group in problems.groups:
+        is_solution = np.ones(len(group.rows), np.bool_)
+        if _may_take_long(group):  # only a solution's verdict needs the search to finish
+            trial = Replays(len(rows))
+            _Replay(group, answers, trial).run(pool.token)
+            is_solution = (trial.has_arrived & (trial.illegal_at < 0))[group.rows]
+        runs += _runs(group.only(is_solution), results, is_needed=True)
+        runs += _runs(group.only(~is_solution), results, is_needed=False)
+    solve_runs(runs, results, pool)
+    starts = results.close(problems)
+
     replays = Replays(len(starts))
-    groups = (group.only(group.rows < len(starts)) for group in starts.problems.groups)
-    ends = [_Replay(g, answers, notation, replays).run(pool.token) for g in groups if len(g.rows)]
+    groups = (group.only(group.rows < len(starts)) for group in problems.groups)
+    ends = [_Replay(group, answers, replays).run(pool.token) for group in groups if len(group.rows)]
 
     def solve_ends(results: ResultBuffer) -> None:
         pending = (group.only(results.status[group.rows] == PENDING) for group in ends)
-        problems = Problems([group for group in pending if len(group.rows)])
-        solve_runs(solvable_runs(problems, results), limits, results, pool)
+        runs = [run for group in pending for run in _runs(group, results, is_needed=False)]
+        solve_runs(runs, results, pool)
 
     return judge(starts, replays, solve_ends, lease)
+
+
+def _may_take_long(group: Group) -> bool:
+    return math.prod(group.shape) > _MOST_QUICK_CELLS
+
+
+def _runs(group: Group, results: ResultBuffer, is_needed: bool) -> list[Run]:
+    """`is_needed` says whether the verdicts depend on these searches."""
+    runs = solvable_runs(Problems([group]), results) if len(group.rows) else []
+    if is_needed or not _may_take_long(group):
+        return runs
+    return [run._replace(limits=brief_limits(group.options)) for run in runs]
 
 
 class _Replay:
     """One group's answers. Clean ones are played in bulk, and so are those that tidying cleans."""
 
-    def __init__(self, group: Group, answers: Column, notation: str, replays: Replays) -> None:
-        self._group, self._answers = group, answers
-        self._notation, self._replays = notation, replays
+    def __init__(self, group: Group, answers: Column, replays: Replays) -> None:
+        self._group, self._answers, self._replays = group, answers, replays
+        self._notation = group.options.directions or "numbers"
+        self._labels_repeat = bool(group.goal().board.repeated_labels)
         self._ends: UInt16 = group.boards.copy()
 
     def run(self, token: CancelToken) -> Group:
@@ -145,15 +171,23 @@ class _Replay:
         tidy: dict[int, object] = {}
         for index, row in zip(untidy.tolist(), group.rows[untidy].tolist(), strict=True):
             token.check()
+            answer = self._answers[row]
             try:
-                tidy[index] = tidied(self._answers[row], self._notation, group.labels)
+                if (
+                    self._notation == "numbers"
+                    and self._labels_repeat
+                    and are_direction_letters(answer)
+                ):
+                    self._play(index, answer, "blank")
+                else:
+                    tidy[index] = tidied(answer, self._notation, group.labels)
             except Exception as error:
                 self._replays.blame(row, error)
         if tidy:
             texts = TextColumn.of(list(map(_text, tidy.values())))
             for index in self._play_clean(np.array(list(tidy), np.int64), texts).tolist():
                 token.check()
-                self._play(index, tidy[index])
+                self._play(index, tidy[index], self._notation)
         ends = group._replace(boards=self._ends)
         self._replays.has_problem[group.rows] = True
         is_read = self._replays.lengths[group.rows] >= 0
@@ -189,10 +223,9 @@ class _Replay:
             why = why_illegal(move, self._notation, self._group.metric, is_tile)
             self._replays.blame(rows[same], illegal_move(int(illegal_at[same[0]]), why))
 
-    def _play(self, index: int, moves: object) -> None:
+    def _play(self, index: int, moves: object, notation: str) -> None:
         group, replays, row = self._group, self._replays, self._group.rows[index]
         start = group.board(group.boards[index])
-        notation = self._notation
         if isinstance(moves, SlideSolution):  # which may count its moves in the other metric
             moves, notation = moves.directions("blank"), "blank"
         try:

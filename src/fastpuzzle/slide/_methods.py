@@ -19,7 +19,7 @@ from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.threads import Lock, ThreadPool
 from fastpuzzle.slide._bulk import relabel, relabel_all
 from fastpuzzle.slide._goals import Goal
-from fastpuzzle.slide._options import Rules
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._problems import Group, Problems, Run, read_problems
 from fastpuzzle.slide._rules import Board, Metric, mean_steps, steps_from_home
 from fastpuzzle.slide._solution import SlideSolution
@@ -35,18 +35,16 @@ _building = Lock()
 
 
 def answer_rows(
-    rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease
+    options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Lease
 ) -> Answers[SlideSolution]:
     """The runner's work: read a chunk and solve it."""
     results = ResultBuffer(len(rows), lease)
-    problems = read_problems(rows, rules, results)
-    solve_runs(solvable_runs(problems, results), limits, results, pool)
+    problems = read_problems(rows, options, results)
+    solve_runs(solvable_runs(problems, results), results, pool)
     return results.close(problems)
 
 
-def solve_runs(
-    runs: Iterable[Run], limits: Limits, results: ResultBuffer, pool: ThreadPool
-) -> None:
+def solve_runs(runs: Iterable[Run], results: ResultBuffer, pool: ThreadPool) -> None:
     searches = []
     for run in runs:
         if not has_whole_table(run):
@@ -60,10 +58,10 @@ def solve_runs(
     if not searches:
         return
     for run in _in_row_order(searches):
-        solve_run = _method_for(run, limits)
+        solve_run = _method_for(run)
         while len(run.rows) and results.may_begin(run.first_row):
             try:
-                solve_run(run, limits, results, pool)
+                solve_run(run, run.limits, results, pool)
                 break
             except MemoryError:
                 failed = int((results.status[run.rows] == PENDING).argmax())
@@ -75,11 +73,9 @@ def has_whole_table(run: Run) -> bool:
     return run.variant is None and run.homes.shape[1] <= MOST_TABLED_CELLS
 
 
-def _method_for(
-    run: Run, limits: Limits
-) -> Callable[[Run, Limits, ResultBuffer, ThreadPool], None]:
+def _method_for(run: Run) -> Callable[[Run, Limits, ResultBuffer, ThreadPool], None]:
     """The search kernels load only when a board needs them, which keeps the import short."""
-    needs_proof = limits.optimal
+    needs_proof = run.limits.optimal
     if run.variant is not None:
         from fastpuzzle.slide._coloured.methods import is_small
 
@@ -94,8 +90,10 @@ def _method_for(
 
 
 def look_hopeless(group: Group) -> bool:
-    """Whether any is large, solvable and well shuffled, so that its proof may take minutes."""
-    rows, cols = group.shape
+    """Whether any is large, solvable and well shuffled, so that its proof may run out of time."""
+    (rows, cols), limits = group.shape, group.options.limits
+    if not limits.optimal or limits.time_limit == math.inf:
+        return False
     if rows * cols < _FEWEST_HOPELESS_CELLS or not group.goal().is_one_board:
         return False
     homes, goal_blanks = relabel_all(group.boards, group.goals, cols)
@@ -104,7 +102,7 @@ def look_hopeless(group: Group) -> bool:
     return bool((distances.mean(axis=1)[goal_blanks >= 0] >= _HOPELESS_SHARE * at_random).any())
 
 
-def have_lengths(run: Run, lengths: Int32, limits: Limits, pool: ThreadPool) -> NDArray[np.int8]:
+def have_lengths(run: Run, lengths: Int32, pool: ThreadPool) -> NDArray[np.int8]:
     """As `ida.have_lengths`, by the best method for the boards."""
     if has_whole_table(run):
         distances = whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
@@ -112,7 +110,9 @@ def have_lengths(run: Run, lengths: Int32, limits: Limits, pool: ThreadPool) -> 
     from fastpuzzle._search import ida
     from fastpuzzle.slide._kernels import kernels_for
 
-    return ida.have_lengths(kernels_for(run, limits, pool), run.homes, limits.time_limit, lengths)
+    return ida.have_lengths(
+        kernels_for(run, run.limits, pool), run.homes, run.limits.time_limit, lengths
+    )
 
 
 def solvable_runs(problems: Problems, results: ResultBuffer) -> list[Run]:
@@ -130,7 +130,8 @@ def _runs_of(group: Group, results: ResultBuffer) -> Iterator[Run]:
         variant = shared and shared._replace(metric=group.metric)
         if not shared and group.metric != "single":
             variant = distinct_tiles(group.shape, goal_blank, group.metric)
-        return Run(group.shape, goal_blank, group.rows[chosen], homes[chosen], variant)
+        rows, limits = group.rows[chosen], group.options.limits
+        return Run(group.shape, goal_blank, rows, homes[chosen], variant, limits)
 
     lowest, highest = int(goal_blanks.min()), int(goal_blanks.max())
     if lowest == highest >= 0:

@@ -36,7 +36,7 @@ def answer_board(
     fallbacks = _fallbacks(start, run, limits, pool, previous)
     shown_bound = bound if limits.optimal else cache(partial(_estimate, run, pool))
     with Watch(pool.token, limits.time_limit, shown_bound, fallbacks, length) as watch:
-        solve_runs([run], limits, results, pool)
+        solve_runs([run._replace(limits=limits)], results, pool)
     answers, problem = results.close(Problems([])), problem_of(start, goal, metric)
 
     def solution(codes: bytes, optimal: bool = False) -> SlideSolution:

@@ -1,60 +1,105 @@
 """The options that say how boards are written, where they must go and what a move is."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle.slide._goals import DEFAULT_GOAL, Goal, goal_for
-from fastpuzzle.slide._rules import METRICS, Metric, Shape, read_shape
+from fastpuzzle._model.option import Choice, Option, Switch
+from fastpuzzle._model.options import ProofOptions
+from fastpuzzle.slide._goals import OWN_PLACE, Goal, goal_for, goal_of
+from fastpuzzle.slide._rules import METRICS, Board, Labels, Metric, Shape, read_shape, shape_text
 from fastpuzzle.slide._text.goals import read_goal
-from fastpuzzle.slide._text.labels import Convention, numbered_labels, read_blank
+from fastpuzzle.slide._text.labels import Convention, Label, numbered_labels, read_blank
+from fastpuzzle.slide._text.moves import NOTATIONS, Notation
 
 
 class Rules(NamedTuple):
+    """The goal, the way in which boards are written, and what a move is."""
+
     goal: str | Goal
     convention: Convention
     metric: Metric = "single"
 
     def goal_in(self, shape: Shape) -> Goal:
         """The goal, where no start shows the labels."""
-        goal = goal_for(self.goal, shape)
-        if isinstance(self.goal, str):
-            labels = numbered_labels(shape[0] * shape[1], self.convention.blank)
-            return goal._replace(board=goal.board._replace(labels=labels))
-        return goal
-
-    def settings(self) -> dict[str, Any]:
-        """As `Limits.settings`. One that is added must be None where it is not used."""
-        goal, convention, metric = self
-        return {
-            "goal": goal if isinstance(goal, str) else goal.cells(),
-            "shape": convention.shape and list(convention.shape),
-            "blank": convention.blank,
-            "metric": None if metric == "single" else metric,
-        }
+        if not isinstance(self.goal, str):
+            return goal_for(self.goal, shape)
+        cells = shape[0] * shape[1]
+        labels = numbered_labels(cells, self.convention.blank)
+        return goal_of(Board(tuple(range(cells)), shape[1], labels), self.goal)
 
 
-def check_rules(
-    goal: object = "last", shape: object = None, blank: object = None, metric: object = "single"
-) -> Rules:
-    # Checking costs more than a 3x3 solution.
-    if (
-        shape is blank is None
-        and (type(goal) is str or goal is DEFAULT_GOAL)
-        and type(metric) is str
-    ):
-        return _checked_once(goal, None, None, metric)
-    return _checked(goal, shape, blank, metric)
+class Findings(NamedTuple):
+    """What the first rows of a batch show. The fields are as in `Convention`."""
+
+    nine_digits: bool
+    usual: Labels | None = None
+    blank: Label | None = None  # the usual labels are only for the rows that have this blank
 
 
-def _checked(goal: object, shape: object, blank: object, metric: object) -> Rules:
-    if not isinstance(metric, str) or metric not in METRICS:
-        raise InvalidInputError(f'metric must be "single" or "multi", not {brief(metric)}')
-    convention = Convention(None if shape is None else read_shape(shape), read_blank(blank))
-    target = read_goal(goal, convention)
-    if convention.shape is not None:
-        goal_for(target, convention.shape)
-    return Rules(target, vouched_for(convention, target), METRICS[METRICS.index(metric)])
+class SlideOptions(ProofOptions):
+    """The goal is checked together with the shape and the blank, into `rules`."""
+
+    rules: Rules
+
+    goal = Option[object](
+        "goal",
+        None,
+        lambda _name, goal: goal,
+        "last, first, snail, row, fringe, a file, or a board with ? for any tile. [default: last]",
+    )
+    shape = Option[Shape | None](
+        "problem",
+        None,
+        lambda _name, shape: read_shape(shape),
+        "Of flat boards that are not square, or of those that are dealt.",
+        metavar="ROWSxCOLS",
+        write=shape_text,
+    )
+    blank = Option[Label | None](
+        "problem",
+        None,
+        lambda _name, blank: read_blank(blank),
+        "The label that is the blank, such as 8 where tiles count from 0.",
+        metavar="LABEL",
+    )
+    metric = Choice[Metric](
+        "problem",
+        "single",
+        METRICS,
+        "multi counts a push of several tiles in one line as one move.",
+    )
+    notation = Choice[Notation](
+        "moves",
+        "numbers",
+        NOTATIONS,
+        "Moves as tile numbers, or as the blank's or the tile's directions.",
+    )
+    compact = Switch("moves", False, "Moves as directions such as R2U3.")
+
+    def _derived(self) -> dict[str, Any]:
+        convention, findings = Convention(self.shape, self.blank), self.findings
+        if self.goal is not None:
+            goal = read_goal(self.goal, convention)
+        else:
+            goal = (
+                OWN_PLACE if isinstance(self.blank, int) and self.blank not in (0, -1) else "last"
+            )
+        if findings is not None:
+            usual = findings.usual if findings.blank == self.blank else None
+            convention = convention._replace(nine_digits=findings.nine_digits, usual=usual)
+        rules = Rules(goal, vouched_for(convention, goal), self.metric)
+        return super()._derived() | {"rules": rules}
+
+    @property
+    def directions(self) -> str | None:
+        """Whose directions the moves are written as: "blank", "tile", or None for neither."""
+        if self.notation == "numbers":
+            return "blank" if self.compact else None
+        return self.notation
+
+    def settings(self) -> dict[str, str]:
+        goal = self.rules.goal
+        text = goal if isinstance(goal, str) else " ".join(map(str, goal.cells()))
+        return super().settings() | ({} if self.goal is None else {"goal": text})
 
 
 def vouched_for(convention: Convention, goal: str | Goal) -> Convention:
@@ -62,6 +107,3 @@ def vouched_for(convention: Convention, goal: str | Goal) -> Convention:
     if isinstance(goal, str):
         return convention
     return convention._replace(any_labels=True, repeats=goal.board.repeated_labels)
-
-
-_checked_once = lru_cache(maxsize=64)(_checked)

@@ -11,14 +11,14 @@ import numpy as np
 from fastpuzzle._model import Bool
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import NO_PROOF, LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, is_given
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle._search.all_paths import Path, ShortestPaths
 from fastpuzzle.slide._api import open_batch, read_start, solve_board
-from fastpuzzle.slide._goals import DEFAULT_GOAL, goal_of
+from fastpuzzle.slide._goals import goal_of
 from fastpuzzle.slide._kernels import kernels_for
 from fastpuzzle.slide._methods import (
     has_whole_table,
@@ -28,7 +28,7 @@ from fastpuzzle.slide._methods import (
     solve_runs,
     whole_table,
 )
-from fastpuzzle.slide._options import Rules, check_rules
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._problems import Run, read_problems
 from fastpuzzle.slide._rules import (
     LONGEST_SIDE,
@@ -53,7 +53,7 @@ _Homes: TypeAlias = tuple[int, ...]
 
 def best_moves(
     state: BoardLike,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     shape: Shape | None = None,
     blank: Label | None = None,
@@ -63,17 +63,16 @@ def best_moves(
     build_tables: bool = True,
 ) -> list[Any]:
     """Every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
-    start = read_start(state, rules)
-    with ThreadPool(limits.threads) as pool:
-        moves = _paths(start, rules, limits, pool).first_moves()
+    options = SlideOptions.of(locals())
+    start = read_start(state, options)
+    with ThreadPool(options.threads) as pool:
+        moves = _paths(start, options, pool).first_moves()
     return start.labelled([start.tiles[start.after(_codes([m])).tiles.index(0)] for m in moves])
 
 
 def count_solutions(
     state: BoardLike,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     shape: Shape | None = None,
     blank: Label | None = None,
@@ -83,15 +82,14 @@ def count_solutions(
     build_tables: bool = True,
 ) -> int:
     """How many shortest solutions there are. A solved board has one, with no moves."""
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
-    with ThreadPool(limits.threads) as pool:
-        return _paths(read_start(state, rules), rules, limits, pool).count()
+    options = SlideOptions.of(locals())
+    with ThreadPool(options.threads) as pool:
+        return _paths(read_start(state, options), options, pool).count()
 
 
 def all_solutions(
     state: BoardLike,
-    goal: BoardLike = "last",
+    goal: BoardLike | None = None,
     *,
     shape: Shape | None = None,
     blank: Label | None = None,
@@ -101,27 +99,26 @@ def all_solutions(
     build_tables: bool = True,
 ) -> Iterator[SlideSolution]:
     """The shortest solutions in dictionary order, each found as it is asked for."""
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
-    return solutions_of(read_start(state, rules), rules, limits)
+    options = SlideOptions.of(locals())
+    return solutions_of(read_start(state, options), options)
 
 
-def solutions_of(start: Board, rules: Rules, limits: Limits) -> Iterator[SlideSolution]:
+def solutions_of(start: Board, options: SlideOptions) -> Iterator[SlideSolution]:
     """The first is found at once, so that a fault is raised here. The pool ends with the last."""
-    problem = problem_of(start, goal_of(start, rules.goal), rules.metric)
+    problem = problem_of(start, goal_of(start, options.rules.goal), options.metric)
 
     def each(paths: ShortestPaths[_Homes], closing_pool: ExitStack) -> Iterator[SlideSolution]:
         with closing_pool:
             yield from (SlideSolution(problem, _codes(path), True, len(path), 0) for path in paths)
 
     with ExitStack() as stack:
-        pool = stack.enter_context(ThreadPool(limits.threads))
-        return each(_paths(start, rules, limits, pool), stack.pop_all())
+        pool = stack.enter_context(ThreadPool(options.threads))
+        return each(_paths(start, options, pool), stack.pop_all())
 
 
 def best_moves_batch(
     states: Iterable[BoardLike],
-    goal: BoardLike = DEFAULT_GOAL,
+    goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
     columns: str | Sequence[str | int] | None = None,
@@ -140,11 +137,10 @@ def best_moves_batch(
     A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
     arguments these are, tells which.
     """
-    rules = check_rules(goal, shape, blank, metric)
-    limits = check_limits(time_limit, threads, build_tables=build_tables)
-    rules, source = open_batch(states, goals, columns, rules, is_given(goal))
-    work = partial(_mask_rows, rules, limits)
-    masks = gather(work, source, limits.threads, progress, executor, in_flight)
+    options = SlideOptions.of(locals())
+    options, source = open_batch(states, goals, columns, options)
+    work = partial(_mask_rows, options)
+    masks = gather(work, source, options.threads, progress, executor, in_flight)
     return np.concatenate([np.empty((0, 4), np.bool_), *masks])
 
 
@@ -178,7 +174,8 @@ class _Explorer:
         return None if codes is None else _moves(codes, run.metric)
 
 
-def _paths(start: Board, rules: Rules, limits: Limits, pool: ThreadPool) -> ShortestPaths[_Homes]:
+def _paths(start: Board, options: SlideOptions, pool: ThreadPool) -> ShortestPaths[_Homes]:
+    rules, limits = options.rules, options.limits
     try:
         first = solve_board(start, rules, limits, pool)
     except LimitError as error:  # these verbs cannot do without a proof
@@ -189,11 +186,15 @@ def _paths(start: Board, rules: Rules, limits: Limits, pool: ThreadPool) -> Shor
     return ShortestPaths(explorer, homes, first, limits.time_limit, _moves(first.codes, run.metric))
 
 
-def _mask_rows(rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease) -> Bool:
+def _mask_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Lease) -> Bool:
     results = ResultBuffer(len(rows), lease)
-    problems = read_problems(rows, rules, results)
-    runs = solvable_runs(problems, results)
-    solve_runs(runs, limits, results, pool)
+    problems = read_problems(rows, options, results)
+    # A mask needs the first shortest solution, whatever method a row asks for.
+    runs = [
+        run._replace(limits=run.limits._replace(optimal=True, ties="first"))
+        for run in solvable_runs(problems, results)
+    ]
+    solve_runs(runs, results, pool)
     answers = results.close(problems)
 
     first_codes = np.full(len(rows), 4, np.uint8)
@@ -206,7 +207,7 @@ def _mask_rows(rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease
             children = _after_step(children, code, (first_codes < code) & ~mask[:, code])
             if not len(children.rows):
                 break
-            verdicts = have_lengths(children, answers.lengths[children.rows] - 1, limits, pool)
+            verdicts = have_lengths(children, answers.lengths[children.rows] - 1, pool)
             mask[children.rows, code] = verdicts > 0
             halted = children.rows[verdicts < 0]
             mask[halted], first_codes[halted] = False, 4

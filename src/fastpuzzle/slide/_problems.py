@@ -1,4 +1,4 @@
-"""A chunk of rows, read into arrays with one group for each shape and set of labels."""
+"""A chunk of rows, read into arrays. A group's rows share their shape, labels and options."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,10 +15,12 @@ from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
 from fastpuzzle._model.fields import MoveLists
+from fastpuzzle._model.options import Limits
+from fastpuzzle._model.row_options import options_of_rows
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, Goal, goal_of, named_goal, why_unsolvable
-from fastpuzzle.slide._options import Rules, vouched_for
+from fastpuzzle.slide._options import Rules, SlideOptions, vouched_for
 from fastpuzzle.slide._rules import Board, Labels, Metric, Shape, flat_shape
 from fastpuzzle.slide._solution import SlideSolution, problem_of
 from fastpuzzle.slide._text.goals import read_goal
@@ -47,6 +49,7 @@ class Group(NamedTuple):
     labels: Labels | None = None
     open_cells: frozenset[int] = frozenset()
     metric: Metric = "single"
+    options: SlideOptions = SlideOptions()  # a pickle leaves them out
 
     def goal(self, index: int = 0) -> Goal:
         return Goal(self.board(self.goals[index if len(self.goals) > 1 else 0]), self.open_cells)
@@ -88,11 +91,11 @@ class Problems:
     def _first_reason(self) -> str:
         return why_unsolvable(self.groups[0].goal())
 
-    def write_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> TextColumn:
-        return write_moves(self.groups, codes, offsets, notation, compact)
+    def write_moves(self, codes: UInt8, offsets: Int64) -> TextColumn:
+        return write_moves(self.groups, codes, offsets)
 
-    def list_moves(self, codes: UInt8, offsets: Int64, notation: str, compact: bool) -> MoveLists:
-        return list_moves(self.groups, codes, offsets, notation, compact)
+    def list_moves(self, codes: UInt8, offsets: Int64) -> MoveLists:
+        return list_moves(self.groups, codes, offsets)
 
     def states(self, codes: UInt8, offsets: Int64, lengths: Int32) -> NDArray[Any]:
         parts, owners = [], []
@@ -109,7 +112,7 @@ class Problems:
         return joined_states(parts)[np.concatenate(owners).argsort(kind="stable")]
 
     def as_data(self) -> tuple[type[SlideSolution], Any]:
-        return SlideSolution, list(map(tuple, self.groups))
+        return SlideSolution, [group[:-1] for group in self.groups]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """In a pickle of format 1, a group may be a field short."""
@@ -123,16 +126,32 @@ class Problems:
         raise IndexError(row)
 
 
-def read_problems(rows: Rows, rules: Rules, results: ResultBuffer) -> Problems:
+def read_problems(rows: Rows, options: SlideOptions, results: ResultBuffer) -> Problems:
     """Rows that are not problems are marked in the results, and are in no group."""
-    groups = []
+    groups: list[Group] = []
+    distinct, numbers = options_of_rows(rows, options)
+    for number, own in enumerate(distinct):
+        members = np.flatnonzero(numbers == number).astype(np.int64, copy=False)
+        if isinstance(own, PuzzleError):
+            faults = dict.fromkeys(range(len(members)), own)
+        else:
+            found, faults = _read_alike(rows.take(members), own.rules)
+            groups += (group._replace(rows=members[group.rows], options=own) for group in found)
+        for index, fault in faults.items():
+            results.fail(members[index], fault)
+    return Problems(groups)
+
+
+def _read_alike(rows: Rows, rules: Rules) -> tuple[list[Group], dict[int, PuzzleError]]:
+    """Rows that have the same options. It also gives the fault of each that is no problem."""
+    groups, faults = [], dict[int, PuzzleError]()
     unread = np.ones(len(rows), np.bool_)
     if clean := _read_in_bulk(rows, rules):
         groups.append(clean)
         unread[clean.rows] = False
     if unread.any():
-        groups.extend(_read_one_by_one(rows, np.flatnonzero(unread).tolist(), rules, results))
-    return Problems(groups)
+        groups.extend(_read_one_by_one(rows, np.flatnonzero(unread).tolist(), rules, faults))
+    return groups, faults
 
 
 def _read_in_bulk(rows: Rows, rules: Rules) -> Group | None:
@@ -234,14 +253,14 @@ def _read_numbers(numbers: NDArray[Any], labels: Labels | None) -> tuple[UInt16,
 
 
 def _read_one_by_one(
-    rows: Rows, wanted: list[int], rules: Rules, results: ResultBuffer
+    rows: Rows, wanted: list[int], rules: Rules, faults: dict[int, PuzzleError]
 ) -> Iterator[Group]:
     kinds = defaultdict(list)
     for row in wanted:
         try:
             start, goal = _read_row(rows, row, rules)
         except Exception as error:
-            results.fail(row, as_puzzle_error(error))
+            faults[row] = as_puzzle_error(error).with_traceback(None)
         else:
             kind = start.shape, start.labels, None if goal.is_one_board else goal
             kinds[kind].append((row, start.tiles, goal.board.tiles))
@@ -309,6 +328,7 @@ class Run(NamedTuple):
     rows: Int64  # in the results, ascending
     homes: UInt16
     variant: Variant | None = None
+    limits: Limits = Limits()
 
     @property
     def first_row(self) -> int:

@@ -3,24 +3,20 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import (
     InvalidInputError,
     all_needs_proof,
     not_to_the_goal,
     start_unknown,
-    warn,
 )
-from fastpuzzle._model.options import Limits
 from fastpuzzle._model.puzzle import Moves, Position
 from fastpuzzle.slide._api import read_start, solve_board
 from fastpuzzle.slide._goals import describe_goal, goal_of
-from fastpuzzle.slide._options import Rules
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._paths import solutions_of
 from fastpuzzle.slide._picture import draw_in_terminal
 from fastpuzzle.slide._rules import Board, runs_of, undone
 from fastpuzzle.slide._solution import SlideSolution, directions, problem_of
-from fastpuzzle.slide._survey import BITS_FOR_PEOPLE, Survey
 from fastpuzzle.slide._text.moves import (
     is_direction,
     names_tiles,
@@ -42,19 +38,16 @@ _MOST_BOARDS_FOR_EXACT_HINTS = 10**9  # on more cells, such as for the first row
 class SlideQuestion:
     """Where tiles cannot stand for the moves, it writes the blank's directions instead."""
 
-    def __init__(
-        self, board: object, rules: Rules, limits: Limits, notation: str, compact: bool, lax: bool
-    ) -> None:
-        self._rules, self._limits, self._compact = rules, limits, compact
-        start = self._read(board) if lax else read_start(board, rules)
-        self._goal = goal_of(start, rules.goal)
-        self._labels_repeat = notation == "numbers" and bool(start.repeated_labels)
-        self._notation = "blank" if notation == "numbers" and compact else notation
-        self._notation = "blank" if self._labels_repeat else self._notation
+    is_easily_misread = False
+
+    def __init__(self, board: object, options: SlideOptions) -> None:
+        self._options, self._rules, self._limits = options, options.rules, options.limits
+        start = read_start(board, options)
+        self._goal, self._compact = goal_of(start, options.rules.goal), options.compact
+        self._labels_repeat = options.notation == "numbers" and bool(start.repeated_labels)
+        self._notation = options.directions or ("blank" if self._labels_repeat else "numbers")
         self.start, self.goal = start.grid(), self._goal.grid()
         self.prompt = "where the blank goes" if self._labels_repeat else "tile to slide"
-        if lax and (doubt := Survey(Rows([board]), rules).doubt_of_blank(BITS_FOR_PEOPLE)):
-            warn(doubt)
 
     def facts(self) -> dict[str, Any]:
         facts = {"start": self.start, "goal": self.goal, "notation": self._notation}
@@ -100,7 +93,7 @@ class SlideQuestion:
     def all_solutions(self) -> Iterator[Moves]:
         if not self._limits.optimal:
             raise all_needs_proof()
-        return solutions_of(self._read(self.start), self._rules, self._limits)
+        return solutions_of(self._read(self.start), self._options)
 
     def follow(self, position: Position, text: str) -> tuple[Moves, str | None]:
         """Labels that repeat may still be typed, unless one could be taken for a direction."""

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int64, UInt8, UInt16
+from fastpuzzle._model.checks import whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
-from fastpuzzle._model.options import whole_number
 
 Shape: TypeAlias = tuple[int, int]
 Grid: TypeAlias = list[list[Any]]
@@ -183,7 +183,7 @@ def read_shape(shape: object) -> Shape:
     """From (rows, cols), "3x4", or one number for a square."""
     sides = shape
     if isinstance(shape, str):
-        if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×*,]\s*(\d{1,9})\s*)?", shape):
+        if match := re.fullmatch(r"\s*[(\[]?(\d{1,9})\s*(?:[xX×*,]\s*(\d{1,9})[)\]]?\s*)?", shape):
             sides = int(match[1]), int(match[2] or match[1])
     elif hasattr(shape, "tolist"):
         sides = shape.tolist()

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any, Literal, TypeAlias
 
+from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.options import flag
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.slide._bulk import slid_tiles

@@ -1,143 +1,194 @@
 """What the first boards of a batch show: how they are written, and whether they are misread.
 
-The numbers 0 to n-1 make a board whether 0 or n-1 is the blank. 0 is taken, and the caller is told
-if the boards lie much nearer the goal with the other, or can all reach it only then.
+Two defaults can be wrong without making any board faulty. The numbers 0 to n-1 make a board
+whether 0 or n-1 is the blank, and any board can be read against the goal "last". The boards are
+refused if they fit another reading so much better that chance cannot explain it.
 """
 
 import math
 from collections import Counter
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from fastpuzzle._model import UInt16
+from fastpuzzle._model import Bool, UInt16
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.cached import cached_property
-from fastpuzzle._model.errors import PuzzleError
+from fastpuzzle._model.errors import AmbiguousInputError, PuzzleError, two_goals
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, named_goal
-from fastpuzzle.slide._options import Rules
+from fastpuzzle.slide._methods import whole_table
+from fastpuzzle.slide._options import Findings, SlideOptions
 from fastpuzzle.slide._problems import Group, first_shape, read_problems
 from fastpuzzle.slide._rules import Labels, Shape, mean_steps, steps_from_home
 from fastpuzzle.slide._text.parse import has_nine_digit_boards, read_board
 
-# Chance gives a warning once in 2 ** bits. A program may ask many times; a person asks once.
-BITS_FOR_PROGRAMS = 13
-BITS_FOR_PEOPLE = 4
-
+_LEAST_BITS = 21  # chance gives such evidence once in two million batches, for each other reading
 _MOST_ROWS = 64
 _MOST_CELLS = 2_000
-_MUCH_NEARER = 0.7
-_FEWEST_FOR_PARITY = 5
+_MUCH_NEARER = 0.8
+_FEWEST_SORTED = 10  # boards, which are hardly in ascending order by chance
+
+
+class Survey(NamedTuple):
+    options: SlideOptions  # those given, with the findings that apply to all rows
+    groups: list[Group]  # the first boards
+
+
+def survey(sample: Rows, options: SlideOptions) -> Survey:
+    """Raises InvalidInputError if the rows contradict the options or their defaults."""
+    if sample.goals is not None and options.goal is not None:
+        raise two_goals()
+    if options.shape is not None and "shape" not in sample.options:
+        options.rules.goal_in(options.shape)  # a goal of another shape is the fault of no row
+    columns = [c for c in (sample.starts, sample.goals) if c is not None]
+    nine_digits = any(has_nine_digit_boards(c) for c in columns if getattr(c, "ndim", 1) == 1)
+    options = options.replace(findings=Findings(True)) if nine_digits else options
+    cells = math.prod(first_shape(sample.starts, options.rules.convention) or (1, 1))
+    sample = sample[: min(_MOST_ROWS, _LEAST_BITS + _MOST_CELLS // cells)]
+    groups = read_problems(sample, options, ResultBuffer(len(sample))).groups
+    if "blank" in sample.options:
+        _check_blanks_are_labels(groups)
+    if alike := [group for group in groups if group.options.blank == options.blank]:
+        main = max(alike, key=lambda group: len(group.rows))
+        _check_reading(main, sample)
+        usual = None if options.rules.convention.any_labels else _usual_labels(alike, main)
+        options = options.replace(findings=Findings(nine_digits, usual, options.blank))
+    return Survey(options, groups)
 
 
 class _Fit(NamedTuple):
-    """How well boards suit a goal. The better is the greater."""
+    """How well boards suit a goal."""
 
-    solvable: float  # the share of them
-    nearness: float  # minus the mean Manhattan distance
+    solvable: int  # how many of them are
+    distance: float  # their mean Manhattan distance
+    homes: UInt16
+    goal_blanks: set[int]  # the cells where their goals have the blank
 
-    def is_much_nearer(self, other: "_Fit") -> bool:
-        return self.nearness > _MUCH_NEARER * other.nearness
 
-
-class Survey:
-    """A look at the first rows.
-
-    Attributes:
-        rules: those given, with what the sample settles about reading all rows.
-        groups: the first boards.
-    """
-
-    def __init__(self, sample: Rows, rules: Rules) -> None:
-        columns = [c for c in (sample.starts, sample.goals) if c is not None]
-        nine_digits = any(has_nine_digit_boards(c) for c in columns if getattr(c, "ndim", 1) == 1)
-        convention = rules.convention._replace(nine_digits=nine_digits)
-        cells = math.prod(first_shape(sample.starts, convention) or (1, 1))
-        self._sample = sample[: min(_MOST_ROWS, 3 + _MOST_CELLS // cells)]
-        self.rules = rules._replace(convention=convention)
-        self.groups = read_problems(
-            self._sample, self.rules, ResultBuffer(len(self._sample))
-        ).groups
-        self.rules = rules._replace(convention=convention._replace(usual=self._usual_labels()))
-
-    def doubt_of_blank(self, least_bits: int = BITS_FOR_PROGRAMS) -> str | None:
-        if not self.groups or self._main.labels or self.rules.convention.blank is not None:
-            return None
-        if self._main.open_cells:
-            return None
-        shape, _, boards, goals, *_ = self._main
-        cells = boards.shape[1]
-        is_named = self._sample.goals is None and isinstance(self.rules.goal, str)
+def _check_reading(group: Group, sample: Rows) -> None:
+    """Only a default is doubted."""
+    options, shape = group.options, group.shape
+    may_have_other_blank = options.blank is None and not (group.labels or group.open_cells)
+    may_have_other_goal = options.goal is None and sample.goals is None and len(sample) > 1
+    if not (may_have_other_blank or may_have_other_goal):
+        return
+    group = group.only(_are_independent(group.boards))
+    boards, cells = group.boards, group.boards.shape[1]
+    taken = _fit(boards, group.goals, shape)
+    fits = {name: _fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
+    reachable = {name: fit for name, fit in fits.items() if fit.solvable == len(boards)}
+    best = min(reachable, key=lambda name: fits[name].distance, default=None)
+    if may_have_other_blank:
+        is_named = sample.goals is None and isinstance(options.rules.goal, str)
         # Our numbers for the same boards, were their highest number the blank.
-        other_goals = _goal_array("last", shape) if is_named else (goals + 1) % cells
-        other_boards = (boards + 1) % cells
+        goals = _goal_array("last", shape) if is_named else (group.goals + 1) % cells
+        other = _fit((boards + 1) % cells, goals, shape)
+        is_best = not (is_named and best) or other.distance < fits[best or "last"].distance
         if (
-            relabel_all(other_boards, other_goals, shape[1])[1].tolist().count(-1)
-            > len(boards) // 20
+            is_best
+            and _is_far_better(other, taken, group, True)
+            and _has_all_numbers(group, sample)
         ):
-            return None
-        other, taken = _fit(other_boards, other_goals, shape), _fit(boards, goals, shape)
-        count = len(set(map(bytes, boards)))
-        if other.is_much_nearer(taken):
-            bits = count + _bits_of_nearness(other, shape, count)
-        else:
-            bits = count * (taken.solvable < 0.8 and (count > _FEWEST_FOR_PARITY or not is_named))
-        if bits < least_bits or (is_named and other <= max(self._named_fits.values())):
-            return None
-        try:  # the boards may have written their blank as x, or as n
-            convention = self.rules.convention._replace(blank=cells - 1)
-            read_board(self._sample.starts[self._main.rows[0]], convention)
-        except PuzzleError:
-            return None
-        return (
-            f"0 is read as the blank, but the tiles seem to count from 0, with {cells - 1} as the "
-            f"blank; if so, give --blank {cells - 1} (blank={cells - 1} in Python), or else "
-            "--blank 0"
+            raise AmbiguousInputError(
+                f"the tiles seem to count from 0, with {cells - 1} as the blank; if so, give "
+                f"--blank {cells - 1} (blank={cells - 1} in Python), and else --blank 0"
+            )
+    if may_have_other_goal and best and _is_far_better(fits[best], taken, group, False):
+        raise AmbiguousInputError(
+            f"the boards suit the goal '{best}' far better than the default; give --goal {best} "
+            f'(goal="{best}" in Python), or --goal last'
         )
 
-    def doubt_of_goal(self) -> str | None:
-        """Where the goal was left to default."""
-        if not self.groups or self._main.shape == (2, 2):  # whose goals are a move or two apart
-            return None
-        fits, count = self._named_fits, len(self._main.rows)
-        for name in sorted(WHOLE_GOAL_NAMES, key=lambda name: -fits[name].nearness):
-            fit, taken = fits[name], fits["last"]
-            only_reachable = (
-                count >= _FEWEST_FOR_PARITY and fit.solvable > 0.9 > 0.1 > taken.solvable
-            )
-            if only_reachable or (fit.is_much_nearer(taken) and fit.solvable >= 0.5):
-                return (
-                    f"the boards suit the goal '{name}' much better than the default 'last'; "
-                    f"if that is the one you mean, give --goal {name}"
-                )
-        return None
 
-    @cached_property
-    def _main(self) -> Group:
-        return max(self.groups, key=lambda group: len(group.rows))
+def _are_independent(boards: UInt16) -> Bool:
+    """A board is no fresh evidence if it came before, or is one move from the row above."""
+    is_new = np.zeros(len(boards), np.bool_)
+    is_new[list({bytes(board): row for row, board in enumerate(boards)}.values())] = True
+    is_new[1:] &= np.count_nonzero(boards[1:] != boards[:-1], axis=1) > 2
+    is_new[0] |= not is_new.any()
+    return is_new
 
-    @cached_property
-    def _named_fits(self) -> dict[str, _Fit]:
-        shape, boards = self._main.shape, self._main.boards
-        return {name: _fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
 
-    def _usual_labels(self) -> Labels | None:
-        """Those of most boards of the commonest size. The plain numbers win a tie."""
-        if not self.groups or self.rules.convention.any_labels:
-            return None
-        plain = tuple(range(self._main.boards.shape[1]))
-        votes = Counter({plain[1:]: 0})
-        blanks = {}
-        for group in self.groups:
-            labels = group.labels or tuple(range(group.boards.shape[1]))
-            if len(set(labels)) == len(labels) == len(plain):
-                votes[labels[1:]] += len(group.rows)
-                blanks[labels[1:]] = labels[0]
-        tiles, count = votes.most_common(1)[0]
-        has_majority = 2 * count + (tiles == plain[1:]) > votes.total()
-        return (blanks[tiles], *tiles) if count and has_majority else None
+def _is_far_better(other: _Fit, taken: _Fit, group: Group, is_other_blank: bool) -> bool:
+    """Whether all boards can reach the goal of the other reading, and that is no accident.
+
+    Half of all boards can, so each is one bit of evidence. That counts if they lie much nearer
+    under another blank, or if many cannot reach the goal as they are read.
+    """
+    count = len(group.boards)
+    if other.solvable < count:
+        return False
+    at_random = (group.boards.shape[1] - 1) * sum(map(mean_steps, group.shape))
+    expected = min(taken.distance, at_random)
+    # The first boards of a sorted list begin with 0 1 2, wherever the others lie.
+    is_sorted = count >= _FEWEST_SORTED and all(a < b for a, b in pairwise(group.boards.tolist()))
+    is_nearer = other.distance < _MUCH_NEARER * expected and not is_sorted
+    parity_tells = taken.solvable < 0.8 * count or (is_nearer and is_other_blank)
+    chance = 0.5**count if parity_tells else 1.0
+    if is_nearer:
+        chance *= _chance_of_nearness(other, group.shape, expected)
+    return chance <= 0.5**_LEAST_BITS
+
+
+def _chance_of_nearness(fit: _Fit, shape: Shape, expected: float) -> float:
+    """That so many solvable boards lie as near their goals.
+
+    For 3x3 it comes from the true distances, as those show more than Manhattan distances do. For
+    other shapes, the Manhattan distance is taken to be normally distributed.
+    """
+    count, cells = fit.homes.shape
+    if shape == (3, 3) and len(fit.goal_blanks) == 1:
+        table = whole_table(*shape, *fit.goal_blanks)
+        shares = np.array(table.counts) / sum(table.counts)
+        by_total = reduce(np.convolve, [shares] * count)
+        return float(by_total[: int(table.board_distances(fit.homes).sum()) + 1].sum())
+    variance = sum((side**2 - 1) / 6 - mean_steps(side) ** 2 for side in shape)  # for one tile
+    spread = math.sqrt((cells - 1) * variance / count)
+    return math.erfc((expected - fit.distance) / spread / math.sqrt(2)) / 2
+
+
+def _has_all_numbers(group: Group, sample: Rows) -> bool:
+    """The boards may have written their blank as x, or as n."""
+    convention = group.options.rules.convention._replace(blank=group.boards.shape[1] - 1)
+    try:
+        read_board(sample.starts[group.rows[0]], convention)
+    except PuzzleError:
+        return False
+    return True
+
+
+def _check_blanks_are_labels(groups: list[Group]) -> None:
+    """Data sets often have a column "blank" that holds the cell where the 0 stands."""
+    boards = {group.board(tiles) for group in groups for tiles in group.boards}
+    boards = {board for board in boards if isinstance(board.all_labels[0], int)}
+    if len({board.all_labels[0] for board in boards}) < 2 or any(
+        0 not in b.cells() for b in boards
+    ):
+        return
+    offsets = {board.all_labels[0] - board.cells().index(0) for board in boards}
+    if offsets in ({0}, {1}) and sum(math.log2(len(b.tiles)) for b in boards) >= _LEAST_BITS:
+        raise AmbiguousInputError(
+            "the column 'blank' holds the place of each board's 0, but a column of that name "
+            "gives the label that is the blank; rename it"
+        )
+
+
+def _usual_labels(groups: list[Group], main: Group) -> Labels | None:
+    """Those of most boards of the commonest size. The plain numbers win a tie."""
+    plain = tuple(range(main.boards.shape[1]))
+    votes = Counter({plain[1:]: 0})
+    blanks = {}
+    for group in groups:
+        labels = group.labels or tuple(range(group.boards.shape[1]))
+        if len(set(labels)) == len(labels) == len(plain):
+            votes[labels[1:]] += len(group.rows)
+            blanks[labels[1:]] = labels[0]
+    tiles, count = votes.most_common(1)[0]
+    has_majority = 2 * count + (tiles == plain[1:]) > votes.total()
+    return (blanks[tiles], *tiles) if count and has_majority else None
 
 
 def _goal_array(name: str, shape: Shape) -> UInt16:
@@ -147,14 +198,5 @@ def _goal_array(name: str, shape: Shape) -> UInt16:
 def _fit(boards: UInt16, goals: UInt16, shape: Shape) -> _Fit:
     homes, goal_blanks = relabel_all(boards, goals, shape[1])
     steps = steps_from_home(homes, shape)
-    solvable = np.count_nonzero(goal_blanks >= 0)
-    return _Fit(solvable / len(boards), -int(steps[boards > 0].sum()) / len(boards))
-
-
-def _bits_of_nearness(fit: _Fit, shape: Shape, count: int) -> float:
-    """How unlikely so many shuffled boards are to lie as near, by the normal approximation."""
-    tiles = math.prod(shape) - 1
-    means = list(map(mean_steps, shape))
-    variance = sum((side * side - 1) / 6 for side in shape) - sum(mean**2 for mean in means)
-    shortfall = max(0, tiles * sum(means) + fit.nearness)
-    return count * shortfall**2 / (2 * tiles * variance) / math.log(2)
+    distance = int(steps[boards > 0].sum()) / len(boards)
+    return _Fit(int((goal_blanks >= 0).sum()), distance, homes, set(goal_blanks.tolist()))

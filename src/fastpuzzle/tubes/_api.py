@@ -6,24 +6,26 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._balls.moves import play_moves
-from fastpuzzle._balls.rack import Listed, Move
+from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
+from fastpuzzle._balls.rack import CountFrom, Listed, Move
 from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.errors import UnsolvableError, warn
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties, check_limits
+from fastpuzzle._model.errors import UnsolvableError
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle._search.watch import Watch
 from fastpuzzle.tubes._methods import Attempt, answer_rows
-from fastpuzzle.tubes._options import check_rules
+from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._paths import paths_of
 from fastpuzzle.tubes._previous import check_previous, way_back
-from fastpuzzle.tubes._rules import MOVES, Problem, Rules, RuleSet, length_of, packed
+from fastpuzzle.tubes._rules import MOVES, Problem, RuleSet, length_of, packed
 from fastpuzzle.tubes._solution import TubesSolution
-from fastpuzzle.tubes._survey import doubts_of_rows, read_asked_level
+from fastpuzzle.tubes._survey import survey
 from fastpuzzle.tubes._text.columns import LevelColumns
 from fastpuzzle.tubes._text.forms import write_level
+from fastpuzzle.tubes._text.parse import read_level
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -36,8 +38,9 @@ def solve(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     optimal: bool = True,
     effort: int | None = None,
     ties: Ties = "first",
@@ -56,8 +59,12 @@ def solve(
         rules: "ball" moves one ball; "water" pours the top run of one colour, or as much of it as
             fits. There is no default.
         capacity: how many balls a tube holds; by default, the count of the commonest colour.
-        bottom_first: each tube lists its bottom ball first, not its top ball.
+        bottom_first: whether each tube lists its bottom ball first, or its top ball. It must be
+            given unless the level shows it: text split by / has the top ball first, padding lies
+            above the balls, and a level that we returned knows its order.
         empty: the label that is no ball, such as a 0 that pads tubes to their height.
+        count_from: 0, 1 or "A": the first tube's name in written moves and in pictures. Pairs of
+            integers are always indices from 0.
         optimal: False accepts a solution without proof, unless the proof is quick.
         effort: with optimal=False, 0 to 10. Each step takes about twice as long.
         ties: "any" accepts whichever shortest solution is quickest to prove.
@@ -71,9 +78,8 @@ def solve(
         UnsolvableError: no moves sort the level.
         LimitError: time or memory ran out, or there are over 24 tubes or 160 balls.
     """
-    checked = check_rules(rules, capacity, bottom_first, empty)
-    limits = check_limits(time_limit, threads, optimal, effort, ties=ties)
-    return solve_problem(read_asked_level(level, checked), limits, previous)
+    options = TubesOptions.of(locals())
+    return solve_problem(read_level(level, options), options.limits, previous)
 
 
 def solve_problem(problem: Problem, limits: Limits, previous: Any = None) -> TubesSolution:
@@ -98,8 +104,9 @@ def solve_batch(
     executor: "Executor | None" = None,
     in_flight: int | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     optimal: bool = True,
     effort: int | None = None,
     ties: Ties = "first",
@@ -110,7 +117,7 @@ def solve_batch(
 
     Args:
         levels: any iterable of levels, or a series or data frame of pandas, polars or Arrow. A
-            frame may have the columns `rules`, `capacity` and `bottom_first`.
+            frame's column that is named as a keyword, such as `rules`, sets it for its row.
         columns: the data frame's column of levels.
         progress: called as `progress(done, total)` from the calling thread.
         executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
@@ -118,22 +125,20 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    checked = check_rules(rules, capacity, bottom_first, empty)
-    limits = check_limits(time_limit, threads, optimal, effort, ties=ties)
-    source, work = open_batch(levels, columns, checked), partial(answer_rows, checked, limits)
-    return Batch(gather(work, source, limits.threads, progress, executor, in_flight))
+    options = TubesOptions.of(locals())
+    options, source = open_batch(levels, columns, options)
+    work = partial(answer_rows, options)
+    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
 
 
 def open_batch(
     levels: Iterable[LevelLike],
     columns: str | Sequence[str | int] | None,
-    rules: Rules,
+    options: TubesOptions,
     answers: Answered | None = None,
-) -> RowSource:
-    source = RowSource(batch_inputs(levels, None, columns, LevelColumns(rules), answers))
-    for doubt in doubts_of_rows(source.sample(), rules):
-        warn(doubt)
-    return source
+) -> tuple[TubesOptions, RowSource]:
+    source = RowSource(batch_inputs(levels, None, columns, LevelColumns(options), answers))
+    return survey(source.sample(), options), source
 
 
 def is_solvable(
@@ -141,8 +146,9 @@ def is_solvable(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> bool:
@@ -150,8 +156,8 @@ def is_solvable(
 
     It needs a search, though a far smaller one than `solve`, and so may raise LimitError.
     """
-    problem = _read(level, rules, capacity, bottom_first, empty, needs_rules=False)
-    return has_solution(problem, check_limits(time_limit, threads))
+    options = TubesOptions.of(locals())
+    return has_solution(_read_with_any_rules(level, options), options.limits)
 
 
 def has_solution(problem: Problem, limits: Limits) -> bool:
@@ -168,11 +174,12 @@ def legal_moves(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> list[Move]:
     """Every (from, to) that can be played, in order. They are the same under both rules."""
-    setup, start = _read(level, rules, capacity, bottom_first, empty, needs_rules=False)
+    setup, start = _read_with_any_rules(level, TubesOptions.of(locals()))
     return setup.legal_moves(start)
 
 
@@ -182,16 +189,12 @@ def apply(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> Listed:
     """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
-    setup, start = _read(level, rules, capacity, bottom_first, empty)
-    if setup.rack.bottom_first and not bottom_first:
-        warn(
-            "the result lists each tube's bottom ball first, as the level does, but cannot say so; "
-            "give bottom_first=True here, and with the result"
-        )
+    setup, start = read_level(level, TubesOptions.of(locals()))
     return setup.rack.listed(play_moves(setup, start, moves).checked_end())
 
 
@@ -200,14 +203,15 @@ def format(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The level as one line of text that reads back, such as "RGRG/GRGR/".
 
-    The balls come in the order that `bottom_first` says, and the rules make no difference.
+    The top ball comes first unless `bottom_first` is true. The rules make no difference.
     """
-    setup, start = _read(level, rules, capacity, bottom_first, empty, needs_rules=False)
+    setup, start = _read_with_any_rules(level, TubesOptions.of(locals()))
     return write_level(setup.rack._replace(bottom_first=bool(bottom_first)).listed(start))
 
 
@@ -216,25 +220,19 @@ def picture(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The level as a still SVG: of water under those rules, and otherwise of balls."""
     from fastpuzzle.tubes._picture import tubes_scene
 
-    problem = _read(level, rules, capacity, bottom_first, empty, needs_rules=False)
+    problem = _read_with_any_rules(level, TubesOptions.of(locals()))
     return tubes_scene(problem, []).picture()
 
 
-def _read(
-    level: object,
-    rules: object,
-    capacity: object,
-    bottom_first: object,
-    empty: Hashable,
-    needs_rules: bool = True,
-) -> Problem:
-    return read_asked_level(level, check_rules(rules, capacity, bottom_first, empty), needs_rules)
+def _read_with_any_rules(level: object, options: TubesOptions) -> Problem:
+    return read_level(level, options if options.rules else options.replace(rules="ball"))
 
 
 def best_moves(
@@ -242,14 +240,15 @@ def best_moves(
     *,
     rules: RuleSet | None = None,
     capacity: int | None = None,
-    bottom_first: bool = False,
+    bottom_first: bool | None = None,
     empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
-    problem = _read(level, rules, capacity, bottom_first, empty)
-    paths = _paths(problem, check_limits(time_limit, threads))
+    options = TubesOptions.of(locals())
+    paths = _paths(read_level(level, options), options.limits)
     return [MOVES[code] for code in paths.first_moves()]
 
 

@@ -6,23 +6,24 @@ from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from string import ascii_uppercase
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from fastpuzzle._balls.lists import check_label
-from fastpuzzle._balls.rack import Listed, Rack
+from fastpuzzle._balls.rack import Listed, Rack, Stacks
 from fastpuzzle._balls.text import read_ball_names
 from fastpuzzle._model import Int64, UInt8
-from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief, warn
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, check_limits, flag, whole_number
+from fastpuzzle._model.checks import flag, whole_number
+from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.results import Lease, ResultBuffer
 from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths
 from fastpuzzle.tubes._methods import Attempt
-from fastpuzzle.tubes._options import check_rules, missing_rules
+from fastpuzzle.tubes._options import TubesOptions, missing_rules
 from fastpuzzle.tubes._rules import TUBE, Problem, RuleSet, Setup, length_of
 from fastpuzzle.tubes._text.forms import names_between_commas
 from fastpuzzle.tubes._text.parse import read_level
@@ -36,10 +37,10 @@ _LONGEST = 10_000
 _MIXED_STREAMS = 1 << 40  # the first of them; shuffles have those below
 
 
-class TubesLevel(list[list[Any]]):
+class TubesLevel(Stacks):
     """A list of tubes, as every verb takes it, that knows its `par`: the fewest moves to sort it.
 
-    That is under its `rules` and `capacity`. If it has `bottom_first`, every verb reads it so.
+    That is under its `rules` and `capacity`, which a verb uses unless it is given others.
     """
 
     __module__ = "fastpuzzle"
@@ -47,8 +48,8 @@ class TubesLevel(list[list[Any]]):
     def __init__(
         self, tubes: Listed, par: int, rules: RuleSet, capacity: int, bottom_first: bool
     ) -> None:
-        super().__init__(tubes)
-        self.par, self.rules, self.capacity, self.bottom_first = par, rules, capacity, bottom_first
+        super().__init__(tubes, capacity, bottom_first)
+        self.par, self.rules = par, rules
 
 
 def generate(
@@ -71,10 +72,11 @@ def generate(
         colours: how many, named from A on; or their labels.
         spare: the number of empty tubes.
         rules: "ball" or "water", for the par. There is no default.
-        length: the par, or a range whose values take turns. Of a range, those that are too rare
-            are left out, with a warning. A par that shuffles reach is drawn uniformly, and a lower
-            one from sorted tubes with a few balls swapped.
-        unique: no level comes twice, in any order of its tubes.
+        length: the par, or a range whose values take turns. If random deals can have a par,
+            every level with that par is equally likely. A lower par comes from sorted tubes with a
+            few balls swapped.
+        unique: no level comes twice, in any order of its tubes. Once the levels of one length run
+            out, the other lengths of a range go on.
         seed: gives the same levels anywhere, and a shorter run is a prefix of a longer one.
         time_limit: for finding each level.
 
@@ -82,8 +84,8 @@ def generate(
         InvalidInputError: an option is faulty, or the rules are missing.
         LimitError: such levels are too rare to find, or too hard to prove in time.
     """
-    setup = _setup(colours, capacity, spare, rules, bottom_first)
-    limits = check_limits(time_limit, threads, ties="any")
+    options = TubesOptions.of(locals() | {"ties": "any"})
+    setup, limits = _setup(colours, spare, options), options.limits
     n, unique = whole_number("n", n, 0, 2**32), flag("unique", unique)
     lengths = None if length is None else check_lengths(length, 1, _LONGEST)
     with ThreadPool(limits.threads) as pool:
@@ -94,25 +96,22 @@ def generate(
     return [TubesLevel(setup.rack.listed(start), par, *facts) for start, par in found]
 
 
-def _setup(
-    colours: object, capacity: object, spare: object, rules: object, bottom_first: object
-) -> Setup:
-    checked = check_rules(rules, capacity, bottom_first)
-    if checked.rules is None:
+def _setup(colours: object, spare: object, options: TubesOptions) -> Setup:
+    if options.rules is None:
         raise missing_rules()
     labels = _labels(colours)
     for label in labels:
         check_label(label)
     if len(set(labels)) < max(2, len(labels)):
         raise InvalidInputError(f"colours needs two or more different labels, not {brief(labels)}")
-    height = whole_number("capacity", checked.capacity, 2)
+    height = whole_number("capacity", options.capacity, 2)
     tubes = len(labels) + whole_number("spare", spare, 1)
     TUBE.check_count(tubes)
     TUBE.check_ball_count(len(labels) * height)
     solved = [[label] * height for label in labels] + [[]] * (tubes - len(labels))
-    if read_level(solved, checked).problem.setup.rack.labels != tuple(labels):
+    if read_level(Stacks(solved, height, False), options).setup.rack.labels != tuple(labels):
         raise InvalidInputError(f"one of the colours {brief(labels)} is a sign for no ball")
-    return Setup(Rack(tuple(labels), (height,) * tubes, checked.bottom_first), checked.rules)
+    return Setup(Rack(tuple(labels), (height,) * tubes, bool(options.bottom_first)), options.rules)
 
 
 def _labels(colours: object) -> list[Hashable]:
@@ -251,21 +250,21 @@ class _Dealer:
         shuffled = _Supply(chain(pilot, shuffles), is_wanted)
         mixed = _Supply(self._rated(_MIXED_STREAMS, min(ceiling, least_shuffled - 1)), is_wanted)
         turns: deque[int | None] = deque(lengths or [None])
-        found, missed = 0, list[str]()
+        found, seen = 0, set()
         while turns:
             length = turns.popleft()
             supply = mixed if length and length < least_shuffled else shuffled
-            if (level := supply.take(length, self._deadline)) is None:
-                missed.append(str(length))
-                continue
-            if missed:
-                warn(f"these lengths are too rare to find, and are left out: {', '.join(missed)}")
-            found, missed = found + 1, []
-            turns.append(length)
-            yield level
+            if (level := supply.take(length, self._deadline)) is not None:
+                found += 1
+                seen.add(length)
+                turns.append(length)
+                yield level
+            elif length not in seen or self._seen is None:
+                break
+        which = "such levels" if length is None else f"levels of length {length} (--length)"
         raise LimitError(
-            f"found {found:,}, and none in the last {_MOST_FRUITLESS:,} deals; such levels are "
-            "too rare to find, or do not exist; ask for fewer, another length, or more spare tubes"
+            f"found {found:,}, and none in the last {_MOST_FRUITLESS:,} deals; {which} are too "
+            "rare to find, or do not exist; ask for fewer, another length, or more spare tubes"
         )
 
     def _rated(self, first_stream: int, ceiling: int) -> Iterator[Rated]:

@@ -16,6 +16,7 @@ from fastpuzzle._model.errors import (
     time_ran_out,
 )
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.row_options import RowOptions, options_of_rows
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.memory import MEMORY_VARIABLE
 from fastpuzzle._runtime.results import Lease, ResultBuffer
@@ -23,8 +24,8 @@ from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.tubes._beam import Beam
 from fastpuzzle.tubes._fringe import FringeSearch
-from fastpuzzle.tubes._options import rules_of_row
-from fastpuzzle.tubes._rules import Problem, Rules, length_of
+from fastpuzzle.tubes._options import TubesOptions
+from fastpuzzle.tubes._rules import Problem, length_of
 from fastpuzzle.tubes._solution import Problems, TubesSolution
 from fastpuzzle.tubes._text.parse import read_level
 
@@ -180,23 +181,29 @@ class Attempt:
 
 
 def answer_rows(
-    rules: Rules, limits: Limits, rows: Rows, pool: ThreadPool, lease: Lease
+    options: TubesOptions, rows: Rows, pool: ThreadPool, lease: Lease
 ) -> Answers[TubesSolution]:
     """The runner's work: read a chunk and solve it."""
-    results = ResultBuffer(len(rows), lease)
-    problems: list[Problem | None] = []
+    own, results = options_of_rows(rows, options), ResultBuffer(len(rows), lease)
+    problems = []
     for row in admitted_rows(results, pool.token):
-        try:
-            problem = read_level(rows.starts[row], rules_of_row(rows, row, rules)).problem
-        except Exception as error:
-            results.fail(row, as_puzzle_error(error))
-            problems.append(None)
-            continue
-        problems.append(problem)
-        answer_problem(problem, row, limits, results, pool)
+        problems.append(problem := read_row(rows, row, own, results))
+        if problem is not None:
+            answer_problem(problem, row, own.of_row(row).limits, results, pool)
     answers = results.close(Problems(problems))
     answers.codes, answers.offsets = answers.codes.view(np.uint16), answers.offsets // 2
     return answers
+
+
+def read_row(
+    rows: Rows, row: int, options: RowOptions[TubesOptions], results: ResultBuffer
+) -> Problem | None:
+    """A row that is not a level is marked in the results."""
+    try:
+        return read_level(rows.starts[row], options.of_row(row))
+    except Exception as error:
+        results.fail(row, as_puzzle_error(error))
+        return None
 
 
 def answer_problem(

@@ -67,7 +67,7 @@ def _sorted(problem: Problem) -> bytes:
 
 
 def draw_in_terminal(setup: Setup, position: bytes) -> "Text":
-    """The tubes upright, above their numbers, on as many shelves as they need."""
+    """The tubes upright, above their names, on as many shelves as they need."""
     from rich.cells import cell_len, set_cell_size
     from rich.text import Text
 
@@ -91,5 +91,7 @@ def draw_in_terminal(setup: Setup, position: bytes) -> "Text":
         for level in reversed(range(setup.capacity)):
             lines.append(Text.assemble(*(place(stacks[tube], level) for tube in tubes)))
         lines.append(Text(f" \\{'_' * width}/" * len(tubes), "dim"))
-        lines.append(Text("".join(f" {tube:^{width + 2}}" for tube in tubes).rstrip()))
+        lines.append(
+            Text("".join(f" {setup.rack.names[tube]:^{width + 2}}" for tube in tubes).rstrip())
+        )
     return Text("\n").join(lines)

@@ -1,24 +1,25 @@
 """Ball Sort and Water Sort as files and commands see them: their entry in the registry."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import tubes
 from fastpuzzle._balls.moves import play_moves
 from fastpuzzle._balls.question import StackQuestion
+from fastpuzzle._balls.survey import notes_on
+from fastpuzzle._balls.text import order_column
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, LimitError, all_needs_proof, start_unknown
 from fastpuzzle._model.grade import Grade
-from fastpuzzle._model.options import check_limits
-from fastpuzzle._model.puzzle import BatchPlan, Columns, Moves, Position, Slabs
+from fastpuzzle._model.puzzle import PAR_COLUMN, BatchPlan, Moves, Position, Slabs
 from fastpuzzle.tubes._api import has_solution, solutions_of, solve_problem
 from fastpuzzle.tubes._methods import answer_rows
-from fastpuzzle.tubes._options import check_rules
+from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._picture import draw_in_terminal
-from fastpuzzle.tubes._rules import RULE_SETS, TUBE, Problem, Rules, codes_of
+from fastpuzzle.tubes._rules import TUBE, Problem, codes_of
 from fastpuzzle.tubes._solution import TubesSolution
-from fastpuzzle.tubes._survey import doubts_of_rows, read_asked_level
+from fastpuzzle.tubes._survey import survey
 from fastpuzzle.tubes._text.columns import LevelColumns
 from fastpuzzle.tubes._text.forms import write_level
 from fastpuzzle.tubes._text.parse import read_level
@@ -36,85 +37,70 @@ _SECONDS_TO_JUDGE = 2.0  # whether a player's move has lost the game
 
 class TubesPuzzle:
     name: ClassVar = "tubes"
-    keywords: ClassVar = frozenset(
-        {"rules", "capacity", "bottom_first", "empty"}
-        | {"optimal", "effort", "ties", "time_limit", "threads", "build_tables"}
-    )
-    rule_sets = RULE_SETS  # for the options of commands
+    options_type: ClassVar = TubesOptions
 
     def __init__(
-        self,
-        rules: object = None,
-        capacity: object = None,
-        bottom_first: object = False,
-        empty: Hashable = None,
-        colours: str | None = None,
-        spare: int | None = None,
-        build_tables: object = True,  # none is stored
-        **limits: Any,
+        self, colours: str | None = None, spare: int | None = None, **options: Any
     ) -> None:
-        self.rules = check_rules(rules, capacity, bottom_first, empty)
-        self.limits = check_limits(**limits)
-        self.appearance = LevelColumns(self.rules)
-        # For `generate`, which has the defaults:
-        dealing = {"colours": colours, "capacity": capacity, "spare": spare}
-        self._dealing: dict[str, Any] = {k: v for k, v in dealing.items() if v is not None}
-        self._dealing |= {"rules": rules, "bottom_first": bottom_first} | limits
-
-    def plan(self, sample: Rows, columns: Columns) -> BatchPlan:
-        from fastpuzzle.tubes._grade import grader
-
-        if columns.goal:
-            raise InvalidInputError("a level has no goal but to be sorted; dango takes goals")
-        rules, doubts = self.rules, doubts_of_rows(sample, self.rules)
-        given = {
-            "rules": rules.rules or "each level's own",
-            "capacity": rules.capacity or "the count of each level's commonest colour",
-            "bottom_first": TUBE.describe_order(rules.bottom_first),
+        self.options = TubesOptions(**options)
+        dealing = {"colours": colours, "spare": spare}
+        self._dealing: dict[str, Any] = {
+            name: value for name, value in dealing.items() if value is not None
         }
-        notes = []
-        for name, value in given.items():
-            if name in columns.options:
-                is_needed = name == "rules" and rules.rules is None
-                value = "from its column" + f"; where that is empty, {value}" * (not is_needed)
-            notes.append(f"{'order' if name == 'bottom_first' else name}: {value}")
-        notes += [] if rules.empty is None else [f"{rules.empty} is no ball"]
-        works = partial(answer_rows, rules, self.limits), grader(rules, self.limits)
-        return BatchPlan(*works, rules.settings(), notes, doubts)
+
+    @property
+    def appearance(self) -> LevelColumns:
+        return LevelColumns(self.options)
+
+    def plan(self, sample: Rows) -> BatchPlan:
+        from fastpuzzle._balls.grading import grader
+        from fastpuzzle.tubes._grade import METHODS
+
+        options = survey(sample, self.options)
+        usual_capacity = "the count of each level's commonest colour, unless a row shows its own"
+        notes = [f"rules: {options.rules}"] if options.rules else []
+        notes += [f"capacity: {options.capacity or usual_capacity}", *notes_on(options, TUBE)]
+        works = partial(answer_rows, options), grader(METHODS, sample, options)
+        return BatchPlan(*works, options.settings(), notes)
 
     def grade(self, start: object, moves: object) -> Grade:
-        from fastpuzzle._search.grading import grade_one
-        from fastpuzzle.tubes._grade import grader
+        from fastpuzzle.tubes._grade import grade_answer
 
-        return grade_one(grader(self.rules, self.limits), start, moves, self.limits.threads)
+        return grade_answer(start, moves, self.options)
 
-    def ask(self, start: object, lax: bool = True) -> "TubesQuestion":
-        return TubesQuestion(self, start)
+    def ask(self, start: object) -> "TubesQuestion":
+        return TubesQuestion(self.options, start)
 
     def deal(self, length: int | range | None, seed: int | None) -> "TubesQuestion":
-        dealing: dict[str, Any] = {"colours": _COLOURS_TO_PLAY} | self._dealing
-        return self.ask(tubes.generate(1, length=length, seed=seed, **dealing)[0])
+        colours = self._dealing.get("colours", _COLOURS_TO_PLAY)
+        return self.ask(self._generate(1, colours=colours, length=length, seed=seed)[0])
 
     def generate(self, n: int, **dealing: Any) -> Slabs:
-        levels = tubes.generate(n, **dealing, **self._dealing)
-        order = {"bottom_first": "true"} if self.rules.bottom_first else {}
-        yield [["tubes", "rules", "capacity", *order, "par"]]
+        levels, options = self._generate(n, **dealing), self.options
+        texts = list(map(write_level, levels))
+        own = order_column(bool(options.bottom_first), texts) | options.written(["count_from"])
+        yield [["tubes", "rules", "capacity", *own, PAR_COLUMN]]
         yield [
-            [write_level(level), level.rules, str(level.capacity), *order.values(), str(level.par)]
-            for level in levels
+            [text, level.rules, str(level.capacity), *own.values(), str(level.par)]
+            for text, level in zip(texts, levels, strict=True)
         ]
 
-    def ask_generated(self, row: list[str]) -> "TubesQuestion":
-        return self.ask(row[0])
+    def ask_generated(self, row: dict[str, str]) -> "TubesQuestion":
+        own = {name: cell for name, cell in row.items() if self.options.named(name)}
+        return TubesQuestion(self.options.for_row(own), row["tubes"])
+
+    def _generate(self, n: int, **dealing: Any) -> "list[tubes.TubesLevel]":
+        keywords = {k: v for k, v in self.options.given.items() if k not in ("empty", "count_from")}
+        return tubes.generate(n, **self._dealing | dealing | keywords)
 
 
 class TubesQuestion(StackQuestion):
     prompt = "from and to tube"
 
-    def __init__(self, puzzle: TubesPuzzle, level: object) -> None:
-        self._limits = puzzle.limits
-        self._setup, start = read_asked_level(level, puzzle.rules)
-        self._rack = self._setup.rack
+    def __init__(self, options: TubesOptions, level: object) -> None:
+        self._limits, self._empty = options.limits, options.empty
+        self._setup, start = read_level(level, options)
+        self._rack, self.count_from = self._setup.rack, self._setup.count_from
         self.start = self._rack.listed(start)
 
     def facts(self) -> dict[str, Any]:
@@ -124,17 +110,20 @@ class TubesQuestion(StackQuestion):
             "rules": self._setup.rules,
             "capacity": self._setup.capacity,
             "bottom_first": self._rack.bottom_first,
+            "count_from": self.count_from,
         }
 
     def heading(self) -> list[str]:
         return [
             f"goal: each of {len(self.start)} tubes is empty, or full of one colour",
             self._describe_rules(),
-            f"capacity: {self._setup.capacity}; {TUBE.describe_order(self._rack.bottom_first)}",
+            f"capacity: {self._setup.capacity}; {TUBE.describe_order(self._rack.bottom_first)}; "
+            + TUBE.describe_count(self.count_from),
         ]
 
     def explain_moves(self) -> list[str]:
-        return [self._describe_rules(), "notation: 0to1 is a move from tube 0 to tube 1"]
+        notation = "notation: {} is a move from tube {} to tube {}".format(*self.example_move())
+        return [self._describe_rules(), notation]
 
     def draw(self, position: Position, beside_goal: bool = False) -> "Text":
         return draw_in_terminal(*self._at(position))
@@ -169,8 +158,7 @@ class TubesQuestion(StackQuestion):
     def ending_with(self, moves: object, start: Position | None = None) -> Moves:
         if start is None:
             raise start_unknown()
-        rules = Rules(self._setup.rules, self._setup.capacity, self._rack.bottom_first)
-        problem = read_level(start, rules).problem
+        problem = read_level(start, TubesOptions.of(self.facts() | {"empty": self._empty}))
         played, why_illegal = self._play(problem, moves)
         if why_illegal or not problem.setup.is_sorted(problem.setup.rack.encode(played.goal)):
             raise InvalidInputError("its moves do not sort its start")

@@ -1,10 +1,10 @@
 """The rules of Ball Sort and Water Sort: positions and their moves. Kernels use _rules.pxd."""
 
 from array import array
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from fastpuzzle._balls.rack import Holder, Move, Rack
+from fastpuzzle._balls.rack import CountFrom, Holder, Move, Rack
 from fastpuzzle._model.errors import brief
 
 RuleSet: TypeAlias = Literal["ball", "water"]
@@ -12,6 +12,10 @@ RuleSet: TypeAlias = Literal["ball", "water"]
 RULE_SETS: tuple[RuleSet, ...] = get_args(RuleSet)
 TUBE = Holder("tube", 24, 160, "RGRG/GRGR/")
 MOVES: list[Move] = [divmod(code, 32) for code in range(32 * TUBE.most)]  # by code
+NO_ROOM = (
+    "every tube is full; write the empty tubes too, as nothing after a / or as [], or name the "
+    "label that is no ball with --empty (empty= in Python)"
+)
 
 
 def move_code(move: Move) -> int:
@@ -39,19 +43,6 @@ def length_of(codes: bytes) -> int:
     return len(codes) // 2
 
 
-class Rules(NamedTuple):
-    """What a move is, and how the tubes are written. A level may settle what is None."""
-
-    rules: RuleSet | None
-    capacity: int | None
-    bottom_first: bool
-    empty: Hashable = None  # the label that is no ball
-
-    def settings(self) -> dict[str, Any]:
-        """As `Limits.settings`. One that is added must be None where it is not used."""
-        return self._asdict() | {"empty": None if self.empty is None else str(self.empty)}
-
-
 class Setup(NamedTuple):
     """All of a level but its position, whose bytes are as the rack has them."""
 
@@ -61,6 +52,10 @@ class Setup(NamedTuple):
     @property
     def capacity(self) -> int:
         return self.rack.capacities[0]
+
+    @property
+    def count_from(self) -> CountFrom:
+        return self.rack.count_from
 
     def legal_moves(self, position: bytes) -> list[Move]:
         tops = [stack[-1:] for stack in self.rack.stacks(position)]
@@ -79,7 +74,8 @@ class Setup(NamedTuple):
         if stacks[move[1]][-1:] in (stacks[move[0]][-1:], b""):
             return None
         lifted, covered = (brief(self.rack.labels[stacks[tube][-1]]) for tube in move)
-        return f"{lifted} from tube {move[0]} cannot go on {covered} in tube {move[1]}"
+        source, target = (self.rack.names[tube] for tube in move)
+        return f"{lifted} from tube {source} cannot go on {covered} in tube {target}"
 
     def amount(self, position: bytes, move: Move) -> int:
         """How many balls a legal move takes."""
@@ -108,12 +104,17 @@ class Problem(NamedTuple):
         setup = self.setup
         return self.start, len(setup.rack.capacities), setup.capacity, setup.rules == "water"
 
+    @property
+    def lacks_room(self) -> bool:
+        """Whether every tube is full, though the level is not sorted."""
+        capacities = bytes(self.setup.rack.capacities)
+        return self.start.startswith(capacities) and not self.setup.is_sorted(self.start)
+
     def why_unsolvable(self) -> str:
         """Once that is proven."""
-        capacities = self.setup.rack.capacities
         reason = "no order of moves sorts it"
-        if self.start[: len(capacities)] == bytes(capacities):
-            reason = "every tube is full; an empty one is written as nothing after a /, or as []"
+        if self.lacks_room:
+            reason = NO_ROOM
         elif not self.setup.legal_moves(self.start):
             reason = "no move is possible"
         return f"the level cannot be solved ({self.setup.describe()}): {reason}"

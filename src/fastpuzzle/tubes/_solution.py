@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._balls.moves import write_move
-from fastpuzzle._balls.rack import Listed, Move, Rack
+from fastpuzzle._balls.moves import spell_moves
+from fastpuzzle._balls.rack import CountFrom, Listed, Move, Rack
 from fastpuzzle._balls.states import list_states
 from fastpuzzle._model import Codes, Int32, Int64
 from fastpuzzle._model.column import TextColumn
@@ -18,11 +18,9 @@ from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.tubes._rules import MOVES, Problem, RuleSet, Setup, length_of, moves_of
 
-_MOVE_COLUMN = TextColumn.of(list(map(write_move, MOVES)))
-
 
 class TubesSolution(Solution[Move, Listed, Problem]):
-    """Each move is a pair (from, to) of tubes, which count from 0."""
+    """Each move is a pair (from, to) of tubes. They are indices from 0, whatever `count_from`."""
 
     __module__ = "fastpuzzle"
     __slots__ = ()
@@ -64,6 +62,11 @@ class TubesSolution(Solution[Move, Listed, Problem]):
         """Whether each tube lists its bottom ball first."""
         return self._problem.setup.rack.bottom_first
 
+    @property
+    def count_from(self) -> CountFrom:
+        """The name of the first tube in its pictures."""
+        return self._problem.setup.count_from
+
     def __len__(self) -> int:
         return length_of(self._codes)
 
@@ -103,10 +106,11 @@ class Problems:
     def why_unsolvable(self, row: int) -> str:
         return self.problem(row).why_unsolvable()
 
-    def write_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> TextColumn:
-        return _MOVE_COLUMN.spell(codes.astype(np.uint32), offsets, True)
+    def write_moves(self, codes: Codes, offsets: Int64) -> TextColumn:
+        racks = [problem.setup.rack if problem else None for problem in self._problems]
+        return spell_moves(MOVES, codes, offsets, racks, np.arange(len(racks), dtype=np.int32))
 
-    def list_moves(self, codes: Codes, offsets: Int64, notation: str, compact: bool) -> MoveLists:
+    def list_moves(self, codes: Codes, offsets: Int64) -> MoveLists:
         return MoveLists(MOVES, codes.astype(np.uint32), offsets)
 
     def states(self, codes: Codes, offsets: Int64, lengths: Int32) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 //
 //   holders       "skewers", "tubes" or "glasses"
 //   heights       how many places each is drawn with
+//   names         what each is called
 //   start, goal   the stacks, bottom first, as indices into `looks`
 //   goalCaption
 //   moves         each as [from, to, how many balls, its words]
@@ -20,7 +21,7 @@ class Rack {
     this.stacks = puzzle.heights.map((height, number) => {
       const stack = addElement(this.tray, "stack");
       const holder = addElement(stack, "holder");
-      addElement(stack, "number").textContent = number;
+      addElement(stack, "number").textContent = puzzle.names[number];
       return { stack, places: Array.from({ length: height }, () => addElement(holder, "piece")) };
     });
     this.shelve();
@@ -46,7 +47,8 @@ class Rack {
         paint(place, looks[position[number][level]]);
         markNext(place, null);
       });
-      return `${number}: ${position[number].map((ball) => looks[ball].name).join(" ") || "empty"}`;
+      const balls = position[number].map((ball) => looks[ball].name).join(" ");
+      return `${puzzle.names[number]}: ${balls || "empty"}`;
     });
     this.parent.setAttribute("aria-label", `From the bottom, ${lines.join("; ")}`);
   }

@@ -7,30 +7,22 @@ from typing import TypeVar
 
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.option import is_empty_cell
+from fastpuzzle._model.options import Options
 from fastpuzzle._model.puzzle import Appearance, Columns, SampleRows
-from fastpuzzle._model.text import plain
+from fastpuzzle._model.text import plain, simplified
 
 START_NAMES = frozenset(
     {"board", "state", "start", "puzzle", "position", "scramble", "from", "statefrom", "tubes"}
 )
 GOAL_NAMES = frozenset({"goal", "to", "stateto"})
 CAPACITY_NAMES = frozenset({"capacity", "capacities"})
-# For each option that a row may have its own of: the names of its column, and what that holds.
-_OPTIONS = {
-    "capacity": (CAPACITY_NAMES, "capacities"),
-    "bottom_first": (frozenset({"bottomfirst"}), "order of the balls"),
-    "rules": (frozenset({"rules"}), "rules"),
-}
 RESULT_NAMES = ("status", "length", "moves", "message")
-# These often name something else, so they count only above positions.
-LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
+# These often name something else, so they count only above what looks like a goal.
+_LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,5})(?:\.0|(\D+)([0-9]{1,3}))?")
 
 Cell = TypeVar("Cell")
-
-
-def simplified(name: str) -> str:
-    return re.sub(r"[\s_#-]+", "", plain(name[:200]).casefold())
 
 
 def is_known_name(name: str) -> bool:
@@ -99,6 +91,9 @@ def find_columns(
     names = [simplified(name) for name in header or ()]
     runs = _numbered_runs(header or ())
     taken = {*start, *goal, *answers, *_result_columns(names)}
+    options = _option_columns(header or (), rows, puzzle.options, taken, bool(answers))
+    taken |= {*options.values()}
+    takes_goal = "goal" in puzzle.options.declared
     holders = [c for c in _columns_of_positions(rows, puzzle) if c not in taken]
 
     def only(candidates: Sequence[Sequence[int]], what: str, option: str) -> tuple[int, ...]:
@@ -113,9 +108,9 @@ def find_columns(
         columns = [c for c, name in enumerate(names) if name in wanted and c not in taken]
         return [[c] for c in [c for c in columns if c in holders] or columns]
 
-    if not goal and "goal" in puzzle.row_options:
-        likely = [[c] for c in holders if c < len(names) and LIKELY_GOAL.fullmatch(names[c])]
-        spread = [run for stem, run in runs if LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
+    if not goal and takes_goal:
+        likely = [[c] for c in holders if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])]
+        spread = [run for stem, run in runs if _LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
         certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in holders]
         goal = only(certain or likely or spread, "goals", "--goal-column")
     holders = [column for column in holders if column not in goal]
@@ -129,21 +124,74 @@ def find_columns(
             candidates = [[c] for c in holders] or by_name
             if puzzle.needs_goal and not goal and len(holders) == 2:
                 candidates, goal = candidates[:1], (holders[1],)
-        start = only(candidates, f"{puzzle.noun}s", "--column (column= or columns= in Python)")
+        advice = "--column (column= or columns= in Python)"
+        advice += ", and name a column of goals with --goal-column" * (takes_goal and not goal)
+        start = only(candidates, f"{puzzle.noun}s", advice)
         if not start:
             raise InvalidInputError(
                 f"no column holds {puzzle.noun}s; name it 'board' or 'start', or choose it with "
                 "--column (column= or columns= in Python)"
             )
-    options = {
-        option: column
-        for option, (wanted, what) in _OPTIONS.items()
-        if option in puzzle.row_options
-        for column in only(named(wanted), what, "one name")
-    }
-    options |= {MOVES_COLUMN: answers[0]} if answers else {}
-    unused = tuple(column for column in holders if column not in (*start, *goal))
-    return Columns(start, goal, options, unused)
+    taken |= {*start, *goal}
+    if not goal:  # such a column may hold the names of goals, or faulty ones
+        likely = [[c] for c, name in enumerate(names) if _LIKELY_GOAL.fullmatch(name)]
+        likely = [c for c in likely if c[0] not in taken and _are_goals(rows, start, c, puzzle)]
+        goal = only(likely, "goals", "--goal-column")
+    others = [[c] for c in holders] + [list(run) for _, run in runs if len(run) == len(start)]
+    unused = tuple(tuple(run) for run in others if taken.union(goal).isdisjoint(run))
+    return Columns(start, goal, options | ({MOVES_COLUMN: answers[0]} if answers else {}), unused)
+
+
+def check_all_is_read(
+    header: Sequence[str] | None, rows: SampleRows, puzzle: Appearance, columns: Columns
+) -> None:
+    """Refuse a table with a column that would change the answers, but that nothing claims."""
+    options = puzzle.options
+    for run in () if columns.goal or "goal" in options.given else columns.unused:
+        if _are_goals(rows, columns.start, run, puzzle):
+            raise InvalidInputError(
+                f"there are positions in {label(header, run)} too; if they are the goals, give "
+                "--goal-column (goals= in Python), and else give the goal with --goal (goal=)"
+            )
+    claimed = {*columns.start, *columns.goal, *columns.options.values()}
+    for column, name in enumerate(header or ()):
+        if column not in claimed and options.named(name) is None:
+            options.check_other_key(name, _cells(rows, column), columns.options)
+
+
+def position_in(row: Sequence[object], columns: Sequence[int]) -> object:
+    """The one cell, a list of several, or None if the row has none."""
+    cells = picked(row, columns)
+    return cells if len(cells) > 1 else next(iter(cells), None)
+
+
+def _are_goals(
+    rows: SampleRows, start: Sequence[int], columns: Sequence[int], puzzle: Appearance
+) -> bool:
+    """Whether the columns look like the starts' goals, in half of the rows that fill them."""
+    pairs = [(position_in(row, start), position_in(row, columns)) for row in rows]
+    votes = [puzzle.may_be_goal(*pair) for pair in pairs if not is_empty_cell(pair[1])]
+    return any(votes) and 2 * sum(votes) >= len(votes)
+
+
+def _option_columns(
+    header: Sequence[str], rows: SampleRows, options: Options, taken: set[int], is_grading: bool
+) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for column, name in enumerate(header):
+        option = options.named(name)
+        if option is None or column in taken or (is_grading and option.role == "method"):
+            continue
+        if not option.has_column(_cells(rows, column)):
+            continue
+        if found.setdefault(option.name, column) != column:
+            both = " and ".join(label(header, [c]) for c in (found[option.name], column))
+            raise InvalidInputError(f"it is ambiguous which sets {option.name}: {both}")
+    return found
+
+
+def _cells(rows: SampleRows, column: int) -> list[object]:
+    return [row[column] for row in rows if column < len(row)]
 
 
 def position_columns(rows: SampleRows, puzzle: Appearance) -> list[Sequence[int]]:

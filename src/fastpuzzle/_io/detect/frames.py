@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._io.detect.columns import choose, choose_answers, find_columns
+from fastpuzzle._io.detect.columns import check_all_is_read, choose, choose_answers, find_columns
 from fastpuzzle._model.batch import MOVES_COLUMN, Batch
-from fastpuzzle._model.errors import InvalidInputError, brief, warn
+from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.puzzle import Appearance
 from fastpuzzle._runtime.rows import Inputs
 
@@ -67,11 +67,9 @@ def batch_inputs(
     sample = list(zip(*(each.head(_SAMPLE_ROWS).to_list() for each in starts.series), strict=True))
     chosen = start, goal, choose_answers(header, 0, moves_column)
     found = find_columns(header, sample, puzzle, *chosen)
+    check_all_is_read(header, sample, puzzle, found if goals is None else found._replace(unused=()))
     if goals is None and found.goal:
         goals = starts.values(found.goal)
-    elif goals is None and answers and found.unused and "goal" in puzzle.row_options:
-        name = brief(header[found.unused[0]])
-        warn(f"column {name} also holds positions, and is not used; goals= would take it")
     options = {name: starts.values([column]) for name, column in found.options.items()}
     return Inputs(starts.values(found.start), goals, options | given)
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastpuzzle._io.detect.columns import is_known_name, position_columns, simplified
+from fastpuzzle._io.detect.columns import is_known_name, position_columns
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.puzzle import Appearance
-from fastpuzzle._model.text import is_number
+from fastpuzzle._model.text import is_number, simplified
 
 _MOST_TITLES = 30
 _LIKELY_NAME = re.compile(

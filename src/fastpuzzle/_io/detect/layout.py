@@ -4,22 +4,21 @@ from collections import Counter
 from typing import NamedTuple
 
 from fastpuzzle._io.detect.columns import (
+    check_all_is_read,
     choose,
     choose_answers,
     find_columns,
     label,
     picked,
-    simplified,
 )
 from fastpuzzle._io.detect.header import Top, find_top
 from fastpuzzle._io.records import Dialect, Records, filled_width
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import PuzzleError, brief, plural
 from fastpuzzle._model.puzzle import Appearance, Columns, SampleRows
-from fastpuzzle._model.text import is_number
+from fastpuzzle._model.text import is_number, simplified
 
 _SAMPLE_RECORDS = 60
-_OPTIONS_OF_WHOLE_FILES = frozenset({"metric", "shape", "blank", "empty", "notation"})
 
 
 class Hints(NamedTuple):
@@ -43,7 +42,7 @@ class Layout(NamedTuple):
     usual_width: int | None = None  # a row with more cells has too many
     has_number_after: bool = False  # in the column after the board's, which it could take in
     stated_rows: int | None = None  # by a count line
-    doubts: tuple[str, ...] = ()
+    first_rows: SampleRows = ()
 
 
 class Record(NamedTuple):
@@ -107,24 +106,15 @@ def table_layout(
         is_regular=is_regular and (header is None or filled_width(header) == width),
         usual_width=usual_width if header is None else width,
         has_number_after=2 * sum(cell.strip().isdigit() for cell in after) > len(body),
+        first_rows=body,
     )
 
 
-def named_layout(
-    names: list[str], rows: SampleRows, puzzle: Appearance, hints: Hints
-) -> tuple[Columns, list[str], list[str]]:
-    """For a format whose columns have names: those to read, the notes, and the doubts."""
-    columns = named_columns(names, rows, puzzle, hints)
-    doubts = [
-        f"the column {brief(name)} is not read; if it is the option, give --{simplified(name)}"
-        for name in names
-        if simplified(name) in _OPTIONS_OF_WHOLE_FILES
-    ]
-    return columns, _notes_on_columns(names, columns, puzzle), doubts
-
-
 def named_columns(names: list[str], rows: SampleRows, puzzle: Appearance, hints: Hints) -> Columns:
-    return find_columns(names, rows, puzzle, *_chosen(names, len(names), hints))
+    """For a format whose columns have names."""
+    columns = find_columns(names, rows, puzzle, *_chosen(names, len(names), hints))
+    check_all_is_read(names, rows, puzzle, columns)
+    return columns
 
 
 def _chosen(header: list[str] | None, width: int, hints: Hints) -> list[tuple[int, ...]]:
@@ -145,15 +135,21 @@ def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Appearance
         notes.append(f"header: line {records[top.header].end_line}")
         for units in records[top.header + 1 : top.first_data]:
             notes.append(f"left out a row of units: {brief(','.join(units.cells))}")
-    return notes + _notes_on_columns(header, columns, puzzle)
+    return notes + notes_on_columns(header, columns, puzzle)
 
 
-def _notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Appearance) -> list[str]:
+def notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Appearance) -> list[str]:
     found = {f"{puzzle.noun}s": columns.start, "goals": columns.goal}
-    found |= {name: (c,) for name, c in columns.options.items() if name != "bottom_first"}
+    found |= {name: (c,) for name, c in columns.options.items()}
     notes = [f"{what}: {label(header, where)}" for what, where in found.items() if where]
-    notes += [f"{label(header, [c])} also holds positions, and is not used" for c in columns.unused]
-    return notes
+    notes += [
+        f"{label(header, run)} also holds positions, and is not used" for run in columns.unused
+    ]
+    return notes + [
+        f"{label(header, [column])} is an ordinary column, and does not set {option.name}"
+        for column, name in enumerate(header or ())
+        if (option := puzzle.options.named(name)) and option.name not in columns.options
+    ]
 
 
 def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Appearance) -> list[str]:

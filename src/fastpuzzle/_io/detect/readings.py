@@ -11,7 +11,7 @@ from itertools import islice
 from operator import mul
 from typing import NamedTuple
 
-from fastpuzzle._io.detect.columns import is_known_name, picked, position_columns
+from fastpuzzle._io.detect.columns import check_all_is_read, is_known_name, picked, position_columns
 from fastpuzzle._io.detect.fragments import LIKE_A_BOARD, takes_fragments
 from fastpuzzle._io.detect.layout import Hints, Layout, sample_records, table_layout
 from fastpuzzle._io.detect.spaced import spacings
@@ -19,7 +19,7 @@ from fastpuzzle._io.detect.stacks import CountLine, OneGrid, Stack, read_count_l
 from fastpuzzle._io.records import WHOLE_LINE, Delimited, Dialect, split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, plural
 from fastpuzzle._model.puzzle import Appearance, Columns
-from fastpuzzle._model.text import without_comment
+from fastpuzzle._model.text import is_comment, without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}
 _GOAL = r"(?:goal|target|final|end|solved|to)(?:[ _]?(?:state|board|position))?"
@@ -80,7 +80,10 @@ def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
     name, _, layout = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
     if isinstance(layout, PuzzleError):
         raise layout
-    return _with_doubt_of_goals(head, layout._replace(notes=[name, *layout.notes]))
+    header = layout.names if layout.has_header else None
+    check_all_is_read(header, layout.first_rows, puzzle, layout.columns)
+    _check_has_no_goal(head, layout)
+    return layout._replace(notes=[name, *layout.notes])
 
 
 def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
@@ -136,20 +139,27 @@ def _left_out(head: _Head) -> str:
     return f"left out the first line: {brief(head.lines[head.skipped].strip())}"
 
 
-def _with_doubt_of_goals(head: _Head, layout: Layout) -> Layout:
-    """A start and then its goal must not pass for two boards."""
+def _check_has_no_goal(head: _Head, layout: Layout) -> None:
+    """A start and then its goal must not pass for two boards, unless the user gives the goal."""
     if layout.has_header or not head.puzzle.has_grids or isinstance(layout.dialect, OneGrid):
-        return layout
-    title = _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MOST_GRID_LINES]))
-    if title is None:
-        return layout
-    doubt = (
-        f"the board at {brief(title[1])} seems to be a goal, not one to solve; give it with "
-        "--goal, or put starts and goals in two columns"
-    )
-    if not isinstance(layout.dialect, Delimited):
-        raise InvalidInputError(doubt)
-    return layout._replace(doubts=(doubt,))
+        return
+    if "goal" in head.puzzle.options.given:
+        return
+    if title := _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MOST_GRID_LINES])):
+        raise InvalidInputError(
+            f"the board at {brief(title[1])} seems to be a goal, not one to solve; take it out and "
+            "give it with --goal, or put starts and goals in two columns"
+        )
+    stack = layout.dialect
+    if isinstance(stack, Stack) and head.is_all and not (stack.has_titles or layout.stated_rows):
+        grids = [
+            cells[-1] for cells in islice(stack.reader(head.lines[layout.first_line :], False), 3)
+        ]
+        if len(grids) == 2 and head.puzzle.may_be_goal(*grids):
+            raise InvalidInputError(
+                "the two grids may be a start and its goal; if so, give the file to solve, and "
+                "else give their goal with --goal, such as --goal last"
+            )
 
 
 def _checked_delimiter(delimiter: str) -> str:
@@ -163,7 +173,7 @@ def _checked_delimiter(delimiter: str) -> str:
 def _is_comment(line: str) -> bool:
     """Headers such as "#,board" and ids such as "#1" are no comments."""
     text = line.strip()
-    if without_comment(text) or not text:
+    if not is_comment(text) or not text:
         return not text
     cells = re.split("[,;\t]", text[:1000])
     is_row = len(cells) > 1 and (cells[0] == "#" or cells[0][1:].isdigit())

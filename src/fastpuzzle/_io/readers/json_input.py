@@ -6,7 +6,7 @@ from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
 
 from fastpuzzle._io.chunk import ChunkSource
-from fastpuzzle._io.detect.layout import Hints, named_layout
+from fastpuzzle._io.detect.layout import Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import JsonRecord, read_records
@@ -103,7 +103,8 @@ class JsonInput:
         self._file, self._origin, self._encoding, self._puzzle = file, origin, encoding, puzzle
         self.names, examples = self._survey()
         rows = [[record.members.get(name) for name in self.names] for record in examples]
-        self.columns, self._notes, self.doubts = named_layout(self.names, rows, puzzle, hints)
+        self.columns = named_columns(self.names, rows, puzzle, hints)
+        self._notes = notes_on_columns(self.names, self.columns, puzzle)
 
     def sample(self) -> RecordChunk:
         return self.rows().take(SAMPLE_ROWS)
@@ -119,8 +120,8 @@ class JsonInput:
         slabs = (list(map(chunk.values, range(len(self.names)))) for chunk in chunks)
         return schema_of(self.names, slabs)
 
-    def report(self, rows: int) -> tuple[list[str], list[str]]:
-        return ["format: JSON", f"encoding: {self._text.encoding}", *self._notes], []
+    def notes(self) -> list[str]:
+        return ["format: JSON", f"encoding: {self._text.encoding}", *self._notes]
 
     def _records(self) -> Iterator[JsonRecord]:
         self._text = Text(self._origin.again(self._file), self._encoding)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES, simplified
+from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES
 from fastpuzzle._io.json_values import (
     DEEPEST_NESTING,
     check_size,
@@ -18,6 +18,7 @@ from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.text import simplified
 
 UNREAD = "unread"  # the key under which a line that is no record keeps its text
 
@@ -127,6 +128,10 @@ def _unwrapped(members: dict[str, Any], puzzle: Appearance) -> list[JsonRecord] 
 
     Each gets the object's other keys.
     """
+    if members.keys() - {"index"} == {"columns", "data"}:
+        raise InvalidInputError(
+            'this is pandas\' layout orient="split", which is not read; write orient="records"'
+        )
     lists = {key: value for key, value in members.items() if isinstance(value, list) and value}
     holders = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
     positions = [key for key, value in lists.items() if _are_positions(value, puzzle)]

@@ -9,7 +9,7 @@ from fastpuzzle._io import arrow
 from fastpuzzle._io._write import json_strings
 from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.chunk import ChunkSource, open_objects
-from fastpuzzle._io.detect.layout import Hints, named_layout
+from fastpuzzle._io.detect.layout import Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.column import TextColumn
@@ -167,7 +167,8 @@ class ParquetInput:
         self.names: list[str] = self._schema.names
         first = next(self._batches(_ROWS_JUDGED), None)
         rows = list(zip(*map(_values, first.columns), strict=True)) if first else []
-        self.columns, self._notes, self.doubts = named_layout(self.names, rows, puzzle, hints)
+        self.columns = named_columns(self.names, rows, puzzle, hints)
+        self._notes = notes_on_columns(self.names, self.columns, puzzle)
 
     def sample(self) -> ArrowChunk:
         return ArrowSource(self._schema, self._batches(SAMPLE_ROWS)).take(SAMPLE_ROWS)
@@ -178,7 +179,7 @@ class ParquetInput:
     def schema(self) -> pa.Schema:
         return self._schema
 
-    def report(self, rows: int) -> tuple[list[str], list[str]]:
+    def notes(self) -> list[str]:
         indexes = arrow.pandas_metadata(self._schema).get("index_columns") or []
         ranges = [
             f"the pandas index {brief(index['name'])} is no column, so only a Parquet output keeps "
@@ -186,7 +187,7 @@ class ParquetInput:
             for index in indexes
             if isinstance(index, dict) and index.get("name") is not None
         ]
-        return ["format: Parquet", *self._notes, *ranges], []
+        return ["format: Parquet", *self._notes, *ranges]
 
     def _batches(self, most_rows: int) -> Iterator[pa.RecordBatch]:
         """None is empty."""

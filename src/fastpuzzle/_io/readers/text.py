@@ -14,7 +14,7 @@ from fastpuzzle._io.lines import Text
 from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS, Records, filled_width, is_empty
 from fastpuzzle._io.table import Misfit, Table
 from fastpuzzle._model.batch import MOVES_COLUMN
-from fastpuzzle._model.errors import PuzzleError, plural
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
 from fastpuzzle._model.puzzle import Appearance
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
@@ -30,14 +30,16 @@ class TextInput:
         layout = detect(text.head, text.head_is_all, puzzle, hints)
         self._text, self._sheet = text, Sheet(layout, puzzle)
         self._records = Records(text, layout.dialect, layout.first_line)
-        self.names, self.columns, self.doubts = layout.names, layout.columns, layout.doubts
+        self.names, self.columns = layout.names, layout.columns
         # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
         self.wants_mark = not (text.is_plain_utf8 or text.head.isascii())
+        if (
+            text.head_is_all and layout.stated_rows is not None
+        ):  # a longer file is judged at its end
+            self._sheet.check_count(sum(1 for _ in self._first_records()))
 
     def sample(self) -> Table:
-        layout = self._sheet.layout
-        records = Records([self._text.head], layout.dialect, layout.first_line)
-        return TableSource(records, self._sheet).take(SAMPLE_ROWS)
+        return TableSource(self._first_records(), self._sheet).take(SAMPLE_ROWS)
 
     def rows(self) -> "TableSource":
         return TableSource(self._records, self._sheet)
@@ -45,22 +47,20 @@ class TextInput:
     def schema(self) -> "pa.Schema":
         return Table.schema(self.names)
 
-    def report(self, rows: int) -> tuple[list[str], list[str]]:
-        layout, puzzle = self._sheet
-        notes, doubts = [f"encoding: {self._text.encoding}", *layout.notes], []
+    def notes(self) -> list[str]:
+        notes = [f"encoding: {self._text.encoding}", *self._sheet.layout.notes]
         if self._records.skipped:
             notes.append(f"left out {plural(self._records.skipped, 'empty or comment row')}")
-        if layout.stated_rows not in (None, rows):
-            found = plural(rows, puzzle.noun)
-            doubts.append(
-                f"the first line announces {layout.stated_rows:,}, but the file has {found}"
-            )
-        return notes, doubts
+        return notes
+
+    def _first_records(self) -> Records:
+        layout = self._sheet.layout
+        return Records([self._text.head], layout.dialect, layout.first_line)
 
 
 class TableSource(ChunkSource):
     def __init__(self, records: Records, sheet: "Sheet") -> None:
-        self._records, self._sheet = records, sheet
+        self._records, self._sheet, self._taken = records, sheet, 0
 
     def take(self, count: int) -> Table:
         """Up to `count` rows, or fewer if they are large."""
@@ -69,6 +69,9 @@ class TableSource(ChunkSource):
         try:
             if self.fault is None:
                 self._fill(builder, misfits, count)
+                self._taken += builder.rows
+                if not builder.rows:
+                    self._sheet.check_count(self._taken)
         except (PuzzleError, OSError) as error:
             self.fault = error
         return Table(*builder.finish(), builder.width, misfits)
@@ -106,6 +109,13 @@ class Sheet(NamedTuple):
     def trusts_width(self) -> bool:
         """Whether a row is sound if it has a cell for each column, and nothing after them."""
         return self.layout.usual_width is None or self.layout.usual_width >= self.width
+
+    def check_count(self, rows: int) -> None:
+        if (stated := self.layout.stated_rows) not in (None, rows):
+            raise InvalidInputError(
+                f"the first line announces {stated:,}, but the file has "
+                f"{plural(rows, self.puzzle.noun)}; correct that line, or take it out"
+            )
 
     def fitted(self, cells: list[str]) -> list[str]:
         """With one cell for each column, as they are written."""

@@ -1,15 +1,30 @@
 """The one reader of skewers, for the API, the command line and CSV cells."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from itertools import chain
 
 from fastpuzzle._balls.lists import as_stacks, read_lists
-from fastpuzzle._balls.padding import PADDING_SIGNS, advice_on_empty, without_padding
-from fastpuzzle._balls.rack import Capacity, Position
-from fastpuzzle._balls.text import LONGEST_TEXT, looks_like_date, read_list
-from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, plural
-from fastpuzzle._model.text import plain
-from fastpuzzle.dango._rules import SKEWER, Problem, Rules, Setup
+from fastpuzzle._balls.padding import (
+    PADDING_SIGNS,
+    Unpadded,
+    advice_on_empty,
+    is_at_one_end,
+    without_padding,
+)
+from fastpuzzle._balls.rack import Capacity, Position, stack_name
+from fastpuzzle._balls.text import LONGEST_TEXT, read_list
+from fastpuzzle._balls.written import Written, is_bottom_first, without_names
+from fastpuzzle._model.errors import (
+    AmbiguousInputError,
+    InvalidInputError,
+    PuzzleError,
+    brief,
+    plural,
+)
+from fastpuzzle._model.text import looks_like_date, plain
+from fastpuzzle.dango._options import SkewerOptions
+from fastpuzzle.dango._rules import GAME_BALLS, GAME_CAPACITY, GAME_SKEWERS, SKEWER, Problem, Setup
 from fastpuzzle.dango._text.skewers import read_balls, read_clean, split_skewers
 
 
@@ -23,56 +38,70 @@ def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
     return capacity
 
 
-def read_position(state: object, rules: Rules) -> tuple[Setup, bytes]:
-    problem = _read({"position": state}, rules)
+def default_capacity(skewers: int, balls: int) -> int:
+    """Only the dango game's own set has one. Other sets come with many heights."""
+    if (skewers, balls) != (GAME_SKEWERS, GAME_BALLS):
+        raise AmbiguousInputError(
+            "the capacity is missing: give --capacity (capacity= in Python), with one height or "
+            "one for each skewer, such as 3,2,1; only six balls on three skewers have the default 3"
+        )
+    return GAME_CAPACITY
+
+
+def read_position(state: object, options: SkewerOptions) -> tuple[Setup, bytes]:
+    problem = _read({"position": state}, options)
     return problem.setup, problem.start
 
 
-def read_problem(start: object, goal: object, rules: Rules) -> Problem:
+def read_problem(start: object, goal: object, options: SkewerOptions) -> Problem:
     if isinstance(start, str) and isinstance(goal, str) and max(len(start), len(goal)) < 100:
         first, last = read_clean(start), read_clean(goal)
         if first and last:  # the usual text, read at a third of the cost
-            return _checked({"start": first, "goal": last}, rules)
-    return _read({"start": start, "goal": goal}, rules)
+            return _checked({"start": Written(first, True), "goal": Written(last, True)}, options)
+    return _read({"start": start, "goal": goal}, options)
 
 
-def read_positions(values: dict[str, object]) -> list[Position]:
+def read_positions(values: dict[str, object]) -> list[Written]:
     """Read one position, or a start and a goal together. The keys name them in messages."""
-    listed: dict[str, Position] = {}
-    written: dict[str, list[str]] = {}
+    listed: dict[str, Written] = {}
+    texts: dict[str, Written] = {}  # each skewer is still a text
     for name, value in values.items():
         try:
             if not isinstance(value, str):
                 skewers = as_stacks(value, SKEWER)
                 if skewers and all(isinstance(skewer, str) for skewer in skewers):
-                    written[name] = [plain(skewer, LONGEST_TEXT) for skewer in skewers]
+                    texts[name] = Written([plain(skewer, LONGEST_TEXT) for skewer in skewers])
                 else:
-                    listed[name] = read_lists(skewers, SKEWER)
+                    listed[name] = Written(read_lists(skewers, SKEWER)).with_origin(value)
             elif (in_brackets := read_list(value, SKEWER.noun)) is not None:
-                listed[name] = in_brackets
+                listed[name] = Written(in_brackets)
+            elif "\n" in value.strip():
+                lines, own = without_names(split_skewers(value), SKEWER)
+                texts[name] = Written(lines, own=own)
             else:
-                written[name] = split_skewers(value)
+                texts[name] = Written(split_skewers(value), is_our_notation=True)
         except PuzzleError as error:
             raise type(error)(f"in the {name}: {error}") from None
-    if written:
-        known = next(iter(listed.values()), None)
+    if texts:
+        known = next((written.stacks for written in listed.values()), None)
         # Text cannot tell 1 from "1", so it takes the labels of the position given as lists.
         labels = {str(ball): ball for skewer in known or () for ball in skewer}
-        for name, position in zip(written, read_balls(list(written.values()), known), strict=True):
-            listed[name] = [[labels.get(str(ball), ball) for ball in s] for s in position]
-    for position in listed.values():
-        SKEWER.check_count(len(position))
+        positions = read_balls([list(map(str, w.stacks)) for w in texts.values()], known)
+        for (name, written), position in zip(texts.items(), positions, strict=True):
+            stacks = [[labels.get(str(ball), ball) for ball in skewer] for skewer in position]
+            listed[name] = written._replace(stacks=stacks)
+    for written in listed.values():
+        SKEWER.check_count(len(written.stacks))
     return [listed[name] for name in values]
 
 
-def _read(values: dict[str, object], rules: Rules) -> Problem:
+def _read(values: dict[str, object], options: SkewerOptions) -> Problem:
     dates = [name for name, v in values.items() if isinstance(v, str) and looks_like_date(v)]
     if len(dates) < len(values):
         try:
-            positions = read_positions(values)
-            return _checked(dict(zip(values, positions, strict=True)), rules)
-        except InvalidInputError:
-            if not dates:
+            return _checked(dict(zip(values, read_positions(values), strict=True)), options)
+        except InvalidInputError as error:
+            if not dates or isinstance(error, AmbiguousInputError):
                 raise
     raise InvalidInputError(
         f"the {dates[0]} {brief(values[dates[0]])} looks like a date, which is what a spreadsheet "
@@ -80,39 +109,87 @@ def _read(values: dict[str, object], rules: Rules) -> Problem:
     )
 
 
-def _checked(positions: dict[str, Position], rules: Rules) -> Problem:
-    capacity, bottom_first, empty, _ = rules
-    if empty is not None:
-        positions = {
-            name: without_padding(written, empty, SKEWER.noun)
-            for name, written in positions.items()
-        }
-    start, goal = (list(positions.values())[end] for end in (0, -1))
-    SKEWER.check_ball_count(max(sum(map(len, start)), sum(map(len, goal))))
+def _checked(positions: dict[str, Written], options: SkewerOptions) -> Problem:
+    written = list(positions.values())
+    if (first := written[0].own.get("count_from")) is not None:
+        options = options.replace(count_from=first)
+    unpadded = [without_padding(each.stacks, options, SKEWER.noun) for each in written]
+    start, goal = unpadded[0].stacks, unpadded[-1].stacks
+    balls = sum(map(len, goal))
+    SKEWER.check_ball_count(max(sum(map(len, start)), balls))
     if len(start) != len(goal):
         raise InvalidInputError(
             f"the start has {plural(len(start), 'skewer')} but the goal has {len(goal)}"
         )
+    if (given := Counter(chain(*start))).items() != (wanted := Counter(chain(*goal))).items():
+        raise InvalidInputError(_describe_difference(given, wanted))
+
+    capacity = _capacity_shown(written, unpadded) if options.capacity is None else options.capacity
+    if options.empty is None and all(start) and all(goal):
+        _check_signs_are_balls(start, goal, wanted, capacity)
+    if capacity is None:
+        capacity = default_capacity(len(start), balls)
     capacities = capacities_for(capacity, len(start))
-    for name, position in positions.items():
+    for name, position in zip(positions, (start, goal), strict=False):
         for index, skewer in enumerate(position):
             if len(skewer) > capacities[index]:
                 raise InvalidInputError(
-                    f"skewer {index} of the {name} is overfull: it holds {len(skewer)} balls "
-                    f"but its capacity is {capacities[index]} (set with --capacity)"
+                    f"skewer {stack_name(index, options.count_from)} of the {name} is overfull: it "
+                    f"holds {len(skewer)} balls but its capacity is {capacities[index]} "
+                    "(set with --capacity)"
                 )
-    step = 1 if bottom_first else -1
-    wanted = [ball for skewer in goal for ball in skewer[::step]]
-    colours = {ball: index for index, ball in enumerate(dict.fromkeys(wanted))}
-    given = [ball for skewer in start for ball in skewer[::step]]
-    start_balls = [colours.get(ball, len(colours)) for ball in given]
-    goal_balls = [colours[ball] for ball in wanted]
-    if sorted(start_balls) != sorted(goal_balls):
-        raise InvalidInputError(_describe_difference(Counter(given), Counter(wanted)))
+
+    is_game = balls == GAME_BALLS and capacities == (GAME_CAPACITY,) * GAME_SKEWERS
+    orders = [is_bottom_first(each, unpadded, options, SKEWER, is_game) for each in written]
+    start_balls, goal_balls = (
+        [ball for skewer in position for ball in (skewer if order else skewer[::-1])]
+        for position, order in ((start, orders[0]), (goal, orders[-1]))
+    )
+    colours = {ball: index for index, ball in enumerate(dict.fromkeys(goal_balls))}
     return Problem(
-        Setup(tuple(colours), capacities, bottom_first),
-        bytes([*map(len, start), *start_balls]),
-        bytes([*map(len, goal), *goal_balls]),
+        Setup(tuple(colours), capacities, orders[0], options.count_from),
+        bytes([*map(len, start), *map(colours.__getitem__, start_balls)]),
+        bytes([*map(len, goal), *map(colours.__getitem__, goal_balls)]),
+    )
+
+
+def _capacity_shown(written: Sequence[Written], unpadded: Sequence[Unpadded]) -> Capacity | None:
+    """That of a position which we returned, or the heights that the skewers are padded to."""
+    for each in written:
+        if isinstance(capacity := each.known.get("capacity"), int | tuple):
+            return capacity
+    if not unpadded[0].has_padding:
+        return None
+    heights = {tuple(map(len, each.stacks)) for each in written}
+    # A sign that only stands alone may mark an empty skewer of any height.
+    pairs = zip(written[0].stacks, unpadded[0].stacks, strict=True)
+    is_filled_up = any(len(padded) > max(1, len(skewer)) for padded, skewer in pairs)
+    return heights.pop() if is_filled_up and len(heights) == 1 and all(written[0].stacks) else None
+
+
+def _check_signs_are_balls(
+    start: Position, goal: Position, counts: Counter[Hashable], capacity: Capacity | None
+) -> None:
+    """A sign such as 0 is refused as a colour where it fills the skewers as padding does."""
+    heights = tuple(map(len, start))
+    if heights != tuple(map(len, goal)):
+        return
+    for ball, count in counts.items():
+        if str(ball) not in PADDING_SIGNS or not is_at_one_end(str(ball), [start, goal]):
+            continue
+        if capacity is None:  # the game's own set has two balls of each colour
+            is_misfit = count * GAME_SKEWERS != counts.total() or len(counts) != GAME_SKEWERS
+            is_misfit &= count == max(counts.values())
+        else:
+            is_misfit = start != goal and heights == capacities_for(capacity, len(heights))
+        if is_misfit and len(counts) > 1:
+            raise sign_is_ambiguous(ball)
+
+
+def sign_is_ambiguous(sign: Hashable) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{brief(sign)} seems to stand where no ball is; if so, {advice_on_empty(sign)}; "
+        "if it is a colour, give --empty none and the capacity (--capacity)"
     )
 
 

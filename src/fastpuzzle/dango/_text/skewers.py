@@ -11,7 +11,7 @@ from fastpuzzle._balls.text import (
     LONGEST_TEXT,
     characters_in,
     has_names,
-    looks_like_date,
+    is_word_for_none,
     names_in,
     read_list,
     without_marks,
@@ -19,7 +19,8 @@ from fastpuzzle._balls.text import (
     write_plainly,
 )
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._model.text import plain
+from fastpuzzle._model.text import looks_like_date, plain
+from fastpuzzle.dango._options import DangoOptions
 from fastpuzzle.dango._rules import MOST_BALLS, MOST_SKEWERS, SKEWER
 
 
@@ -45,7 +46,7 @@ def read_clean(text: str) -> Position | None:
         and 2 <= len(skewers) <= MOST_SKEWERS
         and sum(map(len, skewers)) <= MOST_BALLS
         and not looks_like_date(text)
-        and not any(map(_is_word, skewers))
+        and not any(_is_word(skewer) or is_word_for_none(skewer) for skewer in skewers)
     )
     return skewers if is_clean else None
 
@@ -101,12 +102,11 @@ def _is_word(text: str) -> bool:
 
 class SkewerColumns:
     noun = "start"
-    row_options = "goal", "capacity", "bottom_first"
     has_grids = is_exacting = False
     shape = None
 
-    def __init__(self, needs_goal: bool) -> None:
-        self.needs_goal = needs_goal
+    def __init__(self, options: DangoOptions, has_goals: bool = False) -> None:
+        self.options, self.needs_goal = options, options.goal is None and not has_goals
 
     def is_position(self, cell: object) -> bool:
         if not isinstance(cell, str):
@@ -133,6 +133,9 @@ class SkewerColumns:
 
     def is_attempt(self, text: str) -> bool:
         return "/" in text or "[" in text or looks_like_date(text)
+
+    def may_be_goal(self, start: object, cell: object) -> bool:
+        return False  # there is no default goal
 
     def spreads(self, rows: Sequence[Sequence[object]]) -> list[range]:
         return []

@@ -18,6 +18,8 @@ from fastpuzzle.slide._text.labels import BLANK_SIGNS, Convention, is_run, share
 
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s*([xX×,\s])\s*(\d{1,3}))?[\s,;]*")
 _SIZE_PREFIX = re.compile(r"\s*(\d{1,3})[xX×](\d{1,3}):")
+_START_TITLE = re.compile(r"[#\s]*(?:start|initial|from|board)[a-z :=]*", re.IGNORECASE)
+_GOAL_TITLE = re.compile(r"[#\s]*(?:goal|target|final|end|to)[a-z :=]*", re.IGNORECASE)
 _LEAST_SHARE = 0.75  # of its tiles, that a faulty board still has
 
 
@@ -62,6 +64,25 @@ def holds_several(text: str, convention: Convention) -> bool:
             board_from_text("\n".join(lines[-2 * height : -height]), convention)
             return True
     return False
+
+
+def start_and_goal(text: str, convention: Convention) -> tuple[str, str] | None:
+    """The two halves of a text that is two grids of one shape, each perhaps under its title."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    start, goal = lines[: len(lines) // 2], lines[len(lines) // 2 :]
+    if len(start) > 2 and _START_TITLE.fullmatch(start[0]) and _GOAL_TITLE.fullmatch(goal[0]):
+        start, goal = start[1:], goal[1:]
+    if len(start) < 2 or "#" in "".join(start + goal):  # a comment may say that they are not so
+        return None
+    grids = "\n".join(start), "\n".join(goal)
+    with suppress(PuzzleError):
+        first, second = (board_from_text(grid, convention) for grid in grids)
+        if first.cols and (first.shape, first.labels) == (
+            second.cols and second.shape,
+            second.labels,
+        ):
+            return grids
+    return None
 
 
 def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fastpuzzle._model.errors import PuzzleError
-from fastpuzzle.slide._goals import ANY_TILE, Goal
+from fastpuzzle.slide._goals import ANY_TILE, GOAL_NAMES, Goal
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import Shape, fits
 from fastpuzzle.slide._text.boards import nearness
 from fastpuzzle.slide._text.cells import MOST_CELLS
 from fastpuzzle.slide._text.goals import read_goal
 from fastpuzzle.slide._text.labels import (
-    Convention,
     cell_label,
     is_run,
     is_word,
@@ -31,13 +31,13 @@ _WORTH_OF_FAULTY = 0.9  # so that a faulty board never counts as much as a sound
 class BoardColumns:
     noun = "board"
     needs_goal = False
-    row_options = ("goal",)
     is_exacting = False
     has_grids = True
 
-    def __init__(self, convention: Convention) -> None:
-        self._convention = convention._replace(nine_digits=True)
-        self.shape: Shape | None = convention.shape
+    def __init__(self, options: SlideOptions) -> None:
+        self.options = options
+        self._convention = options.rules.convention._replace(nine_digits=True)
+        self.shape: Shape | None = options.shape
 
     def is_position(self, cell: object) -> bool:
         try:
@@ -59,6 +59,16 @@ class BoardColumns:
         if digits >= 3 and digits > 2 * sum(map(str.isalpha, text)):
             return True
         return (digits >= 3 or "_" in text) and nearness(text, self.shape) > 0
+
+    def may_be_goal(self, start: object, cell: object) -> bool:
+        """The name of a goal, or a board of the start's size, be it a faulty one."""
+        if isinstance(cell, str) and cell.strip().lower() in GOAL_NAMES:
+            return True
+        if (cells := self._cell_count(start)) is None:
+            return False
+        if self.is_position(cell):
+            return self._cell_count(cell) == cells
+        return isinstance(cell, str | list) and nearness(str(cell), (1, cells)) > 0
 
     def spreads(self, rows: Sequence[Sequence[object]]) -> list[range]:
         """Runs of columns that hold a board's cells: one if it is clear which, else several.
@@ -85,6 +95,12 @@ class BoardColumns:
         usual = {run: count for run, count in found.items() if 2 * count >= max(found.values())}
         best = max(((len(run), count) for run, count in usual.items()), default=None)
         return [run for run, count in usual.items() if (len(run), count) == best]
+
+    def _cell_count(self, board: object) -> int | None:
+        try:
+            return len(read_tiles(board, self._convention._replace(is_goal=True)).tiles)
+        except Exception:  # a frame's cell may be any object
+            return None
 
     def _is_goal(self, text: str) -> bool:
         """Words need rows, so that a question is not taken for one."""

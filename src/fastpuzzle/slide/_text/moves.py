@@ -1,9 +1,9 @@
 """Reading moves and playing them by the rules."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise, repeat
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
 from fastpuzzle._model.text import LONGEST_MOVES, plain_moves
@@ -20,7 +20,7 @@ from fastpuzzle.slide._solution import LETTERS, SlideSolution
 from fastpuzzle.slide._text.labels import Label, cell_label, cell_number, is_word, order_of
 
 Notation: TypeAlias = Literal["numbers", "blank", "tile"]
-NOTATIONS = ("numbers", "blank", "tile")
+NOTATIONS: tuple[Notation, ...] = get_args(Notation)
 
 _WORD = re.compile(r"[^][()\s,;'\"]+")
 _RUN = re.compile(r"([A-Za-z])([0-9]*)|(.)", re.DOTALL)
@@ -46,15 +46,9 @@ class _Aimed(NamedTuple):
     way: str
 
 
-def check_notation(notation: str) -> None:
-    if notation not in NOTATIONS:
-        raise InvalidInputError(f"notation must be numbers, blank or tile, not {brief(notation)}")
-
-
 def play_moves(
     start: Board, moves: object, notation: str = "numbers", metric: Metric = "single"
 ) -> Played:
-    check_notation(notation)
     if isinstance(moves, SlideSolution):
         metric, notation = moves.metric, "blank" if start.repeated_labels else "numbers"
         moves = moves.directions("blank") if start.repeated_labels else moves
@@ -110,6 +104,13 @@ def names_tiles(text: str, labels: Labels) -> bool:
     known = set(map(order_of, labels))
     found = (cell_label(word) for word in _words(text))
     return all(label is not None and order_of(label) in known for label in found)
+
+
+def are_direction_letters(moves: object) -> bool:
+    """Whether the moves are text or a list such as RRD or R2D, and nothing else."""
+    if not isinstance(moves, str | Collection) or getattr(moves, "ndim", 1) != 1:
+        return False
+    return all(isinstance(word, str) and _RUNS.fullmatch(word) for word in _words(moves))
 
 
 def is_direction(word: object) -> bool:

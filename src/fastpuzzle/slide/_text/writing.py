@@ -1,7 +1,8 @@
 """The moves of many rows, as text or as lists."""
 
+from collections import defaultdict
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,53 +17,84 @@ if TYPE_CHECKING:
     from fastpuzzle.slide._problems import Group
 
 
-def write_moves(
-    groups: "list[Group]", codes: UInt8, offsets: Int64, notation: str, compact: bool
-) -> TextColumn:
-    """Rows whose labels repeat get the blank's directions in place of tiles."""
-    if compact:
-        return _spelled(_runs(codes, offsets, _mover(notation), True), False)
-    if notation in LETTERS:
-        return _spelled(_steps(codes, offsets, notation), False)
-    tiles = _spelled(_tiles(groups, codes, offsets), True)
-    if not len(unclear := _unclear_rows(groups, len(tiles))):
-        return tiles
-    return tiles.replaced(unclear, _spelled(_steps(codes, offsets, "blank"), False).take(unclear))
+class _Style(NamedTuple):
+    """How the moves of a group are written."""
+
+    directions: str | None = None  # of the "blank" or of the "tile"; None for the tiles' labels
+    is_compact: bool = False
+    counts_pushes: bool = False
+
+    @classmethod
+    def of(cls, group: "Group") -> Self:
+        """Where labels repeat, the blank's directions stand in for them."""
+        options, labels_repeat = group.options, group.goal().board.repeated_labels
+        directions = options.directions or ("blank" if labels_repeat else None)
+        return cls(directions, options.compact, group.metric == "multi")
 
 
-def list_moves(
-    groups: "list[Group]", codes: UInt8, offsets: Int64, notation: str, compact: bool
-) -> MoveLists:
+def write_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> TextColumn:
+    def written(style: _Style, members: "list[Group]") -> TextColumn:
+        if style.directions is None:
+            return _spelled(_tiles(members, codes, offsets, style.counts_pushes), True)
+        if style.is_compact:
+            return _spelled(_runs(codes, offsets, style.directions, True), False)
+        return _spelled(_steps(codes, offsets, style.directions), False)
+
+    first, *others = _by_style(groups)
+    texts = written(*first)
+    for style, members in others:
+        rows = np.flatnonzero(_has_rows(members, len(texts)))
+        texts = texts.replaced(rows, written(style, members).take(rows))
+    return texts
+
+
+def list_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> MoveLists:
     """As `write_moves`, with an item for each move. So only a push can be compact."""
 
-    def directions() -> MoveLists:
-        if _counts_pushes(groups):
-            return _runs(codes, offsets, _mover(notation), compact)
-        return _steps(codes, offsets, _mover(notation))
+    def listed(style: _Style, members: "list[Group]") -> MoveLists:
+        if style.directions is None:
+            return _tiles(members, codes, offsets, style.counts_pushes)
+        if style.counts_pushes:
+            return _runs(codes, offsets, style.directions, style.is_compact)
+        return _steps(codes, offsets, style.directions)
 
-    if notation in LETTERS or compact:
-        return directions()
-    tiles = _tiles(groups, codes, offsets)
-    if not len(unclear := _unclear_rows(groups, len(offsets) - 1)):
-        return tiles
-    letters = directions()
-    is_unclear = np.repeat(np.isin(np.arange(len(offsets) - 1), unclear), np.diff(tiles.offsets))
-    symbols = np.where(is_unclear, letters.symbols + np.uint32(len(tiles.names)), tiles.symbols)
-    return MoveLists([*tiles.names, *letters.names], symbols.astype(np.uint32), tiles.offsets)
+    first, *others = _by_style(groups)
+    lists = listed(*first)
+    for style, members in others:
+        lists = _replaced(lists, _has_rows(members, len(offsets) - 1), listed(style, members))
+    return lists
 
 
-def _mover(notation: str) -> str:
-    return notation if notation in LETTERS else "blank"
+def are_all_numbers(groups: "list[Group]") -> bool:
+    """Whether every move is written as the number of a tile."""
+    return all(
+        _Style.of(group).directions is None and isinstance(group.goal().board.all_labels[1], int)
+        for group in groups
+    )
 
 
-def _counts_pushes(groups: "list[Group]") -> bool:
-    return bool(groups) and groups[0].metric == "multi"
+def _by_style(groups: "list[Group]") -> "list[tuple[_Style, list[Group]]]":
+    """There is at least one style."""
+    members = defaultdict(list)
+    for group in groups:
+        members[_Style.of(group)].append(group)
+    return list(members.items()) or [(_Style(), [])]
 
 
-def _unclear_rows(groups: "list[Group]", count: int) -> Int64:
-    unclear = [group.rows for group in groups if group.goal().board.repeated_labels]
-    rows = np.concatenate([np.empty(0, np.int64), *unclear])
-    return rows[rows < count]
+def _has_rows(groups: "list[Group]", count: int) -> Bool:
+    return np.isin(np.arange(count), np.concatenate([group.rows for group in groups]))
+
+
+def _replaced(lists: MoveLists, is_replaced: Bool, others: MoveLists) -> MoveLists:
+    sizes, other_sizes = np.diff(lists.offsets), np.diff(others.offsets)
+    new_sizes = np.where(is_replaced, other_sizes, sizes)
+    is_other = is_replaced.repeat(new_sizes)
+    symbols = np.empty(len(is_other), np.uint32)
+    symbols[~is_other] = lists.symbols[~is_replaced.repeat(sizes)]
+    symbols[is_other] = others.symbols[is_replaced.repeat(other_sizes)]
+    symbols[is_other] += len(lists.names)
+    offsets = np.concatenate([[0], new_sizes.cumsum()]).astype(np.int64)
+    return MoveLists([*lists.names, *others.names], symbols, offsets)
 
 
 def _spelled(moves: MoveLists, spaced: bool) -> TextColumn:
@@ -70,14 +102,14 @@ def _spelled(moves: MoveLists, spaced: bool) -> TextColumn:
     return names.spell(moves.symbols, moves.offsets, spaced)
 
 
-def _tiles(groups: "list[Group]", codes: UInt8, offsets: Int64) -> MoveLists:
+def _tiles(groups: "list[Group]", codes: UInt8, offsets: Int64, counts_pushes: bool) -> MoveLists:
     names: list[Any] = []
-    slid = np.empty(len(codes), np.uint32)
+    slid = np.zeros(len(codes), np.uint32)
     for group in groups:
         list_slid_tiles(group.boards, group.shape[1], group.rows, codes, offsets, len(names), slid)
         # The blank never slides, and its sign must not make numbers pass for words.
         names += [0, *(group.labels or range(group.boards.shape[1]))[1:]]
-    if _counts_pushes(groups):
+    if counts_pushes:
         return MoveLists(names, *_at(_run_ends(codes, offsets), slid, offsets))
     return MoveLists(names, slid, offsets)
 

@@ -2,11 +2,10 @@
 
 from itertools import chain
 
-from fastpuzzle._balls.text import looks_like_date
 from fastpuzzle._model.errors import PuzzleError
 from fastpuzzle._model.puzzle import SampleRows
-from fastpuzzle.tubes._options import OWN_OPTIONS
-from fastpuzzle.tubes._rules import Rules
+from fastpuzzle._model.text import looks_like_date
+from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._text.forms import read_tubes
 from fastpuzzle.tubes._text.parse import read_level
 
@@ -16,17 +15,16 @@ _SLIPS = 2  # stray labels, with which a faulty level is still known for one
 class LevelColumns:
     noun = "level"
     needs_goal = has_grids = False
-    row_options = OWN_OPTIONS
     is_exacting = True
     shape = None
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules._replace(rules="ball")
+    def __init__(self, options: TubesOptions) -> None:
+        self.options = options
 
     def is_position(self, cell: object) -> bool:
         """Unlike a path or prose, it has few labels, and they repeat."""
         try:
-            tubes = read_tubes(cell).tubes
+            tubes = read_tubes(cell).stacks
         except Exception:  # a frame's cell may be any object
             return False
         balls = list(chain(*tubes))
@@ -36,13 +34,16 @@ class LevelColumns:
 
     def likeness(self, text: str) -> float:
         try:
-            read_level(text, self._rules)
+            read_level(text, self.options.replace(rules="ball", bottom_first=False))
         except PuzzleError:
             return self.is_position(text) / 2
         return self.is_position(text)
 
     def is_attempt(self, text: str) -> bool:
         return any(sign in text for sign in "/;[") or looks_like_date(text)
+
+    def may_be_goal(self, start: object, cell: object) -> bool:
+        return False
 
     def spreads(self, rows: SampleRows) -> list[range]:
         return []

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from fastpuzzle._balls.lists import as_stacks, read_lists
 from fastpuzzle._balls.padding import PADDING_SIGNS
@@ -12,37 +12,31 @@ from fastpuzzle._balls.rack import Position
 from fastpuzzle._balls.text import (
     COLOUR_WORDS,
     LONGEST_TEXT,
+    WORDS_FOR_NONE,
     characters_in,
     has_names,
+    is_word_for_none,
     names_in,
     read_list,
     without_marks,
     write_list,
     write_plainly,
 )
-from fastpuzzle._io.detect.columns import START_NAMES, simplified
-from fastpuzzle._model.errors import InvalidInputError, brief, plural
-from fastpuzzle._model.text import plain
-from fastpuzzle.tubes._options import OWN_OPTIONS
+from fastpuzzle._balls.written import Written, without_names
+from fastpuzzle._io.detect.columns import START_NAMES
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.option import is_empty_cell
+from fastpuzzle._model.text import plain, simplified
+from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._rules import TUBE
 
 _LEVEL_KEYS = START_NAMES | {"level", "bottles", "vials", "flasks", "stacks", "containers"}
-_OPTION_KEYS = {simplified(name): name for name in OWN_OPTIONS}
 _SPARE_KEY = re.compile("empt|spare|extra")
 _TOTAL_KEY = re.compile("(?:n|num|numberof|total)(?:tubes|bottles)|(?:tube|bottle)s?count")
-_OPTION_LIKE_KEY = re.compile("bottom|^top|order|capacit|height|^rule|^mode$")
 _CLEAN = re.compile("[0-9A-Z]*(?:/[0-9A-Z]*){2,23}")
+_WORDS = COLOUR_WORDS | WORDS_FOR_NONE
 _SEPARATOR = re.compile("[/;]")
-_TUBE_NUMBER = re.compile(r"(?:[^\W\d]+\s*)?([0-9]{1,4})\s*(?::|[.)](?=\s|$))(.*)")
 _COMMENT = re.compile(r"#(?:\s|$)")  # as #ff0000 is a colour
-
-
-class Written(NamedTuple):
-    """A level's tubes, before any rule is checked."""
-
-    tubes: Position
-    own: Mapping[str, object] = {}  # options that came with them
-    doubt: str | None = None
 
 
 def read_tubes(level: object) -> Written:
@@ -50,23 +44,21 @@ def read_tubes(level: object) -> Written:
         return _from_text(level)
     if isinstance(level, Mapping):
         return _from_object(level)
-    if getattr(level, "bottom_first", None) is True and isinstance(level, list):  # as generated
-        return read_tubes(list(level))._replace(own={"bottom_first": True})
     tubes = as_stacks(level, TUBE)
     if tubes and all(isinstance(tube, str) for tube in tubes):
         return Written(_cut([plain(tube, LONGEST_TEXT) for tube in tubes]))
-    return Written(read_lists(tubes, TUBE))
+    return Written(read_lists(tubes, TUBE)).with_origin(level)
 
 
 def write_level(tubes: Position) -> str:
     """The plainest form that reads back."""
-    return write_plainly(tubes, lambda text: list(map(list, read_tubes(text).tubes)))
+    return write_plainly(tubes, lambda text: list(map(list, read_tubes(text).stacks)))
 
 
 def _from_text(text: str) -> Written:
     is_clean = len(text) < 200 and _CLEAN.fullmatch(text)  # most rows of a file
-    if is_clean and COLOUR_WORDS.isdisjoint(text.lower().split("/")):
-        return Written(text.split("/"))
+    if is_clean and _WORDS.isdisjoint(text.lower().split("/")):
+        return Written(text.split("/"), True, ends_in_separator=text[-1] == "/" != text[-2])
     cleaned = plain(text, LONGEST_TEXT)
     if cleaned.lstrip().startswith("{"):
         try:
@@ -94,57 +86,54 @@ def _from_text(text: str) -> Written:
             f"{brief(line)} is one tube; split tubes with /, as in {TUBE.example}, or give solve "
             "a file with one tube a line"
         )
-    return Written(_cut(tubes))
+    is_our_notation = "/" in line and ";" not in line
+    ends_in_separator = not tubes[-1].strip() and all(map(str.strip, tubes[:-1]))
+    return Written(_cut(tubes), is_our_notation, ends_in_separator=ends_in_separator)
 
 
 def _from_lines(lines: list[str]) -> Written:
-    """Empty lines are tubes, unless empty tubes are written in another way."""
-    tubes = [line for line in lines if line]
-    if len(numbered := list(filter(None, map(_TUBE_NUMBER.match, tubes)))) == len(tubes):
-        numbers = [int(match[1]) for match in numbered]
-        if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-            raise InvalidInputError(f"the tubes' numbers are not in a row: {brief(numbers)}")
-        lines = tubes = [match[2] for match in numbered]
+    """An empty line may be a tube, unless empty tubes are written in another way."""
+    tubes, own = without_names([line for line in lines if line], TUBE)
     if any(_SEPARATOR.search(tube[:-1]) for tube in tubes):
         raise InvalidInputError(
             "several lines hold several tubes each; give one level, on one line or with one tube "
             "a line, or use batch for many"
         )
     written = _cut([tube.rstrip("/;") for tube in tubes])
-    if any(map(_is_vacant, written)) or len(tubes) == len(lines):
-        return Written(written)
-    if not lines[0] or not any(lines[1::2]):
+    if not (own or all(lines) or any(map(_is_vacant, written))):
         raise InvalidInputError(
             "it is ambiguous whether the empty lines are tubes; write - for each empty tube, or "
             "take them out"
         )
-    doubt = (
-        f"the empty lines are read as {plural(len(lines) - len(tubes), 'empty tube')}; "
-        "write - for each empty tube to be sure"
-    )
-    return Written(_cut([line.rstrip("/;") for line in lines]), doubt=doubt)
+    return Written(written, own=own)
 
 
 def _from_object(fields: Mapping[Any, Any]) -> Written:
     values = {simplified(str(key)): value for key, value in fields.items()}
-    lists = [key for key, value in values.items() if _is_list(value) and key not in _OPTION_KEYS]
+    lists = [
+        key for key, value in values.items() if _is_list(value) and not TubesOptions.named(key)
+    ]
     texts = [key for key, value in values.items() if isinstance(value, str) and _is_split(value)]
     keys = [key for key in (*lists, *texts) if key in _LEVEL_KEYS] or lists
     if len(keys) != 1:
         found = f"ambiguous: {', '.join(map(brief, keys[:4]))}" if keys else "not to be found"
         raise InvalidInputError(f'the object\'s tubes are {found}; put them under the key "tubes"')
-    tubes, inherited, doubt = read_tubes(values[keys[0]])
-    _check_counts(fields, tubes)
-    unread = [k for k in values if _OPTION_LIKE_KEY.search(k) and k not in (*_OPTION_KEYS, *keys)]
-    if unread:
-        doubt = f"the key {brief(unread[0])} is not read; {', '.join(OWN_OPTIONS)} would be"
-    own = {name: values[key] for key, name in _OPTION_KEYS.items() if values.get(key) is not None}
-    return Written(tubes, {**inherited, **own}, doubt)
+    written = read_tubes(values[keys[0]])
+    _check_counts(fields, written.stacks)
+    own, others = dict(written.own), {}
+    for key, value in fields.items():
+        option = TubesOptions.named(str(key))
+        if option is None:
+            others[str(key)] = value
+        elif option.role in ("problem", "moves") and not is_empty_cell(value):
+            # A list under "empty" is one of empty tubes.
+            own |= {} if option.name == "empty" and _is_list(value) else {option.name: value}
+    return written._replace(own=own, other_keys=others)
 
 
 def _check_counts(fields: Mapping[Any, Any], tubes: Position) -> None:
     """An object may count tubes that it does not list."""
-    colours = len(set(map(str, chain(*tubes))) - PADDING_SIGNS)
+    colours = sum(not _is_vacant([label]) for label in set(chain(*tubes)))
     for key, value in fields.items():
         name = simplified(str(key))
         if type(value) is list and not any(value):
@@ -162,7 +151,7 @@ def _check_counts(fields: Mapping[Any, Any], tubes: Position) -> None:
 
 
 def _is_vacant(tube: Sequence[object]) -> bool:
-    return PADDING_SIGNS.issuperset(map(str, tube))
+    return all(text in PADDING_SIGNS or is_word_for_none(text) for text in map(str, tube))
 
 
 def _is_list(value: object) -> bool:

@@ -3,107 +3,181 @@
 from collections import Counter
 from collections.abc import Hashable
 from itertools import chain
-from typing import NamedTuple
 
-from fastpuzzle._balls.padding import PADDING_SIGNS, advice_on_empty, is_padded_at, without_padding
-from fastpuzzle._balls.rack import Position, Rack
-from fastpuzzle._balls.text import looks_like_date
-from fastpuzzle._model.errors import InvalidInputError, brief, plural
-from fastpuzzle.tubes._options import missing_rules, with_own
-from fastpuzzle.tubes._rules import TUBE, Problem, Rules, Setup
-from fastpuzzle.tubes._text.forms import Written, read_tubes
+from fastpuzzle._balls.padding import (
+    PADDING_SIGNS,
+    Unpadded,
+    advice_on_empty,
+    is_at_one_end,
+    stands_alone,
+    without_padding,
+)
+from fastpuzzle._balls.rack import Position, Rack, stack_name
+from fastpuzzle._balls.text import is_word_for_none
+from fastpuzzle._balls.written import Written, is_bottom_first
+from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief, plural
+from fastpuzzle._model.text import looks_like_date
+from fastpuzzle.tubes._options import TubesOptions, missing_rules
+from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Problem, Setup
+from fastpuzzle.tubes._text.forms import read_tubes
 
 _HIDDEN = frozenset({"?", "??", "???", "❓", "❔"})
-_NO_COLOURS = "_", ".", "-", "", "None", "null", "nan"  # padding, even if `empty` does not say so
+_NO_COLOURS = frozenset({"_", ".", "-", "", "null", "nan"})  # padding, whatever `empty` says
+_LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 
 
-class ReadLevel(NamedTuple):
-    problem: Problem
-    written: Written
-    rules: Rules  # with the level's own options, and the sign that pads it
+def read_level(level: object, options: TubesOptions) -> Problem:
+    try:
+        return _checked(read_tubes(level), options)
+    except InvalidInputError:
+        if not (isinstance(level, str) and len(level) < 30 and looks_like_date(level)):
+            raise
+    raise InvalidInputError(
+        f"the level {brief(level)} looks like a date, which is what a spreadsheet makes of "
+        "tubes such as 1/2/12; format the column as text, or use the list form"
+    )
 
 
-def read_level(level: object, rules: Rules) -> ReadLevel:
-    if isinstance(level, str) and len(level) < 30 and looks_like_date(level):
-        try:
-            return _read(read_tubes(level), rules)
-        except InvalidInputError:
-            raise InvalidInputError(
-                f"the level {brief(level)} looks like a date, which is what a spreadsheet makes of "
-                "tubes such as 1/2/12; format the column as text, or use the list form"
-            ) from None
-    return _read(read_tubes(level), rules)
+def with_own_options(written: Written, options: TubesOptions) -> TubesOptions:
+    """A level's own go before the caller's, and what a returned level knows goes after them."""
+    if known := {k: v for k, v in written.known.items() if k in ("rules", "capacity")}:
+        options = TubesOptions(options.findings, **known | options.given)
+    if written.own:
+        options = options.for_row(written.own)
+    for key, value in written.other_keys.items():
+        options.check_other_key(key, [value], ())
+    # Level files often count their empty tubes under this name.
+    if type(options.empty) is int and 0 < options.empty == list(map(len, written.stacks)).count(0):
+        options = options.replace(empty=None)
+    return options
 
 
-def _read(written: Written, rules: Rules) -> ReadLevel:
-    tubes = written.tubes
-    rules = with_own(written.own, rules) if written.own else rules
-    if rules.rules is None:
+def read_padding(written: Written, options: TubesOptions) -> Unpadded:
+    return without_padding(written.stacks, options, TUBE.noun, _NO_COLOURS)
+
+
+def _checked(written: Written, options: TubesOptions) -> Problem:
+    options = with_own_options(written, options)
+    if options.rules is None:
         raise missing_rules()
-    TUBE.check_count(len(tubes))
+    TUBE.check_count(len(written.stacks))
+    unpadded = read_padding(written, options)
+    tubes = unpadded.stacks
+    if written.ends_in_separator and _shows_empty_tubes_otherwise(written, unpadded):
+        tubes = tubes[:-1]
     if len(tubes) < 2:
         raise InvalidInputError(f"a level needs at least two tubes, as in {TUBE.example}")
-    names = set(map(str, set(chain(*tubes))))
-    if rules.empty is None and not names.isdisjoint(_NO_COLOURS):
-        rules = rules._replace(empty=next(sign for sign in _NO_COLOURS if sign in names))
-    tubes = without_padding(tubes, rules.empty, TUBE.noun)
-    if not names.isdisjoint(_HIDDEN):
-        _refuse_hidden(tubes)
-    balls = list(chain(*tubes if rules.bottom_first else map(reversed, tubes)))
-    counts = Counter(balls)
-    capacity = _checked_capacity(tubes, counts, rules)
-    colours = {label: colour for colour, label in enumerate(counts)}
-    rack = Rack(tuple(colours), (capacity,) * len(tubes), rules.bottom_first)
+    counts = Counter(chain(*tubes))
+    if not _HIDDEN.isdisjoint(counts):
+        _refuse_hidden(tubes, options)
+    given = options.capacity or _padded_height(written.stacks, unpadded.stacks)
+    capacity = _checked_capacity(tubes, counts, given, options)
+    if all(tubes) and any(len(set(tube)) > 1 for tube in tubes):
+        _check_has_room(tubes, capacity, options, is_returned=bool(written.known))
+
+    bottom_first = is_bottom_first(written._replace(own={}), [unpadded], options, TUBE)
+    balls = list(chain(*tubes if bottom_first else map(reversed, tubes)))
+    colours = {label: colour for colour, label in enumerate(dict.fromkeys(balls))}
+    rack = Rack(tuple(colours), (capacity,) * len(tubes), bottom_first, options.count_from)
     start = bytes(map(len, tubes)) + bytes(map(colours.__getitem__, balls))
-    assert rules.rules is not None
-    return ReadLevel(Problem(Setup(rack, rules.rules), start), written, rules)
+    return Problem(Setup(rack, options.rules), start)
 
 
-def _refuse_hidden(tubes: Position) -> None:
+def _shows_empty_tubes_otherwise(written: Written, unpadded: Unpadded) -> bool:
+    """Then a closing separator adds no tube. In our own notation, a lone mark does not show it."""
+    pairs = list(zip(written.stacks, unpadded.stacks, strict=True))[:-1]
+    if written.is_our_notation:
+        return any(padded and not tube for padded, tube in pairs)
+    return unpadded.has_padding or not all(tube for _, tube in pairs)
+
+
+def _padded_height(written: Position, tubes: Position) -> int | None:
+    """None if there is no padding. A lone word such as "empty" marks a tube of any height."""
+    if written is tubes:
+        return None
+    pairs = [
+        (len(padded), len(tube))
+        for padded, tube in zip(written, tubes, strict=True)
+        if padded and not (len(padded) == 1 and is_word_for_none(str(padded[0])))
+    ]
+    if all(height == balls for height, balls in pairs):
+        return None
+    if len(heights := {height for height, _ in pairs}) == 1:
+        return heights.pop()
+    raise InvalidInputError(
+        f"the tubes are padded to the heights {brief(sorted(heights))}, but all tubes must have "
+        "one capacity; if they do, give it with --capacity (capacity= in Python)"
+    )
+
+
+def _refuse_hidden(tubes: Position, options: TubesOptions) -> None:
     for index, tube in enumerate(tubes):
         if hidden := _HIDDEN.intersection(map(str, tube)):
             raise InvalidInputError(
-                f"tube {index} has a hidden ball, written {min(hidden)}; a level can be solved "
-                "only once every ball's colour is known"
+                f"tube {stack_name(index, options.count_from)} has a hidden ball, written "
+                f"{min(hidden)}; a level can be solved only once every ball's colour is known"
             )
 
 
-def _checked_capacity(tubes: Position, counts: Counter[Hashable], rules: Rules) -> int:
+def _checked_capacity(
+    tubes: Position, counts: Counter[Hashable], given: int | None, options: TubesOptions
+) -> int:
     if not counts:
         raise InvalidInputError("the level has no balls")
-    capacity = rules.capacity or max(counts.values())
-    if capacity == 1 and rules.capacity is None:
+    capacity = given or max(counts.values())
+    if capacity == 1 and given is None:
         raise InvalidInputError(f"no colour comes twice among the balls {brief(list(counts))}")
     heights = list(map(len, tubes))
-    is_uneven = any(count % capacity for count in counts.values())
-    if is_uneven or min(heights) == capacity:
-        _refuse_padding(tubes, counts, rules, is_uneven)
+    tallest, is_uneven = max(heights), any(count % capacity for count in counts.values())
+    if options.empty is None and (is_uneven or min(heights) == capacity):
+        _refuse_padding(tubes, counts, is_uneven)
     TUBE.check_ball_count(sum(heights))
-    if max(heights) > capacity and (rules.capacity or not is_uneven):
-        origin = "" if rules.capacity else ", the count of the commonest colour"
+    if tallest > capacity and (given or not is_uneven):
+        origin = "" if given else ", the count of the commonest colour"
         raise InvalidInputError(
-            f"tube {heights.index(max(heights))} is overfull: it holds {max(heights)} balls but "
-            f"the capacity is {capacity}{origin} (set with --capacity)"
+            f"tube {stack_name(heights.index(tallest), options.count_from)} is overfull: it holds "
+            f"{tallest} balls but the capacity is {capacity}{origin} (set with --capacity)"
         )
     if is_uneven:
-        raise InvalidInputError(_describe_uneven(counts, rules.capacity, max(heights)))
+        raise InvalidInputError(_describe_uneven(counts, given, tallest))
+    if given is None and _LEAST_TELLING_HEIGHT <= tallest < capacity and not capacity % tallest:
+        raise AmbiguousInputError(
+            f"each colour has {capacity} balls, but no tube holds over {tallest}; give --capacity "
+            f"{tallest} if a colour fills several tubes, and else --capacity {capacity}"
+        )
     return capacity
 
 
-def _refuse_padding(
-    tubes: Position, counts: Counter[Hashable], rules: Rules, is_uneven: bool
-) -> None:
+def _refuse_padding(tubes: Position, counts: Counter[Hashable], is_uneven: bool) -> None:
     """A sign such as 0 that makes every tube full, or alone spoils the counts, is no colour."""
-    for sign in counts if rules.empty is None else ():
+    for sign in counts:
         others = {count for label, count in counts.items() if label != sign}
         is_in_the_way = len(others) == 1 if is_uneven else any(len(set(t)) > 1 for t in tubes)
-        pads = str(sign) in PADDING_SIGNS and any(is_padded_at(e, [tubes], sign) for e in (0, -1))
-        if pads and is_in_the_way:
+        if str(sign) in PADDING_SIGNS and is_in_the_way and is_at_one_end(str(sign), [tubes]):
             fault = "the colours do not fill whole tubes" if is_uneven else "every tube is full"
-            raise InvalidInputError(
+            raise AmbiguousInputError(
                 f"with {brief(sign)} as a colour, {fault}; "
                 f"if it is no ball, {advice_on_empty(sign)}"
             )
+
+
+def _check_has_room(
+    tubes: Position, capacity: int, options: TubesOptions, is_returned: bool
+) -> None:
+    """A level that lists no empty tube may have left them out, or marked them with a sign."""
+    if not (roomy := [tube for tube in tubes if len(tube) < capacity]):
+        if options.capacity is None:
+            raise InvalidInputError(NO_ROOM)
+        return
+    sign = str(roomy[0][0])
+    are_marks = all(list(map(str, tube)) == [sign] for tube in roomy) and stands_alone(
+        sign, [tubes]
+    )
+    if are_marks and sign in PADDING_SIGNS and options.empty is None and not is_returned:
+        raise AmbiguousInputError(
+            f"{sign!r} seems to mark the empty tubes; if so, {advice_on_empty(sign)} and "
+            "--capacity; if it is a colour, give --empty none"
+        )
 
 
 def _describe_uneven(counts: Counter[Hashable], capacity: int | None, tallest: int) -> str:
