@@ -13,10 +13,11 @@ import fastpuzzle as fp
 ROWS = 1_000_000
 
 
-def solve(source, output, puzzle, interpreter=sys.executable):
+def solve(source, output, puzzle, release=None):
     """Seconds and peak megabytes, in a new process."""
-    work = f"solve_file({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
-    return time_and_peak("from fastpuzzle import solve_file", work, interpreter=interpreter)
+    verb, interpreter = ("solve_csv", release) if release else ("solve_file", sys.executable)
+    work = f"{verb}({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
+    return time_and_peak(f"from fastpuzzle import {verb}", work, interpreter=interpreter)
 
 
 def copy(source, destination):

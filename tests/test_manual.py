@@ -11,7 +11,7 @@ from helpers import ROOT
 from fastpuzzle import dango, slide, tubes
 from fastpuzzle.cli import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
