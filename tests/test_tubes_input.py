@@ -281,7 +281,7 @@ def test_play_deals_a_level(cli):
     assert "A solution from here, in 12 moves" in screen
 
 
-def test_a_generated_level_keeps_its_order():
+def test_a_generated_level_keeps_its_order_inside_an_object():
     [level] = tubes.generate(1, 4, rules="ball", seed=2, bottom_first=True)
     solution = tubes.solve({"tubes": level})
     assert solution == tubes.solve(list(level), rules="ball", bottom_first=True)

@@ -71,9 +71,9 @@ def test_scrambled_boards_agree_with_the_reference(shape, metric):
 def runs_with_variants(shape, metric, count, **options):
     for seed in range(count):
         start, goal = random_question(shape, seed, metric=metric, **options)
-        options = SlideOptions(goal=goal)
-        board = read_start(start, options)
-        target = goal_of(board, options.rules.goal)
+        checked = SlideOptions(goal=goal)
+        board = read_start(start, checked)
+        target = goal_of(board, checked.rules.goal)
         if target.can_be_reached_by(board) and (run := run_of(board, target, metric)).variant:
             yield run
 

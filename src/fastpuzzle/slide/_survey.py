@@ -15,6 +15,7 @@ import numpy as np
 
 from fastpuzzle._model import Bool, UInt16
 from fastpuzzle._model.batch import Rows
+from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import AmbiguousInputError, PuzzleError, two_goals
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide._bulk import relabel_all
@@ -59,13 +60,20 @@ def survey(sample: Rows, options: SlideOptions) -> Survey:
     return Survey(options, groups)
 
 
-class _Fit(NamedTuple):
+class _Fit:
     """How well boards suit a goal."""
 
-    solvable: int  # how many of them are
-    distance: float  # their mean Manhattan distance
-    homes: UInt16
-    goal_blanks: set[int]  # the cells where their goals have the blank
+    def __init__(self, boards: UInt16, goals: UInt16, shape: Shape) -> None:
+        self._boards, self._shape = boards, shape
+        self.homes, blanks = relabel_all(boards, goals, shape[1])
+        self.solvable = np.count_nonzero(blanks >= 0)  # how many of them are
+        self.goal_blanks = set(blanks.tolist())  # the cells where their goals have the blank
+
+    @cached_property
+    def distance(self) -> float:
+        """Their mean Manhattan distance."""
+        steps = steps_from_home(self.homes, self._shape)
+        return int(steps[self._boards > 0].sum()) / len(self._boards)
 
 
 def _check_reading(group: Group, sample: Rows) -> None:
@@ -77,19 +85,18 @@ def _check_reading(group: Group, sample: Rows) -> None:
         return
     group = group.only(_are_independent(group.boards))
     boards, cells = group.boards, group.boards.shape[1]
-    taken = _fit(boards, group.goals, shape)
-    fits = {name: _fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
+    taken = _Fit(boards, group.goals, shape)
+    fits = {name: _Fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
     reachable = {name: fit for name, fit in fits.items() if fit.solvable == len(boards)}
     best = min(reachable, key=lambda name: fits[name].distance, default=None)
     if may_have_other_blank:
         is_named = sample.goals is None and isinstance(options.rules.goal, str)
         # Our numbers for the same boards, were their highest number the blank.
         goals = _goal_array("last", shape) if is_named else (group.goals + 1) % cells
-        other = _fit((boards + 1) % cells, goals, shape)
-        is_best = not (is_named and best) or other.distance < fits[best or "last"].distance
+        other = _Fit((boards + 1) % cells, goals, shape)
         if (
-            is_best
-            and _is_far_better(other, taken, group, True)
+            _is_far_better(other, taken, group, True)
+            and not (is_named and best and fits[best].distance <= other.distance)
             and _has_all_numbers(group, sample)
         ):
             raise AmbiguousInputError(
@@ -129,15 +136,17 @@ def _is_far_better(other: _Fit, taken: _Fit, group: Group, is_other_blank: bool)
     parity_tells = taken.solvable < 0.8 * count or (is_nearer and is_other_blank)
     chance = 0.5**count if parity_tells else 1.0
     if is_nearer:
-        chance *= _chance_of_nearness(other, group.shape, expected)
+        chance *= _chance_of_nearness(other, group.shape, at_random, expected)
     return chance <= 0.5**_LEAST_BITS
 
 
-def _chance_of_nearness(fit: _Fit, shape: Shape, expected: float) -> float:
+def _chance_of_nearness(fit: _Fit, shape: Shape, at_random: float, expected: float) -> float:
     """That so many solvable boards lie as near their goals.
 
     For 3x3 it comes from the true distances, as those show more than Manhattan distances do. For
-    other shapes, the Manhattan distance is taken to be normally distributed.
+    other shapes, the Manhattan distance is taken to be normally distributed about `at_random`.
+    Lightly scrambled boards are drawn from only those within `expected` of a goal, so the chance
+    is the number of boards that are as near, over the number of those.
     """
     count, cells = fit.homes.shape
     if shape == (3, 3) and len(fit.goal_blanks) == 1:
@@ -146,8 +155,8 @@ def _chance_of_nearness(fit: _Fit, shape: Shape, expected: float) -> float:
         by_total = reduce(np.convolve, [shares] * count)
         return float(by_total[: int(table.board_distances(fit.homes).sum()) + 1].sum())
     variance = sum((side**2 - 1) / 6 - mean_steps(side) ** 2 for side in shape)  # for one tile
-    spread = math.sqrt((cells - 1) * variance / count)
-    return math.erfc((expected - fit.distance) / spread / math.sqrt(2)) / 2
+    excess = (at_random - fit.distance) ** 2 - (at_random - expected) ** 2
+    return math.exp(-excess * count / (2 * (cells - 1) * variance))
 
 
 def _has_all_numbers(group: Group, sample: Rows) -> bool:
@@ -193,10 +202,3 @@ def _usual_labels(groups: list[Group], main: Group) -> Labels | None:
 
 def _goal_array(name: str, shape: Shape) -> UInt16:
     return np.array([named_goal(name, *shape).board.tiles], np.uint16)
-
-
-def _fit(boards: UInt16, goals: UInt16, shape: Shape) -> _Fit:
-    homes, goal_blanks = relabel_all(boards, goals, shape[1])
-    steps = steps_from_home(homes, shape)
-    distance = int(steps[boards > 0].sum()) / len(boards)
-    return _Fit(int((goal_blanks >= 0).sum()), distance, homes, set(goal_blanks.tolist()))
