@@ -28,7 +28,7 @@ from fastpuzzle.slide import _problems
 
 @contextmanager
 def parser_alone():
-    def nothing(column, _symbols):
+    def nothing(column, _symbols, _list_type):
         return TextColumn.of([""] * len(column))
 
     with (
@@ -124,7 +124,8 @@ def test_both_paths_give_the_same_file(generator, share):
 
 
 BALLS = [
-    "112233", "001122", "000123", "NONE", [1, 2, "none"], "RRGGB", "RED", "TAN", "rgb", "aab", "012019", "010203", "1920", "NA", "10T0",
+    "112233", "001122", "000123", "NONE", "RRGGB", "RED", "TAN", "rgb", "aab", "012019", "010203",
+    "1920", "NA", "10T0", [1, 2, "none"],
     [1, 1, 2, 0], [1, "1", True], ["red", "red", "/", "é"], [(1, 2), 1.0, 1], [-1, 999, 1000],
 ]  # fmt: skip
 

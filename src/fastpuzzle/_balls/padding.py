@@ -1,6 +1,7 @@
 """Labels that stand where no ball is, and what they show of a position."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ PADDING_SIGNS = frozenset(
 )
 
 
-def is_padding(ball: Hashable, empty: Hashable, signs: Collection[str] = ()) -> bool:
+@lru_cache(maxsize=1024, typed=True)
+def is_padding(ball: Hashable, empty: Hashable, signs: frozenset[str] = frozenset()) -> bool:
     """`signs` are the texts that are never a colour in this puzzle. Text cannot tell 0 from "0"."""
     text = str(ball)
     is_named = empty is not None and (ball == empty or text in (str(empty), f"{empty}.0"))
@@ -35,7 +37,7 @@ class Unpadded(NamedTuple):
 
 
 def without_padding(
-    position: Position, options: StackOptions, noun: str, signs: Collection[str] = ()
+    position: Position, options: StackOptions, noun: str, signs: frozenset[str] = frozenset()
 ) -> Unpadded:
     padding = {ball for ball in set(chain(*position)) if is_padding(ball, options.empty, signs)}
     if not padding:

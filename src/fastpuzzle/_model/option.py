@@ -100,7 +100,7 @@ class Option(Generic[Value]):
         self.name, self.flag = name, "--" + name.replace("_", "-")
 
     def __get__(self, options: object, owner: type | None = None) -> Value:
-        return self.default  # a value that was set is in the instance, and is found first
+        return self.default  # this gives the attribute its type; an instance has its own value
 
     def has_column(self, cells: Iterable[object]) -> bool:
         """Whether a column of this option's name, with these cells, sets the option.

@@ -1,11 +1,13 @@
 """A puzzle's options, checked once, and the limits that they set for a search."""
 
 import math
+import operator
 import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 
+from fastpuzzle._model.arguments import changed_arguments
 from fastpuzzle._model.checks import (
     DefaultNumber,
     DefaultSeconds,
@@ -55,7 +57,7 @@ class Options:
 
     declared: ClassVar[dict[str, Option[Any]]]
     _by_key: ClassVar[dict[str, Option[Any]]]
-    _defaults: ClassVar[tuple[object, ...]]
+    _defaults: ClassVar[dict[str, object]]
 
     given: dict[str, Any]
     findings: Any
@@ -92,7 +94,7 @@ class Options:
             cls.declared.setdefault(option.name, option)
         options = cls.declared.values()
         cls._by_key = {simplified(key): o for o in options for key in (o.name, *o.aliases)}
-        cls._defaults = tuple(option.default for option in options)
+        cls._defaults = {option.name: option.default for option in options}
 
     def __init__(self, findings: object = None, **values: object) -> None:
         given = {
@@ -100,7 +102,7 @@ class Options:
             for name, value in values.items()
             if value is not (option := self.declared[name]).default and is_given(value)
         }
-        vars(self).update(given, given=given, findings=findings)
+        vars(self).update(self._defaults | given, given=given, findings=findings)
         vars(self).update(self._derived())
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -114,12 +116,13 @@ class Options:
         }
 
     @classmethod
-    def of(cls, arguments: Mapping[str, object]) -> Self:
+    def of(cls, arguments: dict[str, Any]) -> Self:
         """From a public function's `locals()`. Arguments that are no options are passed over."""
-        values = tuple(map(arguments.get, cls.declared, cls._defaults))
         # Checking costs more than a 3x3 solution, so the usual values are checked once.
-        make = _made_once if _SAFE_AS_KEYS.issuperset(map(type, values)) else _made
-        options: Self = make(cls, *values)
+        given = changed_arguments(arguments, cls._defaults)
+        if given and not _SAFE_AS_KEYS.issuperset(map(type, given.values())):
+            return cls(**given)
+        options: Self = _made_once(cls, **given)
         return options
 
     @classmethod
@@ -206,8 +209,4 @@ class ProofOptions(Options):
         return values | {"effort": None} if values.get("optimal", True) else values
 
 
-def _made(kind: type[Options], *values: object) -> Any:
-    return kind(**dict(zip(kind.declared, values, strict=True)))
-
-
-_made_once: Callable[..., Any] = lru_cache(maxsize=128, typed=True)(_made)
+_made_once: Callable[..., Any] = lru_cache(maxsize=128, typed=True)(operator.call)

@@ -51,10 +51,11 @@ cdef inline bint is_plain(uint8_t symbol) noexcept nogil:
     return c"0" <= symbol <= c"9" or is_letter(symbol)
 
 
-def as_symbols(list values not None, dict symbols not None):
+def as_symbols(list values not None, dict symbols not None, type list_type not None):
     """Positions of any kind as a column; empty where they are not clean.
 
-    `symbols` gains the labels that do not stand for themselves.
+    `symbols` gains the labels that do not stand for themselves. A position that is a list must
+    have exactly `list_type`.
     """
     offsets = np.zeros(len(values) + 1, np.int64)
     cdef int64_t* offset_of = <int64_t*>first_item(offsets)
@@ -63,9 +64,9 @@ def as_symbols(list values not None, dict symbols not None):
     try:
         for row in range(len(offsets) - 1):
             value = values[row]
-            if type(value) is not str:
+            if type(value) is list_type or type(value) is tuple:
                 text.size += write_lists(value, symbols, make_room(&text, LONGEST_TEXT))
-            elif PyUnicode_IS_ASCII(value) and len(<str>value) < LONGEST_TEXT:
+            elif type(value) is str and PyUnicode_IS_ASCII(value) and len(value) < LONGEST_TEXT:
                 append(&text, PyUnicode_1BYTE_DATA(value), len(<str>value))
             offset_of[row + 1] = text.size
         return TextColumn.between(to_array(&text), offsets)
@@ -80,8 +81,6 @@ cdef inline bint is_list(value) noexcept:
 cdef int write_lists(skewers, dict symbols, uint8_t* out) except -1:
     """Returns the size of the text, which is 0 unless every ball is a string or a small number."""
     cdef int size = 0
-    if not is_list(skewers):
-        return 0
     for skewer in skewers:
         if not is_list(skewer) or size == LONGEST_TEXT:
             return 0

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
@@ -41,7 +43,7 @@ def read_problems(
     rows: Rows, options: RowOptions[DangoOptions], results: ResultBuffer
 ) -> tuple[Problems, ReadRows]:
     """Rows that are not problems are marked in the results."""
-    reading = _read_in_bulk(*_as_plain_lists(rows, options))
+    reading = _read_in_bulk(rows, options)
     setups, setup_of_row, positions, _ = reading
     unread = np.flatnonzero(positions.starts == positions.ends)
     numbers: dict[Hashable, int] = {}
@@ -72,33 +74,33 @@ def read_row(rows: Rows, row: int, options: DangoOptions) -> Problem:
     return read_problem(rows.starts[row], goal_of_row(rows, row, options), options)
 
 
-def _as_plain_lists(
-    rows: Rows, options: RowOptions[DangoOptions]
-) -> tuple[Column, Column, RowOptions[DangoOptions]]:
-    """The starts, the goals and the options for the compiled reader, which takes no `Stacks`.
-
-    If all positions are such, and know the same of themselves, that goes into the options.
-    """
-    sound = (own for own in options.distinct if not isinstance(own, PuzzleError))
-    starts: Any = rows.starts
-    goals: Any = [next((own.goal for own in sound), None)] if rows.goals is None else rows.goals
-    if not len(starts) or any(type(p) is not Stacks for column in (starts, goals) for p in column):
-        return starts, goals, options
-    (capacity, order), *others = {(p.capacity, p.bottom_first) for p in (*starts, *goals)}
-    if others:
-        return starts, goals, options
+def _with_what_stacks_know(
+    starts: Any, goals: Any, options: RowOptions[DangoOptions]
+) -> RowOptions[DangoOptions] | None:
+    """None unless all positions are `Stacks`, and have one capacity and one order."""
+    if not len(starts) or type(starts[0]) is not Stacks:
+        return None
+    if set(map(type, chain(starts, goals))) != {Stacks}:
+        return None
+    if len(known := set(map(attrgetter("capacity", "bottom_first"), chain(starts, goals)))) > 1:
+        return None
+    capacity, order = known.pop()
     distinct = [
         own
         if isinstance(own, PuzzleError)
         else own.replace(capacity=own.capacity or capacity, bottom_first=order)
         for own in options.distinct
     ]
-    return list(map(list, starts)), list(map(list, goals)), options._replace(distinct=distinct)
+    return options._replace(distinct=distinct)
 
 
-def _read_in_bulk(starts: Column, goals: Column, options: RowOptions[DangoOptions]) -> ReadRows:
+def _read_in_bulk(rows: Rows, options: RowOptions[DangoOptions]) -> ReadRows:
+    sound = (own for own in options.distinct if not isinstance(own, PuzzleError))
+    goals: Any = [next((own.goal for own in sound), None)] if rows.goals is None else rows.goals
+    of_stacks = _with_what_stacks_know(rows.starts, goals, options)
+    options, list_type = (options, list) if of_stacks is None else (of_stacks, Stacks)
     symbols: dict[Hashable, int] = {}
-    texts = _as_symbols(starts, symbols), _as_symbols(goals, symbols)
+    texts = _as_symbols(rows.starts, symbols, list_type), _as_symbols(goals, symbols, list_type)
     labels = _PLAIN_LABELS | {symbol: label for label, symbol in symbols.items()}
     # All rows share one table of padding, so those with another `empty` go to the parser.
     empty = getattr(options.distinct[0], "empty", None) if options.distinct else None
@@ -144,10 +146,10 @@ def _kinds(numbered: tuple[Hashable, ...], empty: Hashable) -> UInt8:
     return kinds
 
 
-def _as_symbols(column: Column, symbols: dict[Hashable, int]) -> TextColumn:
+def _as_symbols(column: Column, symbols: dict[Hashable, int], list_type: type) -> TextColumn:
     if isinstance(column, np.ndarray):
         column = column.tolist() if column.dtype.kind in "iuOUT" else [None] * len(column)
-    return column if isinstance(column, TextColumn) else as_symbols(column, symbols)
+    return column if isinstance(column, TextColumn) else as_symbols(column, symbols, list_type)
 
 
 def _packed(options: DangoOptions | None) -> bytes:

@@ -141,10 +141,8 @@ def _checked(positions: dict[str, Written], options: SkewerOptions) -> Problem:
 
     is_game = balls == GAME_BALLS and capacities == (GAME_CAPACITY,) * GAME_SKEWERS
     orders = [is_bottom_first(each, unpadded, options, SKEWER, is_game) for each in written]
-    start_balls, goal_balls = (
-        [ball for skewer in position for ball in (skewer if order else skewer[::-1])]
-        for position, order in ((start, orders[0]), (goal, orders[-1]))
-    )
+    start_balls = chain(*start if orders[0] else map(reversed, start))
+    goal_balls = list(chain(*goal if orders[-1] else map(reversed, goal)))
     colours = {ball: index for index, ball in enumerate(dict.fromkeys(goal_balls))}
     return Problem(
         Setup(tuple(colours), capacities, orders[0], options.count_from),

@@ -1,0 +1,3 @@
+from typing import Any
+
+def changed_arguments(arguments: dict[str, Any], defaults: dict[str, object]) -> dict[str, Any]: ...
