@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import dango
+from fastpuzzle._balls.padding import is_padding
 
 
 @pytest.mark.parametrize(
@@ -83,9 +84,9 @@ def test_size_limits_are_named():
 
 LABELS = (
     st.integers(-5, 300)
-    | st.sampled_from(["a", "e", "R", "-", "/", "[", "'", "red", "なし", "赤", "３"])
+    | st.sampled_from(["a", "e", "R", "a-b", "/", "[", "'", "red", "なし", "赤", "３"])
     | st.text(max_size=4)
-)
+).filter(lambda label: not is_padding(label, None))
 
 
 @given(st.lists(st.lists(LABELS, max_size=3), min_size=1, max_size=4))

@@ -249,3 +249,64 @@ def test_an_answer_that_is_no_solution_gets_a_brief_search(options, seconds, mon
     [board] = slide.generate(1, (6, 6), seed=1)
     grade = slide.grade(board, "no idea", **options)
     assert (grade.verdict, grade.shortest, set(limits)) == ("unreadable", None, {seconds})
+
+
+@pytest.mark.parametrize("sign", "_-.")
+def test_signs_that_are_never_colours_pad_skewers_too(sign):
+    start, goal = (text.replace("_", sign) for text in ("_RG/_B/_", "BGR/__/_"))
+    for capacity in ("3,2,1", 3):
+        bare = dango.solve("RG/B/", "BGR//", capacity=capacity)
+        assert dango.solve(start, goal, capacity=capacity) == bare
+        assert dango.solve_batch([start], goal, capacity=capacity)[0] == bare
+
+
+def test_the_states_of_a_batch_read_back():
+    states, _, remaining = dango.solve_batch(["123/321/"], "/133/212").states()
+    assert dango.solve_batch(states, "/133/212").lengths.tolist() == remaining.tolist()
+
+
+def test_one_padded_position_shows_the_heights_or_is_refused():
+    start, goal = [[1, 2, None, None], [3, 3, None, None], [2, 1, None, None]], DANGO_START
+    assert dango.solve(start, goal).capacity == dango.solve(goal, start).capacity == (4, 4, 4)
+    for unclear in ([[1, 2, 3, None], [3, 2, 1], []], [[1, 2, 3, None], [3, 2, 1], [None]]):
+        for other in (start, goal):
+            with pytest.raises(fp.InvalidInputError, match="--capacity"):
+                dango.solve(unclear, other)
+
+
+def test_a_plain_copy_beside_a_bottom_first_position_needs_its_order():
+    [(start, goal)] = dango.generate(1, length=7, seed=1, bottom_first=True)
+    with pytest.raises(fp.InvalidInputError, match=ORDER_IS_NEEDED):
+        dango.solve(start, list(goal))
+    assert len(dango.solve(start, list(goal), bottom_first=True)) == 7
+
+
+def test_a_word_for_no_ball_may_stand_for_a_whole_list():
+    assert tubes.solve([*LISTS[:-1], "empty"], rules="water", bottom_first=False).moves == MOVES
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "expected"),
+    [
+        ("tubes", "tubes,bottom_first\nRGG/RGR//,t\nRGG/RGR//,N\n", ["5", "4"]),
+        ("tubes", "tubes,bottom_first\nRGG/RGR//,WAHR\n", [""]),
+        ("tubes", "tubes,rules\nRRG/GGR/,water sort\n", [""]),
+        ("slide", "board,metric\n0 1 2/4 5 3/7 8 6,MTM\n", [""]),
+        ("slide", "board,goal,goal_type\n1 2 5/3 4 0/6 7 8,first,first\n", ["3"]),
+    ],
+)
+def test_an_option_in_other_words_is_not_passed_over(puzzle, text, expected):
+    options = {"rules": "ball"} if puzzle == "tubes" else {}
+    assert lengths(text, puzzle=puzzle, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "advice"),
+    [
+        ("dango", "start,goal,top_first\n123/321/,/133/212,0\n", "or --top-first"),
+        ("slide", "board,goal_type\n1 2 5/3 4 0/6 7 8,first\n", "give --goal"),
+    ],
+)
+def test_an_option_under_another_name_is_refused(puzzle, text, advice):
+    with pytest.raises(fp.InvalidInputError, match=advice):
+        solved(text, puzzle=puzzle)

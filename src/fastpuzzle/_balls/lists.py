@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastpuzzle._balls.rack import Holder, Position
+from fastpuzzle._balls.text import is_word_for_none
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 
 PositionLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
@@ -55,7 +56,8 @@ def read_lists(stacks: Sequence[Any], holder: Holder) -> Position:
         raise InvalidInputError(f"there are no {holder.noun}s")
     lists = []
     for index, stack in enumerate(stacks):
-        balls = _as_sequence(stack, f"a list of balls for {holder.noun} {index}")
+        is_mark = isinstance(stack, str) and is_word_for_none(stack)
+        balls = _as_sequence([] if is_mark else stack, f"a list of balls for {holder.noun} {index}")
         holder.check_ball_count(len(balls[: holder.most_balls + 1]))
         for ball in balls:
             if type(ball) is not str and not (type(ball) is int and -1 <= ball < 1000):

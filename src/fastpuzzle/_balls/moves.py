@@ -113,7 +113,9 @@ def read_moves(moves: object, count_from: CountFrom) -> Iterator[Move]:
         is_sequence = isinstance(move, Iterable) and getattr(move, "ndim", 1) == 1
         pair = list(islice(move, 3)) if is_sequence and not isinstance(move, Set | Mapping) else []
         if len(pair) != 2 or not all(isinstance(end, numbers.Integral) for end in pair):
-            raise InvalidInputError(f"{brief(move)} is not a move: give a pair (from, to)")
+            raise InvalidInputError(
+                f"{brief(move)} is not a move: give a pair of integers (from, to)"
+            )
         yield int(pair[0]), int(pair[1])
 
 

@@ -81,7 +81,7 @@ class StackOptions(Options):
         "Which ball of each stack is listed first. Lists and JSON need one of these.",
         "--top-first",
         lookalikes=[
-            Lookalike("(is)?(top|bottom)(is)?(first|last|tobottom|totop|up|down)", "true|false"),
+            Lookalike("(is)?(top|bottom)(is)?(first|last|tobottom|totop|up|down)", r"\w+"),
             Lookalike(".*(order|orientation).*", r".*\b(top|bottom).*"),
         ],
     )

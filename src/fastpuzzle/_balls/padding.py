@@ -10,18 +10,18 @@ from fastpuzzle._balls.rack import Position, stack_name
 from fastpuzzle._balls.text import is_word_for_none
 from fastpuzzle._model.errors import InvalidInputError
 
+_NO_COLOURS = frozenset({"_", ".", "-", "", "null", "nan"})  # padding, whatever `empty` says
+
 # These often stand where no ball is, but may be colours too.
-PADDING_SIGNS = frozenset(
-    {"0", "0.0", "-1", "-1.0", "_", ".", "-", "*", "x", "X", "", "nan", "null"}
-)
+PADDING_SIGNS = frozenset({"0", "0.0", "-1", "-1.0", "*", "x", "X"})
 
 
 @lru_cache(maxsize=1024, typed=True)
-def is_padding(ball: Hashable, empty: Hashable, signs: frozenset[str] = frozenset()) -> bool:
-    """`signs` are the texts that are never a colour in this puzzle. Text cannot tell 0 from "0"."""
+def is_padding(ball: Hashable, empty: Hashable) -> bool:
+    """Text cannot tell 0 from "0", so `empty` names both."""
     text = str(ball)
     is_named = empty is not None and (ball == empty or text in (str(empty), f"{empty}.0"))
-    return is_named or text in signs or is_word_for_none(text)
+    return is_named or text in _NO_COLOURS or is_word_for_none(text)
 
 
 class Unpadded(NamedTuple):
@@ -36,10 +36,8 @@ class Unpadded(NamedTuple):
     orders: frozenset[bool] = frozenset()
 
 
-def without_padding(
-    position: Position, options: StackOptions, noun: str, signs: frozenset[str] = frozenset()
-) -> Unpadded:
-    padding = {ball for ball in set(chain(*position)) if is_padding(ball, options.empty, signs)}
+def without_padding(position: Position, options: StackOptions, noun: str) -> Unpadded:
+    padding = {ball for ball in set(chain(*position)) if is_padding(ball, options.empty)}
     if not padding:
         return Unpadded(position)
     stacks, orders = [], set()

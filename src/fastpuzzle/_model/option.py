@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._model.text import is_number, looks_like_date, plain
+from fastpuzzle._model.text import is_number, looks_like_date, plain, simplified
 
 Value = TypeVar("Value")
 
@@ -24,11 +24,13 @@ Role: TypeAlias = Literal["goal", "problem", "moves", "method", "limit", "tables
 
 _EMPTY_CELLS = frozenset({"", "none", "null", "nan", "<na>"})
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]0+)?")
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_TRUTH = dict.fromkeys(["true", "t", "yes", "y"], True) | dict.fromkeys(
+    ["false", "f", "no", "n"], False
+)
 
 
 class Lookalike(NamedTuple):
-    """Patterns for a key and its value that set an option under a name which we do not read."""
+    """Patterns for a key and its value that set an option in words which we do not read."""
 
     key: str
     value: str
@@ -74,9 +76,11 @@ class Option(Generic[Value]):
         parse: from a flag's text or a row's cell to a value for `check`.
         write: from a checked value to text that `parse` reads back.
         aliases: other names for its column.
-        lookalikes: keys that seem to mean it, which are refused unless it is given.
+        lookalikes: keys and values that seem to set it. They are refused, and not passed over.
         short: the flag's short form.
     """
+
+    opposite: str | None = None  # the flag for false, where a switch needs one
 
     def __init__(
         self,
@@ -114,8 +118,18 @@ class Option(Generic[Value]):
         try:
             self.check(self.name, self.parse(cell))
         except PuzzleError:
-            return looks_like_date(str(cell))  # which a spreadsheet makes of a value such as 3/2/1
+            # A spreadsheet makes a date of a value such as 3/2/1.
+            return looks_like_date(str(cell)) or self.seems_set_by(self.name, [cell])
         return True
+
+    def seems_set_by(self, key: str, cells: Sequence[object]) -> bool:
+        name = simplified(key)
+        values = [each.value for each in self.lookalikes if re.fullmatch(each.key, name)]
+        return any(
+            re.fullmatch(value, str(cell).lower()) and not is_empty_cell(cell)
+            for value in values
+            for cell in cells
+        )
 
 
 class Choice(Option[Value]):
@@ -137,7 +151,7 @@ class Choice(Option[Value]):
 
 
 class Switch(Option[Value]):
-    """True or false. `opposite` is the flag for false, where that needs one."""
+    """True or false."""
 
     def __init__(
         self, role: Role, default: Value, help: str, opposite: str | None = None, **more: Any

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
@@ -164,15 +163,12 @@ class Options:
 
         `own` names the options that the rows have under their right names.
         """
-        name = simplified(key)
-        for option in self.declared.values():
-            if option.name in self.given or option.name in own:
-                continue
-            values = [each.value for each in option.lookalikes if re.fullmatch(each.key, name)]
-            if any(re.fullmatch(value, str(cell).lower()) for value in values for cell in cells):
+        for name, option in self.declared.items():
+            if name not in self.given and name not in own and option.seems_set_by(key, cells):
+                flags = " or ".join(filter(None, [option.flag, option.opposite]))
                 raise InvalidInputError(
-                    f"{brief(key)} seems to set {option.name}, but is not read; "
-                    f'name it "{option.name}", or give {option.flag}'
+                    f"{brief(key)} seems to set {name}, but is not read; "
+                    f'set "{name}" in its place, or give {flags}'
                 )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from fastpuzzle._model.option import Choice, Option, Switch
+from fastpuzzle._model.option import Choice, Lookalike, Option, Switch
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle.slide._goals import OWN_PLACE, Goal, goal_for, goal_of
 from fastpuzzle.slide._rules import METRICS, Board, Labels, Metric, Shape, read_shape, shape_text
@@ -45,6 +45,7 @@ class SlideOptions(ProofOptions):
         None,
         lambda _name, goal: goal,
         "last, first, snail, row, fringe, a file, or a board with ? for any tile. [default: last]",
+        lookalikes=[Lookalike("(goal|target)(type|name|kind|layout)", ".*(first|snail|spiral)")],
     )
     shape = Option[Shape | None](
         "problem",
@@ -66,6 +67,7 @@ class SlideOptions(ProofOptions):
         "single",
         METRICS,
         "multi counts a push of several tiles in one line as one move.",
+        lookalikes=[Lookalike("(move)?metrics?", r"[ms]tm|(multi|single)(\W?tile)?")],
     )
     notation = Choice[Notation](
         "moves",

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from fastpuzzle._balls.options import CapacityOption, StackOptions, check_capacity
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.option import Choice, is_empty_cell
+from fastpuzzle._model.option import Choice, Lookalike, is_empty_cell
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle._model.text import simplified
 from fastpuzzle.tubes._rules import RULE_SETS, RuleSet
@@ -29,6 +29,7 @@ class TubesOptions(StackOptions, ProofOptions):
         None,
         RULE_SETS,
         "A move takes one ball, or pours the top run of one colour. There is no default.",
+        lookalikes=[Lookalike("rules?(et)?", r"(ball|water)([\W_]?sort)?")],
     )
     capacity = CapacityOption(
         _check_capacity, "Of each tube. [default: the count of the commonest colour; 4 in a deal]"

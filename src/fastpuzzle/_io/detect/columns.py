@@ -154,9 +154,10 @@ def check_all_is_read(
                 "--goal-column (goals= in Python), and else give the goal with --goal (goal=)"
             )
     claimed = {*columns.start, *columns.goal, *columns.options.values()}
+    own = {*columns.options, *(["goal"] if columns.goal else [])}
     for column, name in enumerate(header or ()):
         if column not in claimed and options.named(name) is None:
-            options.check_other_key(name, _cells(rows, column), columns.options)
+            options.check_other_key(name, _cells(rows, column), own)
 
 
 def position_in(row: Sequence[object], columns: Sequence[int]) -> object:

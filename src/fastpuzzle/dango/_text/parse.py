@@ -41,11 +41,15 @@ def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
 def default_capacity(skewers: int, balls: int) -> int:
     """Only the dango game's own set has one. Other sets come with many heights."""
     if (skewers, balls) != (GAME_SKEWERS, GAME_BALLS):
-        raise AmbiguousInputError(
-            "the capacity is missing: give --capacity (capacity= in Python), with one height or "
-            "one for each skewer, such as 3,2,1; only six balls on three skewers have the default 3"
-        )
+        raise _missing_capacity("only six balls on three skewers have the default 3")
     return GAME_CAPACITY
+
+
+def _missing_capacity(why: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        "the capacity is missing: give --capacity (capacity= in Python), with one height or "
+        f"one for each skewer, such as 3,2,1; {why}"
+    )
 
 
 def read_position(state: object, options: SkewerOptions) -> tuple[Setup, bytes]:
@@ -140,7 +144,9 @@ def _checked(positions: dict[str, Written], options: SkewerOptions) -> Problem:
                 )
 
     is_game = balls == GAME_BALLS and capacities == (GAME_CAPACITY,) * GAME_SKEWERS
-    orders = [is_bottom_first(each, unpadded, options, SKEWER, is_game) for each in written]
+    # A plain list beside a position that lists bottom balls first is likely a copy of another.
+    has_default = is_game and not any(each.own.get("bottom_first") for each in written)
+    orders = [is_bottom_first(each, unpadded, options, SKEWER, has_default) for each in written]
     start_balls = chain(*start if orders[0] else map(reversed, start))
     goal_balls = list(chain(*goal if orders[-1] else map(reversed, goal)))
     colours = {ball: index for index, ball in enumerate(dict.fromkeys(goal_balls))}
@@ -156,13 +162,20 @@ def _capacity_shown(written: Sequence[Written], unpadded: Sequence[Unpadded]) ->
     for each in written:
         if isinstance(capacity := each.known.get("capacity"), int | tuple):
             return capacity
-    if not unpadded[0].has_padding:
-        return None
-    heights = {tuple(map(len, each.stacks)) for each in written}
     # A sign that only stands alone may mark an empty skewer of any height.
-    pairs = zip(written[0].stacks, unpadded[0].stacks, strict=True)
-    is_filled_up = any(len(padded) > max(1, len(skewer)) for padded, skewer in pairs)
-    return heights.pop() if is_filled_up and len(heights) == 1 and all(written[0].stacks) else None
+    filled_up = [
+        tuple(map(len, each.stacks))
+        for each, bare in zip(written, unpadded, strict=True)
+        if bare.has_padding
+        and any(len(a) > max(1, len(b)) for a, b in zip(each.stacks, bare.stacks, strict=True))
+    ]
+    if not filled_up:
+        return None
+    heights = filled_up[0]
+    all_agree = all(tuple(map(len, each.stacks)) == heights for each in written)
+    if (all_agree and min(heights) > 0) or (len(filled_up) == 1 and min(heights) > 1):
+        return heights
+    raise _missing_capacity("the padding does not show the height of every skewer")
 
 
 def _check_signs_are_balls(

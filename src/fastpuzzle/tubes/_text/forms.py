@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from fastpuzzle._balls.lists import as_stacks, read_lists
-from fastpuzzle._balls.padding import PADDING_SIGNS
+from fastpuzzle._balls.padding import PADDING_SIGNS, is_padding
 from fastpuzzle._balls.rack import Position
 from fastpuzzle._balls.text import (
     COLOUR_WORDS,
@@ -15,7 +15,6 @@ from fastpuzzle._balls.text import (
     WORDS_FOR_NONE,
     characters_in,
     has_names,
-    is_word_for_none,
     names_in,
     read_list,
     without_marks,
@@ -151,7 +150,7 @@ def _check_counts(fields: Mapping[Any, Any], tubes: Position) -> None:
 
 
 def _is_vacant(tube: Sequence[object]) -> bool:
-    return all(text in PADDING_SIGNS or is_word_for_none(text) for text in map(str, tube))
+    return all(text in PADDING_SIGNS or is_padding(text, None) for text in map(str, tube))
 
 
 def _is_list(value: object) -> bool:

@@ -22,7 +22,6 @@ from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Problem, Setup
 from fastpuzzle.tubes._text.forms import read_tubes
 
 _HIDDEN = frozenset({"?", "??", "???", "❓", "❔"})
-_NO_COLOURS = frozenset({"_", ".", "-", "", "null", "nan"})  # padding, whatever `empty` says
 _LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 
 
@@ -53,7 +52,7 @@ def with_own_options(written: Written, options: TubesOptions) -> TubesOptions:
 
 
 def read_padding(written: Written, options: TubesOptions) -> Unpadded:
-    return without_padding(written.stacks, options, TUBE.noun, _NO_COLOURS)
+    return without_padding(written.stacks, options, TUBE.noun)
 
 
 def _checked(written: Written, options: TubesOptions) -> Problem:
