@@ -347,10 +347,8 @@ def test_ctrl_c_within_a_row_group_leaves_a_whole_file(tmp_path, monkeypatch):
 
     monkeypatch.setattr(resume, "write_all", interrupted)
     (source := tmp_path / "in.csv").write_text(f"{BOARD}\n" * 200_000)
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         fp.solve_file(source, tmp_path / "out.parquet")
-    signal.signal(signal.SIGINT, handler)
     assert 0 < pq.read_table(tmp_path / "out.parquet.partial").num_rows < 200_000
 
 
