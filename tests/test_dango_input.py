@@ -58,6 +58,10 @@ def test_digits_are_never_names():
         ([1, 2], [2, 1], "list of balls for skewer 0"),
         ("[" * 50_000, "1/", "nested too deep"),
         ("RG;B;", "B;;RG", "split skewers with /"),
+        ("3 3|2|2 1 1", "3 1 3|1 2|2", "split skewers with /"),
+        ("1 2;3 4", "3 2;1 4", "split skewers with /"),
+        ("R;G/B/", "G;R/B/", "';' is not a ball"),
+        (["R|G", "B", ""], ["G|R", "B", ""], "is not a ball"),
         ("", "1/", "empty"),
         (None, "1/", "list of skewers"),
     ],
@@ -95,3 +99,14 @@ def test_format_reads_back(skewers):
         dango.format(skewers, bottom_first=False), [], capacity=3, bottom_first=False
     )
     assert [list(map(str, s)) for s in back] == [list(map(str, s)) for s in skewers]
+
+
+@pytest.mark.parametrize("sign", ";|")
+def test_separator_is_a_ball_only_in_the_list_form(sign):
+    options = {"capacity": 3, "bottom_first": False}
+    batch = dango.solve_batch([f"R{sign}G/B/"] * 3, [f"G{sign}R/B/"] * 3, **options)
+    assert list(batch.status) == ["invalid"] * 3
+    with pytest.raises(fp.InvalidInputError, match="split the names with commas"):
+        dango.analyze(balls=sign.join("RGB"), capacity=3)
+    start = [[sign, "R"], [], []]
+    assert len(dango.solve(dango.format(start, **options), [["R"], [sign], []], **options)) == 1

@@ -67,9 +67,17 @@ def names_in(stack: str) -> list[str]:
     return re.findall(r"[^\s,]+", stack)
 
 
+def refuse_other_separators(text: str, advice: str) -> None:
+    """People write ; and | between balls or stacks. Read as balls, they give wrong answers."""
+    for sign in ";|":
+        if sign in text:
+            raise InvalidInputError(f"{sign!r} is not a ball or a separator here; {advice}")
+
+
 def read_ball_names(text: str) -> list[str]:
     """Balls in no stack: names split by spaces or commas, or one character each."""
     text = plain(text, LONGEST_TEXT).strip()
+    refuse_other_separators(text, "split the names with commas")
     return names_in(text) if has_names(text) else characters_in(text)
 
 

@@ -14,6 +14,7 @@ from fastpuzzle._balls.text import (
     is_word_for_none,
     names_in,
     read_list,
+    refuse_other_separators,
     without_marks,
     write_list,
     write_plainly,
@@ -57,6 +58,8 @@ def read_balls(positions: list[list[str]], known: Position | None = None) -> lis
     `known` is a position of the same problem that was given as lists.
     """
     texts = list(map(without_marks, positions))
+    for skewers in texts:
+        refuse_other_separators("".join(skewers), "split skewers with /, and names with commas")
     names: list[Position] = [list(map(names_in, skewers)) for skewers in texts]
     if any(has_names(skewer) for skewers in texts for skewer in skewers):
         return names
