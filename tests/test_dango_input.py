@@ -1,5 +1,7 @@
 """Every form of skewers gives the clean form's answer, or a message that names the cause."""
 
+from itertools import product
+
 import pytest
 from helpers import DANGO_GOAL, DANGO_START
 from hypothesis import given
@@ -8,6 +10,8 @@ from hypothesis import strategies as st
 import fastpuzzle as fp
 from fastpuzzle import dango
 from fastpuzzle._balls.padding import is_padding
+from fastpuzzle.dango._options import DangoOptions
+from fastpuzzle.dango._text import parse
 
 
 @pytest.mark.parametrize(
@@ -38,6 +42,27 @@ def test_start_and_goal_are_read_by_one_rule():
         ["green"],
         ["blue"],
     ]
+
+
+@pytest.mark.parametrize("keywords", [{}, {"capacity": 3, "bottom_first": False}])
+def test_positions_read_alone_agree_with_those_read_together(keywords):
+    texts = [
+        *["123/321/", "- 133 212", "1 2 3/3 2 1/", "1,2/3,3/2,1", "12/3 3/21", "120/330/210"],
+        *["[[1, 2, 3], [3, 2, 1], []]", '[["1", "3"], ["3", "2"], ["1", "2"]]', "[[1, 2], [3"],
+        *["red/green/blue", "red green//blue", "RED/RED/", "ab/ba/", "a b/b a/", "12\n33\n21"],
+        *["1/2/3", "12/3/", "2024-01-02", "1 2|3 3/2 1", "", "1/" * 40],
+    ]
+    options = DangoOptions(**keywords)
+
+    def outcome(read, *positions):
+        try:
+            return read(*positions, options)
+        except fp.PuzzleError as error:
+            return type(error), str(error)
+
+    for start, goal in product(texts, repeat=2):
+        together = outcome(parse._read, {"start": start, "goal": goal})
+        assert outcome(parse.read_problem, start, goal) == together
 
 
 def test_digits_are_never_names():

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import chain
+from typing import Literal, NamedTuple
 
 from fastpuzzle._balls.lists import as_stacks, read_lists
 from fastpuzzle._balls.padding import (
@@ -13,7 +15,7 @@ from fastpuzzle._balls.padding import (
     without_padding,
 )
 from fastpuzzle._balls.rack import Capacity, Position, stack_name
-from fastpuzzle._balls.text import LONGEST_TEXT, read_list
+from fastpuzzle._balls.text import LONGEST_TEXT, has_names, read_list
 from fastpuzzle._balls.written import Written, is_bottom_first, without_names
 from fastpuzzle._model.errors import (
     AmbiguousInputError,
@@ -25,7 +27,7 @@ from fastpuzzle._model.errors import (
 from fastpuzzle._model.text import looks_like_date, plain
 from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._rules import GAME_BALLS, GAME_CAPACITY, GAME_SKEWERS, SKEWER, Problem, Setup
-from fastpuzzle.dango._text.skewers import read_balls, read_clean, split_skewers
+from fastpuzzle.dango._text.skewers import read_balls, split_skewers
 
 
 def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
@@ -59,10 +61,35 @@ def read_position(state: object, options: SkewerOptions) -> tuple[Setup, bytes]:
 
 def read_problem(start: object, goal: object, options: SkewerOptions) -> Problem:
     if isinstance(start, str) and isinstance(goal, str) and max(len(start), len(goal)) < 100:
-        first, last = read_clean(start), read_clean(goal)
-        if first and last:  # the usual text, read at a third of the cost
-            return _checked({"start": Written(first, True), "goal": Written(last, True)}, options)
+        first, last = _read_alone(start), _read_alone(goal)
+        if first and last and first.form == last.form:
+            return _checked({"start": first.written, "goal": last.written}, options)
     return _read({"start": start, "goal": goal}, options)
+
+
+class _Line(NamedTuple):
+    """A position in one line. Two of the same form mean the same alone as they do together."""
+
+    form: Literal["list", "names", "characters"]
+    written: Written
+
+
+@lru_cache(maxsize=1 << 14)  # the rows of a file often repeat their starts and goals
+def _read_alone(text: str) -> _Line | None:
+    """None for a text that `_read` must judge, such as one with a fault."""
+    if "\n" in text or looks_like_date(text):
+        return None
+    try:
+        if (in_brackets := read_list(text, SKEWER.noun)) is not None:
+            line = _Line("list", Written(in_brackets))
+        else:
+            skewers = split_skewers(text)
+            written = Written(read_balls([skewers])[0], is_our_notation=True)
+            line = _Line("names" if any(map(has_names, skewers)) else "characters", written)
+        SKEWER.check_count(len(line.written.stacks))
+    except PuzzleError:
+        return None
+    return line
 
 
 def read_positions(values: dict[str, object]) -> list[Written]:

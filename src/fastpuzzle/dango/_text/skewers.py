@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 from fastpuzzle._balls.rack import Position
 from fastpuzzle._balls.text import (
@@ -11,7 +10,6 @@ from fastpuzzle._balls.text import (
     LONGEST_TEXT,
     characters_in,
     has_names,
-    is_word_for_none,
     names_in,
     read_list,
     refuse_other_separators,
@@ -22,7 +20,7 @@ from fastpuzzle._balls.text import (
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 from fastpuzzle._model.text import looks_like_date, plain
 from fastpuzzle.dango._options import DangoOptions
-from fastpuzzle.dango._rules import MOST_BALLS, MOST_SKEWERS, SKEWER
+from fastpuzzle.dango._rules import MOST_SKEWERS, SKEWER
 
 
 def split_skewers(text: str) -> list[str]:
@@ -36,20 +34,6 @@ def split_skewers(text: str) -> list[str]:
     if len(skewers) == 1 and re.search("[,;|]", text):
         raise InvalidInputError(f"{brief(text)} is one skewer; split skewers with /, as in 12/3/")
     return skewers
-
-
-@lru_cache(maxsize=1 << 14)
-def read_clean(text: str) -> Position | None:
-    """Skewers such as 123/321/, with plainly one character a ball; else None."""
-    skewers = text.split("/")
-    is_clean = (
-        re.fullmatch("[0-9A-Z/]+", text)
-        and 2 <= len(skewers) <= MOST_SKEWERS
-        and sum(map(len, skewers)) <= MOST_BALLS
-        and not looks_like_date(text)
-        and not any(_is_word(skewer) or is_word_for_none(skewer) for skewer in skewers)
-    )
-    return skewers if is_clean else None
 
 
 def read_balls(positions: list[list[str]], known: Position | None = None) -> list[Position]:
