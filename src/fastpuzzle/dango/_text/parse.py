@@ -68,7 +68,10 @@ def read_problem(start: object, goal: object, options: SkewerOptions) -> Problem
 
 
 class _Line(NamedTuple):
-    """A position in one line. Two of the same form mean the same alone as they do together."""
+    """A position that was written in one line.
+
+    A start and a goal of the same form can be read apart, as neither changes what the other means.
+    """
 
     form: Literal["list", "names", "characters"]
     written: Written
@@ -76,7 +79,7 @@ class _Line(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)  # the rows of a file often repeat their starts and goals
 def _read_alone(text: str) -> _Line | None:
-    """None for a text that `_read` must judge, such as one with a fault."""
+    """Read a start or a goal by itself. Return None if only `_read` can read or refuse it."""
     if "\n" in text or looks_like_date(text):
         return None
     try:
