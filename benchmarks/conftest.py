@@ -11,7 +11,7 @@ import pytest
 from measuring import Baseline, Figure, compiled
 
 import fastpuzzle as fp
-from fastpuzzle.slide._ida.backends import quickest
+from fastpuzzle.slide._search.ida.backends import quickest
 
 _tables: defaultdict[str, list[Figure]] = defaultdict(list)
 

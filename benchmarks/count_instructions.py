@@ -23,7 +23,7 @@ MAPS = 'print(open("/proc/self/maps").read())'
 FIND = """
 import importlib.util
 package = importlib.util.find_spec("fastpuzzle").submodule_search_locations[0]
-print(package + "/slide/_ida/backends/{}.so")
+print(package + "/slide/_search/ida/backends/{}.so")
 """
 
 

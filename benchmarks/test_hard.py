@@ -30,7 +30,7 @@ for line in sys.stdin:
 BATCH = """
 import json, sys, time
 from fastpuzzle.cli import main
-from fastpuzzle.slide._hard.planner import Planner
+from fastpuzzle.slide._search.planner.planner import Planner
 boards, iterate = {}, Planner.iterate
 def noted(self, usual, homes, threshold, earlier_nodes, deadline):
     begun = time.perf_counter()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from measuring import Worker, against, shown
 
-from fastpuzzle.slide._ida.backends import BACKENDS, runs_here
+from fastpuzzle.slide._search.ida.backends import BACKENDS, runs_here
 
 PARTS, BOARDS = 20, 500
 SOLVER = f"""

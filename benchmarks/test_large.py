@@ -7,7 +7,7 @@ from measuring import against, clocked, public_boards, seconds, shown
 
 import fastpuzzle as fp
 from fastpuzzle._runtime import table_cache
-from fastpuzzle.slide._hard.shelf import shelf_for
+from fastpuzzle.slide._search.planner.shelf import shelf_for
 
 
 def test_hints(tmp_path, monkeypatch, report):

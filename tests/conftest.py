@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fastpuzzle.cli import main
-from fastpuzzle.slide._ida.backends import BACKENDS
+from fastpuzzle.slide._search.ida.backends import BACKENDS
 
 settings.register_profile(
     "seeded",
@@ -43,7 +43,7 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def short_automaton(monkeypatch):
     """For plans. Theirs takes longer to build than small boards take to solve."""
-    monkeypatch.setattr("fastpuzzle.slide._hard.shelf._LONGEST_PRUNED", 10)
+    monkeypatch.setattr("fastpuzzle.slide._search.planner.shelf._LONGEST_PRUNED", 10)
 
 
 @pytest.fixture(params=BACKENDS)

@@ -149,10 +149,10 @@ def boards(draw, shapes):
 
 
 @st.composite
-def dango_problems(draw, most_skewers=4, most_balls=6):
+def dango_problems(draw, max_skewers=4, max_balls=6):
     """(start, goal, capacities), which may be unsolvable."""
-    capacities = tuple(draw(st.lists(st.integers(1, 4), min_size=2, max_size=most_skewers)))
-    balls = draw(st.lists(st.integers(1, 5), min_size=1, max_size=min(most_balls, sum(capacities))))
+    capacities = tuple(draw(st.lists(st.integers(1, 4), min_size=2, max_size=max_skewers)))
+    balls = draw(st.lists(st.integers(1, 5), min_size=1, max_size=min(max_balls, sum(capacities))))
 
     def position():
         places = draw(st.permutations([s for s, c in enumerate(capacities) for _ in range(c)]))

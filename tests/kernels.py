@@ -12,14 +12,14 @@ from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import relabel_all
-from fastpuzzle.slide._hard.iteration import Iteration
-from fastpuzzle.slide._hard.plans import BothEnds
-from fastpuzzle.slide._hard.shelf import Shelf
-from fastpuzzle.slide._ida import backends
-from fastpuzzle.slide._ida.parallel import ParallelKernel
-from fastpuzzle.slide._ida.pattern import PatternKernel
-from fastpuzzle.slide._ida.tiers import Tiers, manhattan_kernel
-from fastpuzzle.slide._suboptimal.instance import Instance
+from fastpuzzle.slide._search.ida import backends
+from fastpuzzle.slide._search.ida.parallel import ParallelKernel
+from fastpuzzle.slide._search.ida.pattern import PatternKernel
+from fastpuzzle.slide._search.ida.tiers import Tiers, manhattan_kernel
+from fastpuzzle.slide._search.planner.iteration import Iteration
+from fastpuzzle.slide._search.planner.plans import BothEnds
+from fastpuzzle.slide._search.planner.shelf import Shelf
+from fastpuzzle.slide._search.suboptimal.instance import Instance
 
 
 def homes_of(boards, goal):

@@ -15,7 +15,7 @@ LAYERS = [
     "_file_verbs",
     "_puzzles",
     "slide dango tubes",
-    "_balls",
+    "_stacks",
     "_io _search _core _draw",
     "_runtime",
     "_model",
@@ -53,7 +53,7 @@ def faults_in(path, text):
         layer = module.partition(".")[0]
         points_up = layer != own and LEVELS[layer] <= LEVELS[own]
         is_too_deep = own == "cli" and not module.startswith(OPEN_TO_COMMANDS)
-        if points_up or is_too_deep or ("/_pdb/" in path and "._ida" in module):
+        if points_up or is_too_deep or ("/pdb/" in path and "._search.ida." in module):
             yield f"{path} imports {module}"
 
 
@@ -68,16 +68,19 @@ def test_imports_point_down():
     ("path", "line"),
     [
         ("_runtime/results.pyx", "from fastpuzzle._core cimport Space"),
-        ("_core.pxd", "from fastpuzzle.slide._pdb.index cimport (\n    Index,\n)"),
+        ("_core.pxd", "from fastpuzzle.slide._search.pdb.index cimport (\n    Index,\n)"),
         ("_core.pyx", "from fastpuzzle.slide._rules import Board"),
         ("slide/_rules.pxd", "from fastpuzzle._runtime.cancel cimport CancelToken"),
-        ("_native/platform.pxd", 'cdef extern from "slide/_ida/backends/vector.h":'),
+        ("_native/platform.pxd", 'cdef extern from "slide/_search/ida/backends/vector.h":'),
         ("_draw/svg.py", "import fastpuzzle"),
         ("_io/job.py", "    from fastpuzzle import _draw as svg, dango"),
         ("dango/_api.py", "from fastpuzzle.slide._rules import Board"),
         ("cli/slide.py", "from fastpuzzle.slide._rules import Board"),
         ("cli/slide.py", "from fastpuzzle._runtime.threads import ThreadPool"),
-        ("slide/_pdb/store.py", "from fastpuzzle.slide._ida.pattern import PatternSearch"),
+        (
+            "slide/_search/pdb/store.py",
+            "from fastpuzzle.slide._search.ida.pattern import PatternSearch",
+        ),
     ],
 )
 def test_an_import_that_points_up_is_found(path, line):

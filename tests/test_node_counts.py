@@ -19,9 +19,9 @@ from fastpuzzle import dango, slide
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._api import read_start
-from fastpuzzle.slide._hard.iteration import Draw
 from fastpuzzle.slide._methods import run_of
 from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._search.planner.iteration import Draw
 
 # Board 38 of Korf and Felner's fifty (2002): 96 moves to the goal "first".
 KORF_FELNER_38 = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
@@ -132,7 +132,7 @@ def test_both_ends_and_their_samples(backend):
 @pytest.mark.usefixtures("short_automaton")
 @pytest.mark.parametrize(("ties", "nodes"), [("first", 9_871_801), ("any", 3_524_327)])
 def test_planned_iterations(ties, nodes, monkeypatch):
-    monkeypatch.setattr("fastpuzzle.slide._hard.shelf._TRUE_PRICE", 0)
+    monkeypatch.setattr("fastpuzzle.slide._search.planner.shelf._TRUE_PRICE", 0)
     slide.prepare((3, 6))
     batch = fp.solve_slide_batch(slide.generate(1, (3, 6), seed=3), ties=ties, threads=1)
     assert (batch.lengths.item(), batch.nodes.item()) == (71, nodes)

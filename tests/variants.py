@@ -8,14 +8,14 @@ import reference
 from helpers import as_grid
 
 from fastpuzzle._search import ida
-from fastpuzzle.slide._coloured.search import ColouredKernel
-from fastpuzzle.slide._coloured.tiers import ColouredTiers
-from fastpuzzle.slide._ida.tiers import short_automaton
+from fastpuzzle.slide._search.ida.tiers import short_automaton
+from fastpuzzle.slide._search.variants.search import ColouredKernel
+from fastpuzzle.slide._search.variants.tiers import ColouredTiers
 
 METRICS = ("single", "multi")
 
 
-def random_question(shape, seed, *, most_open=None, colours=None, walk=None, metric="single"):
+def random_question(shape, seed, *, max_open=None, colours=None, walk=None, metric="single"):
     """(start, goal). The start is any arrangement, or else so many moves from the goal."""
     chance, cells = random.Random(seed), math.prod(shape)
     colours = colours or chance.choice([cells, chance.randint(2, cells)])
@@ -23,8 +23,8 @@ def random_question(shape, seed, *, most_open=None, colours=None, walk=None, met
     solved = [0, *(tiles if colours >= cells else (chance.randint(1, colours) for _ in tiles))]
     chance.shuffle(solved)
     goal = list(solved)
-    most_open = chance.choice([0, cells - 1]) if most_open is None else most_open
-    for cell in chance.sample(range(cells), chance.randint(most_open // 2, most_open)):
+    max_open = chance.choice([0, cells - 1]) if max_open is None else max_open
+    for cell in chance.sample(range(cells), chance.randint(max_open // 2, max_open)):
         goal[cell] = "?"
     for cell, label in enumerate(solved):  # a label may repeat only if the goal shows that
         if goal[cell] == "?" and solved.count(label) > 1 and goal.count(label) < 2:

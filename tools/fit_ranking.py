@@ -23,12 +23,12 @@ import numpy as np
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.slide._rules import Shape, blank_steps
-from fastpuzzle.slide._suboptimal import terms
-from fastpuzzle.slide._suboptimal.beam import Beam
-from fastpuzzle.slide._suboptimal.ranking import Weights, board_ranking
-from fastpuzzle.slide._suboptimal.terms import UNIT, vector_code
+from fastpuzzle.slide._search.suboptimal import terms
+from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.ranking import Weights, board_ranking
+from fastpuzzle.slide._search.suboptimal.terms import UNIT, vector_code
 
-WEIGHTS = Path(__file__).parents[1] / "src/fastpuzzle/slide/_suboptimal/weights.txt"
+WEIGHTS = Path(__file__).parents[1] / "src/fastpuzzle/slide/_search/suboptimal/weights.txt"
 HEADER = "Made by tools/fit_ranking.py. For each kind of board, the weights that terms.py numbers."
 
 

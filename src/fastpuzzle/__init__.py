@@ -49,11 +49,11 @@ __version__ = "2.0.0"
 keep_old_pickles_loading()
 
 if TYPE_CHECKING:
-    from fastpuzzle._balls.rack import Stacks
     from fastpuzzle._file_verbs import grade_file, solve_file
     from fastpuzzle._io.summary import Summary
     from fastpuzzle._model.analysis import Analysis, Distances
     from fastpuzzle._model.grade import Grade, Grades
+    from fastpuzzle._stacks.encoding import Stacks
     from fastpuzzle.dango import DangoSolution
     from fastpuzzle.dango import solve as solve_dango
     from fastpuzzle.dango import solve_batch as solve_dango_batch
@@ -69,7 +69,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_balls.rack": ["Stacks"],
+            "_stacks.rack": ["Stacks"],
             "_file_verbs": ["solve_file", "grade_file"],
             "_model.grade": ["Grade", "Grades"],
             "_io.summary": ["Summary"],

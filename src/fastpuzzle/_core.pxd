@@ -4,15 +4,15 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastpuzzle._native.memory cimport allocate
 from fastpuzzle.dango._rules cimport (
-    MOST_BALLS, MOST_SKEWERS, MOST_STEPS, can_drop, can_lift, move_code,
+    MAX_BALLS, MAX_SKEWERS, MAX_STEPS, can_drop, can_lift, move_code,
 )
 from fastpuzzle.slide._rules cimport DOWN, LEFT, RIGHT, UP, cell_step, room_to_move
 
 
 cdef enum:
-    MOST_RANKED_CELLS = 12
-    MOST_RANKED_COLOURS = 12
-    MOST_COLOURED_CELLS = 64
+    MAX_RANKED_CELLS = 12
+    MAX_RANKED_COLOURS = 12
+    MAX_COLOURED_CELLS = 64
 
 
 # The boards that can reach one goal. A packed board has 4 bits for each tile, in reading order
@@ -23,12 +23,12 @@ cdef struct Boards:
     int rows, cols, tiles, goal_blank
     bint counts_pushes
     uint32_t orders  # for each cell of the blank: half of all orders of the tiles
-    uint32_t weight[MOST_RANKED_CELLS]  # of each tile in the rank; 0 for the last two
+    uint32_t weight[MAX_RANKED_CELLS]  # of each tile in the rank; 0 for the last two
     # Of the period with which each tile's digit repeats, in fixed point. The digits then come
     # from the rank side by side, not from a chain of divisions.
-    uint64_t reciprocal[MOST_RANKED_CELLS]
-    uint8_t parity[MOST_RANKED_CELLS]  # of the tiles' order, by the blank's cell
-    uint8_t legal[MOST_RANKED_CELLS]  # a bit for each direction
+    uint64_t reciprocal[MAX_RANKED_CELLS]
+    uint8_t parity[MAX_RANKED_CELLS]  # of the tiles' order, by the blank's cell
+    uint8_t legal[MAX_RANKED_CELLS]  # a bit for each direction
 
 
 cdef enum:
@@ -140,7 +140,7 @@ cdef inline int board_pushes(const Boards* space, uint32_t rank, uint32_t* ranks
 # things still to be placed. Taking one subtracts its colour's stride.
 cdef struct Bags:
     int colours, full
-    int stride[MOST_RANKED_COLOURS]
+    int stride[MAX_RANKED_COLOURS]
     uint32_t arrangements  # of the full bag
     const uint32_t* orders  # [bag]: its arrangements
     const uint32_t* earlier  # [bag * colours + c]: those that begin with a colour below c
@@ -196,9 +196,9 @@ cdef struct ColouredBoards:
     Bags bags
     # The row last unranked, of which a scan by rank changes only the end. So every search works on
     # its own copy of this struct.
-    uint8_t row[MOST_COLOURED_CELLS]
-    int bag_at[MOST_COLOURED_CELLS]
-    uint32_t rank_before[MOST_COLOURED_CELLS]  # what the earlier places add to the rank
+    uint8_t row[MAX_COLOURED_CELLS]
+    int bag_at[MAX_COLOURED_CELLS]
+    uint32_t rank_before[MAX_COLOURED_CELLS]  # what the earlier places add to the rank
 
 
 cdef inline int unrank_colours(ColouredBoards* space, uint32_t rank) noexcept nogil:
@@ -264,13 +264,13 @@ cdef struct Skewers:
     int count, balls
     int ball_bits  # 2, or 4 where there are more than four colours
     Bags bags
-    uint8_t capacity[MOST_SKEWERS]
-    uint64_t fillings[MOST_SKEWERS + 1][MOST_BALLS + 1]  # of skewers i.. with so many balls
+    uint8_t capacity[MAX_SKEWERS]
+    uint64_t fillings[MAX_SKEWERS + 1][MAX_BALLS + 1]  # of skewers i.. with so many balls
     # The moves for the heights last seen, which seldom change in a scan by rank. So every
     # search works on its own copy of this struct.
     int64_t known_heights
     int move_count
-    SkewerMove moves[MOST_STEPS]
+    SkewerMove moves[MAX_STEPS]
 
 
 cdef inline int ball_at(const Skewers* space, const PackedBalls* row, int place) noexcept nogil:
@@ -323,7 +323,7 @@ cdef inline uint32_t rank_position(const Skewers* space, const uint8_t* position
 cdef inline void unrank_position(
     const Skewers* space, uint32_t rank, uint8_t* position
 ) noexcept nogil:
-    cdef int bags[MOST_BALLS + 1]
+    cdef int bags[MAX_BALLS + 1]
     cdef PackedBalls row = unrank_balls(space, rank % space.bags.arrangements, bags)
     cdef int place
     unrank_heights(space, rank // space.bags.arrangements, position)
@@ -332,8 +332,8 @@ cdef inline void unrank_position(
 
 
 cdef inline void list_moves(Skewers* space, uint32_t heights_rank) noexcept nogil:
-    cdef uint8_t heights[MOST_SKEWERS]
-    cdef int ends[MOST_SKEWERS]
+    cdef uint8_t heights[MAX_SKEWERS]
+    cdef int ends[MAX_SKEWERS]
     cdef int source, target, end = 0
     cdef SkewerMove* move
     unrank_heights(space, heights_rank, heights)
@@ -372,8 +372,8 @@ cdef inline int skewer_steps(
     Skewers* space, uint32_t rank, uint32_t* ranks, uint8_t* ways_back
 ) noexcept nogil:
     """List the positions one move away, each with the move that returns from it."""
-    cdef int bags[MOST_BALLS + 1]
-    cdef uint32_t rank_if_at[MOST_BALLS]
+    cdef int bags[MAX_BALLS + 1]
+    cdef uint32_t rank_if_at[MAX_BALLS]
     cdef uint32_t row_rank = rank % space.bags.arrangements
     cdef PackedBalls row = unrank_balls(space, row_rank, bags)
     cdef const SkewerMove* move
@@ -413,5 +413,12 @@ cdef class SkewerSpace(Space):
     cdef Skewers skewers
 
 
-cdef class ColouredSpace(Space):  # slide/_coloured/space.pyx fills it in
+cdef class GenericSpace(Space):
+    cdef int max_moves  # from one position; at most MAX_STEPS
+
+    cdef int steps(self, uint32_t rank, uint32_t* ranks, uint8_t* ways_back) noexcept nogil
+    cdef uint32_t after(self, uint32_t rank, uint8_t move) noexcept nogil
+
+
+cdef class ColouredSpace(Space):  # slide/_search/variants/space.pyx fills it in
     cdef ColouredBoards boards

@@ -1,8 +1,11 @@
-"""One breadth-first search over packed states, for boards and dango.
+"""One breadth-first search over packed states.
 
 The search spreads from the goal, a layer at a time. The visited set and the layers are flat
 bitmaps indexed by a perfect rank, so a layer is scanned in rank order and needs no queue.
-Callers pass only positions that the puzzle's parser has checked.
+
+Boards and dango have their moves inlined in the scan. Any other puzzle derives from GenericSpace,
+and pays for one indirect call for each position. Callers pass only positions that the puzzle's
+parser has checked.
 """
 
 import math
@@ -20,19 +23,23 @@ from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, lowest_bit, now, popcount
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
-from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS, MOST_STEPS, make_move
+from fastpuzzle.dango._rules cimport MAX_BALLS, MAX_SKEWERS, MAX_STEPS, make_move
 from fastpuzzle.slide._rules cimport legal_directions
 
 from fastpuzzle._model.errors import too_slow
 
+cdef struct Generic:
+    void* space  # a GenericSpace
+
 ctypedef fused Puzzle:
+    Generic
     Boards
     ColouredBoards
     Skewers
 
 # A board's parent is (move, depth, parent's rank) in one word, so that a path is read without
-# ranking. A dango parent is the move alone, as those spaces are a hundred times larger. Both are
-# stored inverted: untouched memory then means "none", and the greatest value is the first move.
+# ranking. Any other parent is the move alone, as those spaces are a hundred times larger. Both
+# are stored inverted: untouched memory then means "none", and the greatest value is the first move.
 cdef enum:
     LINK_RANK_BITS = 22
     LINK_MOVE_SHIFT = 30
@@ -49,7 +56,7 @@ cdef class BoardSpace(Space):
     """The boards that can reach a goal whose blank is in `goal_blank`, given as homes."""
 
     def __cinit__(self, int rows, int cols, int goal_blank, bint counts_pushes=False):
-        if min(rows, cols) < 2 or rows * cols > MOST_RANKED_CELLS:
+        if min(rows, cols) < 2 or rows * cols > MAX_RANKED_CELLS:
             raise ValueError("no rank for this shape")
         cdef Boards* boards = &self.boards
         cdef uint64_t period
@@ -82,8 +89,8 @@ cdef class SkewerSpace(Space):
     """Every way to put `counts[c]` balls of each colour c on skewers of these capacities."""
 
     def __cinit__(self, bytes capacities, bytes counts):
-        if (len(capacities) > MOST_SKEWERS or len(counts) > MOST_RANKED_COLOURS
-                or sum(counts) > MOST_BALLS):
+        if (len(capacities) > MAX_SKEWERS or len(counts) > MAX_RANKED_COLOURS
+                or sum(counts) > MAX_BALLS):
             raise ValueError("no rank for this set")
         cdef Skewers* skewers = &self.skewers
         cdef int skewer, balls, height
@@ -115,10 +122,10 @@ cdef class SkewerSpace(Space):
     def neighbours(self, const uint32_t[::1] ranks):
         """A row for each rank: the ranks one move away, padded with the rank itself."""
         cdef Skewers skewers = self.skewers
-        most_moves = max(1, skewers.count * (skewers.count - 1))
-        found = np.repeat(np.asarray(ranks)[:, None], most_moves, axis=1)
+        max_moves = max(1, skewers.count * (skewers.count - 1))
+        found = np.repeat(np.asarray(ranks)[:, None], max_moves, axis=1)
         cdef uint32_t[:, ::1] out = found
-        cdef uint8_t ways_back[MOST_STEPS]
+        cdef uint8_t ways_back[MAX_STEPS]
         cdef Py_ssize_t index
         with nogil:
             for index in range(ranks.shape[0]):
@@ -130,10 +137,33 @@ cdef class ColouredSpace(Space):
     """Boards with tiles that may look alike, in either metric."""
 
 
+cdef class GenericSpace(Space):
+    """The positions of a puzzle whose moves can be undone. A subclass overrides both C methods."""
+
+    cdef int steps(self, uint32_t rank, uint32_t* ranks, uint8_t* ways_back) noexcept nogil:
+        """List the positions one move away, each with the move that returns from it."""
+        return 0
+
+    cdef uint32_t after(self, uint32_t rank, uint8_t move) noexcept nogil:
+        """Return the rank of the position after a legal move."""
+        return rank
+
+    def neighbours(self, const uint32_t[::1] ranks):
+        """A row for each rank: the ranks one move away, padded with the rank itself."""
+        found = np.repeat(np.asarray(ranks)[:, None], self.max_moves, axis=1)
+        cdef uint32_t[:, ::1] out = found
+        cdef uint8_t ways_back[MAX_STEPS]
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(ranks.shape[0]):
+                self.steps(ranks[index], &out[index, 0], ways_back)
+        return found
+
+
 cdef bint has_parents(Space space):
     if isinstance(space, BoardSpace):
         return not ((<BoardSpace>space).boards.counts_pushes or space.size >> LINK_RANK_BITS)
-    return isinstance(space, SkewerSpace)
+    return not isinstance(space, ColouredSpace)
 
 
 cdef struct Layers:
@@ -147,9 +177,9 @@ cdef struct Layers:
 
 cdef struct Steps:  # gathered first and applied together, so that their cache misses overlap
     int count
-    uint32_t ranks[STEPS_IN_BATCH + MOST_STEPS]
-    uint32_t origins[STEPS_IN_BATCH + MOST_STEPS]
-    uint8_t ways_back[STEPS_IN_BATCH + MOST_STEPS]
+    uint32_t ranks[STEPS_IN_BATCH + MAX_STEPS]
+    uint32_t origins[STEPS_IN_BATCH + MAX_STEPS]
+    uint8_t ways_back[STEPS_IN_BATCH + MAX_STEPS]
 
 
 cdef inline void gather(Puzzle* space, uint32_t rank, Steps* steps) noexcept nogil:
@@ -163,6 +193,9 @@ cdef inline void gather(Puzzle* space, uint32_t rank, Steps* steps) noexcept nog
             steps.origins[first + index] = rank
     elif Puzzle is ColouredBoards:
         steps.count += coloured_steps(space, rank, steps.ranks + first, steps.ways_back + first)
+    elif Puzzle is Generic:
+        steps.count += (<GenericSpace>space.space).steps(
+            rank, steps.ranks + first, steps.ways_back + first)
     else:
         steps.count += skewer_steps(space, rank, steps.ranks + first, steps.ways_back + first)
 
@@ -314,6 +347,7 @@ cdef class Search:
         cdef Boards boards
         cdef ColouredBoards coloured
         cdef Skewers skewers
+        cdef Generic generic
         if isinstance(self.space, BoardSpace):
             boards = (<BoardSpace>self.space).boards
             with nogil:
@@ -322,6 +356,10 @@ cdef class Search:
             coloured = (<ColouredSpace>self.space).boards
             with nogil:
                 scan(&coloured, &self.state, reached, token, deadline)
+        elif isinstance(self.space, GenericSpace):
+            generic.space = <void*>self.space
+            with nogil:
+                scan(&generic, &self.state, reached, token, deadline)
         else:
             skewers = (<SkewerSpace>self.space).skewers
             with nogil:
@@ -365,13 +403,20 @@ cdef class Search:
                     bits &= bits - 1
         return ranks
 
-    def skewer_path(self, uint32_t rank):
-        """The first shortest path from a visited position to the root."""
-        cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+    def path(self, uint32_t rank):
+        """The first shortest path from a visited position to the root. Boards have `board_path`."""
+        cdef uint8_t position[MAX_SKEWERS + MAX_BALLS]
         cdef Buffer path = Buffer(NULL, 0, 0)
-        unrank_position(&(<SkewerSpace?>self.space).skewers, rank, position)
+        cdef uint8_t move
         try:
-            self.follow_moves(rank, position, &path)
+            if isinstance(self.space, GenericSpace):
+                while rank != self.root:
+                    move = ~(<uint8_t*>self.state.parents)[rank]
+                    append(&path, &move, 1)
+                    rank = (<GenericSpace>self.space).after(rank, move)
+            else:
+                unrank_position(&(<SkewerSpace?>self.space).skewers, rank, position)
+                self.follow_moves(rank, position, &path)
             return path.data[:path.size] if path.size else b""
         finally:
             free(path.data)
@@ -392,7 +437,7 @@ cdef class Search:
     ) except -1 nogil:
         """If it is visited. Its way to the root then stays as it is, while the search goes on."""
         cdef const Skewers* skewers = &(<SkewerSpace>self.space).skewers
-        cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+        cdef uint8_t position[MAX_SKEWERS + MAX_BALLS]
         cdef uint32_t rank = rank_position(skewers, start)
         if atomic_load(<int64_t*>&self.state.visited[rank >> 6]) >> (rank & 63) & 1:
             memcpy(position, start, skewers.count + skewers.balls)
@@ -403,7 +448,7 @@ cdef class Search:
 
     def board_path(self, bytes homes):
         """The first shortest path of a solvable board, whose homes are native uint16."""
-        cdef uint16_t aligned[MOST_RANKED_CELLS]
+        cdef uint16_t aligned[MAX_RANKED_CELLS]
         cdef uint8_t path[256]
         memcpy(aligned, <char*>homes, min(<size_t>len(homes), sizeof(aligned)))
         cdef uint32_t rank = rank_board(&(<BoardSpace?>self.space).boards, aligned)

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
-from fastpuzzle._balls.rack import CountFrom
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.job import Job, run_job
 from fastpuzzle._io.lines import File
@@ -15,6 +13,8 @@ from fastpuzzle._model.fields import FormatName
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
 from fastpuzzle._puzzles import open_puzzle
 from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._stacks.encoding import CountFrom
+from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

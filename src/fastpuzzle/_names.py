@@ -14,9 +14,10 @@ _FORMER_HOMES = {
     "_shared.errors": {
         "_model.errors": ["PuzzleError", "InvalidInputError", "UnsolvableError", "LimitError"]
     },
-    "_shared.results": {"_model.batch": ["Answers", "Batch"]},
+    "_shared.results": {"_model.batch": ["Answers=Results", "Batch"]},
     "dango._problem": {"dango._rules": ["Problem", "Setup=Format1Setup"]},
     "dango._problems": {"dango._solution": ["Problems"]},
+    "slide._problems": {"slide._batch": ["Group", "Problems"]},
     "slide._board": {"slide._solution": ["Board=Format1Board"]},
 }
 

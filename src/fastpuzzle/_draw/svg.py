@@ -11,7 +11,7 @@ from fastpuzzle._model.text import printable
 Point: TypeAlias = tuple[float, float]
 Track: TypeAlias = list[tuple[float, Point]]  # (time in moves, place)
 
-MOST_DRAWN_MOVES = 20_000
+MAX_DRAWN_MOVES = 20_000
 MARGIN, CAPTION = 16, 28
 
 _SECONDS_PER_MOVE = 0.5
@@ -32,9 +32,9 @@ class Picture(str):
 
 
 def check_drawable(moves: int) -> None:
-    if moves > MOST_DRAWN_MOVES:
+    if moves > MAX_DRAWN_MOVES:
         raise LimitError(
-            f"a picture holds at most {MOST_DRAWN_MOVES:,} moves, not {moves:,}; "
+            f"a picture holds at most {MAX_DRAWN_MOVES:,} moves, not {moves:,}; "
             "the player (--html) holds any number"
         )
 

@@ -97,7 +97,7 @@ cdef class TableBuilder:
         self.rows += 1
 
     def scan(
-        self, Lines lines not None, Py_ssize_t most_rows, uint8_t delimiter, bint has_quotes,
+        self, Lines lines not None, Py_ssize_t max_rows, uint8_t delimiter, bint has_quotes,
         bint skips_spaces,
     ):
         """Add the tidy rows that come next in one block, up to so many rows in all.
@@ -112,7 +112,7 @@ cdef class TableBuilder:
             return 0
         make_room(&self.text, lines.end - lines.next + 1)
         with nogil:
-            while self.rows < most_rows and lines.next < lines.end:
+            while self.rows < max_rows and lines.next < lines.end:
                 ends = <int64_t*>make_room(&self.bounds, 8 * self.width)
                 line_end = scan_row(lines.next, lines.end, dialect, &self.text, ends, self.width)
                 if line_end == NULL:

@@ -23,7 +23,7 @@ from fastpuzzle._model.text import printable
 
 Write: TypeAlias = Callable[[bytes], None]
 
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 _SYSTEM_PATH = re.compile(r"/(proc|dev(?!/shm))/.*")
 _DESCRIPTOR = re.compile(r"(?:/dev|/proc/([0-9]+)(?:/task/[0-9]+)?)/fd/([0-9]+)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -154,7 +154,7 @@ def _in_use(path: Path) -> PermissionError:
 
 def _links_from(path: Path) -> Iterator[str]:
     """The path, and each that it leads to, with their folders resolved."""
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_LINKS):
         path = real_path(path.parent) / path.name
         yield path.as_posix()
         if not path.is_symlink():

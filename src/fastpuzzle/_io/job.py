@@ -27,10 +27,10 @@ from fastpuzzle._io.writers import make_writer
 from fastpuzzle._io.writers.writer import Heading, Writer
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError
-from fastpuzzle._model.fields import Words
+from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.puzzle import BatchPlan, Columns, Puzzle
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.results import Lease
+from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.rows import Progress
 from fastpuzzle._runtime.runner import run_in_order
 from fastpuzzle._runtime.threads import ThreadPool
@@ -87,7 +87,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             notes = ["requests: JSON Lines, one by one", *output.notes]
         else:
             content = Bytes(file, can_resume, taken)
-            reading = open_input(content, job.encoding, job.puzzle.appearance, job.hints)
+            reading = open_input(content, job.encoding, job.puzzle.sniffer, job.hints)
             work = _Run(job, stack.enter_context(reading), format, content.fingerprint)
             counts, found = work.write_to(destination, path)
             notes = found + notes
@@ -213,12 +213,17 @@ class _Run:
 
 
 def _process(
-    task: Task, columns: Columns, writer: Writer, chunk: Chunk, pool: ThreadPool, lease: Lease
+    task: Task,
+    columns: Columns,
+    writer: Writer,
+    chunk: Chunk,
+    pool: ThreadPool,
+    time_slice: TimeSlice,
 ) -> _Written:
     """The runner's work."""
-    fields = task.work(chunk.problems(columns), pool, lease)
+    fields = task.work(chunk.problems(columns), pool, time_slice)
     outcomes = fields[0]
-    assert isinstance(outcomes, Words)
+    assert isinstance(outcomes, DictionaryColumn)
     return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
 
 

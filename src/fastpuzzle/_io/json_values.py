@@ -9,13 +9,13 @@ from typing import Any
 from fastpuzzle._model.errors import InvalidInputError, brief
 
 DEEPEST_NESTING = 32
-_MOST_HOLDERS = 1 << 20
+_MAX_HOLDERS = 1 << 20
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
-        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
+        [(twice, _)] = Counter(key for key, _ in pairs).max_common(1)
         raise InvalidInputError(f"has the key {brief(twice)} twice")
     return members
 
@@ -25,8 +25,8 @@ _decoder = json.JSONDecoder(object_pairs_hook=_object)
 
 def check_size(text: str) -> None:
     """Before any value is read from it. The message is as for `read_value`."""
-    if len(text) > _MOST_HOLDERS and _holders(text, 0, len(text)) > _MOST_HOLDERS:
-        raise InvalidInputError(f"is past the limit of {_MOST_HOLDERS:,} lists and objects")
+    if len(text) > _MAX_HOLDERS and _holders(text, 0, len(text)) > _MAX_HOLDERS:
+        raise InvalidInputError(f"is past the limit of {_MAX_HOLDERS:,} lists and objects")
 
 
 def read_value(text: str, start: int) -> tuple[Any, int]:

@@ -32,7 +32,7 @@ _PREVIOUS = "previous"
 _LIFTED = "time_limit", None  # null leaves any other option as the command has it
 # It may be faulty, but is no board in braces, and is not printed over several lines.
 _REQUEST = re.compile(rb"\s*\{\s*(?:[}\"']|[A-Za-z_]{2})(?![^:]*,[^:]*\}[^:]*\Z)")
-_MOST_EMPTY_LINES = 100
+_MAX_EMPTY_LINES = 100
 
 _log = logging.getLogger("fastpuzzle")
 
@@ -40,7 +40,7 @@ _log = logging.getLogger("fastpuzzle")
 def first_line(file: IO[Any]) -> bytes:
     """With the empty lines before it. It waits for no more than that."""
     taken = b""
-    for _ in range(_MOST_EMPTY_LINES):
+    for _ in range(_MAX_EMPTY_LINES):
         taken += (line := _read_line(file))
         if not line or line.removeprefix(codecs.BOM_UTF8).strip():
             break
@@ -159,7 +159,7 @@ class Conversation:
         puzzle = type(self._puzzle)(**given) if cells else self._puzzle
         values = list(fields.values())
         try:
-            columns = named_columns(list(fields), [values], puzzle.appearance, self._hints)
+            columns = named_columns(list(fields), [values], puzzle.sniffer, self._hints)
         except InvalidInputError as error:
             raise InvalidInputError(f"among the request's keys, {error}") from None
         if (goal := position_in(values, columns.goal)) is not None:

@@ -11,8 +11,8 @@ from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.text import is_comment
 
 WHOLE_LINE = "\x1f"  # the delimiter of a file that has one position a line
-_MOST_CELLS = 1 << 20
-MOST_CHUNK_CHARACTERS = 1 << 20
+_MAX_CELLS = 1 << 20
+MAX_CHUNK_CHARACTERS = 1 << 20
 
 
 def _private_csv() -> Any:
@@ -166,15 +166,15 @@ class Records:
             self._record_start = self.line
             open_size += len(block)
             uncounted.append(block)
-            while uncounted and open_size > _MOST_CELLS:
+            while uncounted and open_size > _MAX_CELLS:
                 open_cells += uncounted.pop().count(self._dialect.delimiter)
-            if open_size > LONGEST_ROW + MOST_CHUNK_CHARACTERS:
+            if open_size > LONGEST_ROW + MAX_CHUNK_CHARACTERS:
                 raise InvalidInputError(
                     f"line {self.line + 1} has an unclosed quote, or a row past the limit of 32 MiB"
                 )
-            if open_cells > _MOST_CELLS:
+            if open_cells > _MAX_CELLS:
                 raise InvalidInputError(
-                    f"line {self.line + 1} has an unclosed quote, or over {_MOST_CELLS:,} cells"
+                    f"line {self.line + 1} has an unclosed quote, or over {_MAX_CELLS:,} cells"
                 )
             self.characters += len(block)
             yield block

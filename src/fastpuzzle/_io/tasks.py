@@ -6,20 +6,20 @@ from itertools import chain, count
 from typing import Any, NamedTuple, TypeAlias
 
 from fastpuzzle._model import Int32, Int64
-from fastpuzzle._model.batch import STATUSES, Answers, Rows
+from fastpuzzle._model.batch import STATUSES, Results, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.fields import Kind, MoveLists, Words
+from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
 from fastpuzzle._model.grade import VERDICTS, GradeColumns
 from fastpuzzle._model.puzzle import PATHS_COLUMN, BatchPlan
-from fastpuzzle._runtime.results import Lease
+from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 
 
 class MovesField(NamedTuple):
     """A chunk's solutions, which each format writes in its own way."""
 
-    answers: Answers[Any]
+    answers: Results[Any]
 
     def text(self) -> TextColumn:
         return self.answers.problems.write_moves(self.answers.codes, self.answers.offsets)
@@ -28,7 +28,9 @@ class MovesField(NamedTuple):
         return self.answers.problems.list_moves(self.answers.codes, self.answers.offsets)
 
 
-Field: TypeAlias = Words | MovesField | Int32 | Int64  # a count is -1 where there is none
+Field: TypeAlias = (
+    DictionaryColumn | MovesField | Int32 | Int64
+)  # a count is -1 where there is none
 
 
 class Task(NamedTuple):
@@ -36,7 +38,7 @@ class Task(NamedTuple):
 
     kinds: dict[str, Kind]  # of the fields, by name
     outcomes: tuple[str, ...]
-    work: Callable[[Rows, ThreadPool, Lease], list[Field]]
+    work: Callable[[Rows, ThreadPool, TimeSlice], list[Field]]
 
 
 def solving(plan: BatchPlan) -> Task:
@@ -54,8 +56,8 @@ def grading(plan: BatchPlan) -> Task:
 
 
 def _solve(solve: Any, *work: Any) -> list[Field]:
-    answers: Answers[Any] = solve(*work)
-    statuses, moves = Words(STATUSES, answers.status), MovesField(answers)
+    answers: Results[Any] = solve(*work)
+    statuses, moves = DictionaryColumn(STATUSES, answers.status), MovesField(answers)
     counts = [] if answers.shortest_paths is None else [answers.shortest_paths]
     return [statuses, answers.lengths, moves, answers.messages(), *counts]
 

@@ -12,7 +12,7 @@ from fastpuzzle._model import Bool, Codes, Int32, Int64, UInt8
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
-from fastpuzzle._model.fields import MoveLists, Words
+from fastpuzzle._model.fields import DictionaryColumn, MoveLists
 from fastpuzzle._model.solution import PICKLE_FORMAT, Solution, stored_fields
 
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
@@ -87,7 +87,7 @@ class Problems(Protocol[S_co]):
         """For a pickle: the public class that reads them back, and plain data."""
 
 
-class Answers(Generic[S_co]):
+class Results(Generic[S_co]):
     """The finished rows of one chunk: all of them, or the first few if they were slow."""
 
     shortest_paths: Int64 | None = None  # where they were counted
@@ -124,22 +124,22 @@ class Answers(Generic[S_co]):
             return self._messages[row]
         return self.problems.why_unsolvable(row) if self.status[row] == UNSOLVABLE else ""
 
-    def messages(self) -> Words:
-        words, texts = Words([""], np.zeros(len(self), np.int32)), self._messages
+    def messages(self) -> DictionaryColumn:
+        words, texts = DictionaryColumn([""], np.zeros(len(self), np.int32)), self._messages
         is_unsolvable = self.status == UNSOLVABLE
         if not self.problems.has_one_reason:
             texts = {r: self.message(r) for r in np.flatnonzero(is_unsolvable).tolist()} | texts
         elif is_unsolvable.any():
             shared = self.problems.why_unsolvable(int(is_unsolvable.argmax()))
-            words = Words(["", shared], is_unsolvable.view(np.uint8))
+            words = DictionaryColumn(["", shared], is_unsolvable.view(np.uint8))
         return words.with_texts(texts)
 
-    def counted(self, shortest_paths: Int64) -> "Answers[S_co]":
+    def counted(self, shortest_paths: Int64) -> "Results[S_co]":
         """The first rows: as many as have been counted."""
         rows = len(shortest_paths)
         moves = self.lengths[:rows], self.codes[: self.offsets[rows]], self.offsets[: rows + 1]
         search = self.lower_bounds[:rows], self.nodes[:rows], self._messages
-        return Answers(self.problems, self.status[:rows], *moves, *search, shortest_paths)
+        return Results(self.problems, self.status[:rows], *moves, *search, shortest_paths)
 
     def remark(self, row: int, message: str) -> None:
         """On a row that has a solution."""
@@ -187,7 +187,7 @@ class Batch(Generic[S_co]):
 
     __module__ = "fastpuzzle"
 
-    def __init__(self, parts: Iterable[Answers[S_co]]) -> None:
+    def __init__(self, parts: Iterable[Results[S_co]]) -> None:
         self._parts = list(parts)
         self._first_rows = [0]
         for part in self._parts:
@@ -269,7 +269,7 @@ class Batch(Generic[S_co]):
         return (self[index] for index in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<Batch of {Words(STATUSES, self._status).describe()}>"
+        return f"<Batch of {DictionaryColumn(STATUSES, self._status).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return PICKLE_FORMAT, *((*part.problems.as_data(), *part.fields) for part in self._parts)
@@ -279,12 +279,12 @@ class Batch(Generic[S_co]):
             vars(self).update(state)
             return
         parts = stored_fields(state)
-        Batch.__init__(self, (Answers(k._problems_from(data), *rest) for k, data, *rest in parts))
+        Batch.__init__(self, (Results(k._problems_from(data), *rest) for k, data, *rest in parts))
 
     def _joined(self, field: str, dtype: type[_Item]) -> NDArray[_Item]:
         return np.concatenate([np.empty(0, dtype), *(getattr(p, field) for p in self._parts)])
 
-    def _locate(self, index: SupportsIndex) -> tuple[Answers[S_co], int]:
+    def _locate(self, index: SupportsIndex) -> tuple[Results[S_co], int]:
         row = operator.index(index)
         if not -len(self) <= row < len(self):
             raise IndexError(f"row {row} is outside a batch of {len(self)}")

@@ -15,7 +15,7 @@ FORMATS: tuple[FormatName, ...] = get_args(FormatName)
 Kind: TypeAlias = Literal["text", "count", "large count", "tiles", "words", "pairs"]
 
 
-class Words(NamedTuple):
+class DictionaryColumn(NamedTuple):
     """Texts, most of which repeat. Row i has `names[numbers[i]]`."""
 
     names: Sequence[str]
@@ -37,14 +37,14 @@ class Words(NamedTuple):
         counts = zip(self.names, self.tally(), strict=True)
         return ", ".join([f"{len(self.numbers):,}", *(f"{n:,} {name}" for name, n in counts if n)])
 
-    def with_texts(self, texts: dict[int, str]) -> "Words":
+    def with_texts(self, texts: dict[int, str]) -> "DictionaryColumn":
         """By row. Rows past the end are left out."""
         added: dict[str, int] = {}
         numbers = self.numbers.astype(np.int32)
         for row, text in texts.items():
             if row < len(numbers):
                 numbers[row] = added.setdefault(text, len(self.names) + len(added))
-        return Words([*self.names, *added], numbers)
+        return DictionaryColumn([*self.names, *added], numbers)
 
 
 class MoveLists(NamedTuple):

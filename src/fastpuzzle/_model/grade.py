@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Int32, UInt8
 from fastpuzzle._model.cached import cached_property
-from fastpuzzle._model.fields import Words
+from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.solution import PICKLE_FORMAT, stored_fields
 
 VERDICTS = ("shortest", "longer", "solved", "unfinished", "illegal", "unreadable", "invalid")
@@ -45,12 +45,12 @@ class Grade:
 class GradeColumns(NamedTuple):
     """The fields of `Grade`, for the finished rows of one chunk."""
 
-    verdict: Words
+    verdict: DictionaryColumn
     length: Int32
     shortest: Int32
     remaining: Int32
     illegal_at: Int32
-    message: Words
+    message: DictionaryColumn
 
 
 class Graded:
@@ -83,7 +83,7 @@ class Grades:
         self.shortest: Int32 = _joined([part.shortest for part in columns])
         self.remaining: Int32 = _joined([part.remaining for part in columns])
         self.illegal_at: Int32 = _joined([part.illegal_at for part in columns])
-        self._messages = Words(names, _joined(numbers))
+        self._messages = DictionaryColumn(names, _joined(numbers))
 
     @cached_property
     def verdict(self) -> NDArray[np.str_]:
@@ -109,7 +109,7 @@ class Grades:
         return (self[row] for row in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<Grades of {Words(VERDICTS, self._verdicts).describe()}>"
+        return f"<Grades of {DictionaryColumn(VERDICTS, self._verdicts).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return PICKLE_FORMAT, self._verdicts, self._counts, tuple(self._messages)
@@ -117,7 +117,7 @@ class Grades:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._verdicts, counts, messages = stored_fields(state)
         self.length, self.shortest, self.remaining, self.illegal_at = counts
-        self._messages = Words(*messages)
+        self._messages = DictionaryColumn(*messages)
 
     @property
     def _counts(self) -> tuple[Int32, ...]:

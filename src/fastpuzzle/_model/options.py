@@ -41,7 +41,7 @@ class Limits(NamedTuple):
     threads: int | None = None
     optimal: bool = True
     effort: int = DEFAULT_EFFORT
-    most_built: float = math.inf  # bytes in one set of tables
+    max_built: float = math.inf  # bytes in one set of tables
     ties: Ties = "first"
 
 
@@ -109,9 +109,9 @@ class Options:
 
     def _derived(self) -> dict[str, Any]:
         """The attributes that follow from several options. It refuses options that conflict."""
-        most_built = math.inf if self.build_tables else 0
+        max_built = math.inf if self.build_tables else 0
         return {
-            "limits": Limits(self.time_limit, self.threads, most_built=most_built, ties=self.ties)
+            "limits": Limits(self.time_limit, self.threads, max_built=max_built, ties=self.ties)
         }
 
     @classmethod

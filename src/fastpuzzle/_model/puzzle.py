@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from fastpuzzle._model.analysis import Analysis
-from fastpuzzle._model.batch import Answers, Rows
+from fastpuzzle._model.batch import Results, Rows
 from fastpuzzle._model.fields import Kind
 from fastpuzzle._model.grade import Grade, Graded
 from fastpuzzle._model.options import Options
@@ -23,7 +23,7 @@ PATHS_COLUMN = "shortest_paths"
 COUNT_COLUMNS = frozenset({"distance", PAR_COLUMN, PATHS_COLUMN})  # of Slabs, where they come last
 
 
-class Appearance(Protocol):
+class Sniffer(Protocol):
     """What a puzzle tells the column finder."""
 
     @property
@@ -38,7 +38,7 @@ class Appearance(Protocol):
 
     @property
     def is_exacting(self) -> bool:
-        """Whether a line of several cells can hardly have a `likeness` of 1."""
+        """Whether a line of several cells can hardly have a `score` of 1."""
 
     @property
     def has_grids(self) -> bool:
@@ -49,7 +49,7 @@ class Appearance(Protocol):
         """The rows and columns of every grid, if the user gave them."""
 
     def is_position(self, cell: object) -> bool: ...
-    def likeness(self, text: str) -> float:
+    def score(self, text: str) -> float:
         """1 for a position, less for one with a few faults, and 0 for any other text."""
 
     def is_attempt(self, text: str) -> bool:
@@ -74,7 +74,7 @@ class Columns(NamedTuple):
 class BatchPlan(NamedTuple):
     """How the rows of one file are answered."""
 
-    solve: Callable[..., Answers[Any]]  # for the runner, on Rows
+    solve: Callable[..., Results[Any]]  # for the runner, on Rows
     grade: Callable[..., Graded]  # the same, on Rows that have answers
     settings: dict[str, str]  # for the resume file
     notes: list[str]
@@ -158,7 +158,7 @@ class Puzzle(Protocol):
     @property
     def options(self) -> Options: ...
     @property
-    def appearance(self) -> Appearance: ...
+    def sniffer(self) -> Sniffer: ...
     def plan(self, sample: Rows) -> BatchPlan:
         """For `batch` and `grade`. It refuses a file whose first rows show that it is misread."""
 

@@ -13,9 +13,9 @@ cdef extern from "pythread.h" nogil:
     unsigned long PyThread_get_thread_ident()
 
 cdef double SIGNAL_INTERVAL = 0.02
-cdef double ERRAND_INTERVAL = 0.2  # off the main thread, where nothing else needs the GIL
+cdef double CALLBACK_INTERVAL = 0.2  # off the main thread, where nothing else needs the GIL
 
-cdef dict errands = {}  # by token, for the few that have one
+cdef dict callbacks = {}  # by token, for the few that have one
 
 
 class Cancelled(BaseException):
@@ -32,7 +32,8 @@ cdef class CancelToken:
     """A flag that any thread may set, and that a kernel sets once `lifetime` seconds have passed.
 
     Python runs signal handlers only on the main thread, so a kernel that runs there also lets
-    them run from time to time, and keeps what they raise for `check`. An errand is run likewise.
+    them run from time to time, and keeps what they raise for `check`. It runs the progress callback
+    in the same way.
     """
 
     def __cinit__(self, double lifetime=INFINITY):
@@ -42,16 +43,16 @@ cdef class CancelToken:
     def cancel(self):
         platform.atomic_store(&self.flag, 1)
 
-    def set_errand(self, errand):
-        """Have kernels on this thread call `errand` from time to time, until None is set.
+    def set_progress_callback(self, callback):
+        """Have kernels on this thread call `callback` from time to time, until None is set.
 
         It may run kernels of its own, with this token; those do not call it again.
         """
-        if errand is None:
-            errands.pop(self, None)
+        if callback is None:
+            callbacks.pop(self, None)
             self.signal_thread = threading.main_thread().ident
         else:
-            errands[self], self.signal_thread = errand, PyThread_get_thread_ident()
+            callbacks[self], self.signal_thread = callback, PyThread_get_thread_ident()
 
     cpdef check(self):
         """Raise if the flag is set. Every kernel's caller does this before using a result."""
@@ -76,11 +77,11 @@ cdef class CancelToken:
         try:
             PyErr_CheckSignals()
             if self.signal_thread != threading.main_thread().ident:
-                self.next_signal_check += ERRAND_INTERVAL
-            errand = None if platform.atomic_load(&self.flag) else errands.pop(self, None)
-            if errand is not None:
-                errand()
-                errands[self] = errand
+                self.next_signal_check += CALLBACK_INTERVAL
+            callback = None if platform.atomic_load(&self.flag) else callbacks.pop(self, None)
+            if callback is not None:
+                callback()
+                callbacks[self] = callback
         except BaseException as error:
             self.error = error
             self.cancel()

@@ -15,10 +15,10 @@ cdef enum Status:
 
 
 @cython.final
-cdef class Lease:
+cdef class TimeSlice:
     cdef double term, started
     cdef int64_t taken
-    cdef int64_t shared  # with the runner: `taken`, plus REVOKED once it has revoked the lease
+    cdef int64_t shared  # with the runner: `taken`, plus REVOKED once it has revoked the time slice
 
     cdef bint take(self, int64_t rows) noexcept nogil
 
@@ -28,7 +28,7 @@ cdef class ResultBuffer:
     cdef readonly object status
     cdef object lower_bounds, nodes, lengths, sizes, starts
     cdef dict messages
-    cdef Lease lease
+    cdef TimeSlice time_slice
     cdef uint8_t* status_of
     cdef int32_t* lower_bound_of
     cdef int64_t* nodes_of

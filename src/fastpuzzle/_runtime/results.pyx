@@ -12,7 +12,7 @@ from fastpuzzle._native.buffer cimport make_room
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, now
 
-from fastpuzzle._model.batch import Answers
+from fastpuzzle._model.batch import Results
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 
 
@@ -20,10 +20,10 @@ cdef int64_t REVOKED = 1LL << 62
 
 
 @cython.final
-cdef class Lease:
+cdef class TimeSlice:
     """Which rows of a chunk are its worker's: it takes them in order, and the rest go back.
 
-    It may always take the first, and others for `term` seconds or until the lease is revoked.
+    It may always take the first, and others for `term` seconds or until the time slice is revoked.
     """
 
     def __cinit__(self, double term=INFINITY):
@@ -37,7 +37,7 @@ cdef class Lease:
 
     def renewed(self):
         """For further work on rows that were taken. Those that it leaves undone go back too."""
-        return Lease(self.term)
+        return TimeSlice(self.term)
 
     def revoke(self, double after):
         """From another thread: how many rows the worker keeps, and its seconds so far.
@@ -53,7 +53,7 @@ cdef class Lease:
 cdef class ResultBuffer:
     """Every row starts as PENDING. One thread writes to a buffer at a time."""
 
-    def __cinit__(self, int64_t count, Lease lease=None):
+    def __cinit__(self, int64_t count, TimeSlice time_slice=None):
         self.status = np.full(count, PENDING, np.uint8)
         self.lower_bounds = np.zeros(count, np.int32)
         self.nodes = np.zeros(count, np.int64)
@@ -67,8 +67,8 @@ cdef class ResultBuffer:
         self.size_of = <int32_t*>first_item(self.sizes)
         self.start_of = <int64_t*>first_item(self.starts)
         self.messages = {}
-        self.lease = lease or Lease()
-        self.lease.started = now()
+        self.time_slice = time_slice or TimeSlice()
+        self.time_slice.started = now()
 
     def __dealloc__(self):
         free(self.codes.data)
@@ -91,10 +91,10 @@ cdef class ResultBuffer:
         return path
 
     cdef bint admits(self, int64_t row) noexcept nogil:
-        if row < self.lease.taken:
+        if row < self.time_slice.taken:
             return True
-        return (not row or now() - self.lease.started < self.lease.term) and (
-            self.lease.take(row + 1))
+        return (not row or now() - self.time_slice.started < self.time_slice.term) and (
+            self.time_slice.take(row + 1))
 
     def may_begin(self, int64_t row):
         """Whether to work on the row now. Rows are asked for in order."""
@@ -130,12 +130,12 @@ cdef class ResultBuffer:
         return row
 
     def close(self, problems):
-        """The Answers of the rows before the first that is pending or has gone back."""
+        """The Results of the rows before the first that is pending or has gone back."""
         cdef int64_t row, done = 0, count = len(self.status)
         while done < count and self.status_of[done] != PENDING:
             done += 1
-        if not self.lease.take(done):
-            done = self.lease.taken
+        if not self.time_slice.take(done):
+            done = self.time_slice.taken
         offsets = np.zeros(done + 1, np.int64)
         cdef int64_t* offset_of = <int64_t*>first_item(offsets)
         for row in range(done):
@@ -147,5 +147,5 @@ cdef class ResultBuffer:
                 if self.size_of[row]:
                     memcpy(ordered + offset_of[row], self.codes.data + self.start_of[row],
                            self.size_of[row])
-        return Answers(problems, self.status[:done], self.lengths[:done], codes, offsets,
+        return Results(problems, self.status[:done], self.lengths[:done], codes, offsets,
                        self.lower_bounds[:done], self.nodes[:done], self.messages)

@@ -115,7 +115,7 @@ def gather(
 
 
 def admitted_rows(results: ResultBuffer, token: CancelToken) -> Iterator[int]:
-    """The pending rows in order, for as long as the results' lease lets a worker begin them."""
+    """Yield the pending rows in order, until the chunk's time slice ends."""
     for row in np.flatnonzero(results.status == PENDING).tolist():
         if not results.may_begin(row):
             return

@@ -13,13 +13,13 @@ from fastpuzzle._model.checks import whole_number
 from fastpuzzle._runtime.cancel import Cancelled, CancelToken, now
 from fastpuzzle._runtime.machine import usable_cores
 from fastpuzzle._runtime.memory import budget
-from fastpuzzle._runtime.results import Lease
+from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.threads import WAIT_SLICE, ThreadPool
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-# A chunk is sized to take so many seconds, and is handed back in part once its lease's term is up.
+# A chunk is sized to take so many seconds. When its time slice ends, its other rows go back.
 _LOCAL_CHUNK_SECONDS = 0.05
 _REMOTE_CHUNK_SECONDS = 0.25
 _TERM_IN_CHUNKS = 8
@@ -28,9 +28,9 @@ _RETRIES = 2
 # within the second. It drops a search that takes longer.
 _INLINE_TRIAL, _INLINE_LIFETIME = 0.0002, 0.001
 _FIRST_ROWS = 256
-_MOST_ROWS = 16_384
+_MAX_ROWS = 16_384
 # Behind a slow row, the others go on until so much waits for its turn: about a minute's work.
-_MOST_WAITING_CHUNKS, _MOST_WAITING_ROWS = 2048, 1 << 20
+_MAX_WAITING_CHUNKS, _MAX_WAITING_ROWS = 2048, 1 << 20
 
 
 class Chunk(Protocol):
@@ -52,8 +52,8 @@ class Source(Protocol[C_co]):
         """Up to `count` further rows; none at the end."""
 
 
-# Gives the result of the chunk's first rows: those that the lease let it take.
-Work = Callable[[C, ThreadPool, Lease], R]
+# Gives the result of the chunk's first rows: those that the time slice let it take.
+Work = Callable[[C, ThreadPool, TimeSlice], R]
 
 
 def run_in_order(
@@ -75,7 +75,7 @@ def run_in_order(
 
     remote = dependable(executor)
 
-    def submit(chunk: C, _lease: Lease) -> "Future[tuple[R, float]]":
+    def submit(chunk: C, _time_slice: TimeSlice) -> "Future[tuple[R, float]]":
         # Dask merges calls whose arguments are equal, so each gets a key of its own.
         return remote.submit(_run_remotely, work, chunk, threads or 1, os.urandom(16))
 
@@ -93,7 +93,7 @@ def run_on_pool(
     for term in (_INLINE_TRIAL, _INLINE_LIFETIME / 2):
         alone = pool if pool.threads == 1 else ThreadPool(1, CancelToken(_INLINE_LIFETIME))
         try:
-            result, seconds = _run(work, rest, alone, Lease(term))
+            result, seconds = _run(work, rest, alone, TimeSlice(term))
         except Cancelled:
             break
         yield result
@@ -103,8 +103,8 @@ def run_on_pool(
     if not len(rest) and source.remaining == 0:
         return
 
-    def submit(chunk: C, lease: Lease) -> "Future[tuple[R, float]]":
-        return pool.submit(partial(_run, work, chunk, pool, lease))
+    def submit(chunk: C, time_slice: TimeSlice) -> "Future[tuple[R, float]]":
+        return pool.submit(partial(_run, work, chunk, pool, time_slice))
 
     flight = 1 if pool.threads == 1 else in_flight or 2 * pool.threads
     schedule = _Schedule(
@@ -113,16 +113,16 @@ def run_on_pool(
     yield from schedule.run(rest, rate)
 
 
-def _run(work: Work[C, R], chunk: C, pool: ThreadPool, lease: Lease) -> tuple[R, float]:
+def _run(work: Work[C, R], chunk: C, pool: ThreadPool, time_slice: TimeSlice) -> tuple[R, float]:
     budget()  # a faulty setting is the fault of no row
     pool.token.check()
     started = now()
-    return work(chunk, pool, lease), now() - started + 1e-9
+    return work(chunk, pool, time_slice), now() - started + 1e-9
 
 
 def _run_remotely(work: Work[C, R], chunk: C, threads: int, _key: bytes) -> tuple[R, float]:
     with ThreadPool(threads) as pool:
-        return _run(work, chunk, pool, Lease(_TERM_IN_CHUNKS * _REMOTE_CHUNK_SECONDS))
+        return _run(work, chunk, pool, TimeSlice(_TERM_IN_CHUNKS * _REMOTE_CHUNK_SECONDS))
 
 
 class _Entry(Generic[C, R]):
@@ -132,7 +132,7 @@ class _Entry(Generic[C, R]):
         self.chunk: C | None = chunk
         self.future: Future[tuple[R, float]] | None = None
         self.result: R | None = None
-        self.lease: Lease | None = None
+        self.time_slice: TimeSlice | None = None
         self.failures = 0
 
 
@@ -140,7 +140,7 @@ class _Schedule(Generic[C, R]):
     def __init__(
         self,
         source: Source[C],
-        submit: "Callable[[C, Lease], Future[tuple[R, float]]]",
+        submit: "Callable[[C, TimeSlice], Future[tuple[R, float]]]",
         in_flight: int,
         chunk_seconds: float,
         retries: int = 0,
@@ -182,17 +182,17 @@ class _Schedule(Generic[C, R]):
     def _fill(self) -> None:
         while self._running < self._in_flight and (entry := self._next_waiting()):
             assert entry.chunk is not None
-            entry.lease = Lease(_TERM_IN_CHUNKS * self._chunk_seconds)
-            entry.future = self._submit(entry.chunk, entry.lease)
+            entry.time_slice = TimeSlice(_TERM_IN_CHUNKS * self._chunk_seconds)
+            entry.future = self._submit(entry.chunk, entry.time_slice)
             entry.future.add_done_callback(partial(self._announce, entry))
             self._running += 1
 
     def _take_back(self) -> bool:
         """Give idle threads the rows that wait in a chunk behind a slow one."""
         for entry in self._entries:
-            if entry.chunk is None or entry.lease is None or len(entry.chunk) == 1:
+            if entry.chunk is None or entry.time_slice is None or len(entry.chunk) == 1:
                 continue
-            if kept := entry.lease.revoke(after=2 * self._chunk_seconds):
+            if kept := entry.time_slice.revoke(after=2 * self._chunk_seconds):
                 self._cut(entry, kept[0])
                 self._size = self._rows_for(kept[0] / kept[1])
                 return True
@@ -209,13 +209,13 @@ class _Schedule(Generic[C, R]):
         self._finished.put(entry)
 
     def _next_waiting(self) -> _Entry[C, R] | None:
-        window = self._in_flight + _MOST_WAITING_CHUNKS
+        window = self._in_flight + _MAX_WAITING_CHUNKS
         for entry in islice(self._entries, window):
             if entry.chunk is not None and entry.future is None:
                 self._cut(entry, self._next_size(len(entry.chunk)))
                 return entry
-        most_rows = self._in_flight * _MOST_ROWS + _MOST_WAITING_ROWS
-        if self._exhausted or len(self._entries) >= window or self._rows_held >= most_rows:
+        max_rows = self._in_flight * _MAX_ROWS + _MAX_WAITING_ROWS
+        if self._exhausted or len(self._entries) >= window or self._rows_held >= max_rows:
             return None
         chunk = self._source.take(self._next_size(0))
         if not len(chunk):
@@ -254,4 +254,4 @@ class _Schedule(Generic[C, R]):
         self._size = self._rows_for(len(result) / seconds)
 
     def _rows_for(self, rate: float) -> int:
-        return max(1, min(int(rate * self._chunk_seconds), _MOST_ROWS))
+        return max(1, min(int(rate * self._chunk_seconds), _MAX_ROWS))

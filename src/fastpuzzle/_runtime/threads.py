@@ -63,12 +63,12 @@ class ThreadPool:
         run()
         return future
 
-    def share(self, work: Callable[[], object], most_threads: int | None = None) -> None:
+    def share(self, work: Callable[[], object], max_threads: int | None = None) -> None:
         """Run `work` here and on each thread that is, or falls, idle.
 
         `work` takes tasks from a queue of its own, and returns when none is left.
         """
-        helpers = min(self.threads, most_threads or self.threads) - 1
+        helpers = min(self.threads, max_threads or self.threads) - 1
         if helpers:
             self._work_with(helpers, work)
         else:

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastpuzzle._model import Bool, Int32
-from fastpuzzle._model.batch import INVALID, LIMIT, MOVES_COLUMN, UNSOLVABLE, Answers, Rows
+from fastpuzzle._model.batch import INVALID, LIMIT, MOVES_COLUMN, UNSOLVABLE, Results, Rows
 from fastpuzzle._model.errors import MORE_TIME, as_puzzle_error, plural
-from fastpuzzle._model.fields import Words
+from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.grade import (
     ILLEGAL,
     LONGER,
@@ -24,7 +24,7 @@ from fastpuzzle._model.grade import (
     Grades,
 )
 from fastpuzzle._model.options import Limits, Options
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 
@@ -37,7 +37,7 @@ def brief_limits(options: Options) -> Limits:
     """For a search whose result cannot change the verdict. It is brief unless a limit is given."""
     if "time_limit" in options.given:
         return options.limits
-    return options.limits._replace(time_limit=_BRIEF_SECONDS, most_built=0)
+    return options.limits._replace(time_limit=_BRIEF_SECONDS, max_built=0)
 
 
 class Replays:
@@ -56,18 +56,18 @@ class Replays:
         text = str(as_puzzle_error(fault))
         self._fault_of_row[rows] = self._faults.setdefault(text, len(self._faults))
 
-    def faults(self, rows: int) -> Words:
-        return Words(list(self._faults), self._fault_of_row[:rows])
+    def faults(self, rows: int) -> DictionaryColumn:
+        return DictionaryColumn(list(self._faults), self._fault_of_row[:rows])
 
 
 def judge(
-    starts: Answers[Any],
+    starts: Results[Any],
     replays: Replays,
     solve_ends: Callable[[ResultBuffer], object],
-    lease: Lease,
+    time_slice: TimeSlice,
 ) -> Graded:
     """`solve_ends` answers the pending rows, each from where its legal moves end."""
-    results = ResultBuffer(len(starts), lease.renewed())
+    results = ResultBuffer(len(starts), time_slice.renewed())
     has_no_end = (replays.has_arrived | (replays.lengths < 0))[: len(starts)]
     is_settled = has_no_end | (starts.status == UNSOLVABLE)
     results.status[is_settled] = INVALID  # any status that is not pending
@@ -100,11 +100,13 @@ def judge(
         why = _why_unknown(starts, ends, row, shortest[row] < 0, verdicts[row] == NO_PROBLEM)
         remarks[row] = "; ".join(filter(None, (faults.names[faults.numbers[row]], why)))
     counts = length, shortest, remaining, illegal_at
-    return Graded(GradeColumns(Words(VERDICTS, verdicts), *counts, faults.with_texts(remarks)))
+    return Graded(
+        GradeColumns(DictionaryColumn(VERDICTS, verdicts), *counts, faults.with_texts(remarks))
+    )
 
 
 def _why_unknown(
-    starts: Answers[Any], ends: Answers[Any], row: int, lacks_shortest: bool, is_faulty: bool
+    starts: Results[Any], ends: Results[Any], row: int, lacks_shortest: bool, is_faulty: bool
 ) -> str:
     if is_faulty or starts.status[row] == UNSOLVABLE:
         return starts.message(row)
@@ -127,4 +129,4 @@ def one_answer(start: object, moves: object) -> Rows:
 
 def grade_one(grader: Grader, row: Rows, threads: int | None) -> Grade:
     with ThreadPool(threads) as pool:
-        return Grades([grader(row, pool, Lease())])[0]
+        return Grades([grader(row, pool, TimeSlice())])[0]

@@ -11,7 +11,7 @@ cdef enum Outcome:
 
 
 cdef enum:
-    MOST_SEATS = 4
+    MAX_SEATS = 4
 
 
 cdef struct Iteration:

@@ -9,7 +9,7 @@ the same threshold; after the last, the search halts. Getting a kernel takes non
 States are rows of a contiguous array, in whatever form the kernels read.
 
 A kernel with several seats interleaves as many rows, which take turns and share the time. Only the
-earliest is held on the lease, and a hard row waits until it is the earliest.
+earliest is held on the time_slice, and a hard row waits until it is the earliest.
 """
 
 from collections import namedtuple
@@ -28,7 +28,7 @@ from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
 
 from fastpuzzle._model.errors import out_of_time
 
-cdef int64_t MOST_NODES_IN_COMPANY = 150_000
+cdef int64_t MAX_NODES_IN_COMPANY = 150_000
 
 UNLIMITED = INT64_MAX // 2
 
@@ -72,14 +72,14 @@ cdef class Driver:
     cdef object kernels
     cdef Kernel kernel
     cdef double time_limit
-    cdef Problem problems[MOST_SEATS]
+    cdef Problem problems[MAX_SEATS]
     cdef int seated
 
     def __cinit__(self, kernels, double time_limit):
         self.kernels, self.time_limit = iter(kernels), time_limit
 
     def __dealloc__(self):
-        for seat in range(MOST_SEATS):
+        for seat in range(MAX_SEATS):
             free(self.problems[seat].path.data)
 
     cdef int deepen(
@@ -111,7 +111,7 @@ cdef class Driver:
     cdef Problem* earliest(self) noexcept nogil:
         cdef Problem* first = NULL
         cdef int seat
-        for seat in range(MOST_SEATS):
+        for seat in range(MAX_SEATS):
             if self.problems[seat].state != NULL and (
                     first == NULL or self.problems[seat].index < first.index):
                 first = &self.problems[seat]
@@ -119,7 +119,7 @@ cdef class Driver:
 
     cdef bint suits_company(self, const Problem* problem) noexcept nogil:
         return (problem.state != NULL and self.kernel is not None and self.kernel.seats > 1
-                and problem.iteration.earlier_nodes < MOST_NODES_IN_COMPANY)
+                and problem.iteration.earlier_nodes < MAX_NODES_IN_COMPANY)
 
     cdef bint has_room(self) noexcept nogil:
         return not self.seated or (
@@ -169,7 +169,7 @@ cdef class Driver:
         if not self.suits_company(problem):
             problem.seconds += seconds
             return
-        for seat in range(MOST_SEATS):
+        for seat in range(MAX_SEATS):
             if self.suits_company(&self.problems[seat]):
                 self.problems[seat].seconds += seconds / self.seated
 
@@ -179,7 +179,7 @@ cdef class Driver:
         if self.kernel.nodes < self.kernel.budget:
             return False
         self.kernel = None
-        for seat in range(MOST_SEATS):
+        for seat in range(MAX_SEATS):
             self.problems[seat].has_root = False
         return True
 
@@ -241,11 +241,11 @@ def solve_rows(
                 break
             problem = &driver.problems[seat]
             while problem != earliest and not driver.suits_company(problem):
-                seat = (seat + 1) % MOST_SEATS
+                seat = (seat + 1) % MAX_SEATS
                 problem = &driver.problems[seat]
             outcome = driver.take_turn(problem)
             if outcome == PAUSED:
-                seat = (seat + 1) % MOST_SEATS
+                seat = (seat + 1) % MAX_SEATS
             else:
                 record(results, rows[problem.index], outcome, problem, time_limit, advice)
     driver.close()

@@ -20,13 +20,13 @@ from fastpuzzle._runtime.cancel import now
 Item = TypeVar("Item")
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
-_MOST_FRUITLESS = 30_000
+_MAX_FRUITLESS = 30_000
 STEPS_BETWEEN_CHECKS = 256  # of a walk
 
 
-def most_fruitless_for(wanted: int) -> int:
+def max_fruitless_for(wanted: int) -> int:
     """Draws in a row, where each must be new: the last few that exist are slow to come."""
-    return _MOST_FRUITLESS + 30 * wanted
+    return _MAX_FRUITLESS + 30 * wanted
 
 
 class CounterRandom:
@@ -146,7 +146,7 @@ def collect(
     candidates: Callable[[range], Iterable[Item | None]],
     identity: Callable[[Item], Hashable] | None,
     deadline: Deadline,
-    most_fruitless: int = _MOST_FRUITLESS,
+    max_fruitless: int = _MAX_FRUITLESS,
 ) -> list[Item]:
     """The first n candidates that are not None, and with an `identity` no repeats."""
     found: list[Item] = []
@@ -164,8 +164,8 @@ def collect(
                 deadline.renew()
             if len(found) == n:
                 break
-            if fruitless >= most_fruitless or (fruitless and not deadline.remaining):
-                more_time = f", or {MORE_TIME}" if fruitless < most_fruitless else ""
+            if fruitless >= max_fruitless or (fruitless and not deadline.remaining):
+                more_time = f", or {MORE_TIME}" if fruitless < max_fruitless else ""
                 raise LimitError(
                     f"found {len(found):,} of {n:,}, then no other in {fruitless:,} tries; such "
                     "positions are too rare to find, or do not exist; ask for fewer or easier ones"

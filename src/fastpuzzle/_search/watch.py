@@ -43,11 +43,11 @@ class Watch:
         self.best_so_far: bytes | None = None
 
     def __enter__(self) -> Self:
-        self._token.set_errand(self._attend)
+        self._token.set_progress_callback(self._attend)
         return self
 
     def __exit__(self, *_error: object) -> None:
-        self._token.set_errand(None)
+        self._token.set_progress_callback(None)
         if self._shown:
             _log().debug("the search has ended", extra={"search": None})
 

@@ -11,7 +11,7 @@ from fastpuzzle._model.puzzle import Moves, Position, Question
 from fastpuzzle._model.solution import scene_of, standing_of
 from fastpuzzle.cli.terminal import is_terminal, show, tell
 
-_MOST_UNGROUPED = 20
+_MAX_UNGROUPED = 20
 _GROUP = 5
 
 
@@ -38,7 +38,7 @@ def show_solution(
         show_steps(question, solution)
     click.echo(verdict_of(solution))
     written = question.written(solution)
-    if len(solution) <= _MOST_UNGROUPED or not is_terminal(sys.stdout):
+    if len(solution) <= _MAX_UNGROUPED or not is_terminal(sys.stdout):
         click.echo(written)
         return
     words = question.words(solution)

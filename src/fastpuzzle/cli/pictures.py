@@ -16,7 +16,7 @@ from fastpuzzle.cli.moves import or_best, verdict_of
 if TYPE_CHECKING:
     from fastpuzzle._io.destination import Write
 
-MOST_CARDS = 1000
+MAX_CARDS = 1000
 
 
 class PictureFiles:

@@ -15,7 +15,7 @@ from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, pl
 from fastpuzzle._model.puzzle import PAR_COLUMN, Analyzable, Puzzle, Report, Slabs
 from fastpuzzle.cli.answers import print_json
 from fastpuzzle.cli.arguments import files_read, writing
-from fastpuzzle.cli.pictures import MOST_CARDS, picture_files, refuse_one_name, sheet_of_cards
+from fastpuzzle.cli.pictures import MAX_CARDS, picture_files, refuse_one_name, sheet_of_cards
 from fastpuzzle.cli.stalls import on_stall
 from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
@@ -87,8 +87,8 @@ def generate(
     if cards is None:
         _write_table(output, format, partial(puzzle.generate, n, **dealing))
         return
-    if n > MOST_CARDS:
-        raise click.UsageError(f"a sheet holds at most {MOST_CARDS:,} cards, not {n:,}")
+    if n > MAX_CARDS:
+        raise click.UsageError(f"a sheet holds at most {MAX_CARDS:,} cards, not {n:,}")
     refuse_one_name(output, cards)
     with picture_files(None, cards) as pictures:
         slabs = cache(lambda: list(puzzle.generate(n, **dealing)))  # one deal for both files

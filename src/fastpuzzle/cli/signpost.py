@@ -41,7 +41,7 @@ def _reads(name: str, command: click.Command, words: Sequence[str]) -> bool:
     taken = [each.nargs for each in command.params if isinstance(each, click.Argument)]
     if not given or (len(given) > sum(taken) and -1 not in taken):
         return False
-    appearance = open_puzzle(name).appearance
+    appearance = open_puzzle(name).sniffer
     if appearance.needs_goal and len(given) < 2 and "--goal" not in words:
         return False
     return appearance.is_position(given[0]) or appearance.is_position(" ".join(given))

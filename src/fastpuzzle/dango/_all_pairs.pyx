@@ -16,7 +16,7 @@ from fastpuzzle._core cimport Skewers, SkewerSpace, rank_position, skewer_steps,
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport popcount
 from fastpuzzle._runtime.cancel cimport CancelToken
-from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS, MOST_STEPS
+from fastpuzzle.dango._rules cimport MAX_BALLS, MAX_SKEWERS, MAX_STEPS
 
 ctypedef fused Sources:
     uint8_t
@@ -31,8 +31,8 @@ cdef struct Swap:
 
 
 cdef uint32_t swapped(const Skewers* space, const uint8_t* position, Swap swap) noexcept nogil:
-    cdef uint8_t image[MOST_SKEWERS + MOST_BALLS]
-    cdef int starts[MOST_SKEWERS]
+    cdef uint8_t image[MAX_SKEWERS + MAX_BALLS]
+    cdef int starts[MAX_SKEWERS]
     cdef int skewer, source, place = space.count
     memcpy(image, position, space.count + space.balls)
     if not swap.of_skewers:
@@ -58,7 +58,7 @@ def images(SkewerSpace space not None, const uint8_t[:, ::1] swaps, const uint32
     """[swap, rank]. A swap is (whether of skewers, one of them or one colour, the other)."""
     found = np.empty((swaps.shape[0], ranks.shape[0]), np.uint32)
     cdef uint32_t[:, ::1] out = found
-    cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+    cdef uint8_t position[MAX_SKEWERS + MAX_BALLS]
     cdef Py_ssize_t swap, index
     with nogil:
         for index in range(ranks.shape[0]):
@@ -77,7 +77,7 @@ def find_orbits(
     marks = np.zeros(space.size, np.uint8)
     cdef uint32_t[::1] queue = members
     cdef uint8_t[::1] seen = marks
-    cdef uint8_t position[MOST_SKEWERS + MOST_BALLS]
+    cdef uint8_t position[MAX_SKEWERS + MAX_BALLS]
     cdef uint32_t image, head = 0, tail = 0, rank = 0
     cdef Py_ssize_t swap
     starts = []
@@ -106,8 +106,8 @@ cdef bint push(
     Skewers* space, const uint32_t[:, ::1] beside, size_t size, const Sources* frontier,
     Sources* reached, CancelToken token, double deadline,
 ) noexcept nogil:
-    cdef uint32_t ranks[MOST_STEPS]
-    cdef uint8_t ways_back[MOST_STEPS]
+    cdef uint32_t ranks[MAX_STEPS]
+    cdef uint8_t ways_back[MAX_STEPS]
     cdef size_t rank
     cdef int step
     for rank in range(size):

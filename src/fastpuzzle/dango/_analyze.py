@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._balls.lists import PositionLike
-from fastpuzzle._balls.rack import Listed
 from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.analysis import Analysis, Distances
 from fastpuzzle._model.cached import cached_property
@@ -20,6 +18,8 @@ from fastpuzzle._model.puzzle import PATHS_COLUMN
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool, drain
+from fastpuzzle._stacks.encoding import Listed
+from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle.dango._all_pairs import MultiSearch, find_orbits, images
 from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._rules import Setup, count_components
@@ -27,11 +27,11 @@ from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, SkewerNumberi
 from fastpuzzle.dango._text.parse import read_position
 from fastpuzzle.dango._text.skewers import write_position
 
-MOST_LISTED_PAIRS = 2_000_000
-_MOST_NEIGHBOURS_AT_ONCE = 1 << 22
+MAX_LISTED_PAIRS = 2_000_000
+_MAX_NEIGHBOURS_AT_ONCE = 1 << 22
 
-_MOST_STATES_AT_FULL_WIDTH = 20_000_000
-_MOST_LISTED_NEIGHBOURS = 8_000_000
+_MAX_STATES_AT_FULL_WIDTH = 20_000_000
+_MAX_LISTED_NEIGHBOURS = 8_000_000
 _LEAST_SHARED_BYTES = 100_000  # a smaller search is not worth starting threads
 
 Result = TypeVar("Result")
@@ -59,7 +59,7 @@ class SkewerDistances(Distances):
     @cached_property
     def _path_counts(self) -> NDArray[Any]:
         counts: NDArray[Any] = (self._layer == 1).astype(np.int64)
-        step = _MOST_NEIGHBOURS_AT_ONCE // len(self._skewers.setup.capacities) ** 2
+        step = _MAX_NEIGHBOURS_AT_ONCE // len(self._skewers.setup.capacities) ** 2
         for depth, slab in self._slabs():
             for ranks in np.split(slab, range(step, len(slab), step)) if depth else ():
                 beside = self._skewers.space.neighbours(ranks)
@@ -101,9 +101,9 @@ def analyze(
     farthest = [last for found, last in visited if len(found) == len(counts)]
 
     def find_hardest() -> list[tuple[Listed, Listed]]:
-        if counts[-1] > MOST_LISTED_PAIRS:
+        if counts[-1] > MAX_LISTED_PAIRS:
             raise LimitError(
-                f"{counts[-1]:,} pairs are hardest; at most {MOST_LISTED_PAIRS:,} are listed"
+                f"{counts[-1]:,} pairs are hardest; at most {MAX_LISTED_PAIRS:,} are listed"
             )
         ends = numbering.skewers(pairs.with_images(np.concatenate(farthest)).ravel())
         return list(zip(ends[::2], ends[1::2], strict=True))
@@ -139,7 +139,7 @@ class AllPairs:
         self.members, starts = orbits
         self.sizes: Int64 = np.diff(starts)
         self._representatives = self.members[starts[:-1]]
-        fits = self._space.size * len(numbering.balls.capacities) ** 2 <= _MOST_LISTED_NEIGHBOURS
+        fits = self._space.size * len(numbering.balls.capacities) ** 2 <= _MAX_LISTED_NEIGHBOURS
         self._beside = self._space.neighbours(np.arange(self._space.size * fits, dtype=np.uint32))
 
     def map(self, visit: Callable[[UInt32, int, MultiSearch], Result]) -> list[Result]:
@@ -147,7 +147,7 @@ class AllPairs:
 
         Threads join in as far as the memory budget lets them. The results are in order.
         """
-        width = 64 if self._space.size <= _MOST_STATES_AT_FULL_WIDTH else 8
+        width = 64 if self._space.size <= _MAX_STATES_AT_FULL_WIDTH else 8
         waiting = deque(range(0, len(self.sizes), width))
         results: dict[int, Result] = {}
 

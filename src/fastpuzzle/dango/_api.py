@@ -6,10 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastpuzzle._balls.lists import PositionLike
-from fastpuzzle._balls.moves import play_moves
-from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
-from fastpuzzle._balls.rack import CountFrom, Listed, Move
 from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import (
@@ -22,11 +18,15 @@ from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle._search.watch import Fallback, Watch
+from fastpuzzle._stacks.encoding import CountFrom, Listed, Move
+from fastpuzzle._stacks.lists import PositionLike
+from fastpuzzle._stacks.moves import play_moves
+from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 from fastpuzzle.dango._methods import known_path, searched_path
 from fastpuzzle.dango._options import DangoOptions, SkewerOptions
 from fastpuzzle.dango._paths import answer_and_count, paths_of
 from fastpuzzle.dango._previous import check_previous, way_back
-from fastpuzzle.dango._rules import MOST_BALLS, MOVES, Problem, why_unsolvable
+from fastpuzzle.dango._rules import MAX_BALLS, MOVES, Problem, why_unsolvable
 from fastpuzzle.dango._solution import DangoSolution, describe_unsolvable
 from fastpuzzle.dango._survey import survey
 from fastpuzzle.dango._text.parse import read_position, read_problem
@@ -217,7 +217,7 @@ def format(
     except InvalidInputError:
         if capacity is not None:
             raise
-        setup, position = read_position(state, options.replace(capacity=MOST_BALLS))
+        setup, position = read_position(state, options.replace(capacity=MAX_BALLS))
     return write_position(setup._replace(bottom_first=bool(bottom_first)).listed(position))
 
 

@@ -13,7 +13,7 @@ from libc.string cimport memcmp, memcpy, memset
 from fastpuzzle._model.column cimport Text, TextColumn
 from fastpuzzle._native.buffer cimport Buffer, append, make_room, to_array
 from fastpuzzle._native.memory cimport first_item
-from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS
+from fastpuzzle.dango._rules cimport MAX_BALLS, MAX_SKEWERS
 
 
 cdef extern from "Python.h":
@@ -24,23 +24,23 @@ cdef extern from "Python.h":
 cdef enum:
     LISTED = 0xFF  # begins a position that was given as lists; no UTF-8 has this byte
     FIRST_OTHER = 128
-    LONGEST_TEXT = 2 * (MOST_SKEWERS + MOST_BALLS)
+    LONGEST_TEXT = 2 * (MAX_SKEWERS + MAX_BALLS)
     NO_COLOUR = 0xFF
     # Kinds of symbol. A sign is a colour that often stands for no ball, such as 0.
     PADDING = 1
     SIGN = 2
     # Places in a row's rules, after the capacities.
-    SKEWER_COUNT = MOST_SKEWERS
-    BOTTOM_FIRST = MOST_SKEWERS + 1
-    LACKS_CAPACITY = MOST_SKEWERS + 2
-    LACKS_ORDER = MOST_SKEWERS + 3
+    SKEWER_COUNT = MAX_SKEWERS
+    BOTTOM_FIRST = MAX_SKEWERS + 1
+    LACKS_CAPACITY = MAX_SKEWERS + 2
+    LACKS_ORDER = MAX_SKEWERS + 3
 
 
 cdef struct Position:
     int skewers, balls
     bint is_listed, is_padded, has_sign
-    uint8_t heights[MOST_SKEWERS]
-    uint8_t symbols[MOST_BALLS]  # skewer by skewer, bottom first
+    uint8_t heights[MAX_SKEWERS]
+    uint8_t symbols[MAX_BALLS]  # skewer by skewer, bottom first
 
 
 cdef inline bint is_letter(uint8_t symbol) noexcept nogil:
@@ -143,7 +143,7 @@ cdef bint add_skewer(
         first += 1
     while first < size and reading.kinds[skewer[size - 1]] == PADDING:
         size -= 1
-    if position.skewers == MOST_SKEWERS or position.balls + size - first > MOST_BALLS:
+    if position.skewers == MAX_SKEWERS or position.balls + size - first > MAX_BALLS:
         return False
     for place in range(first, size):
         symbol = skewer[place if bottom_first else first + size - 1 - place]
@@ -180,7 +180,7 @@ cdef bint scan_position(
         written += place - first
         first = place + 1
     position.is_padded = written > position.balls
-    return (position.skewers >= 2 and written <= MOST_BALLS
+    return (position.skewers >= 2 and written <= MAX_BALLS
             and not (is_like_date and position.skewers == 3))
 
 
@@ -217,7 +217,7 @@ cdef int write_problem(
 
     `colour_of` is left as it was found, with no colour for any symbol.
     """
-    cdef uint8_t unmatched[MOST_BALLS]
+    cdef uint8_t unmatched[MAX_BALLS]
     cdef uint8_t* goal_out = out + start.skewers + start.balls
     cdef int ball, colour, colours = 0
     cdef bint is_matched = True

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from fastpuzzle._balls.lists import PositionLike
 from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._search.sampling import (
     STEPS_BETWEEN_CHECKS,
     CounterRandom,
@@ -20,13 +20,13 @@ from fastpuzzle._search.sampling import (
     check_lengths,
     collect,
     impossible_length,
-    most_fruitless_for,
+    max_fruitless_for,
     shares_of,
 )
+from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle.dango._all_pairs import MultiSearch
 from fastpuzzle.dango._analyze import AllPairs, frontier_pairs
 from fastpuzzle.dango._api import all_paths
-from fastpuzzle.dango._goal_table import MOST_TABLED_STATES
 from fastpuzzle.dango._methods import shortest_path
 from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._rules import MOVES, Problem, Setup, count_components, fillings
@@ -42,7 +42,7 @@ from fastpuzzle.dango._text.parse import read_problem
 Draw: TypeAlias = Callable[[int], int]  # a uniform number below the argument
 Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
 
-_MOST_STATES_FOR_ALL_PAIRS = 30_000
+_MAX_STATES_FOR_ALL_PAIRS = 30_000
 _LONGEST_WALK = 10**6
 
 
@@ -144,19 +144,19 @@ class _Dealer:
             return None if other is None else (origin, other)
 
         if unique and count_components(self._setup, self._balls) == 1:
-            check_enough(n, self._balls.states ** (1 if self._is_fixed else 2), "problems")
+            check_enough(n, self._stacks.states ** (1 if self._is_fixed else 2), "problems")
         identity = (lambda pair: pair) if unique else None
-        most_fruitless = most_fruitless_for(n)
-        return collect(n, partial(map, candidate), identity, self._deadline, most_fruitless)
+        max_fruitless = max_fruitless_for(n)
+        return collect(n, partial(map, candidate), identity, self._deadline, max_fruitless)
 
     def of_length(self, n: int, length: int, unique: bool) -> list[Pair]:
         if length and not self._setup.legal_moves(self._example):
             raise InvalidInputError(
-                f"no move is possible with {sum(self._balls.counts)} balls on these skewers; "
+                f"no move is possible with {sum(self._stacks.counts)} balls on these skewers; "
                 "choose fewer with balls (--balls), such as RGB"
             )
-        most = MOST_TABLED_STATES if self._is_fixed else _MOST_STATES_FOR_ALL_PAIRS
-        if self._balls.states > most:
+        most = MAX_TABLED_STATES if self._is_fixed else _MAX_STATES_FOR_ALL_PAIRS
+        if self._stacks.states > most:
             return self.gather(n, partial(self._on_solution, length), unique)
         numbering = SkewerNumbering(self._setup, self._example)
 
@@ -208,7 +208,7 @@ class _Dealer:
             try:
                 other = self.walked(2 * (length - len(codes)), other, draw) or other
                 problem = Problem(self._setup, other, origin)
-                codes = shortest_path(problem, self._pool, self._deadline.remaining).codes
+                codes = shortest_path(problem, self._pool, self._deadline.remaining)[0]
             except LimitError:
                 raise self._deadline.error_of_proof() from None
         return None

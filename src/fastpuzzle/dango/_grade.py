@@ -5,10 +5,6 @@ from functools import partial
 from operator import eq
 from typing import TYPE_CHECKING, Any
 
-from fastpuzzle._balls.grading import Game, Methods, grader
-from fastpuzzle._balls.lists import PositionLike
-from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
-from fastpuzzle._balls.rack import CountFrom
 from fastpuzzle._io.detect.frames import Answered
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.grade import Grade, Grades
@@ -17,6 +13,10 @@ from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._search.grading import grade_one, one_answer
+from fastpuzzle._stacks.encoding import CountFrom
+from fastpuzzle._stacks.grading import Game, Methods, grader
+from fastpuzzle._stacks.lists import PositionLike
+from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 from fastpuzzle.dango._api import open_batch
 from fastpuzzle.dango._methods import answer_problem
 from fastpuzzle.dango._options import DangoOptions

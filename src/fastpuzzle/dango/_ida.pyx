@@ -19,16 +19,16 @@ from libc.string cimport memcpy, memset
 from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle._native.platform cimport lowest_bit, popcount
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, Iteration, Kernel
-from fastpuzzle.dango._rules cimport MOST_BALLS, MOST_SKEWERS, can_drop, can_lift, move_code
+from fastpuzzle.dango._rules cimport MAX_BALLS, MAX_SKEWERS, can_drop, can_lift, move_code
 
 from fastpuzzle._runtime.memory import charge, reserve_pages
 
 
 cdef enum:
-    MOST_KEY_WORDS = 128
+    MAX_KEY_WORDS = 128
     FIRST_SLOTS = 1 << 10
     LEAST_PAGED_BYTES = 1 << 19
-    MOST_TABLE_BYTES = 513 << 20  # 512 MB of slots, and those at the end that probes run into
+    MAX_TABLE_BYTES = 513 << 20  # 512 MB of slots, and those at the end that probes run into
     NODES_BETWEEN_REQUESTS = 1 << 20  # for memory, which other searches may have given back
     PROBES = 8
     NODES_BETWEEN_POLLS = 4096
@@ -36,21 +36,21 @@ cdef enum:
 
 cdef struct Position:
     int skewers, unsettled
-    uint8_t capacity[MOST_SKEWERS]
-    uint8_t height[MOST_SKEWERS]
-    uint8_t settled[MOST_SKEWERS]
-    uint8_t goal_height[MOST_SKEWERS]
-    uint8_t balls[MOST_SKEWERS][MOST_BALLS]
-    uint8_t goal[MOST_SKEWERS][MOST_BALLS]
-    uint64_t places[MOST_BALLS][MOST_SKEWERS]  # of a colour on a goal skewer; bit 0 is the top
-    uint64_t open_places[MOST_SKEWERS]  # those above the settled balls
+    uint8_t capacity[MAX_SKEWERS]
+    uint8_t height[MAX_SKEWERS]
+    uint8_t settled[MAX_SKEWERS]
+    uint8_t goal_height[MAX_SKEWERS]
+    uint8_t balls[MAX_SKEWERS][MAX_BALLS]
+    uint8_t goal[MAX_SKEWERS][MAX_BALLS]
+    uint64_t places[MAX_BALLS][MAX_SKEWERS]  # of a colour on a goal skewer; bit 0 is the top
+    uint64_t open_places[MAX_SKEWERS]  # those above the settled balls
     # [s][height][t]: bit-parallel common subsequences of the unsettled balls of s and goal skewer
     # t, both read backwards. A set bit marks a place of t at which the length grows.
-    uint64_t matches[MOST_SKEWERS][MOST_BALLS + 1][MOST_SKEWERS]
+    uint64_t matches[MAX_SKEWERS][MAX_BALLS + 1][MAX_SKEWERS]
     int key_words
-    uint64_t key[MOST_KEY_WORDS]  # every slot of every skewer, packed
-    uint8_t key_word[MOST_SKEWERS][MOST_BALLS]
-    uint8_t key_shift[MOST_SKEWERS][MOST_BALLS]
+    uint64_t key[MAX_KEY_WORDS]  # every slot of every skewer, packed
+    uint8_t key_word[MAX_SKEWERS][MAX_BALLS]
+    uint8_t key_shift[MAX_SKEWERS][MAX_BALLS]
 
 
 cdef inline void put(Position* position, int skewer, int colour) noexcept nogil:
@@ -90,9 +90,9 @@ cdef inline int take(Position* position, int skewer) noexcept nogil:
 
 cdef inline int heuristic(const Position* position) noexcept nogil:
     """It is admissible, and 0 only at the goal."""
-    cdef int direct[MOST_SKEWERS][MOST_SKEWERS]
-    cdef uint32_t arcs[MOST_SKEWERS]
-    cdef int arriving[MOST_SKEWERS]
+    cdef int direct[MAX_SKEWERS][MAX_SKEWERS]
+    cdef uint32_t arcs[MAX_SKEWERS]
+    cdef int arriving[MAX_SKEWERS]
     cdef int source, target, count, leaving, total = 0, by_source = 0, by_target = 0
     cdef int skewers = position.skewers
     cdef const uint64_t* matches
@@ -116,10 +116,10 @@ cdef inline int heuristic(const Position* position) noexcept nogil:
 
 
 cdef inline int break_cycles(
-    int skewers, int[][MOST_SKEWERS] direct, uint32_t* arcs
+    int skewers, int[][MAX_SKEWERS] direct, uint32_t* arcs
 ) noexcept nogil:
     """How many balls lie on cycles that share none, found greedily with pairs first."""
-    cdef int trail[MOST_SKEWERS + 1]
+    cdef int trail[MAX_SKEWERS + 1]
     cdef int source, target, shared, length, first, step, total = 0
     cdef uint32_t targets, on_trail, alive = 0
     for source in range(skewers):
@@ -146,7 +146,7 @@ cdef inline int break_cycles(
         while not arcs[source] >> trail[first] & 1:
             first -= 1
         trail[length], trail[length + 1] = source, trail[first]
-        shared = MOST_BALLS
+        shared = MAX_BALLS
         for step in range(first, length + 1):
             shared = min(shared, direct[trail[step]][trail[step + 1]])
         for step in range(first, length + 1):
@@ -156,7 +156,7 @@ cdef inline int break_cycles(
 
 
 cdef inline void use_arc(
-    int[][MOST_SKEWERS] direct, uint32_t* arcs, int source, int target, int balls
+    int[][MAX_SKEWERS] direct, uint32_t* arcs, int source, int target, int balls
 ) noexcept nogil:
     direct[source][target] -= balls
     arcs[source] &= ~((direct[source][target] == 0) << target)
@@ -274,7 +274,7 @@ cdef class DangoKernel(Kernel):
         cdef int64_t size = self.table_bytes(2 * self.slots)
         if size < LEAST_PAGED_BYTES:
             pages = np.zeros(size // 8, np.uint64)
-        elif size > MOST_TABLE_BYTES or (pages := reserve_pages(size)) is None:
+        elif size > MAX_TABLE_BYTES or (pages := reserve_pages(size)) is None:
             return False
         self.move_table(2 * self.slots, pages)
         return True
@@ -319,7 +319,7 @@ cdef set_up(
     for skewer in range(skewers):
         position.capacity[skewer], position.goal_height[skewer] = capacities[skewer], goal[skewer]
         position.height[skewer] = position.settled[skewer] = position.open_places[skewer] = 0
-        memset(position.matches[skewer][0], 0, 8 * MOST_SKEWERS)
+        memset(position.matches[skewer][0], 0, 8 * MAX_SKEWERS)
         for height in range(goal[skewer]):
             colour = position.goal[skewer][height] = goal_balls[height]
             colours = max(colours, colour + 1)

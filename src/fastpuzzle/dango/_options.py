@@ -1,7 +1,7 @@
 """The options of dango."""
 
-from fastpuzzle._balls.options import CapacityOption, StackOptions, check_capacity
 from fastpuzzle._model.option import Option, Switch
+from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
 
 
 class SkewerOptions(StackOptions):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastpuzzle._model.batch import OPTIMAL, UNSOLVABLE, Answers, Rows
+from fastpuzzle._model.batch import OPTIMAL, UNSOLVABLE, Results, Rows
 from fastpuzzle._model.errors import LimitError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.row_options import options_of_rows
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.all_paths import ShortestPaths
@@ -42,16 +42,16 @@ def counts_paths(sample: Rows, options: DangoOptions) -> bool:
 
 
 def answer_and_count(
-    options: DangoOptions, rows: Rows, pool: ThreadPool, lease: Lease
-) -> Answers[DangoSolution]:
+    options: DangoOptions, rows: Rows, pool: ThreadPool, time_slice: TimeSlice
+) -> Results[DangoSolution]:
     """The runner's work: solve a chunk, and count the solutions of the rows that ask for it."""
     own = options_of_rows(rows, options)
-    answers = answer_rows(own, rows, pool, lease)
+    answers = answer_rows(own, rows, pool, time_slice)
     if not counts_paths(rows, options):
         return answers
     assert isinstance(answers.problems, Problems)
     counts = []
-    for row in admitted_rows(ResultBuffer(len(answers), lease.renewed()), pool.token):
+    for row in admitted_rows(ResultBuffer(len(answers), time_slice.renewed()), pool.token):
         status = answers.status[row]
         is_wanted = status in (OPTIMAL, UNSOLVABLE) and own.of_row(row).count_solutions
         counts.append(0 if is_wanted and status == UNSOLVABLE else -1)

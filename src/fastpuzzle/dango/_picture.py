@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from fastpuzzle._balls.picture import StackScene, Stand, terminal_styles
-from fastpuzzle._balls.rack import Move, describe_capacity
 from fastpuzzle._model.text import printable
+from fastpuzzle._stacks.encoding import Move, describe_capacity
+from fastpuzzle._stacks.picture import StackScene, Stand, terminal_styles
 from fastpuzzle.dango._rules import Problem, Setup
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """An earlier solution: checking that it fits, and finding a way back onto it and on."""
 
-from fastpuzzle._balls.moves import rejoined
-from fastpuzzle._balls.rack import describe_capacity
 from fastpuzzle._model.errors import InvalidInputError, not_a_solution
 from fastpuzzle._model.text import printable
+from fastpuzzle._stacks.encoding import describe_capacity
+from fastpuzzle._stacks.moves import rejoined
 from fastpuzzle.dango._rules import Problem, codes_of
 from fastpuzzle.dango._solution import DangoSolution
 from fastpuzzle.dango._text.skewers import write_position

@@ -6,11 +6,6 @@ from itertools import chain, cycle
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import dango
-from fastpuzzle._balls.moves import play_moves, read_moves
-from fastpuzzle._balls.question import StackQuestion
-from fastpuzzle._balls.rack import describe_capacity
-from fastpuzzle._balls.survey import notes_on
-from fastpuzzle._balls.text import order_column
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.checks import is_given
 from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal
@@ -25,6 +20,11 @@ from fastpuzzle._model.puzzle import (
     Slabs,
 )
 from fastpuzzle._model.text import printable
+from fastpuzzle._stacks.encoding import describe_capacity
+from fastpuzzle._stacks.moves import play_moves, read_moves
+from fastpuzzle._stacks.question import StackQuestion
+from fastpuzzle._stacks.survey import notes_on
+from fastpuzzle._stacks.text import order_column
 from fastpuzzle.dango._api import all_paths, solutions_of, solve_problem
 from fastpuzzle.dango._options import DangoOptions
 from fastpuzzle.dango._paths import answer_and_count, counts_paths
@@ -52,11 +52,11 @@ class DangoPuzzle:
         self._skewers = DEFAULT_SKEWERS if skewers is None else skewers
 
     @property
-    def appearance(self) -> SkewerColumns:
+    def sniffer(self) -> SkewerColumns:
         return SkewerColumns(self.options)
 
     def plan(self, sample: Rows) -> BatchPlan:
-        from fastpuzzle._balls.grading import grader
+        from fastpuzzle._stacks.grading import grader
         from fastpuzzle.dango._grade import METHODS
 
         options = survey(sample, self.options)

@@ -9,22 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._balls.padding import PADDING_SIGNS, is_padding
-from fastpuzzle._balls.rack import Stacks
-from fastpuzzle._balls.text import COLOUR_WORDS, WORDS_FOR_NONE
 from fastpuzzle._model import Int32, UInt8
 from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError, as_puzzle_error
 from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._runtime.results import ResultBuffer
+from fastpuzzle._stacks.encoding import Stacks
+from fastpuzzle._stacks.padding import PADDING_SIGNS, is_padding
+from fastpuzzle._stacks.text import COLOUR_WORDS, WORDS_FOR_NONE
 from fastpuzzle.dango._bulk import as_symbols, read_clean_problems
 from fastpuzzle.dango._options import DangoOptions
-from fastpuzzle.dango._rules import GAME_CAPACITY, MOST_BALLS, MOST_SKEWERS, Problem, Setup
+from fastpuzzle.dango._rules import GAME_CAPACITY, MAX_BALLS, MAX_SKEWERS, Problem, Setup
 from fastpuzzle.dango._solution import Problems
 from fastpuzzle.dango._text.parse import capacities_for, read_problem
 
-_MOST_OPTIONS = 255  # different ones in a chunk; rows with further ones go to the parser
+_MAX_OPTIONS = 255  # different ones in a chunk; rows with further ones go to the parser
 _WORDS = "/".join(["", *COLOUR_WORDS, *WORDS_FOR_NONE, ""]).upper().encode()
 _PLAIN_LABELS: dict[int, Hashable] = {ord(label): label for label in digits + ascii_letters}
 _PADDING, _SIGN = 1, 2  # kinds of symbol, as in _bulk.pyx
@@ -107,10 +107,10 @@ def _read_in_bulk(rows: Rows, options: RowOptions[DangoOptions]) -> ReadRows:
     is_plain = type(empty) in (int, str, type(None))
     usable = [
         own if is_plain and isinstance(own, DangoOptions) and own.empty == empty else None
-        for own in options.distinct[:_MOST_OPTIONS]
+        for own in options.distinct[:_MAX_OPTIONS]
     ]
     packed = np.frombuffer(b"".join(map(_packed, [*usable, None])), np.uint8)
-    numbers = np.minimum(options.numbers, _MOST_OPTIONS).astype(np.uint8)
+    numbers = np.minimum(options.numbers, _MAX_OPTIONS).astype(np.uint8)
     kinds = _kinds(tuple(symbols), empty if is_plain else None)
     records, places = read_clean_problems(
         *texts, numbers, packed.reshape(len(usable) + 1, -1), kinds, _WORDS
@@ -155,7 +155,7 @@ def _as_symbols(column: Column, symbols: dict[Hashable, int], list_type: type) -
 def _packed(options: DangoOptions | None) -> bytes:
     """As `read_clean_problems` takes them. None stands for any that the parser must judge."""
     if options is None:
-        return bytes([*[0] * MOST_SKEWERS, MOST_SKEWERS + 1, 0, 0, 0])  # no position has so many
+        return bytes([*[0] * MAX_SKEWERS, MAX_SKEWERS + 1, 0, 0, 0])  # no position has so many
     capacity, order = options.capacity, options.bottom_first
     heights = _packed_heights(GAME_CAPACITY if capacity is None else capacity)
     return heights + bytes([bool(order), capacity is None, order is None])
@@ -163,6 +163,6 @@ def _packed(options: DangoOptions | None) -> bytes:
 
 @lru_cache(maxsize=64)
 def _packed_heights(capacity: int | tuple[int, ...]) -> bytes:
-    heights = (capacity,) * MOST_SKEWERS if isinstance(capacity, int) else capacity
-    count = 0 if isinstance(capacity, int) else len(capacity) or MOST_SKEWERS + 1
-    return bytes(min(h, MOST_BALLS) for h in heights).ljust(MOST_SKEWERS, b"\0") + bytes([count])
+    heights = (capacity,) * MAX_SKEWERS if isinstance(capacity, int) else capacity
+    count = 0 if isinstance(capacity, int) else len(capacity) or MAX_SKEWERS + 1
+    return bytes(min(h, MAX_BALLS) for h in heights).ljust(MAX_SKEWERS, b"\0") + bytes([count])

@@ -7,9 +7,9 @@ from libc.stdint cimport uint8_t
 
 
 cdef enum:
-    MOST_SKEWERS = 16
-    MOST_BALLS = 64
-    MOST_STEPS = MOST_SKEWERS * (MOST_SKEWERS - 1)
+    MAX_SKEWERS = 16
+    MAX_BALLS = 64
+    MAX_STEPS = MAX_SKEWERS * (MAX_SKEWERS - 1)
 
 
 cdef inline bint can_lift(const uint8_t* heights, int source) noexcept nogil:

@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from fastpuzzle._balls.rack import Holder, Move, Rack
+from fastpuzzle._stacks.encoding import Holder, Move, Rack
 
-MOST_SKEWERS = 16
-MOST_BALLS = 64
-SKEWER = Holder("skewer", MOST_SKEWERS, MOST_BALLS, "123/321/")
+MAX_SKEWERS = 16
+MAX_BALLS = 64
+SKEWER = Holder("skewer", MAX_SKEWERS, MAX_BALLS, "123/321/")
 GAME_SKEWERS, GAME_BALLS, GAME_CAPACITY = 3, 6, 3  # the dango game's own set, which has defaults
-MOVES: list[Move] = [divmod(code, MOST_SKEWERS) for code in range(MOST_SKEWERS**2)]  # by code
+MOVES: list[Move] = [divmod(code, MAX_SKEWERS) for code in range(MAX_SKEWERS**2)]  # by code
 
 
 def move_code(move: Move) -> int:
     """Codes are in the dictionary order of (from, to)."""
-    return move[0] * MOST_SKEWERS + move[1]
+    return move[0] * MAX_SKEWERS + move[1]
 
 
 def codes_of(moves: Iterable[Move]) -> bytes:

@@ -5,18 +5,19 @@ from itertools import islice
 
 import numpy as np
 
-from fastpuzzle._balls.lists import check_label
-from fastpuzzle._balls.padding import is_padding
-from fastpuzzle._balls.rack import Listed, Stacks
-from fastpuzzle._balls.text import read_ball_names
 from fastpuzzle._core import Search
 from fastpuzzle._model import UInt8, UInt32
 from fastpuzzle._model.analysis import Frozen
 from fastpuzzle._model.checks import DefaultNumber, DefaultText, is_given, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief, plural
-from fastpuzzle.dango._goal_table import MOST_TABLED_STATES, space_of
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
+from fastpuzzle._stacks.encoding import Listed, Stacks
+from fastpuzzle._stacks.lists import check_label
+from fastpuzzle._stacks.padding import is_padding
+from fastpuzzle._stacks.text import read_ball_names
 from fastpuzzle.dango._options import SkewerOptions
-from fastpuzzle.dango._rules import MOST_BALLS, SKEWER, Setup
+from fastpuzzle.dango._rules import MAX_BALLS, SKEWER, Setup
+from fastpuzzle.dango._search import space_of
 from fastpuzzle.dango._text.parse import (
     capacities_for,
     default_capacity,
@@ -68,7 +69,7 @@ def _listed(balls: object, options: SkewerOptions) -> list[Hashable]:
         balls = read_ball_names(balls)
     if not isinstance(balls, Iterable):
         raise InvalidInputError(f"balls must be a list, or text such as 112233, not {brief(balls)}")
-    listed = list(islice(balls, MOST_BALLS + 1))
+    listed = list(islice(balls, MAX_BALLS + 1))
     SKEWER.check_ball_count(len(listed))
     for ball in listed:
         check_label(ball)
@@ -88,10 +89,10 @@ class SkewerNumbering:
     def __init__(self, setup: Setup, example: bytes, empty: Hashable = None) -> None:
         self.setup, self._example, self._empty = setup, example, empty
         self.balls = setup.ball_set(example)
-        if self.balls.states > MOST_TABLED_STATES:
+        if self.balls.states > MAX_TABLED_STATES:
             raise LimitError(
                 f"this set has {self.balls.states:,} positions; "
-                f"the limit for visiting them all is {MOST_TABLED_STATES:,}"
+                f"the limit for visiting them all is {MAX_TABLED_STATES:,}"
             )
         self.space = space_of(self.balls)
 

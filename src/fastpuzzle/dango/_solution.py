@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._balls.moves import spell_moves
-from fastpuzzle._balls.rack import CountFrom, Listed, Move, describe_capacity
-from fastpuzzle._balls.states import list_states
 from fastpuzzle._model import Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.fields import MoveLists
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Solution
+from fastpuzzle._stacks.encoding import CountFrom, Listed, Move, describe_capacity
+from fastpuzzle._stacks.moves import spell_moves
+from fastpuzzle._stacks.states import list_states
 from fastpuzzle.dango._rules import MOVES, Problem, Setup, why_unsolvable
 from fastpuzzle.dango._text.skewers import write_position
 

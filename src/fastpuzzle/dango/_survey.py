@@ -3,23 +3,23 @@
 from collections import Counter
 from itertools import chain
 
-from fastpuzzle._balls.padding import (
+from fastpuzzle._model.batch import Rows
+from fastpuzzle._model.errors import InvalidInputError, two_goals
+from fastpuzzle._stacks.encoding import Position
+from fastpuzzle._stacks.padding import (
     PADDING_SIGNS,
     Unpadded,
     is_at_one_end,
     stands_alone,
     without_padding,
 )
-from fastpuzzle._balls.rack import Position
-from fastpuzzle._balls.survey import first_rows, read_each, settled
-from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError, two_goals
+from fastpuzzle._stacks.survey import first_rows, read_each, settled
 from fastpuzzle.dango._options import DangoOptions
 from fastpuzzle.dango._reading import goal_of_row, read_row
 from fastpuzzle.dango._rules import SKEWER
 from fastpuzzle.dango._text.parse import read_positions, sign_is_ambiguous
 
-_FEWEST_PADDED = 8  # different positions, which hardly have the same heights by chance
+_MIN_PADDED = 8  # different positions, which hardly have the same heights by chance
 
 
 def survey(sample: Rows, options: DangoOptions) -> DangoOptions:
@@ -59,6 +59,6 @@ def _check_signs_are_balls(rows: Rows, options: DangoOptions) -> None:
     for sign in sorted(PADDING_SIGNS.intersection(chain(*chain(*counts)))):
         # Unlike a ball, the mark of an empty skewer comes and goes.
         is_mark = stands_alone(sign, positions) and any(a[sign] != b[sign] for a, b in counts)
-        pads = have_same_heights and len(unsolved) >= _FEWEST_PADDED
+        pads = have_same_heights and len(unsolved) >= _MIN_PADDED
         if is_mark or (pads and is_at_one_end(sign, positions)):
             raise sign_is_ambiguous(sign)

@@ -10,17 +10,18 @@ from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.errors import LimitError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle.slide._coloured.methods import search_from_goals
-from fastpuzzle.slide._coloured.space import MOST_CELLS, VariantSpace
 from fastpuzzle.slide._goals import Goal, goal_of
-from fastpuzzle.slide._methods import run_of, search_from_goal
+from fastpuzzle.slide._methods import run_of
 from fastpuzzle.slide._options import SlideOptions, vouched_for
 from fastpuzzle.slide._rules import Grid, Metric, Shape, read_shape, shape_text
+from fastpuzzle.slide._search.small import search_from_goal
+from fastpuzzle.slide._search.variants.methods import search_from_goals
+from fastpuzzle.slide._search.variants.space import MAX_CELLS, VariantSpace
 from fastpuzzle.slide._text.labels import Convention, Label, board_texts, cell_label, labelled_array
 from fastpuzzle.slide._text.parse import BoardLike, read_board
 
-MOST_ANALYZED_CELLS = 12
-_MOST_BOARDS = 520_000_000  # where tiles stand in for each other; the 4x4 fringe has 519 million
+MAX_ANALYZED_CELLS = 12
+_MAX_BOARDS = 520_000_000  # where tiles stand in for each other; the 4x4 fringe has 519 million
 
 
 class BoardNumbering:
@@ -38,19 +39,19 @@ class BoardNumbering:
         if (
             variant
             and variant.has_several_goals
-            and len(board.tiles) <= MOST_CELLS
-            and variant.size <= _MOST_BOARDS
+            and len(board.tiles) <= MAX_CELLS
+            and variant.size <= _MAX_BOARDS
         ):
             self._space = VariantSpace(variant)
             self.size = variant.size // (1 if variant.ignores_parity else 2)
-        elif len(board.tiles) <= MOST_ANALYZED_CELLS:
+        elif len(board.tiles) <= MAX_ANALYZED_CELLS:
             self._space = BoardSpace(*board.shape, board.tiles.index(0), metric == "multi")
             self.size = self._space.size
         else:
-            alike = f", or {_MOST_BOARDS:,} positions of up to {MOST_CELLS} cells"
+            alike = f", or {_MAX_BOARDS:,} positions of up to {MAX_CELLS} cells"
             raise LimitError(
                 f"a {shape_text(board.shape)} board has too many positions to visit; "
-                f"the limit is {MOST_ANALYZED_CELLS} cells{'' if goal.is_one_board else alike}"
+                f"the limit is {MAX_ANALYZED_CELLS} cells{'' if goal.is_one_board else alike}"
             )
 
     def search(self) -> Search:

@@ -12,8 +12,8 @@ from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._bulk import relabel
-from fastpuzzle.slide._goals import GOAL_NAMES, Goal, goal_of, why_unsolvable
-from fastpuzzle.slide._methods import MOST_TABLED_CELLS, answer_rows, whole_table
+from fastpuzzle.slide._goals import GOAL_NAMES, goal_of, why_unsolvable
+from fastpuzzle.slide._methods import answer_rows, run_of
 from fastpuzzle.slide._one_board import answer_board
 from fastpuzzle.slide._options import Rules, SlideOptions
 from fastpuzzle.slide._rules import (
@@ -25,6 +25,8 @@ from fastpuzzle.slide._rules import (
     pushes_from,
     read_shape,
 )
+from fastpuzzle.slide._search.methods import prepare_tables
+from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, whole_table
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._text.goals import unknown_goal
 from fastpuzzle.slide._text.labels import Label
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from fastpuzzle._io.detect.frames import Answered
-    from fastpuzzle.slide._ida.climb import Climber
 
 
 def solve(
@@ -95,7 +96,7 @@ def read_start(state: object, options: SlideOptions) -> Board:
     start = read_board(state, options.rules.convention)
     # A small board shows too little, and any board must have many tiles in order from 0.
     cells = len(start.tiles)
-    if cells > MOST_TABLED_CELLS and 4 * sum(map(eq, start.tiles, range(cells))) >= cells:
+    if cells > MAX_TABLED_CELLS and 4 * sum(map(eq, start.tiles, range(cells))) >= cells:
         from fastpuzzle.slide._survey import survey
 
         if options.blank is None and options.rules.goal != "first":
@@ -119,7 +120,7 @@ def solve_board(
     homes, goal_blank = relabel(tiles, goal.board.tiles, cols)
     if goal_blank < 0 and not goal.can_be_reached_by(start):
         raise UnsolvableError(why_unsolvable(goal))
-    if len(tiles) <= MOST_TABLED_CELLS and metric == "single" and goal.is_one_board:
+    if len(tiles) <= MAX_TABLED_CELLS and metric == "single" and goal.is_one_board:
         codes = whole_table(len(tiles) // cols, cols, goal_blank).board_path(homes)
         return SlideSolution((start, goal.board), codes, True, len(codes), 0)
     with nullcontext(pool) if pool else ThreadPool(limits.threads) as pool:
@@ -195,25 +196,9 @@ def prepare(
     Large boards have none. Hard boards of 17 to 25 cells may still build further ones.
     """
     options = SlideOptions.of(locals())
-    prepare_tables(options.rules.goal_in(read_shape(shape)), options.metric, options.limits)
-
-
-def prepare_tables(goal: Goal, metric: Metric, limits: Limits) -> "list[Climber[Any]]":
-    """Returns the tiers that have tables to store."""
-    from fastpuzzle.slide._coloured.methods import climbers_of
-    from fastpuzzle.slide._ida.tiers import tiers_for
-
-    board, climbers = goal.board, []
-    if variant := goal.variant(metric):
-        climbers = climbers_of(variant)
-    elif len(board.tiles) > MOST_TABLED_CELLS:
-        climbers = [tiers_for(board.shape, board.tiles.index(0))]
-    else:
-        whole_table(*board.shape, board.tiles.index(0))
-    with ThreadPool(limits.threads) as pool:
-        for climber in climbers:
-            climber.prepare(pool)
-    return [climber for climber in climbers if climber.has_tables]
+    target = options.rules.goal_in(read_shape(shape))
+    with ThreadPool(options.threads) as pool:
+        prepare_tables(run_of(target.board, target, options.metric), pool)
 
 
 def is_solvable(

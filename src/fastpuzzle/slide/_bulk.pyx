@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle._model.column cimport Text, TextColumn
 from fastpuzzle._native.memory cimport allocate, first_item
-from fastpuzzle.slide._rules cimport LONGEST_SIDE, MOST_CELLS, cell_step, find_homes
+from fastpuzzle.slide._rules cimport LONGEST_SIDE, MAX_CELLS, cell_step, find_homes
 
 
 cdef extern from "Python.h":
@@ -22,11 +22,11 @@ cdef extern from "Python.h":
 cdef struct Reading:
     int cells
     int cols  # 0 for a flat board
-    uint16_t tiles[MOST_CELLS]
+    uint16_t tiles[MAX_CELLS]
 
 
 cdef inline bint is_permutation(const uint16_t* tiles, int cells) noexcept nogil:
-    cdef uint8_t seen[MOST_CELLS]
+    cdef uint8_t seen[MAX_CELLS]
     cdef int cell, fresh = 0
     memset(seen, 0, cells)
     for cell in range(cells):
@@ -52,10 +52,10 @@ cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexce
         mark = text[index] if index < size else 0
         if c"0" <= mark <= c"9":
             number = 10 * max(number, 0) + (mark - c"0")
-            if number >= MOST_CELLS:
+            if number >= MAX_CELLS:
                 return size == 9 and scan_digits(text, board)
             continue
-        if number < 0 or board.cells == MOST_CELLS:
+        if number < 0 or board.cells == MAX_CELLS:
             return False
         board.tiles[board.cells] = number
         board.cells += 1
@@ -83,7 +83,7 @@ cdef bint scan_numbers(numbers, Reading* board) except -1:
     if type(numbers) is not list and type(numbers) is not tuple:
         return False
     for number in numbers:
-        if type(number) is not int or not 0 <= number < MOST_CELLS or board.cells == MOST_CELLS:
+        if type(number) is not int or not 0 <= number < MAX_CELLS or board.cells == MAX_CELLS:
             return False
         board.tiles[board.cells] = number
         board.cells += 1
@@ -167,7 +167,7 @@ cdef inline bint keep_if_shaped(
 def read_clean_array(const int64_t[:, ::1] numbers):
     """As `read_clean_boards`, for an array with a board in each row."""
     cdef int cell, cells = numbers.shape[1]
-    if cells > MOST_CELLS:
+    if cells > MAX_CELLS:
         raise ValueError("too many cells")
     tiles = np.empty((numbers.shape[0], cells), np.uint16)
     clean = np.empty(numbers.shape[0], np.bool_)
@@ -188,11 +188,11 @@ def read_clean_array(const int64_t[:, ::1] numbers):
 
 def relabel(tuple tiles not None, tuple goal not None, int cols):
     """The homes of one checked board, as native uint16, and its goal's blank or -1."""
-    cdef uint16_t start[MOST_CELLS]
-    cdef uint16_t end[MOST_CELLS]
-    cdef uint16_t homes[MOST_CELLS]
+    cdef uint16_t start[MAX_CELLS]
+    cdef uint16_t end[MAX_CELLS]
+    cdef uint16_t homes[MAX_CELLS]
     cdef int cell, cells = len(tiles)
-    if len(goal) != cells or cells > MOST_CELLS:
+    if len(goal) != cells or cells > MAX_CELLS:
         raise ValueError("the board and the goal differ in size")
     for cell in range(cells):
         start[cell], end[cell] = tiles[cell], goal[cell]
@@ -217,9 +217,9 @@ def relabel_all(const uint16_t[:, ::1] boards, const uint16_t[:, ::1] goals, int
 
 def slid_tiles(tuple tiles not None, int cols, bytes codes not None):
     """The tile that each move slides. Millions of moves share the board's few int objects."""
-    cdef uint16_t came_from[MOST_CELLS]
+    cdef uint16_t came_from[MAX_CELLS]
     cdef Py_ssize_t index, cell, blank = tiles.index(0)
-    cdef Py_ssize_t cells = min(len(tiles), <Py_ssize_t>MOST_CELLS)
+    cdef Py_ssize_t cells = min(len(tiles), <Py_ssize_t>MAX_CELLS)
     for cell in range(cells):
         came_from[cell] = cell
     cdef list slid = [None] * len(codes)
@@ -238,7 +238,7 @@ def list_slid_tiles(
     const int64_t[::1] offsets, uint32_t first_number, uint32_t[::1] slid,
 ):
     """For each move of each board's row, write `first_number` plus the tile that it slides."""
-    cdef uint16_t board[MOST_CELLS]
+    cdef uint16_t board[MAX_CELLS]
     cdef int steps[4]
     cdef Py_ssize_t index, step
     cdef int cell, blank = 0

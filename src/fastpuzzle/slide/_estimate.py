@@ -7,23 +7,21 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from fastpuzzle._model import Int32, UInt16
+from fastpuzzle._model import Int32
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search import ida
 from fastpuzzle.slide._api import open_batch
+from fastpuzzle.slide._batch import Group, read_problems
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._goals import goal_of
-from fastpuzzle.slide._ida.tiers import manhattan_kernel
-from fastpuzzle.slide._kernels import strongest_kernel
-from fastpuzzle.slide._methods import has_whole_table, solvable_runs, whole_table
+from fastpuzzle.slide._methods import solvable_runs
 from fastpuzzle.slide._options import Rules, SlideOptions
-from fastpuzzle.slide._problems import Group, Run, read_problems
 from fastpuzzle.slide._rules import Metric, Shape, steps_from_home
-from fastpuzzle.slide._text.cells import MOST_CELLS
+from fastpuzzle.slide._search.methods import linear_conflict_bounds, table_bounds
+from fastpuzzle.slide._text.cells import MAX_CELLS
 from fastpuzzle.slide._text.labels import Label, share_of_tiles
 from fastpuzzle.slide._text.parse import BoardLike, read_board
 
@@ -86,7 +84,7 @@ def _is_one_board(states: object, rules: Rules) -> bool:
 
 
 def _may_be_one_board(states: Sized) -> bool:
-    return getattr(states, "ndim", 1) in (1, 2) and 1 < len(states) <= MOST_CELLS
+    return getattr(states, "ndim", 1) in (1, 2) and 1 < len(states) <= MAX_CELLS
 
 
 def _is_faulty_grid(rows: Any) -> bool:
@@ -95,12 +93,12 @@ def _is_faulty_grid(rows: Any) -> bool:
         isinstance(row, list | tuple | np.ndarray) and np.ndim(row[:1]) == 1 for row in rows
     ):
         return False
-    cells = list(islice(chain.from_iterable(rows), MOST_CELLS + 1))
-    return len(cells) <= MOST_CELLS and share_of_tiles(cells) >= _LEAST_SHARE_OF_A_BOARD
+    cells = list(islice(chain.from_iterable(rows), MAX_CELLS + 1))
+    return len(cells) <= MAX_CELLS and share_of_tiles(cells) >= _LEAST_SHARE_OF_A_BOARD
 
 
 def _estimate_rows(
-    options: SlideOptions, heuristic: str, rows: Rows, pool: ThreadPool, _lease: Lease
+    options: SlideOptions, heuristic: str, rows: Rows, pool: ThreadPool, _time_slice: TimeSlice
 ) -> Int32:
     results = ResultBuffer(len(rows))
     problems = read_problems(rows, options, results)
@@ -108,7 +106,7 @@ def _estimate_rows(
     for group in problems.groups:
         values[group.rows] = _without_tables(group, heuristic, pool)
     for run in solvable_runs(problems, results) if heuristic == "pattern" else ():
-        values[run.rows] = np.maximum(values[run.rows], _from_tables(run, pool))
+        values[run.rows] = np.maximum(values[run.rows], table_bounds(run, pool))
     return values
 
 
@@ -126,18 +124,4 @@ def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
     if heuristic == "manhattan":
         return (steps_from_home(homes, group.shape) * (group.boards > 0)).sum(axis=1)
     goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(homes))
-    return _with_conflicts(homes, group.shape, goal_blanks, pool)
-
-
-def _with_conflicts(homes: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool) -> Int32:
-    values = np.empty(len(homes), np.int32)
-    for goal_blank in np.unique(goal_blanks).tolist():
-        kernel = manhattan_kernel(shape, goal_blank, pool.token, ida.UNLIMITED)
-        values[goal_blanks == goal_blank] = ida.heuristics(kernel, homes[goal_blanks == goal_blank])
-    return values
-
-
-def _from_tables(run: Run, pool: ThreadPool) -> Any:
-    if has_whole_table(run):
-        return whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
-    return ida.heuristics(strongest_kernel(run, run.limits, pool), run.homes)
+    return linear_conflict_bounds(homes, group.shape, goal_blanks, pool)

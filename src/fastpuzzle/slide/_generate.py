@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import UInt16
-from fastpuzzle._model.batch import LIMIT, Answers, Rows
+from fastpuzzle._model.batch import LIMIT, Results, Rows
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
@@ -25,17 +25,15 @@ from fastpuzzle._search.sampling import (
     check_lengths,
     collect,
     impossible_length,
-    most_fruitless_for,
+    max_fruitless_for,
     shares_of,
 )
-from fastpuzzle.slide._analyze import MOST_ANALYZED_CELLS, BoardNumbering
+from fastpuzzle.slide._analyze import MAX_ANALYZED_CELLS, BoardNumbering
+from fastpuzzle.slide._batch import Group, Problems
 from fastpuzzle.slide._bulk import list_states
-from fastpuzzle.slide._coloured.methods import is_small
 from fastpuzzle.slide._goals import Goal
-from fastpuzzle.slide._ida.climb import SMALL_TABLES
-from fastpuzzle.slide._methods import solvable_runs, solve_runs
+from fastpuzzle.slide._methods import solvable_runs
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._problems import Group, Problems
 from fastpuzzle.slide._rules import (
     REVERSE,
     STEPS,
@@ -46,6 +44,9 @@ from fastpuzzle.slide._rules import (
     neighbour_table,
     read_shape,
 )
+from fastpuzzle.slide._search.ida.climb import SMALL_TABLES
+from fastpuzzle.slide._search.methods import solve_runs
+from fastpuzzle.slide._search.variants.methods import is_small
 from fastpuzzle.slide._shuffle import Shuffler
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._text.labels import Label, labelled_array
@@ -59,7 +60,7 @@ _DIAMETERS = {
     "multi": {(2, 7): 52, (3, 5): 44, (2, 8): 57, (4, 4): 43},
 }
 _WALKS_AT_ONCE = 8
-_MOST_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
+_MAX_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
 _DEEPEST_LISTED = 100
 _LONGEST_WALK = 10**7
 _BYTES_BUILT_PER_SECOND = 16e6
@@ -142,9 +143,9 @@ def _distinct(
     n: int, shuffler: Shuffler, make: Callable[[range], UInt16], available: int, what: str
 ) -> UInt16:
     check_enough(n, available, what)
-    most_fruitless = most_fruitless_for(min(available, n))
+    max_fruitless = max_fruitless_for(min(available, n))
     endless = Deadline(math.inf)
-    boards = collect(n, lambda some: list(make(some)), shuffler.identity, endless, most_fruitless)
+    boards = collect(n, lambda some: list(make(some)), shuffler.identity, endless, max_fruitless)
     return np.array(boards, np.uint16)
 
 
@@ -153,7 +154,7 @@ def _of_length(
 ) -> UInt16:
     what, random, variant = f"boards of length {length}", shuffler.random, shuffler.variant
     board = shuffler.goal.board
-    if len(board.tiles) <= MOST_ANALYZED_CELLS or (variant and is_small(variant)):
+    if len(board.tiles) <= MAX_ANALYZED_CELLS or (variant and is_small(variant)):
         numbering = BoardNumbering(shuffler.goal, shuffler.metric)
         search = numbering.search()
         if length not in search.layers(pool, limits.time_limit):
@@ -177,8 +178,8 @@ def _of_length(
         raise impossible_length(length, diameter)
     deadline = Deadline(limits.time_limit)
     # Building counts against the limit here, so it may take about half of it.
-    most_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
-    limits = limits._replace(most_built=most_built)
+    max_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
+    limits = limits._replace(max_built=max_built)
     solved = partial(_shortened, length, shuffler, limits, pool, deadline)
     on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
     candidates = partial(on_solutions, shuffler, length, solved, deadline)
@@ -204,7 +205,7 @@ def _walk_ends(goal: Board, depth: int, retracing: bool) -> UInt16 | None:
     if not depth:
         return np.array([[*goal.tiles, len(STEPS)]], np.uint16)
     before = _walk_ends(goal, depth - 1, retracing)
-    if before is None or len(before) * len(goal.tiles) > _MOST_LISTED_CELLS:
+    if before is None or len(before) * len(goal.tiles) > _MAX_LISTED_CELLS:
         return None
     blanks = before[:, :-1].argmin(axis=1)
     cells = neighbour_table(goal.shape)[blanks]
@@ -242,15 +243,15 @@ def _on_solutions_of_longer_walks(
     shuffler: Shuffler, length: int, solved: _Solver, deadline: Deadline, streams: range
 ) -> Iterator[UInt16 | None]:
     """How much ground a walk gains depends on the variant, so one that falls short goes on."""
-    most_steps = 8 * len(shuffler.goal.board.tiles) + 2 * length
+    max_steps = 8 * len(shuffler.goal.board.tiles) + 2 * length
     for first in range(0, len(streams), _WALKS_AT_ONCE):
         some, steps = streams[first : first + _WALKS_AT_ONCE], length
         found: list[UInt16 | None] = [None] * len(some)
         while short := [index for index, board in enumerate(found) if board is None]:
-            boards = _scrambled(shuffler, steps, steps > most_steps, deadline, some)[short]
+            boards = _scrambled(shuffler, steps, steps > max_steps, deadline, some)[short]
             for index, board in zip(short, solved(boards), strict=True):
                 found[index] = board
-            if steps > most_steps:
+            if steps > max_steps:
                 break
             steps += steps // 4 + 1
         yield from found
@@ -282,10 +283,10 @@ def _shortened(
     (board, open_cells), metric, done = shuffler.goal, shuffler.metric, 0
     goals = np.array([board.tiles], np.uint16)
 
-    def work(rows: Rows, pool: ThreadPool, lease: Lease) -> Answers[SlideSolution]:
+    def work(rows: Rows, pool: ThreadPool, time_slice: TimeSlice) -> Results[SlideSolution]:
         numbers, tiles = np.arange(len(rows), dtype=np.int64), np.asarray(rows.starts)
         group = Group(board.shape, numbers, tiles, goals, board.labels, open_cells, metric)
-        problems, results = Problems([group]), ResultBuffer(len(rows), lease)
+        problems, results = Problems([group]), ResultBuffer(len(rows), time_slice)
         own = limits._replace(time_limit=deadline.remaining)
         solve_runs(
             [r._replace(limits=own) for r in solvable_runs(problems, results)], results, pool
@@ -299,7 +300,7 @@ def _shortened(
             found, is_halted = cut(boards[done:], part), part.status == LIMIT
             for row in range(len(part)):
                 if is_halted[row] and deadline.remaining:  # it began before a renewal
-                    again = work(Rows(boards[done : done + 1]), pool, Lease())
+                    again = work(Rows(boards[done : done + 1]), pool, TimeSlice())
                     found[row], is_halted[row] = (
                         *cut(boards[done:], again),
                         again.status[0] == LIMIT,
@@ -311,7 +312,7 @@ def _shortened(
 
 
 def _with_length(
-    length: int, cols: int, metric: Metric, boards: UInt16, answers: Answers[SlideSolution]
+    length: int, cols: int, metric: Metric, boards: UInt16, answers: Results[SlideSolution]
 ) -> list[UInt16 | None]:
     rows = np.flatnonzero(answers.lengths >= length).astype(np.int64)
     ends = np.cumsum(answers.lengths[rows] + 1)

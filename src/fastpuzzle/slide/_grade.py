@@ -15,17 +15,19 @@ from fastpuzzle._model.errors import InvalidInputError, illegal_move
 from fastpuzzle._model.grade import Grade, Graded, Grades
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT
 from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.grading import Grader, Replays, brief_limits, grade_one, judge, one_answer
 from fastpuzzle.slide._api import open_batch, read_start
+from fastpuzzle.slide._batch import Group, Problems, read_problems
 from fastpuzzle.slide._goals import goal_of
-from fastpuzzle.slide._methods import solvable_runs, solve_runs
+from fastpuzzle.slide._methods import solvable_runs
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._problems import Group, Problems, Run, read_problems
 from fastpuzzle.slide._replay import play_clean_answers
 from fastpuzzle.slide._rules import Metric, Shape
+from fastpuzzle.slide._search.methods import solve_runs
+from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._solution import SlideSolution
 from fastpuzzle.slide._text.answers import tidied
 from fastpuzzle.slide._text.labels import Label
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _NOT_CLEAN = "?"
-_MOST_QUICK_CELLS = 16  # every search on such a board is short
+_MAX_QUICK_CELLS = 16  # every search on such a board is short
 
 
 def grade(
@@ -115,9 +117,11 @@ def grader(options: SlideOptions) -> Grader:
     return partial(_grade_rows, options.replace(ties="any"))
 
 
-def _grade_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Lease) -> Graded:
+def _grade_rows(
+    options: SlideOptions, rows: Rows, pool: ThreadPool, time_slice: TimeSlice
+) -> Graded:
     rows, answers = rows.without_answers()
-    results = ResultBuffer(len(rows), lease)
+    results = ResultBuffer(len(rows), time_slice)
     problems = read_problems(rows, options, results)
     runs = []
     for group in problems.groups:
@@ -140,11 +144,11 @@ def _grade_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Leas
         runs = [run for group in pending for run in _runs(group, results, is_needed=False)]
         solve_runs(runs, results, pool)
 
-    return judge(starts, replays, solve_ends, lease)
+    return judge(starts, replays, solve_ends, time_slice)
 
 
 def _may_take_long(group: Group) -> bool:
-    return math.prod(group.shape) > _MOST_QUICK_CELLS
+    return math.prod(group.shape) > _MAX_QUICK_CELLS
 
 
 def _runs(group: Group, results: ResultBuffer, is_needed: bool) -> list[Run]:

@@ -12,24 +12,15 @@ from fastpuzzle._model import Bool
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import NO_PROOF, LimitError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search import ida
 from fastpuzzle._search.all_paths import Path, ShortestPaths
 from fastpuzzle.slide._api import open_batch, read_start, solve_board
+from fastpuzzle.slide._batch import read_problems
 from fastpuzzle.slide._goals import goal_of
-from fastpuzzle.slide._kernels import kernels_for
-from fastpuzzle.slide._methods import (
-    has_whole_table,
-    have_lengths,
-    run_of,
-    solvable_runs,
-    solve_runs,
-    whole_table,
-)
+from fastpuzzle.slide._methods import run_of, solvable_runs
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._problems import Run, read_problems
 from fastpuzzle.slide._rules import (
     LONGEST_SIDE,
     Board,
@@ -41,6 +32,8 @@ from fastpuzzle.slide._rules import (
     pushes_from,
     runs_of,
 )
+from fastpuzzle.slide._search.methods import have_lengths, path_within, solve_runs
+from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._solution import SlideSolution, problem_of
 from fastpuzzle.slide._text.labels import Label
 from fastpuzzle.slide._text.parse import BoardLike
@@ -166,11 +159,8 @@ class _Explorer:
             yield code * LONGEST_SIDE + steps, tuple(homes)
 
     def path_within(self, state: _Homes, length: int, deadline: float) -> Path | None:
-        run, homes = self._run, np.array(state, np.uint16)
-        if has_whole_table(run):
-            path = whole_table(*run.shape, run.goal_blank).board_path(homes.tobytes())
-            return _moves(path, run.metric) if len(path) == length else None
-        codes = ida.path_within(kernels_for(run, self._limits, self._pool), homes, length, deadline)
+        run = self._run._replace(homes=np.array([state], np.uint16), limits=self._limits)
+        codes = path_within(run, length, self._pool, deadline)
         return None if codes is None else _moves(codes, run.metric)
 
 
@@ -186,8 +176,8 @@ def _paths(start: Board, options: SlideOptions, pool: ThreadPool) -> ShortestPat
     return ShortestPaths(explorer, homes, first, limits.time_limit, _moves(first.codes, run.metric))
 
 
-def _mask_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, lease: Lease) -> Bool:
-    results = ResultBuffer(len(rows), lease)
+def _mask_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, time_slice: TimeSlice) -> Bool:
+    results = ResultBuffer(len(rows), time_slice)
     problems = read_problems(rows, options, results)
     # A mask needs the first shortest solution, whatever method a row asks for.
     runs = [

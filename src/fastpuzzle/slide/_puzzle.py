@@ -11,13 +11,14 @@ from fastpuzzle._model.checks import whole_number
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.puzzle import PAR_COLUMN, BatchPlan, Report, Slabs
-from fastpuzzle.slide._api import prepare_tables
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle.slide._batch import Group
 from fastpuzzle.slide._goals import GOAL_NAMES, OWN_PLACE, Goal, describe_goal
-from fastpuzzle.slide._methods import answer_rows, look_hopeless
+from fastpuzzle.slide._methods import answer_rows, look_hopeless, run_of
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._problems import Group
 from fastpuzzle.slide._question import PUSHES_COUNT, SlideQuestion
 from fastpuzzle.slide._rules import grid_text, read_shape
+from fastpuzzle.slide._search.methods import backend_name, is_table_sound, prepare_tables
 from fastpuzzle.slide._survey import survey
 from fastpuzzle.slide._text.boards import start_and_goal
 from fastpuzzle.slide._text.columns import BoardColumns
@@ -39,7 +40,7 @@ class SlidePuzzle:
         self.options = SlideOptions(**options)
 
     @property
-    def appearance(self) -> BoardColumns:
+    def sniffer(self) -> BoardColumns:
         return BoardColumns(self.options)
 
     def plan(self, sample: Rows) -> BatchPlan:
@@ -129,21 +130,12 @@ class SlidePuzzle:
 
     def store_tables(self) -> bool | None:
         """Whether the goal's tables are now on disk; None if it has none to store."""
-        climbers = prepare_tables(self._goal, self.options.metric, self.options.limits)
-        return all(climber.is_stored() for climber in climbers) if climbers else None
+        with ThreadPool(self.options.threads) as pool:
+            check = prepare_tables(run_of(self._goal.board, self._goal, self.options.metric), pool)
+        return None if check is None else check()
 
-    @staticmethod
-    def kernel_name() -> str:
-        """The backend that searches with pattern databases here."""
-        from fastpuzzle.slide._ida.backends import quickest
-
-        return quickest()
-
-    @staticmethod
-    def is_sound(table: str) -> bool:
-        from fastpuzzle.slide._pdb.store import load
-
-        return load(table) is not None
+    kernel_name = staticmethod(backend_name)
+    is_sound = staticmethod(is_table_sound)
 
     @property
     def _goal(self) -> Goal:

@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 PUSHES_COUNT = "metric: a push of several tiles is one move"
 
 _HINT_EFFORT = 2
-_MOST_CELLS_FOR_EXACT_HINTS = 16
-_MOST_BOARDS_FOR_EXACT_HINTS = 10**9  # on more cells, such as for the first row of 5x5
+_MAX_CELLS_FOR_EXACT_HINTS = 16
+_MAX_BOARDS_FOR_EXACT_HINTS = 10**9  # on more cells, such as for the first row of 5x5
 
 
 class SlideQuestion:
@@ -81,8 +81,8 @@ class SlideQuestion:
 
     def suggest(self, position: Position, previous: Moves | None = None) -> Moves:
         limits, variant = self._limits, self._goal.variant(self._rules.metric)
-        if len(self._goal.board.tiles) > _MOST_CELLS_FOR_EXACT_HINTS and not (
-            variant and variant.size <= _MOST_BOARDS_FOR_EXACT_HINTS
+        if len(self._goal.board.tiles) > _MAX_CELLS_FOR_EXACT_HINTS and not (
+            variant and variant.size <= _MAX_BOARDS_FOR_EXACT_HINTS
         ):
             limits = limits._replace(optimal=False, effort=_HINT_EFFORT)
         return solve_board(self._read(position), self._rules, limits, previous=previous)

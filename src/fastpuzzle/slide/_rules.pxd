@@ -8,7 +8,7 @@ from libc.stdint cimport uint16_t
 
 cdef enum:
     LONGEST_SIDE = 100
-    MOST_CELLS = LONGEST_SIDE * LONGEST_SIDE
+    MAX_CELLS = LONGEST_SIDE * LONGEST_SIDE
 
 cdef enum:  # a move's code is the blank's direction
     UP
@@ -50,8 +50,8 @@ cdef inline int find_homes(
 
     A move swaps two cells and takes the blank one step, so the two parities must agree.
     """
-    cdef uint16_t spare[MOST_CELLS]
-    cdef uint16_t place_of[MOST_CELLS]
+    cdef uint16_t spare[MAX_CELLS]
+    cdef uint16_t place_of[MAX_CELLS]
     cdef int cell, other, goal_blank = 0, blank = 0, parity = 0
     for cell in range(cells):
         spare[goal[cell]] = cell

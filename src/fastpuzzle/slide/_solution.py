@@ -110,7 +110,7 @@ class SlideSolution(Solution[Any, Grid, Problem]):
 
     @staticmethod
     def _problems_from(data: Any) -> Any:
-        from fastpuzzle.slide._problems import Group, Problems
+        from fastpuzzle.slide._batch import Group, Problems
 
         return Problems([Group(*group) for group in data])
 

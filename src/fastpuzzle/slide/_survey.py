@@ -18,19 +18,19 @@ from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import AmbiguousInputError, PuzzleError, two_goals
 from fastpuzzle._runtime.results import ResultBuffer
+from fastpuzzle.slide._batch import Group, first_shape, read_problems
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, named_goal
-from fastpuzzle.slide._methods import whole_table
 from fastpuzzle.slide._options import Findings, SlideOptions
-from fastpuzzle.slide._problems import Group, first_shape, read_problems
 from fastpuzzle.slide._rules import Labels, Shape, mean_steps, steps_from_home
+from fastpuzzle.slide._search.small import whole_table
 from fastpuzzle.slide._text.parse import has_nine_digit_boards, read_board
 
 _LEAST_BITS = 21  # chance gives such evidence once in two million batches, for each other reading
-_MOST_ROWS = 64
-_MOST_CELLS = 2_000
+_MAX_ROWS = 64
+_MAX_CELLS = 2_000
 _MUCH_NEARER = 0.8
-_FEWEST_SORTED = 10  # boards, which are hardly in ascending order by chance
+_MIN_SORTED = 10  # boards, which are hardly in ascending order by chance
 
 
 class Survey(NamedTuple):
@@ -48,7 +48,7 @@ def survey(sample: Rows, options: SlideOptions) -> Survey:
     nine_digits = any(has_nine_digit_boards(c) for c in columns if getattr(c, "ndim", 1) == 1)
     options = options.replace(findings=Findings(True)) if nine_digits else options
     cells = math.prod(first_shape(sample.starts, options.rules.convention) or (1, 1))
-    sample = sample[: min(_MOST_ROWS, _LEAST_BITS + _MOST_CELLS // cells)]
+    sample = sample[: min(_MAX_ROWS, _LEAST_BITS + _MAX_CELLS // cells)]
     groups = read_problems(sample, options, ResultBuffer(len(sample))).groups
     if "blank" in sample.options:
         _check_blanks_are_labels(groups)
@@ -131,7 +131,7 @@ def _is_far_better(other: _Fit, taken: _Fit, group: Group, is_other_blank: bool)
     at_random = (group.boards.shape[1] - 1) * sum(map(mean_steps, group.shape))
     expected = min(taken.distance, at_random)
     # The first boards of a sorted list begin with 0 1 2, wherever the others lie.
-    is_sorted = count >= _FEWEST_SORTED and all(a < b for a, b in pairwise(group.boards.tolist()))
+    is_sorted = count >= _MIN_SORTED and all(a < b for a, b in pairwise(group.boards.tolist()))
     is_nearer = other.distance < _MUCH_NEARER * expected and not is_sorted
     parity_tells = taken.solvable < 0.8 * count or (is_nearer and is_other_blank)
     chance = 0.5**count if parity_tells else 1.0
@@ -195,7 +195,7 @@ def _usual_labels(groups: list[Group], main: Group) -> Labels | None:
         if len(set(labels)) == len(labels) == len(plain):
             votes[labels[1:]] += len(group.rows)
             blanks[labels[1:]] = labels[0]
-    tiles, count = votes.most_common(1)[0]
+    tiles, count = votes.max_common(1)[0]
     has_majority = 2 * count + (tiles == plain[1:]) > votes.total()
     return (blanks[tiles], *tiles) if count and has_majority else None
 

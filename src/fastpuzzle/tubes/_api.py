@@ -4,10 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from fastpuzzle._balls.lists import PositionLike
-from fastpuzzle._balls.moves import play_moves
-from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
-from fastpuzzle._balls.rack import CountFrom, Listed, Move
 from fastpuzzle._io.detect.frames import Answered, batch_inputs
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import UnsolvableError
@@ -16,6 +12,10 @@ from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.rows import Progress, RowSource, gather
 from fastpuzzle._search.all_paths import ShortestPaths
 from fastpuzzle._search.watch import Watch
+from fastpuzzle._stacks.encoding import CountFrom, Listed, Move
+from fastpuzzle._stacks.lists import PositionLike
+from fastpuzzle._stacks.moves import play_moves
+from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 from fastpuzzle.tubes._methods import Attempt, answer_rows
 from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._paths import paths_of

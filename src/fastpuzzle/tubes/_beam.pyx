@@ -18,14 +18,14 @@ from libc.string cimport memcpy, memset
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
     EMPTY,
-    MOST_BALLS,
-    MOST_TUBES,
+    MAX_BALLS,
+    MAX_TUBES,
     NO_COLOUR,
     Content,
     Level,
     bound,
     make_move,
-    most_contents,
+    max_contents,
     move_code,
     read_level,
 )
@@ -47,7 +47,7 @@ cdef struct Step:
 cdef struct Node:
     Step step
     uint16_t length, score
-    uint16_t position[MOST_TUBES]
+    uint16_t position[MAX_TUBES]
 
 
 cdef struct Play:
@@ -83,7 +83,7 @@ cdef class Beam:
     def __cinit__(
         self, CancelToken token not None, bytes start not None, int tubes, int capacity, bint pours
     ):
-        cdef size_t contents = most_contents(start, capacity)
+        cdef size_t contents = max_contents(start, capacity)
         self.contents = Block(contents * sizeof(Content))
         self.level.contents = <Content*>self.contents.data
         read_level(&self.level, start, tubes, capacity, pours)
@@ -126,8 +126,8 @@ cdef class Beam:
     cdef int expand(self, const Node* node, uint32_t in_trail) except -1 nogil:
         cdef const Level* level = &self.level
         cdef const Content* content
-        cdef uint16_t shape[MOST_TUBES]
-        cdef uint16_t room[MOST_TUBES + 1]
+        cdef uint16_t shape[MAX_TUBES]
+        cdef uint16_t room[MAX_TUBES + 1]
         cdef uint16_t* draft
         cdef uint32_t hash = 0
         cdef int64_t rival
@@ -160,7 +160,7 @@ cdef class Beam:
         """Take a possible step. `best` is the node for the shape that it leads to."""
         cdef Node child = parent[0]
         cdef Play play = Play(&self.level, &child.position[0], NULL, parent.length)
-        cdef uint16_t room[MOST_TUBES + 1]
+        cdef uint16_t room[MAX_TUBES + 1]
         uncover(&play, step.tube, step.is_eager)
         child.step, child.length = step, play.length
         child.score = min(SCORES - 1, 4 * (play.length + bound(&self.level, child.position))
@@ -201,8 +201,8 @@ cdef class Beam:
     cdef bytes best_path(self):
         """The last layer has one shape, whose tubes are all plain."""
         cdef const Step* trail = <Step*>self.trail.data
-        cdef uint16_t position[MOST_TUBES]
-        codes = bytearray(2 * ((<Node*>self.layer.data).length + MOST_BALLS))
+        cdef uint16_t position[MAX_TUBES]
+        codes = bytearray(2 * ((<Node*>self.layer.data).length + MAX_BALLS))
         cdef Play play = Play(&self.level, &position[0], <uint16_t*><char*>codes, 0)
         cdef int64_t index = self.trailed - 1
         indices = []
@@ -239,8 +239,8 @@ cdef bint pour_off(Play* play) noexcept nogil:
     """Empty the smallest plain tube whose balls fit elsewhere, if there is one."""
     cdef const Level* level = play.level
     cdef const Content* content
-    cdef uint16_t room[MOST_TUBES + 1]
-    cdef int tube, source = NONE, fewest = MOST_BALLS
+    cdef uint16_t room[MAX_TUBES + 1]
+    cdef int tube, source = NONE, fewest = MAX_BALLS
     memset(room, 0, sizeof(room))
     for tube in range(level.tubes):
         content = &level.contents[play.position[tube]]
@@ -289,9 +289,9 @@ cdef int tubes_in_use(const Level* level, const uint16_t* position, uint16_t* ro
     `room` gets the free places over each colour, and those in empty tubes.
     """
     cdef const Content* content
-    cdef uint8_t plain[MOST_TUBES + 1]
+    cdef uint8_t plain[MAX_TUBES + 1]
     cdef int tube, colour, used = 0
-    memset(room, 0, (MOST_TUBES + 1) * sizeof(uint16_t))
+    memset(room, 0, (MAX_TUBES + 1) * sizeof(uint16_t))
     memset(plain, 0, sizeof(plain))
     for tube in range(level.tubes):
         content = &level.contents[position[tube]]

@@ -26,14 +26,14 @@ from fastpuzzle._native.platform cimport lowest_bit
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
     EMPTY,
-    MOST_TUBES,
+    MAX_TUBES,
     NO_COLOUR,
     Content,
     Level,
     bound,
     granted,
     make_move,
-    most_contents,
+    max_contents,
     move_code,
     read_level,
 )
@@ -42,7 +42,7 @@ from fastpuzzle.tubes._store cimport Block, PositionSet
 
 cdef enum:
     NODES_BETWEEN_POLLS = 1 << 13
-    MOST_MOVES = MOST_TUBES * (MOST_TUBES - 1)
+    MAX_MOVES = MAX_TUBES * (MAX_TUBES - 1)
     NO_TUBE = 31
 
 
@@ -85,7 +85,7 @@ cdef class FringeSearch:
     def __cinit__(
         self, CancelToken token not None, bytes start not None, int tubes, int capacity, bint pours
     ):
-        cdef size_t contents = most_contents(start, capacity)
+        cdef size_t contents = max_contents(start, capacity)
         self.contents = Block(contents * sizeof(Content))
         self.level.contents = <Content*>self.contents.data
         read_level(&self.level, start, tubes, capacity, pours)
@@ -110,7 +110,7 @@ cdef class FringeSearch:
     def nodes(self):
         return self.reached.count
 
-    def run(self, double deadline, int64_t most_nodes, int ceiling):
+    def run(self, double deadline, int64_t max_nodes, int ceiling):
         """Search on, until it is settled or a limit is passed. `ceiling` is for the threshold.
 
         It raises MemoryError if the budget is used up, and cannot go on after that.
@@ -119,12 +119,12 @@ cdef class FringeSearch:
         if self.codes is None:
             self.ceiling = ceiling
             with nogil:
-                goal = self.search(deadline, most_nodes)
+                goal = self.search(deadline, max_nodes)
             self.token.check()
         if goal:
             self.codes = self.path_to(goal)
 
-    cdef int64_t search(self, double deadline, int64_t most_nodes) except -1 nogil:
+    cdef int64_t search(self, double deadline, int64_t max_nodes) except -1 nogil:
         """Returns the goal's record, or 0."""
         cdef Step step
         cdef int64_t node
@@ -141,7 +141,7 @@ cdef class FringeSearch:
                     if self.arrival(self.reached.record(node)).length == self.threshold:
                         return node
                     self.expand(node)
-                    if node >= most_nodes or (
+                    if node >= max_nodes or (
                             not node % NODES_BETWEEN_POLLS and self.token.reached(deadline)):
                         return 0
             if not self.deferred:
@@ -191,11 +191,11 @@ cdef class FringeSearch:
         cdef const Content* content
         cdef uint16_t* position = self.reached.record(node)
         cdef const uint8_t* highest = <uint8_t*>(position + level.tubes)
-        cdef uint32_t open_to[MOST_TUBES + 1]  # by colour: a bit for each tube
-        cdef uint32_t based[MOST_TUBES + 1]
+        cdef uint32_t open_to[MAX_TUBES + 1]  # by colour: a bit for each tube
+        cdef uint32_t based[MAX_TUBES + 1]
         cdef uint32_t targets, own, first_empty, sources = 0
         cdef int tube, source, target, f_value, count = 0
-        cdef Step steps[MOST_MOVES]
+        cdef Step steps[MAX_MOVES]
         memset(open_to, 0, sizeof(open_to))
         memset(based, 0, sizeof(based))
         for tube in range(level.tubes):

@@ -10,18 +10,18 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastpuzzle._balls.lists import check_label
-from fastpuzzle._balls.rack import Listed, Rack, Stacks
-from fastpuzzle._balls.text import read_ball_names
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths
+from fastpuzzle._stacks.encoding import Listed, Rack, Stacks
+from fastpuzzle._stacks.lists import check_label
+from fastpuzzle._stacks.text import read_ball_names
 from fastpuzzle.tubes._methods import Attempt
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
 from fastpuzzle.tubes._rules import TUBE, Problem, RuleSet, Setup, length_of
@@ -31,7 +31,7 @@ from fastpuzzle.tubes._text.parse import read_level
 # A deal, and its par: 0 if it has none up to the ceiling, or the error if that stays open.
 Rated: TypeAlias = tuple[bytes, int | LimitError]
 
-_MOST_FRUITLESS = 20_000  # deals
+_MAX_FRUITLESS = 20_000  # deals
 _PILOT_DEALS = 16  # which show what par a shuffle has
 _LONGEST = 10_000
 _MIXED_STREAMS = 1 << 40  # the first of them; shuffles have those below
@@ -148,8 +148,8 @@ class _Rating(NamedTuple):
     limits: Limits
     ceiling: int
 
-    def rate(self, streams: range, pool: ThreadPool, lease: Lease) -> list[Rated]:
-        gate = ResultBuffer(len(streams), lease)  # only to keep to the lease
+    def rate(self, streams: range, pool: ThreadPool, time_slice: TimeSlice) -> list[Rated]:
+        gate = ResultBuffer(len(streams), time_slice)  # only to keep to the time slice
         rated = []
         colours, capacities = len(self.setup.rack.labels), self.setup.rack.capacities
         heights = bytes(capacities[:colours]).ljust(len(capacities), b"\0")
@@ -207,7 +207,7 @@ class _Supply:
     def take(self, length: int | None, deadline: Deadline) -> tuple[bytes, int] | None:
         """The next of this par, or of any. None if there has long been none."""
         while not self._waiting[length]:
-            if self._dealt - self._last_found[length] >= _MOST_FRUITLESS:
+            if self._dealt - self._last_found[length] >= _MAX_FRUITLESS:
                 return None
             start, par = next(self._rated)
             self._dealt += 1
@@ -263,7 +263,7 @@ class _Dealer:
                 break
         which = "such levels" if length is None else f"levels of length {length} (--length)"
         raise LimitError(
-            f"found {found:,}, and none in the last {_MOST_FRUITLESS:,} deals; {which} are too "
+            f"found {found:,}, and none in the last {_MAX_FRUITLESS:,} deals; {which} are too "
             "rare to find, or do not exist; ask for fewer, another length, or more spare tubes"
         )
 

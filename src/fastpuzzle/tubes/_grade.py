@@ -3,9 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from fastpuzzle._balls.grading import Game, Methods, grader
-from fastpuzzle._balls.options import DEFAULT_COUNT_FROM
-from fastpuzzle._balls.rack import CountFrom
 from fastpuzzle._io.detect.frames import Answered
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.grade import Grade, Grades
@@ -14,6 +11,9 @@ from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.rows import Progress, gather
 from fastpuzzle._search.grading import grade_one, one_answer
+from fastpuzzle._stacks.encoding import CountFrom
+from fastpuzzle._stacks.grading import Game, Methods, grader
+from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 from fastpuzzle.tubes._api import LevelLike, open_batch
 from fastpuzzle.tubes._methods import answer_problem, read_row
 from fastpuzzle.tubes._options import TubesOptions

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from fastpuzzle._model.batch import Answers, Rows
+from fastpuzzle._model.batch import Results, Rows
 from fastpuzzle._model.errors import (
     MORE_TIME,
     NO_PROOF,
@@ -19,7 +19,7 @@ from fastpuzzle._model.options import Limits
 from fastpuzzle._model.row_options import RowOptions, options_of_rows
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.memory import MEMORY_VARIABLE
-from fastpuzzle._runtime.results import Lease, ResultBuffer
+from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.tubes._beam import Beam
@@ -77,12 +77,12 @@ class Attempt:
     def _stages(self, ceiling: int) -> Iterator[Callable[[], object]]:
         """Most levels end with the first. A beam is far quicker to show that one is unsolvable."""
         limits = self._limits
-        most_nodes = _NODES_AT_NO_EFFORT << limits.effort
+        max_nodes = _NODES_AT_NO_EFFORT << limits.effort
         if limits.optimal and limits.ties == "first":
-            most_nodes = _NODES_BEFORE_A_WIDE_BEAM
-        yield partial(self._prove, min(_NODES_BEFORE_A_BEAM, most_nodes), ceiling)
+            max_nodes = _NODES_BEFORE_A_WIDE_BEAM
+        yield partial(self._prove, min(_NODES_BEFORE_A_BEAM, max_nodes), ceiling)
         yield self._find_any
-        yield partial(self._prove, most_nodes, ceiling)
+        yield partial(self._prove, max_nodes, ceiling)
         yield partial(self._run_beam, _WIDTH_AT_NO_EFFORT << limits.effort)
         if limits.optimal:
             yield partial(self._prove, _ENDLESS, ceiling)
@@ -133,14 +133,14 @@ class Attempt:
         is_shortest = length_of(self.best) == self.lower_bound
         return TubesSolution(self._problem, self.best, is_shortest, self.lower_bound, self.nodes)
 
-    def _prove(self, most_nodes: int, ceiling: int) -> None:
+    def _prove(self, max_nodes: int, ceiling: int) -> None:
         if self._lacks_memory:
             return
         if self.best is not None and self._limits.ties == "any":
             ceiling = min(ceiling, length_of(self.best) - 1)
         try:
             self._fringe = self._fringe or FringeSearch(self._token, *self._problem.for_kernels())
-            self._fringe.run(self._deadline, most_nodes, ceiling)
+            self._fringe.run(self._deadline, max_nodes, ceiling)
         except MemoryError:
             self._lacks_memory = True
             self._end_fringe()
@@ -181,10 +181,10 @@ class Attempt:
 
 
 def answer_rows(
-    options: TubesOptions, rows: Rows, pool: ThreadPool, lease: Lease
-) -> Answers[TubesSolution]:
+    options: TubesOptions, rows: Rows, pool: ThreadPool, time_slice: TimeSlice
+) -> Results[TubesSolution]:
     """The runner's work: read a chunk and solve it."""
-    own, results = options_of_rows(rows, options), ResultBuffer(len(rows), lease)
+    own, results = options_of_rows(rows, options), ResultBuffer(len(rows), time_slice)
     problems = []
     for row in admitted_rows(results, pool.token):
         problems.append(problem := read_row(rows, row, own, results))

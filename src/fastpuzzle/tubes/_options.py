@@ -3,11 +3,11 @@
 import re
 from collections.abc import Container, Sequence
 
-from fastpuzzle._balls.options import CapacityOption, StackOptions, check_capacity
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import Choice, Lookalike, is_empty_cell
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle._model.text import simplified
+from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
 from fastpuzzle.tubes._rules import RULE_SETS, RuleSet
 
 _LOCKED = re.compile("(locked|frozen)(tubes?|bottles?)?")

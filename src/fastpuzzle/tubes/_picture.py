@@ -3,10 +3,10 @@
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from fastpuzzle._balls.picture import StackScene, Stand, terminal_styles
-from fastpuzzle._balls.rack import Move
 from fastpuzzle._draw.colours import FAINT
 from fastpuzzle._model.text import printable
+from fastpuzzle._stacks.encoding import Move
+from fastpuzzle._stacks.picture import StackScene, Stand, terminal_styles
 from fastpuzzle.tubes._rules import Problem, Setup
 
 if TYPE_CHECKING:

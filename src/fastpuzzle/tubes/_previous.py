@@ -3,12 +3,12 @@
 from collections import Counter
 from itertools import chain
 
-from fastpuzzle._balls.moves import rejoined
 from fastpuzzle._model.errors import InvalidInputError, not_a_solution
+from fastpuzzle._stacks.moves import rejoined
 from fastpuzzle.tubes._rules import Problem, codes_of
 from fastpuzzle.tubes._solution import TubesSolution
 
-_MOST_NEAR = 2000  # positions
+_MAX_NEAR = 2000  # positions
 
 
 def check_previous(previous: object, problem: Problem) -> None:
@@ -30,5 +30,5 @@ def check_previous(previous: object, problem: Problem) -> None:
 
 def way_back(problem: Problem, previous: TubesSolution) -> bytes | None:
     setup, origin = problem.setup, problem.setup.rack.encode(previous.start)
-    moves = rejoined(setup, problem.start, origin, previous.moves, _MOST_NEAR)
+    moves = rejoined(setup, problem.start, origin, previous.moves, _MAX_NEAR)
     return None if moves is None else codes_of(moves)

@@ -5,14 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from fastpuzzle import tubes
-from fastpuzzle._balls.moves import play_moves
-from fastpuzzle._balls.question import StackQuestion
-from fastpuzzle._balls.survey import notes_on
-from fastpuzzle._balls.text import order_column
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, LimitError, all_needs_proof, start_unknown
 from fastpuzzle._model.grade import Grade
 from fastpuzzle._model.puzzle import PAR_COLUMN, BatchPlan, Moves, Position, Slabs
+from fastpuzzle._stacks.moves import play_moves
+from fastpuzzle._stacks.question import StackQuestion
+from fastpuzzle._stacks.survey import notes_on
+from fastpuzzle._stacks.text import order_column
 from fastpuzzle.tubes._api import has_solution, solutions_of, solve_problem
 from fastpuzzle.tubes._methods import answer_rows
 from fastpuzzle.tubes._options import TubesOptions
@@ -49,11 +49,11 @@ class TubesPuzzle:
         }
 
     @property
-    def appearance(self) -> LevelColumns:
+    def sniffer(self) -> LevelColumns:
         return LevelColumns(self.options)
 
     def plan(self, sample: Rows) -> BatchPlan:
-        from fastpuzzle._balls.grading import grader
+        from fastpuzzle._stacks.grading import grader
         from fastpuzzle.tubes._grade import METHODS
 
         options = survey(sample, self.options)

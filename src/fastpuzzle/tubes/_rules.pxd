@@ -13,9 +13,9 @@ from fastpuzzle._native.platform cimport lowest_bit
 
 
 cdef enum:
-    MOST_TUBES = 24
-    MOST_BALLS = 160
-    NO_COLOUR = MOST_TUBES  # each colour fills a tube
+    MAX_TUBES = 24
+    MAX_BALLS = 160
+    NO_COLOUR = MAX_TUBES  # each colour fills a tube
     EMPTY = 0  # that content
 
 
@@ -32,17 +32,17 @@ cdef struct Content:
 cdef struct Level:
     int tubes, capacity, colours
     bint pours  # water rules
-    uint8_t homes[MOST_TUBES]  # how many tubes each colour fills
-    uint16_t plain[MOST_TUBES]  # for each colour, the content that is one ball of it
-    uint16_t start[MOST_TUBES]
-    Content* contents  # the owner gives room for `most_contents`
+    uint8_t homes[MAX_TUBES]  # how many tubes each colour fills
+    uint16_t plain[MAX_TUBES]  # for each colour, the content that is one ball of it
+    uint16_t start[MAX_TUBES]
+    Content* contents  # the owner gives room for `max_contents`
 
 
 cdef inline uint16_t move_code(int source, int target) noexcept nogil:
     return source << 5 | target
 
 
-cdef inline size_t most_contents(bytes start, int capacity):
+cdef inline size_t max_contents(bytes start, int capacity):
     """Under 2 ** 16. Runs are numbered for each ball at most, and for each colour."""
     return 1 + len(start) * capacity
 
@@ -53,19 +53,19 @@ cdef inline int read_level(
     cdef const uint8_t* heights = start
     cdef const uint8_t* ball = heights + tubes
     cdef int tube, colour, content, above
-    cdef int counts[MOST_TUBES]
+    cdef int counts[MAX_TUBES]
     cdef int numbered = 1
-    if not 0 < tubes <= min(MOST_TUBES, len(start)) or not 0 < capacity <= MOST_BALLS or not (
-            sum(start[:tubes]) == len(start) - tubes <= MOST_BALLS):
+    if not 0 < tubes <= min(MAX_TUBES, len(start)) or not 0 < capacity <= MAX_BALLS or not (
+            sum(start[:tubes]) == len(start) - tubes <= MAX_BALLS):
         raise ValueError("the heights do not fit the level")
     memset(counts, 0, sizeof(counts))
     for colour in start[tubes:]:
-        if colour >= MOST_TUBES:
+        if colour >= MAX_TUBES:
             raise ValueError("there are too many colours")
         counts[colour] += 1
     level.tubes, level.capacity, level.pours, level.colours = tubes, capacity, pours, 0
     level.contents[EMPTY] = Content(0, EMPTY, NO_COLOUR, 0, capacity, NO_COLOUR, 0, 0)
-    for colour in range(MOST_TUBES):
+    for colour in range(MAX_TUBES):
         if counts[colour] % capacity or (counts[colour] and colour > level.colours):
             raise ValueError("the colours do not fill whole tubes")
         if counts[colour]:
@@ -134,7 +134,7 @@ cdef inline int bound(const Level* level, const uint16_t* position) noexcept nog
     fills. A move changes only the terms of the colour that moves.
     """
     cdef int tube, colour, total = 0
-    cdef uint32_t based[MOST_TUBES + 1]
+    cdef uint32_t based[MAX_TUBES + 1]
     memset(based, 0, sizeof(based))
     for tube in range(level.tubes):
         total += level.contents[position[tube]].units

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from fastpuzzle._balls.rack import CountFrom, Holder, Move, Rack
 from fastpuzzle._model.errors import brief
+from fastpuzzle._stacks.encoding import CountFrom, Holder, Move, Rack
 
 RuleSet: TypeAlias = Literal["ball", "water"]
 

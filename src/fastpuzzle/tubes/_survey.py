@@ -1,10 +1,10 @@
 """What the first rows of a batch of levels settle."""
 
-from fastpuzzle._balls.padding import Unpadded
-from fastpuzzle._balls.survey import first_rows, read_each, settled
-from fastpuzzle._balls.written import Written
 from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._stacks.padding import Unpadded
+from fastpuzzle._stacks.survey import first_rows, read_each, settled
+from fastpuzzle._stacks.written import Written
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
 from fastpuzzle.tubes._rules import NO_ROOM, Problem
 from fastpuzzle.tubes._text.forms import read_tubes

@@ -9,7 +9,7 @@ from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.options import Options
-from fastpuzzle._model.puzzle import Appearance, Columns, SampleRows
+from fastpuzzle._model.puzzle import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import plain, simplified
 
 START_NAMES = frozenset(
@@ -82,7 +82,7 @@ def choose_answers(
 def find_columns(
     header: Sequence[str] | None,
     rows: SampleRows,
-    puzzle: Appearance,
+    puzzle: Sniffer,
     start: tuple[int, ...] = (),
     goal: tuple[int, ...] = (),
     answers: tuple[int, ...] = (),
@@ -143,7 +143,7 @@ def find_columns(
 
 
 def check_all_is_read(
-    header: Sequence[str] | None, rows: SampleRows, puzzle: Appearance, columns: Columns
+    header: Sequence[str] | None, rows: SampleRows, puzzle: Sniffer, columns: Columns
 ) -> None:
     """Refuse a table with a column that would change the answers, but that nothing claims."""
     options = puzzle.options
@@ -167,7 +167,7 @@ def position_in(row: Sequence[object], columns: Sequence[int]) -> object:
 
 
 def _are_goals(
-    rows: SampleRows, start: Sequence[int], columns: Sequence[int], puzzle: Appearance
+    rows: SampleRows, start: Sequence[int], columns: Sequence[int], puzzle: Sniffer
 ) -> bool:
     """Whether the columns look like the starts' goals, in half of the rows that fill them."""
     pairs = [(position_in(row, start), position_in(row, columns)) for row in rows]
@@ -195,12 +195,12 @@ def _cells(rows: SampleRows, column: int) -> list[object]:
     return [row[column] for row in rows if column < len(row)]
 
 
-def position_columns(rows: SampleRows, puzzle: Appearance) -> list[Sequence[int]]:
+def position_columns(rows: SampleRows, puzzle: Sniffer) -> list[Sequence[int]]:
     """Each column, or else each run of columns, that holds positions."""
     return [[c] for c in _columns_of_positions(rows, puzzle)] or list(puzzle.spreads(rows))
 
 
-def _columns_of_positions(rows: SampleRows, puzzle: Appearance) -> list[int]:
+def _columns_of_positions(rows: SampleRows, puzzle: Sniffer) -> list[int]:
     """Columns with at least half as many positions as the best, which must have a tenth."""
     counts = [0] * min(max(map(len, rows), default=0), 256)
     for row in rows:
@@ -212,7 +212,7 @@ def _columns_of_positions(rows: SampleRows, puzzle: Appearance) -> list[int]:
 
 
 def _spread_candidates(
-    rows: SampleRows, puzzle: Appearance, runs: list[tuple[str, Sequence[int]]], taken: set[int]
+    rows: SampleRows, puzzle: Sniffer, runs: list[tuple[str, Sequence[int]]], taken: set[int]
 ) -> list[Sequence[int]]:
     free = [["??" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
     # Numbered names give a board's order and its end, even if the next column would continue it.

@@ -6,7 +6,7 @@ from statistics import fmean
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.layout import Layout, Record
 from fastpuzzle._io.records import Delimited
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 
 LIKE_A_BOARD = 0.65
 
@@ -16,7 +16,7 @@ _ROWS_JUDGED = 8
 
 
 def takes_fragments(
-    layout: Layout, body: list[Record], held: int, lines: list[str], puzzle: Appearance
+    layout: Layout, body: list[Record], held: int, lines: list[str], puzzle: Sniffer
 ) -> bool:
     """Whether the boards, of which `held` rows have a sound one, are parts of their lines' own."""
     start = layout.columns.start
@@ -36,7 +36,7 @@ def takes_fragments(
         return len(extra) == 1 or extra in map(str, range(len(start) + 2))
     if words < 1 + is_delimited:  # a delimiter sets one number apart
         return False
-    as_whole = [puzzle.likeness(lines[record.end_line - 1]) for record in body]
+    as_whole = [puzzle.score(lines[record.end_line - 1]) for record in body]
     if 2 * as_whole.count(1) >= len(body) + is_all_held:
         return True
     # A board and one number more is always like a larger board, and with two it often is.
@@ -48,11 +48,11 @@ def takes_fragments(
     return fmean(as_whole) >= LIKE_A_BOARD and 2 * going_on > len(body)
 
 
-def _has_true_header(layout: Layout, lines: list[str], puzzle: Appearance) -> bool:
+def _has_true_header(layout: Layout, lines: list[str], puzzle: Sniffer) -> bool:
     """A first row that is like a board is no header, unless it numbers the cells."""
     names = [name.strip() for name in picked(layout.names, layout.columns.start)]
     is_numbering = "".join(names[:4]).lower() in ("0123", "1234", "abcd") and "_" not in names
-    return layout.has_header and (is_numbering or not puzzle.likeness(lines[layout.first_line - 1]))
+    return layout.has_header and (is_numbering or not puzzle.score(lines[layout.first_line - 1]))
 
 
 def further_tiles(inside: list[str], outside: list[str]) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from fastpuzzle._io.detect.columns import check_all_is_read, choose, choose_answers, find_columns
 from fastpuzzle._model.batch import MOVES_COLUMN, Batch
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._runtime.rows import Inputs
 
 _SAMPLE_ROWS = 100
@@ -39,7 +39,7 @@ def batch_inputs(
     starts: Any,
     goals: Any,
     columns: str | int | Sequence[str | int] | None,
-    puzzle: Appearance,
+    puzzle: Sniffer,
     answers: Answered | None = None,
 ) -> Inputs:
     """A frame's columns are found as a file's are. Anything else is taken as it is."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from fastpuzzle._io.detect.columns import is_known_name, position_columns
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import is_number, simplified
 
-_MOST_TITLES = 30
+_MAX_TITLES = 30
 _LIKELY_NAME = re.compile(
     "board|state|start|puzzle|position|scramble|tile|grid|input|config|perm|problem|instance|盤面"
 )
@@ -48,7 +48,7 @@ class Top(NamedTuple):
     first_data: int
 
 
-def find_top(records: TextRows, puzzle: Appearance, wanted: bool | None, names: set[str]) -> Top:
+def find_top(records: TextRows, puzzle: Sniffer, wanted: bool | None, names: set[str]) -> Top:
     """`wanted` is the user's word on whether there is a header; `names` are columns they chose."""
     holders = position_columns(records, puzzle)
     named = _named_header(records, puzzle, holders, names)
@@ -78,10 +78,10 @@ def _filled(record: list[str]) -> int:
 
 
 def _named_header(
-    records: TextRows, puzzle: Appearance, holders: list[Sequence[int]], names: set[str]
+    records: TextRows, puzzle: Sniffer, holders: list[Sequence[int]], names: set[str]
 ) -> int | None:
     """The first record with a known name above positions, unless data comes before it."""
-    for index, record in enumerate(records[:_MOST_TITLES]):
+    for index, record in enumerate(records[:_MAX_TITLES]):
         known = {c for c, cell in enumerate(record[:256]) if is_known_name(cell)}
         if any(simplified(cell) in names for cell in record[:256]) or (
             known and (not holders or any(columns[0] in known for columns in holders))
@@ -97,7 +97,7 @@ def _named_header(
 
 
 def _top_by_content(
-    records: TextRows, puzzle: Appearance, holders: list[Sequence[int]], ask: bool
+    records: TextRows, puzzle: Sniffer, holders: list[Sequence[int]], ask: bool
 ) -> Top:
     def is_data(record: list[str]) -> bool:
         texts = [_cells(record, columns) for columns in holders]
@@ -131,13 +131,13 @@ def _top_by_content(
     return Top(first - 1 if is_header else None, first)
 
 
-def _is_units(record: list[str], puzzle: Appearance) -> bool:
+def _is_units(record: list[str], puzzle: Sniffer) -> bool:
     cells = [cell.strip().lower() for cell in record[:256]]
     are_units = len(cells) > 1 and all(cell in _NO_UNIT or _UNIT.fullmatch(cell) for cell in cells)
     return are_units and not any(map(puzzle.is_position, record[:256]))
 
 
-def _has_second_header_row(records: TextRows, puzzle: Appearance, holder: Sequence[int]) -> bool:
+def _has_second_header_row(records: TextRows, puzzle: Sniffer, holder: Sequence[int]) -> bool:
     """Given two records of words and the first of data, whether the upper one has the names."""
     upper, lower, data = records
     if _filled(upper) < max(2, _filled(data) - 1) or not _cells(upper, holder[-1:]).strip():
@@ -172,7 +172,7 @@ def _numbering(record: list[str]) -> range | None:
 
 
 def _numbers_are_names(
-    records: TextRows, puzzle: Appearance, holder: Sequence[int], ask: bool
+    records: TextRows, puzzle: Sniffer, holder: Sequence[int], ask: bool
 ) -> bool:
     record, numbered = records[0], _numbering(records[0])
     if numbered is None:

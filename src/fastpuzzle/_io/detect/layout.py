@@ -15,7 +15,7 @@ from fastpuzzle._io.detect.header import Top, find_top
 from fastpuzzle._io.records import Dialect, Records, filled_width
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import PuzzleError, brief, plural
-from fastpuzzle._model.puzzle import Appearance, Columns, SampleRows
+from fastpuzzle._model.puzzle import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import is_number, simplified
 
 _SAMPLE_RECORDS = 60
@@ -68,9 +68,7 @@ def sample_records(
     return sample, None
 
 
-def table_layout(
-    records: list[Record], dialect: Dialect, puzzle: Appearance, hints: Hints
-) -> Layout:
+def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints: Hints) -> Layout:
     table = [record.cells for record in records]
     named = hints.column, hints.goal_column, hints.moves_column
     chosen = [str(name) for name in named if name is not None]
@@ -80,7 +78,7 @@ def table_layout(
     widths = [filled_width(cells) for cells in body] or [0]
     width = max(widths)
     if header is not None:
-        usual = Counter(widths).most_common(1)[0][0]
+        usual = Counter(widths).max_common(1)[0][0]
         width = max(filled_width(header), usual, min(width, len(header)))
     start, goal, answers = _chosen(header, width, hints)
     if not start and header is None and width == 1:
@@ -93,7 +91,7 @@ def table_layout(
 
     rows = table[top.header or top.first_data :]
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
-    commonest, times = Counter(map(len, rows or table)).most_common(1)[0]
+    commonest, times = Counter(map(len, rows or table)).max_common(1)[0]
     usual_width = commonest if 2 * times > len(rows) else None
     after = [cell for cells in body for cell in picked(cells, [max(columns.start) + 1])]
     return Layout(
@@ -110,7 +108,7 @@ def table_layout(
     )
 
 
-def named_columns(names: list[str], rows: SampleRows, puzzle: Appearance, hints: Hints) -> Columns:
+def named_columns(names: list[str], rows: SampleRows, puzzle: Sniffer, hints: Hints) -> Columns:
     """For a format whose columns have names."""
     columns = find_columns(names, rows, puzzle, *_chosen(names, len(names), hints))
     check_all_is_read(names, rows, puzzle, columns)
@@ -124,7 +122,7 @@ def _chosen(header: list[str] | None, width: int, hints: Hints) -> list[tuple[in
     return [*found, choose_answers(header, width, hints.moves_column)]
 
 
-def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Appearance) -> list[str]:
+def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Sniffer) -> list[str]:
     notes = []
     if titles := records[: top.first_data if top.header is None else top.header]:
         notes.append(f"left out {plural(len(titles), 'title row')}: {brief(titles[0].cells[0])}")
@@ -138,7 +136,7 @@ def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Appearance
     return notes + notes_on_columns(header, columns, puzzle)
 
 
-def notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Appearance) -> list[str]:
+def notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Sniffer) -> list[str]:
     found = {f"{puzzle.noun}s": columns.start, "goals": columns.goal}
     found |= {name: (c,) for name, c in columns.options.items()}
     notes = [f"{what}: {label(header, where)}" for what, where in found.items() if where]
@@ -152,7 +150,7 @@ def notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Appeara
     ]
 
 
-def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Appearance) -> list[str]:
+def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Sniffer) -> list[str]:
     """A header under which the output reads as the input did."""
     names = [f"column{column + 1}" for column in range(width)]
     if header is not None:

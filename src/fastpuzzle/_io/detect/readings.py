@@ -18,7 +18,7 @@ from fastpuzzle._io.detect.spaced import spacings
 from fastpuzzle._io.detect.stacks import CountLine, OneGrid, Stack, read_count_line, stacks
 from fastpuzzle._io.records import WHOLE_LINE, Delimited, Dialect, split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, plural
-from fastpuzzle._model.puzzle import Appearance, Columns
+from fastpuzzle._model.puzzle import Columns, Sniffer
 from fastpuzzle._model.text import is_comment, without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}
@@ -34,7 +34,7 @@ _FRAGMENTS = (
     "--delimiter, or choose the columns with --column"
 )
 _LINES_JUDGED, _WHOLE_LINES_JUDGED = 100, 20
-_MOST_GRID_LINES = 300
+_MAX_GRID_LINES = 300
 
 
 class Evidence(NamedTuple):
@@ -59,11 +59,11 @@ class _Head(NamedTuple):
     lines: list[str]
     skipped: int  # comments at the top
     is_all: bool
-    puzzle: Appearance
+    puzzle: Sniffer
     hints: Hints
 
 
-def detect(text: str, is_all: bool, puzzle: Appearance, hints: Hints) -> Layout:
+def detect(text: str, is_all: bool, puzzle: Sniffer, hints: Hints) -> Layout:
     """`is_all` says whether this text is the whole file."""
     lines = split_lines(text)
     delimiters = [d for d in ",;\t" if d == "," or d in text]
@@ -145,7 +145,7 @@ def _check_has_no_goal(head: _Head, layout: Layout) -> None:
         return
     if "goal" in head.puzzle.options.given:
         return
-    if title := _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MOST_GRID_LINES])):
+    if title := _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MAX_GRID_LINES])):
         raise InvalidInputError(
             f"the board at {brief(title[1])} seems to be a goal, not one to solve; take it out and "
             "give it with --goal, or put starts and goals in two columns"
@@ -197,7 +197,7 @@ def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
 def _has_whole_lines(head: _Head) -> bool:
     """Whether half of the lines are positions, a part of which might pass for another."""
     lines = [line for line in head.lines[head.skipped :][:_WHOLE_LINES_JUDGED] if line.strip()]
-    return 2 * sum(head.puzzle.likeness(line.strip()) == 1 for line in lines) >= max(1, len(lines))
+    return 2 * sum(head.puzzle.score(line.strip()) == 1 for line in lines) >= max(1, len(lines))
 
 
 def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
@@ -214,7 +214,7 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
         holders = position_columns(rows, puzzle)
         held = sum(_holds(row, holders[0], puzzle) for row in rows) if holders else 0
         # Columns without a board are no evidence against lines that are boards.
-        is_board = not held and puzzle.likeness(head.lines[records[-1].end_line - 1])
+        is_board = not held and puzzle.score(head.lines[records[-1].end_line - 1])
         has_columns = len(rows[-1]) > 1 and not is_board
         return Reading(name, Evidence(is_named, held / len(rows), has_columns), fault or error)
 
@@ -233,20 +233,20 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
     return Reading(name, evidence, layout)
 
 
-def _holds(row: list[str], columns: Sequence[int], puzzle: Appearance) -> bool:
+def _holds(row: list[str], columns: Sequence[int], puzzle: Sniffer) -> bool:
     return puzzle.is_position(",".join(picked(row, columns)))
 
 
 def _as_one_grid(head: _Head) -> Reading | None:
     lines = [line for line in head.lines[head.skipped :] if line.strip()]
-    if not (head.is_all and 2 <= len(lines) <= _MOST_GRID_LINES):
+    if not (head.is_all and 2 <= len(lines) <= _MAX_GRID_LINES):
         return None
     # Several boards repeat their tiles, which is quick to see.
     words = re.findall(r"\w+", " ".join(map(without_comment, lines)))
-    if 2 * len(set(words)) <= len(words) or not (likeness := head.puzzle.likeness("".join(lines))):
+    if 2 * len(set(words)) <= len(words) or not (score := head.puzzle.score("".join(lines))):
         return None
     layout = Layout(OneGrid(), head.skipped, [head.puzzle.noun], Columns((0,)), [])
-    return Reading("the file is one grid", Evidence(False, likeness), layout)
+    return Reading("the file is one grid", Evidence(False, score), layout)
 
 
 def _as_stacks(head: _Head, count: CountLine | None) -> Iterator[Reading]:
@@ -269,15 +269,15 @@ def _as_stack(head: _Head, stack: Stack, count: CountLine | None) -> Iterator[Re
         is_counted = count.boards == found if head.is_all else count.boards >= found
         if count == (stack.height, None) and not (is_counted and head.is_all):
             count = None  # it is the size of every grid
-    likeness = list(map(head.puzzle.likeness, texts))
+    score = list(map(head.puzzle.score, texts))
     # A count that is wrong may be a faulty board, or the size line of one grid.
     is_several = len(texts) > 1 or stack.has_titles
-    if not is_counted and (stack.height == 1 or not is_several or (count and 1 not in likeness)):
+    if not is_counted and (stack.height == 1 or not is_several or (count and 1 not in score)):
         return
     heights = [text.count("\n") + 1 for text in texts]
     # Any line can be called a title, so a title is only half explained.
     titles = sum(len(record) > 1 and bool(record[0]) for record in records)
-    explained = sum(map(mul, likeness, heights)) + titles / 2
+    explained = sum(map(mul, score, heights)) + titles / 2
     explained /= max(1, sum(heights) + titles)
     names = [*["title"] * stack.has_titles, head.puzzle.noun]
     layout = Layout(

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from fastpuzzle._io.detect.fragments import further_tiles
 from fastpuzzle._io.records import Reader
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import without_comment
 
 _GAPS = (r"\s*\t\s*|\s{2,}", r"\s+")
-_MOST_BEFORE, _MOST_AFTER = 3, 8
+_MAX_BEFORE, _MAX_AFTER = 3, 8
 _LINES_TRIED = 12
 _LONGEST_LINE = 5_000
 
@@ -39,7 +39,7 @@ class Spaced(NamedTuple):
         return [*fields[: self.before], " ".join(fields[self.before : end]), *fields[end:]]
 
 
-def spacings(lines: list[str], puzzle: Appearance) -> Iterator[Spaced]:
+def spacings(lines: list[str], puzzle: Sniffer) -> Iterator[Spaced]:
     """For each kind of gap, the fields that most lines have a board in, if that is clear."""
     filled = [line for line in lines[:200] if line.strip() and len(line) < _LONGEST_LINE]
     tried = filled[: _LINES_TRIED // 2] + filled[_LINES_TRIED // 2 :][-_LINES_TRIED // 2 :]
@@ -54,10 +54,10 @@ def spacings(lines: list[str], puzzle: Appearance) -> Iterator[Spaced]:
             yield best[0]
 
 
-def _ways(line: str, gap: str, puzzle: Appearance) -> Iterator[Spaced]:
+def _ways(line: str, gap: str, puzzle: Sniffer) -> Iterator[Spaced]:
     fields = re.split(gap, line.strip())
     words = len(re.findall(r"\w+", line))
-    for before, after in product(range(_MOST_BEFORE + 1), range(_MOST_AFTER + 1)):
+    for before, after in product(range(_MAX_BEFORE + 1), range(_MAX_AFTER + 1)):
         if 0 < before + after < len(fields):
             board = " ".join(fields[before : len(fields) - after])
             # A few numbers among many make a small board by chance.

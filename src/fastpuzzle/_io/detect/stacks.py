@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from fastpuzzle._io.records import WHOLE_LINE, Reader
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import BARS, is_rule, without_comment
 
 _TALLEST = 100
-_MOST_HELD_LINES = 5_000
+_MAX_HELD_LINES = 5_000
 _CELL = re.compile(rf"[^][()\s,;{BARS}]+")
 _COUNT_LINE = re.compile(r"\s*(?:([0-9]{1,3})[\s,;]+([0-9]{1,3})[\s,;]+)?([0-9]{1,7})[\s,;]*")
 _WORDS = re.compile(r"[^\W\d_]{2}")
@@ -56,7 +56,7 @@ class _Block(NamedTuple):
 class Stack(NamedTuple):
     """Its records are a board, after a title if the file has those."""
 
-    puzzle: Appearance
+    puzzle: Sniffer
     height: int
     width: int  # the cells that a line plainly splits into; 1 if they are joined
     stated: tuple[int, int] | None  # the rows and columns that the count line gives
@@ -91,7 +91,7 @@ class Stack(NamedTuple):
             else:
                 rows.append((number, line))
                 # A block is judged whole if it can be held, as one lost line shifts all the rest.
-                if len(rows) >= _MOST_HELD_LINES and not len(rows) % self.height:
+                if len(rows) >= _MAX_HELD_LINES and not len(rows) % self.height:
                     yield block
                     block = _Block([], [])
         if block.rows:
@@ -100,7 +100,7 @@ class Stack(NamedTuple):
             yield _Block([], [(number, " ".join(block.titles))])
 
     def _is_title(self, line: str, following: str) -> bool:
-        """Words, a board's number or its size."""
+        """DictionaryColumn, a board's number or its size."""
         cells = _CELL.findall(line)
         if _WORDS.search(line):
             is_row = len(cells) == self.width == 1 and not line.rstrip().endswith(":")
@@ -119,7 +119,7 @@ class Stack(NamedTuple):
 
     def _is_board(self, rows: list[tuple[int, str]]) -> bool:
         """Be it a faulty one, whose halves may pass for boards. Two boards share their tiles."""
-        return len(rows) <= _TALLEST and self.puzzle.likeness(_joined(rows)) > 0
+        return len(rows) <= _TALLEST and self.puzzle.score(_joined(rows)) > 0
 
     def _records(self, block: _Block, strict: bool) -> Iterator[tuple[int, list[str]]]:
         titles, rows = block
@@ -154,7 +154,7 @@ class Stack(NamedTuple):
         return ""
 
 
-def stacks(lines: list[str], puzzle: Appearance, count: CountLine | None) -> Iterator[Stack]:
+def stacks(lines: list[str], puzzle: Sniffer, count: CountLine | None) -> Iterator[Stack]:
     """The ways in which these lines, those below any count line, may hold boards."""
     lines, stated = lines[: 6 * _TALLEST], count and count.shape
     width = _usual_width([line for line in map(_bare, lines) if line.strip() and not is_rule(line)])
@@ -168,7 +168,7 @@ def stacks(lines: list[str], puzzle: Appearance, count: CountLine | None) -> Ite
         lengths = Counter(map(len, blocks))
         usual = max(lengths, key=lambda length: (lengths[length], length), default=0)
         grids = [block for block in blocks if len(block) == usual and 1 < usual <= _TALLEST]
-        if len(blocks) > 1 and any(puzzle.likeness("\n".join(grid)) for grid in grids[:9]):
+        if len(blocks) > 1 and any(puzzle.score("\n".join(grid)) for grid in grids[:9]):
             # Where gaps or titles divide boards, no other division is guessed.
             yield Stack(puzzle, usual, _usual_width(grids[0]), stated, has_titles, True)
             continue
@@ -183,18 +183,18 @@ def _usual_width(rows: list[str]) -> int:
     return widths[len(widths) * 2 // 3] if widths else 0
 
 
-def _likely_heights(rows: list[str], heights: range, puzzle: Appearance) -> list[int]:
+def _likely_heights(rows: list[str], heights: range, puzzle: Sniffer) -> list[int]:
     """Those at which one of the first two grids is much like a board, best first."""
-    likeness = {}
+    score = {}
     for height in heights:
         grids = "\n".join(rows[:height]), "\n".join(rows[height : 2 * height])
         # A board has no cell twice, so a grid with many repeats need not be tried, nor a taller.
         cells = _CELL.findall(grids[0])
         if len(cells) > 20 and len(set(cells)) < 0.6 * len(cells):
             break
-        likeness[height] = sum(map(puzzle.likeness, grids))
+        score[height] = sum(map(puzzle.score, grids))
     # The top of a nearly solved grid is a board too, so the tallest is always tried.
-    likely = sorted(filter(likeness.get, likeness), key=lambda height: (-likeness[height], -height))
+    likely = sorted(filter(score.get, score), key=lambda height: (-score[height], -height))
     return list(dict.fromkeys([*likely[:2], *sorted(likely)[-1:]]))
 
 

@@ -9,14 +9,14 @@ from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import holds_records
 from fastpuzzle._io.readers.text import TextInput
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 
 _PARQUET = re.compile(rb"PAR1[\x15\x00]")
 
 
 @contextmanager
 def open_input(
-    stream: Bytes, encoding: str | None, puzzle: Appearance, hints: Hints
+    stream: Bytes, encoding: str | None, puzzle: Sniffer, hints: Hints
 ) -> Iterator[Input]:
     if _PARQUET.match(stream.first):
         from fastpuzzle._io.readers.parquet import ParquetInput

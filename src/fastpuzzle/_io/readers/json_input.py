@@ -10,11 +10,11 @@ from fastpuzzle._io.detect.layout import Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import JsonRecord, read_records
-from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS
+from fastpuzzle._io.records import MAX_CHUNK_CHARACTERS
 from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError
-from fastpuzzle._model.puzzle import Appearance, Columns
+from fastpuzzle._model.puzzle import Columns, Sniffer
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _RECORDS_JUDGED = 60
 _RECORDS_BETWEEN_SIGNS = 4096  # that a long pass is no stalled search
-_MOST_KEYS = 30_000
+_MAX_KEYS = 30_000
 _USUAL_CHARACTERS = 200  # of a record whose text is not kept
 
 _log = logging.getLogger("fastpuzzle")
@@ -86,7 +86,7 @@ class RecordSource(ChunkSource):
             for record in islice(self._records, count):
                 taken.append(record)
                 characters += len(record.text) if record.text else _USUAL_CHARACTERS
-                if characters > MOST_CHUNK_CHARACTERS:
+                if characters > MAX_CHUNK_CHARACTERS:
                     break
         except (PuzzleError, OSError) as error:
             self.fault = error
@@ -97,7 +97,7 @@ class JsonInput:
     wants_mark = False
 
     def __init__(
-        self, file: IO[bytes], origin: Bytes, encoding: str | None, puzzle: Appearance, hints: Hints
+        self, file: IO[bytes], origin: Bytes, encoding: str | None, puzzle: Sniffer, hints: Hints
     ) -> None:
         self._text: Text  # of the latest pass
         self._file, self._origin, self._encoding, self._puzzle = file, origin, encoding, puzzle
@@ -144,12 +144,12 @@ class JsonInput:
                         examples.append(record)
                     elif record.fault is not None and not faults:
                         faults.append(InvalidInputError(record.fault))
-                    if len(keys) > _MOST_KEYS:
+                    if len(keys) > _MAX_KEYS:
                         break
         except PuzzleError as error:  # reading meets it again, after the rows before it
             faults.append(error)
-        if len(keys) > _MOST_KEYS:
-            raise LimitError(f"the records have over {_MOST_KEYS:,} different keys")
+        if len(keys) > _MAX_KEYS:
+            raise LimitError(f"the records have over {_MAX_KEYS:,} different keys")
         if not examples:
             raise faults[0] if faults else InvalidInputError("the file has no rows")
         return list(keys), examples

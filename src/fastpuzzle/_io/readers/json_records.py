@@ -17,7 +17,7 @@ from fastpuzzle._io.json_values import (
 from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import simplified
 
 UNREAD = "unread"  # the key under which a line that is no record keeps its text
@@ -37,7 +37,7 @@ class JsonRecord(NamedTuple):
     fault: str | None = None
 
 
-def holds_records(start: str, puzzle: Appearance) -> bool:
+def holds_records(start: str, puzzle: Sniffer) -> bool:
     """Whether a text that begins so has objects, or is one array of positions."""
     if _RECORDS.match(start, _after_space(start)) or start.strip() == "[]":
         return True
@@ -58,7 +58,7 @@ def _after_space(text: str, start: int = 0) -> int:
     return space.end() if space else start
 
 
-def _are_positions(items: list[Any], puzzle: Appearance) -> bool:
+def _are_positions(items: list[Any], puzzle: Sniffer) -> bool:
     """As opposed to the rows or the stacks of one position."""
     judged = items[:_ITEMS_JUDGED]
     held = sum(
@@ -75,7 +75,7 @@ def _has_lists(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(item, list) for item in value)
 
 
-def read_records(text: Text, puzzle: Appearance) -> Iterator[JsonRecord]:
+def read_records(text: Text, puzzle: Sniffer) -> Iterator[JsonRecord]:
     """A faulty line of JSON Lines is a record with a fault. In other JSON, it is an error."""
     records = _from_lines(text) if _is_lines(text.start) else _from_values(text, puzzle)
     head: list[JsonRecord] = []
@@ -112,7 +112,7 @@ def _from_lines(text: Text) -> Iterator[JsonRecord]:
                 yield JsonRecord(members, line.rstrip(" \t,"))
 
 
-def _from_values(text: Text, puzzle: Appearance) -> Iterator[JsonRecord]:
+def _from_values(text: Text, puzzle: Sniffer) -> Iterator[JsonRecord]:
     stream = _Stream(text.pieces())
     while mark := stream.peek():
         for value, written in stream.array() if mark == "[" else [stream.value()]:
@@ -123,7 +123,7 @@ def _from_values(text: Text, puzzle: Appearance) -> Iterator[JsonRecord]:
         stream.accept(",")
 
 
-def _unwrapped(members: dict[str, Any], puzzle: Appearance) -> list[JsonRecord] | None:
+def _unwrapped(members: dict[str, Any], puzzle: Sniffer) -> list[JsonRecord] | None:
     """The records in a file's only object: in a list of them, or in a list for each column.
 
     Each gets the object's other keys.

@@ -14,14 +14,14 @@ from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError, brief
-from fastpuzzle._model.puzzle import Appearance, Columns
+from fastpuzzle._model.puzzle import Columns, Sniffer
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 _DAMAGED = "the Parquet file cannot be read"
 _ROWS_JUDGED = 60
-_MOST_ROWS, _MOST_BYTES = 16_384, 8 << 20  # that are decoded at once
+_MAX_ROWS, _MAX_BYTES = 16_384, 8 << 20  # that are decoded at once
 _BUFFER_BYTES = 1 << 18
-_MOST_SPELLED = 10_000
+_MAX_SPELLED = 10_000
 
 
 class ArrowChunk:
@@ -111,7 +111,7 @@ def _answers(array: pa.Array) -> Column:
     symbols: Any
     if _are_whole(items):
         symbols = arrow.as_numbers(items)
-        if symbols.min(initial=0) >= 0 and (most := int(symbols.max(initial=0))) < _MOST_SPELLED:
+        if symbols.min(initial=0) >= 0 and (most := int(symbols.max(initial=0))) < _MAX_SPELLED:
             names = TextColumn.of(list(map(str, range(most + 1))))
     elif arrow.is_text(items) and not items.null_count:
         texts = arrow.as_texts(items)
@@ -157,7 +157,7 @@ class ParquetInput:
     wants_mark = False
 
     def __init__(
-        self, file: IO[bytes], check: Callable[[], None], puzzle: Appearance, hints: Hints
+        self, file: IO[bytes], check: Callable[[], None], puzzle: Sniffer, hints: Hints
     ) -> None:
         """`check` raises an error if the file has changed."""
         self._check = check
@@ -174,7 +174,7 @@ class ParquetInput:
         return ArrowSource(self._schema, self._batches(SAMPLE_ROWS)).take(SAMPLE_ROWS)
 
     def rows(self) -> ArrowSource:
-        return ArrowSource(self._schema, self._batches(_MOST_ROWS))
+        return ArrowSource(self._schema, self._batches(_MAX_ROWS))
 
     def schema(self) -> pa.Schema:
         return self._schema
@@ -189,13 +189,13 @@ class ParquetInput:
         ]
         return ["format: Parquet", *self._notes, *ranges]
 
-    def _batches(self, most_rows: int) -> Iterator[pa.RecordBatch]:
+    def _batches(self, max_rows: int) -> Iterator[pa.RecordBatch]:
         """None is empty."""
         with arrow.refusing(_DAMAGED):
             for number in range(self._file.num_row_groups):
                 group = self._file.metadata.row_group(number)
-                fitting = _MOST_BYTES * group.num_rows // max(1, group.total_byte_size)
-                size = max(1, min(most_rows, fitting))
+                fitting = _MAX_BYTES * group.num_rows // max(1, group.total_byte_size)
+                size = max(1, min(max_rows, fitting))
                 for batch in self._file.iter_batches(size, [number], use_threads=False):
                     self._check()
                     batch.validate(full=True)  # such as that its text is UTF-8

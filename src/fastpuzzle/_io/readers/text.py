@@ -11,11 +11,11 @@ from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
 from fastpuzzle._io.detect.readings import detect
 from fastpuzzle._io.lines import Text
-from fastpuzzle._io.records import MOST_CHUNK_CHARACTERS, Records, filled_width, is_empty
+from fastpuzzle._io.records import MAX_CHUNK_CHARACTERS, Records, filled_width, is_empty
 from fastpuzzle._io.table import Misfit, Table
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
-from fastpuzzle._model.puzzle import Appearance
+from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _UNTIDY_RUN = 64  # the most rows that the parser takes before the scanner is tr
 
 
 class TextInput:
-    def __init__(self, text: Text, puzzle: Appearance, hints: Hints) -> None:
+    def __init__(self, text: Text, puzzle: Sniffer, hints: Hints) -> None:
         refuse_by_text(text.head)
         layout = detect(text.head, text.head_is_all, puzzle, hints)
         self._text, self._sheet = text, Sheet(layout, puzzle)
@@ -78,8 +78,8 @@ class TableSource(ChunkSource):
 
     def _fill(self, builder: TableBuilder, misfits: dict[int, Misfit], count: int) -> None:
         records, trusts_width = self._records, self._sheet.trusts_width
-        most_characters, run = records.characters + MOST_CHUNK_CHARACTERS, 1
-        while builder.rows < count and records.characters <= most_characters:
+        max_characters, run = records.characters + MAX_CHUNK_CHARACTERS, 1
+        while builder.rows < count and records.characters <= max_characters:
             if trusts_width and records.scan_into(builder, count):
                 run = 1
                 continue
@@ -88,7 +88,7 @@ class TableSource(ChunkSource):
                 if not trusts_width or len(cells) != builder.width:
                     misfits[builder.rows] = Misfit(cells, self._sheet.fault(cells))
                 builder.add(self._sheet.fitted(cells))
-                if records.characters > most_characters:
+                if records.characters > max_characters:
                     return
             if builder.rows == before:
                 return
@@ -99,7 +99,7 @@ class Sheet(NamedTuple):
     """How records that have too few or too many cells go into a table."""
 
     layout: Layout
-    puzzle: Appearance
+    puzzle: Sniffer
 
     @property
     def width(self) -> int:
@@ -148,7 +148,7 @@ class Sheet(NamedTuple):
             is_spilt = all(cell.strip().isdigit() for cell in cells[max(start) + 1 : width])
         else:
             is_spilt = len(re.findall("[0-9]+", " ".join(spill))) > 2 and bool(
-                self.puzzle.likeness(",".join([cells[start[0]], *spill]))
+                self.puzzle.score(",".join([cells[start[0]], *spill]))
             )
         return unclear if is_spilt else None
 

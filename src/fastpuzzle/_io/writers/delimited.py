@@ -12,7 +12,7 @@ from fastpuzzle._io.records import CsvError, Delimited
 from fastpuzzle._io.tasks import Field, MovesField
 from fastpuzzle._io.writers.writer import Heading, TextWriter, counts_as_text
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.fields import Words
+from fastpuzzle._model.fields import DictionaryColumn
 
 
 class DelimitedWriter(TextWriter):
@@ -57,7 +57,7 @@ class DelimitedWriter(TextWriter):
 
 
 def _cells(field: Field) -> TextColumn:
-    if isinstance(field, Words):
+    if isinstance(field, DictionaryColumn):
         return field.column()
     return field.text() if isinstance(field, MovesField) else counts_as_text(field, "")
 

@@ -12,7 +12,7 @@ from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.tasks import Field, MovesField
 from fastpuzzle._io.writers.writer import Heading, TextWriter, counts_as_text
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.fields import Words
+from fastpuzzle._model.fields import DictionaryColumn
 
 
 class JsonLinesWriter(TextWriter):
@@ -55,7 +55,7 @@ def _commas(objects: TextColumn) -> TextColumn:
 
 
 def _values(field: Field) -> list[TextColumn]:
-    if isinstance(field, Words):
+    if isinstance(field, DictionaryColumn):
         return [field._replace(names=list(map(as_json, field.names))).column()]
     if not isinstance(field, MovesField):
         return [counts_as_text(field, "null")]

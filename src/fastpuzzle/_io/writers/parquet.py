@@ -17,7 +17,7 @@ from fastpuzzle._io.writers.row_groups import writing_groups
 from fastpuzzle._io.writers.writer import Heading, Writer
 from fastpuzzle._model import Bool
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.fields import Kind, MoveLists, Words
+from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
 
 _TYPES: dict[Kind, pa.DataType] = {
     "text": pa.string(),
@@ -42,7 +42,9 @@ class ParquetWriter(Writer):
     def encode(self, chunk: Chunk, fields: list[Field]) -> pa.RecordBatch:
         arrays, remarks = chunk.arrays(self._own), dict[int, str]()
         for field, kind in zip(fields, self._results.values(), strict=True):
-            if isinstance(field, Words):  # the last is the message, which follows the moves
+            if isinstance(
+                field, DictionaryColumn
+            ):  # the last is the message, which follows the moves
                 arrays.append(arrow.from_texts(field.with_texts(remarks).column()))
             elif isinstance(field, MovesField):
                 moves, remarks = _moves(field, kind)

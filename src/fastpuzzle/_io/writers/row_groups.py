@@ -12,7 +12,7 @@ from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.destination import Write
 
 _GROUP_ROWS, _GROUP_BYTES = 1 << 15, 16 << 20
-_MOST_WAITING = 4  # batches
+_MAX_WAITING = 4  # batches
 _ROWS_JUDGED = 1000
 
 
@@ -33,16 +33,16 @@ def writing_groups(
         except RuntimeError:  # the system refuses one
             has_thread = False
 
-        def order(step: Callable[[Any], None], argument: object, most_waiting: int) -> None:
+        def order(step: Callable[[Any], None], argument: object, max_waiting: int) -> None:
             if not has_thread:
                 step(argument)
                 return
             waiting.append(scribe.submit(step, argument))
-            while len(waiting) > most_waiting:
+            while len(waiting) > max_waiting:
                 waiting.popleft().result()
 
         try:
-            yield lambda batch: order(groups.add, batch, _MOST_WAITING * may_overlap)
+            yield lambda batch: order(groups.add, batch, _MAX_WAITING * may_overlap)
         except BaseException:
             with suppress(Exception):
                 order(groups.close, False, 0)

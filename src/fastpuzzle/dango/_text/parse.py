@@ -6,17 +6,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from fastpuzzle._balls.lists import as_stacks, read_lists
-from fastpuzzle._balls.padding import (
-    PADDING_SIGNS,
-    Unpadded,
-    advice_on_empty,
-    is_at_one_end,
-    without_padding,
-)
-from fastpuzzle._balls.rack import Capacity, Position, stack_name
-from fastpuzzle._balls.text import LONGEST_TEXT, has_names, read_list
-from fastpuzzle._balls.written import Written, is_bottom_first, without_names
 from fastpuzzle._model.errors import (
     AmbiguousInputError,
     InvalidInputError,
@@ -25,6 +14,17 @@ from fastpuzzle._model.errors import (
     plural,
 )
 from fastpuzzle._model.text import looks_like_date, plain
+from fastpuzzle._stacks.encoding import Capacity, Position, stack_name
+from fastpuzzle._stacks.lists import as_stacks, read_lists
+from fastpuzzle._stacks.padding import (
+    PADDING_SIGNS,
+    Unpadded,
+    advice_on_empty,
+    is_at_one_end,
+    without_padding,
+)
+from fastpuzzle._stacks.text import LONGEST_TEXT, has_names, read_list
+from fastpuzzle._stacks.written import Written, is_bottom_first, without_names
 from fastpuzzle.dango._options import SkewerOptions
 from fastpuzzle.dango._rules import GAME_BALLS, GAME_CAPACITY, GAME_SKEWERS, SKEWER, Problem, Setup
 from fastpuzzle.dango._text.skewers import read_balls, split_skewers

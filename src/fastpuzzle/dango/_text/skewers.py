@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from fastpuzzle._balls.rack import Position
-from fastpuzzle._balls.text import (
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
+from fastpuzzle._model.text import looks_like_date, plain
+from fastpuzzle._stacks.encoding import Position
+from fastpuzzle._stacks.text import (
     COLOUR_WORDS,
     LONGEST_TEXT,
     characters_in,
@@ -17,10 +19,8 @@ from fastpuzzle._balls.text import (
     write_list,
     write_plainly,
 )
-from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._model.text import looks_like_date, plain
 from fastpuzzle.dango._options import DangoOptions
-from fastpuzzle.dango._rules import MOST_SKEWERS, SKEWER
+from fastpuzzle.dango._rules import MAX_SKEWERS, SKEWER
 
 
 def split_skewers(text: str) -> list[str]:
@@ -106,7 +106,7 @@ class SkewerColumns:
             return False
         if (
             looks_like_date(cell)
-            or not 2 <= len(skewers) <= MOST_SKEWERS
+            or not 2 <= len(skewers) <= MAX_SKEWERS
             or cell.strip().lower() == "n/a"
         ):
             return False
@@ -115,7 +115,7 @@ class SkewerColumns:
             return True
         return len(skewers) > 2 and all(s.isupper() or s.upper() == s.lower() for s in skewers)
 
-    def likeness(self, text: str) -> float:
+    def score(self, text: str) -> float:
         return self.is_position(text)
 
     def is_attempt(self, text: str) -> bool:

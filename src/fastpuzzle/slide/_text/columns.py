@@ -10,7 +10,7 @@ from fastpuzzle.slide._goals import ANY_TILE, GOAL_NAMES, Goal
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import Shape, fits
 from fastpuzzle.slide._text.boards import nearness
-from fastpuzzle.slide._text.cells import MOST_CELLS
+from fastpuzzle.slide._text.cells import MAX_CELLS
 from fastpuzzle.slide._text.goals import read_goal
 from fastpuzzle.slide._text.labels import (
     cell_label,
@@ -23,8 +23,8 @@ from fastpuzzle.slide._text.labels import (
 from fastpuzzle.slide._text.parse import read_tiles
 
 _NUMBER = re.compile(r"(?<![\w.-])-?[0-9]+(?![\w.-])")
-_MOST_LEADING_COLUMNS = 32
-_MOST_CELLS_TRIED = 50_000
+_MAX_LEADING_COLUMNS = 32
+_MAX_CELLS_TRIED = 50_000
 _WORTH_OF_FAULTY = 0.9  # so that a faulty board never counts as much as a sound one
 
 
@@ -51,7 +51,7 @@ class BoardColumns:
         are_words = len(tiles) > 3 and is_word(tiles[0]) and strays_from_alphabet(tiles) is None
         return board.has_shape(self.shape) and (are_words or self._convention.any_labels)
 
-    def likeness(self, text: str) -> float:
+    def score(self, text: str) -> float:
         return 1 if self.is_position(text) else _WORTH_OF_FAULTY * nearness(text, self.shape)
 
     def is_attempt(self, text: str) -> bool:
@@ -78,18 +78,18 @@ class BoardColumns:
         """
         sound: Counter[range] = Counter()
         faulty: Counter[range] = Counter()
-        rows = rows[: max(1, _MOST_CELLS_TRIED // max(1, *map(len, rows), 1))]
-        most_numbers = 0
+        rows = rows[: max(1, _MAX_CELLS_TRIED // max(1, *map(len, rows), 1))]
+        max_numbers = 0
         for row in rows:
-            numbers = self._numbers(row[: MOST_CELLS + _MOST_LEADING_COLUMNS])
+            numbers = self._numbers(row[: MAX_CELLS + _MAX_LEADING_COLUMNS])
             written = sum(len(_NUMBER.findall(c)) if isinstance(c, str) else 1 for c in row[:32])
-            most_numbers = max(most_numbers, written)
+            max_numbers = max(max_numbers, written)
             runs = self._boards_in(row, numbers)
             larger = self._faulty_runs(numbers, max(map(len, runs), default=0))
             sound.update([] if larger else runs)
             faulty.update(larger)
         # Four numbers among many make a 2x2 board by chance.
-        chance = max(2, len(rows) // 2) if most_numbers > 8 else 0
+        chance = max(2, len(rows) // 2) if max_numbers > 8 else 0
         found = {run: count for run, count in sound.items() if len(run) > 4 or count > chance}
         found = found or {run: n for run, n in faulty.items() if 2 * n >= len(rows) - 1}
         usual = {run: count for run, count in found.items() if 2 * count >= max(found.values())}
@@ -133,7 +133,7 @@ class BoardColumns:
 
     def _sound_runs(self, row: Sequence[object], numbers: list[int | None]) -> Iterator[range]:
         """Runs of 0 to n-1, 1 to n, or -1 and then either."""
-        for first in range(min(len(numbers), _MOST_LEADING_COLUMNS)):
+        for first in range(min(len(numbers), _MAX_LEADING_COLUMNS)):
             seen: set[int] = set()
             highest = 0
             for end, number in enumerate(numbers[first:], first + 1):
@@ -160,7 +160,7 @@ class BoardColumns:
         for size in sizes:
             if size < max(6, longest_sound + 3):
                 continue
-            firsts = range(min(len(cells) - size + 1, _MOST_LEADING_COLUMNS, 1 + 2000 // size))
+            firsts = range(min(len(cells) - size + 1, _MAX_LEADING_COLUMNS, 1 + 2000 // size))
             shares = {first: share_of_tiles(cells[first : first + size]) for first in firsts}
             best = max(shares.values(), default=0)
             if round(best * size) >= size - 1 - size // 16:

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.text import BARS, is_rule, nesting
-from fastpuzzle.slide._text.cells import MOST_CELLS, check_count
+from fastpuzzle.slide._text.cells import MAX_CELLS, check_count
 from fastpuzzle.slide._text.labels import PLACE_IN_ALPHABET
 
 Cut: TypeAlias = list[list[str]]  # a flat board has one row
 
-_MOST_CHARACTER_CELLS = 64
+_MAX_CHARACTER_CELLS = 64
 _DIGITS_PAST_9 = {letter: str(9 + place) for letter, place in PLACE_IN_ALPHABET.items()}
 _NUMPY_SCALAR = re.compile(r"(?:np|numpy)\.\w{1,12}\(([^()]{0,40})\)")
 _WRAPPER = re.compile(r"(?:\w{1,8}\.)?(?:array|matrix|tensor)\((.*[\])])[^\])]*\)", re.DOTALL)
@@ -70,7 +70,7 @@ def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
             yield [_split(row.strip(), joint) for row in rows]
             if spaced and len(rows) == 1:
                 yield [_split(word, joint) for word in words[0]]
-    if len(whole) <= _MOST_CHARACTER_CELLS:
+    if len(whole) <= _MAX_CHARACTER_CELLS:
         yield _characters(rows)
         yield _characters([row.strip() for row in rows])
         if spaced:  # a space for the blank, between spaces
@@ -134,7 +134,7 @@ def _cuts_of_list(text: str) -> Iterator[Cut]:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    parts = re.split(separator, text, maxsplit=2 * MOST_CELLS)
+    parts = re.split(separator, text, maxsplit=2 * MAX_CELLS)
     check_count(len(parts) // 2 + 1)
     return parts
 

@@ -14,7 +14,7 @@ from fastpuzzle.slide._rules import ends_of_moves, label_text
 from fastpuzzle.slide._solution import LETTERS
 
 if TYPE_CHECKING:
-    from fastpuzzle.slide._problems import Group
+    from fastpuzzle.slide._batch import Group
 
 
 class _Style(NamedTuple):

@@ -32,7 +32,7 @@ class LevelColumns:
         is_date = isinstance(cell, str) and looks_like_date(cell)
         return has_few_labels and max(map(len, tubes), default=0) > 1 and not is_date
 
-    def likeness(self, text: str) -> float:
+    def score(self, text: str) -> float:
         try:
             read_level(text, self.options.replace(rules="ball", bottom_first=False))
         except PuzzleError:

@@ -6,10 +6,14 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from fastpuzzle._balls.lists import as_stacks, read_lists
-from fastpuzzle._balls.padding import PADDING_SIGNS, is_padding
-from fastpuzzle._balls.rack import Position
-from fastpuzzle._balls.text import (
+from fastpuzzle._io.detect.columns import START_NAMES
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.option import is_empty_cell
+from fastpuzzle._model.text import plain, simplified
+from fastpuzzle._stacks.encoding import Position
+from fastpuzzle._stacks.lists import as_stacks, read_lists
+from fastpuzzle._stacks.padding import PADDING_SIGNS, is_padding
+from fastpuzzle._stacks.text import (
     COLOUR_WORDS,
     LONGEST_TEXT,
     WORDS_FOR_NONE,
@@ -21,11 +25,7 @@ from fastpuzzle._balls.text import (
     write_list,
     write_plainly,
 )
-from fastpuzzle._balls.written import Written, without_names
-from fastpuzzle._io.detect.columns import START_NAMES
-from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.option import is_empty_cell
-from fastpuzzle._model.text import plain, simplified
+from fastpuzzle._stacks.written import Written, without_names
 from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._rules import TUBE
 

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Hashable
 from itertools import chain
 
-from fastpuzzle._balls.padding import (
+from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief, plural
+from fastpuzzle._model.text import looks_like_date
+from fastpuzzle._stacks.encoding import Position, Rack, stack_name
+from fastpuzzle._stacks.padding import (
     PADDING_SIGNS,
     Unpadded,
     advice_on_empty,
@@ -12,11 +15,8 @@ from fastpuzzle._balls.padding import (
     stands_alone,
     without_padding,
 )
-from fastpuzzle._balls.rack import Position, Rack, stack_name
-from fastpuzzle._balls.text import is_word_for_none
-from fastpuzzle._balls.written import Written, is_bottom_first
-from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief, plural
-from fastpuzzle._model.text import looks_like_date
+from fastpuzzle._stacks.text import is_word_for_none
+from fastpuzzle._stacks.written import Written, is_bottom_first
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
 from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Problem, Setup
 from fastpuzzle.tubes._text.forms import read_tubes

@@ -1,0 +1,1 @@
+"""The searches for boards. They see relabelled boards, and import no verb."""

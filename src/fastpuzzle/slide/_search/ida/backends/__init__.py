@@ -1,0 +1,33 @@
+"""The inner loop of the search with pattern databases, for each kind of CPU.
+
+All make the same moves in the same order. Each module has `runs_here()` and `install(search)`.
+"""
+
+import os
+from functools import cache
+from importlib import import_module
+
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle.slide._search.ida.pattern import PatternSearch
+
+CPU_VARIABLE = "FASTPUZZLE_CPU"
+BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
+
+
+def quickest() -> str:
+    """Of those that this CPU runs, and that are no further up than the variable's."""
+    limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
+    if limit not in BACKENDS:
+        names = ", ".join(BACKENDS)
+        raise InvalidInputError(f"{CPU_VARIABLE} must be one of {names}, not {brief(limit)}")
+    return next(filter(runs_here, BACKENDS[BACKENDS.index(limit) :]))
+
+
+@cache
+def runs_here(name: str) -> bool:
+    return bool(import_module(f"{__name__}.{name}").runs_here())
+
+
+def install(name: str, search: PatternSearch) -> None:
+    """The backend must run here, and the search must have no kernel yet."""
+    import_module(f"{__name__}.{name}").install(search)

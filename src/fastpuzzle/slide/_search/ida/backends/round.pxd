@@ -1,0 +1,54 @@
+# round.h, which says what all of this means.
+
+from libc.stdint cimport uint8_t, uint32_t
+
+
+cdef extern from "slide/_search/ida/backends/round.h" nogil:
+    enum:
+        FP_COURSE, FP_PATH, FP_SIDES, FP_VIEW
+        FP_DEPTH_SHIFT, FP_CELL_BITS, FP_SLACK_SHIFT, FP_GROUP_SHIFT, FP_COUNTDOWN_SHIFT
+        FP_MOVE_SHIFT, FP_CORRECTION_SHIFT, FP_PACKED_CELLS_SHIFT
+        FP_BLOCK_SHIFT, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH, FP_ROOM, FP_CAPACITY
+
+    int FP_COMBINATION(int groups, int group)
+    int FP_PERMUTATION(int group)
+    int FP_SIDE_FIELDS(int groups, bint is_packed)
+    int FP_FIELDS(int groups, bint is_packed)
+    bint FP_IS_NARROW(int groups)
+    int FP_RECORD_WORDS(int groups)
+
+    ctypedef struct Cut "fp_cut":
+        uint32_t* filter
+        uint32_t row_mask, row_words
+        int lead
+        bint fills
+
+    ctypedef struct Tables "fp_tables":
+        int cells, groups
+        uint32_t views[2][32]
+        const uint32_t* automaton
+        const uint8_t* databases[8]
+        uint32_t[16] low_addresses, high_addresses, row_bits, padding, first_ranks
+        uint32_t[16] view_steps, packed_steps, is_far, legal
+        const uint32_t* blocks
+        const uint32_t* ranks
+        uint32_t low_cells
+        const Cut* cut
+        const void* own
+
+    ctypedef struct Stack "fp_stack":
+        uint32_t* words
+        int height, taken, threshold
+        bint found
+        uint32_t path[2]
+
+    ctypedef struct Backend "fp_backend":
+        void (*play_round)(const Tables*, Stack** stacks, int count, void* scratch) noexcept nogil
+        void (*fill_own_tables)(const Tables*, void* zeroed) noexcept nogil
+        size_t scratch_size, own_size
+        int stacks
+        bint has_lanes
+
+
+cdef extern from "slide/_search/ida/backends/cut.h" nogil:
+    void add_to_filter "fp_add_to_filter"(const Cut* cut, const uint32_t* side, int groups)

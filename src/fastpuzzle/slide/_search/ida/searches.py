@@ -1,0 +1,40 @@
+"""Putting a search together from its databases, its pruning automaton and a backend."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from fastpuzzle._model import UInt8
+from fastpuzzle.slide._rules import Shape
+from fastpuzzle.slide._search.ida import backends
+from fastpuzzle.slide._search.ida.pattern import PatternSearch
+from fastpuzzle.slide._search.ida.pruning import build_pruning_automaton
+from fastpuzzle.slide._search.pdb.partitions import Lookup
+from fastpuzzle.slide._search.pdb.store import Recipe, index_of
+
+
+def assemble_search(
+    shape: Shape,
+    goal_blank: int,
+    lookups: Iterable[Lookup],
+    tables: Mapping[str, UInt8],
+    automaton: UInt8,
+    origins: list[int] | None = None,
+) -> PatternSearch:
+    """`tables` has the databases by name. PatternSearch says what `origins` is."""
+    joined = [
+        (partition, index_of(pattern), tables[pattern.name], homes, table_cells)
+        for partition, homes, pattern, table_cells in lookups
+    ]
+    search = PatternSearch(*shape, goal_blank, joined, automaton, origins)
+    backends.install(backends.quickest(), search)
+    return search
+
+
+def automaton_recipe(shape: Shape, longest: int) -> Recipe:
+    """Of the automaton that prunes strings of up to so many moves."""
+    return Recipe(
+        f"moves-{shape[0]}x{shape[1]}-{longest}",
+        1,
+        lambda pool: build_pruning_automaton(*shape, longest, pool.token).ravel().view(np.uint8),
+    )
