@@ -15,7 +15,7 @@ _MAX_HOLDERS = 1 << 20
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
-        [(twice, _)] = Counter(key for key, _ in pairs).max_common(1)
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InvalidInputError(f"has the key {brief(twice)} twice")
     return members
 

@@ -144,7 +144,7 @@ class _Dealer:
             return None if other is None else (origin, other)
 
         if unique and count_components(self._setup, self._balls) == 1:
-            check_enough(n, self._stacks.states ** (1 if self._is_fixed else 2), "problems")
+            check_enough(n, self._balls.states ** (1 if self._is_fixed else 2), "problems")
         identity = (lambda pair: pair) if unique else None
         max_fruitless = max_fruitless_for(n)
         return collect(n, partial(map, candidate), identity, self._deadline, max_fruitless)
@@ -152,11 +152,11 @@ class _Dealer:
     def of_length(self, n: int, length: int, unique: bool) -> list[Pair]:
         if length and not self._setup.legal_moves(self._example):
             raise InvalidInputError(
-                f"no move is possible with {sum(self._stacks.counts)} balls on these skewers; "
+                f"no move is possible with {sum(self._balls.counts)} balls on these skewers; "
                 "choose fewer with balls (--balls), such as RGB"
             )
         most = MAX_TABLED_STATES if self._is_fixed else _MAX_STATES_FOR_ALL_PAIRS
-        if self._stacks.states > most:
+        if self._balls.states > most:
             return self.gather(n, partial(self._on_solution, length), unique)
         numbering = SkewerNumbering(self._setup, self._example)
 

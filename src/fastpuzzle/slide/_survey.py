@@ -195,7 +195,7 @@ def _usual_labels(groups: list[Group], main: Group) -> Labels | None:
         if len(set(labels)) == len(labels) == len(plain):
             votes[labels[1:]] += len(group.rows)
             blanks[labels[1:]] = labels[0]
-    tiles, count = votes.max_common(1)[0]
+    tiles, count = votes.most_common(1)[0]
     has_majority = 2 * count + (tiles == plain[1:]) > votes.total()
     return (blanks[tiles], *tiles) if count and has_majority else None
 

@@ -78,7 +78,7 @@ def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints
     widths = [filled_width(cells) for cells in body] or [0]
     width = max(widths)
     if header is not None:
-        usual = Counter(widths).max_common(1)[0][0]
+        usual = Counter(widths).most_common(1)[0][0]
         width = max(filled_width(header), usual, min(width, len(header)))
     start, goal, answers = _chosen(header, width, hints)
     if not start and header is None and width == 1:
@@ -91,7 +91,7 @@ def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints
 
     rows = table[top.header or top.first_data :]
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
-    commonest, times = Counter(map(len, rows or table)).max_common(1)[0]
+    commonest, times = Counter(map(len, rows or table)).most_common(1)[0]
     usual_width = commonest if 2 * times > len(rows) else None
     after = [cell for cells in body for cell in picked(cells, [max(columns.start) + 1])]
     return Layout(

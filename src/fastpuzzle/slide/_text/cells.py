@@ -40,7 +40,7 @@ def board_from_rows(rows: Sequence[Sequence[object]], convention: Convention) ->
     width = len(rows[0])
     check_count(max(len(rows), width))
     if len(set(widths := list(map(len, rows)))) > 1:
-        usual = Counter(widths).max_common(1)[0][0]
+        usual = Counter(widths).most_common(1)[0][0]
         odd = next(index for index, own in enumerate(widths) if own != usual)
         raise InvalidInputError(
             f"the rows are ragged: row {odd + 1} has {plural(widths[odd], 'cell')} "
@@ -155,7 +155,7 @@ def _check_repeats(tiles: list[Label], convention: Convention) -> None:
     """Labels that differ only in case are a slip, even where others may repeat."""
     allowed = set(tiles) if convention.is_goal else convention.repeats.intersection(tiles)
     counted = [*allowed, *(tile for tile in tiles if tile not in allowed)]
-    for repeated, times in Counter(map(order_of, counted)).max_common(1):
+    for repeated, times in Counter(map(order_of, counted)).most_common(1):
         if times > 1:
             twins = [tile for tile in tiles if order_of(tile) == repeated]
             may_be_meant = convention.any_labels or is_word(twins[0])
@@ -234,7 +234,7 @@ def _out_of_range(tile: Label, place: str, count: int, first: int, last: int) ->
 
 def _describe_repeat(tiles: list[int]) -> str:
     seen = Counter(tiles)
-    repeated, times = seen.max_common(1)[0]
+    repeated, times = seen.most_common(1)[0]
     missing = next(tile for tile in range(len(tiles)) if tile not in seen)
     surplus = f"duplicate tile {repeated} appears {times} times"
     if repeated == 0:

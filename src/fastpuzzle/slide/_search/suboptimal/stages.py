@@ -11,8 +11,8 @@ import numpy as np
 
 from fastpuzzle._model import UInt16
 from fastpuzzle._runtime.cancel import CancelToken, now
-from fastpuzzle.slide._methods import whole_table
 from fastpuzzle.slide._rules import Metric, longest_push
+from fastpuzzle.slide._search.small import whole_table
 from fastpuzzle.slide._search.suboptimal.beam import Beam
 from fastpuzzle.slide._search.suboptimal.drift import Drift
 from fastpuzzle.slide._search.suboptimal.instance import Instance, Stage, Turn
