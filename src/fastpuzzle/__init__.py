@@ -69,7 +69,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "_stacks.rack": ["Stacks"],
+            "_stacks.encoding": ["Stacks"],
             "_file_verbs": ["solve_file", "grade_file"],
             "_model.grade": ["Grade", "Grades"],
             "_io.summary": ["Summary"],
