@@ -1,8 +1,10 @@
-"""Shortest solutions to sliding-tile, dango, Ball Sort and Water Sort puzzles."""
+"""Shortest solutions to sliding-tile puzzles, dango, Ball Sort, Water Sort and the Tower of Hanoi.
 
-from typing import TYPE_CHECKING
+Most names load on first use, which keeps the import short. `__init__.pyi` lists them for editors.
+"""
 
-from fastpuzzle import dango, slide, tubes
+from importlib import import_module
+
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import (
     IllegalMoveError,
@@ -12,73 +14,52 @@ from fastpuzzle._model.errors import (
     UnsolvableError,
 )
 from fastpuzzle._model.solution import Solution
-from fastpuzzle._names import keep_old_pickles_loading
+from fastpuzzle._model.stored import install_stand_ins
+from fastpuzzle._registry import PUZZLES
+
+__version__ = "2.0.0"
+
+# For each name that loads on first use: its module, and its name there.
+_SOURCES = {
+    name: (module, name)
+    for module, names in {
+        "_file_verbs": ["grade_file", "solve_file"],
+        "_io.summary": ["Summary"],
+        "_model.analysis": ["Analysis", "Distances"],
+        "_model.grade": ["Grade", "Grades"],
+        "_stacks.encoding": ["Stacks"],
+        "tubes": ["TubesLevel"],
+    }.items()
+    for name in names
+}
+for _name in PUZZLES:
+    _SOURCES[f"solve_{_name}"] = _name, "solve"
+    _SOURCES[f"solve_{_name}_batch"] = _name, "solve_batch"
+    _SOURCES[f"{_name.title()}Solution"] = _name, f"{_name.title()}Solution"
 
 __all__ = [
-    "Analysis",
     "Batch",
-    "DangoSolution",
-    "Distances",
-    "Grade",
-    "Grades",
     "IllegalMoveError",
     "InvalidInputError",
     "LimitError",
     "PuzzleError",
-    "SlideSolution",
     "Solution",
-    "Stacks",
-    "Summary",
-    "TubesLevel",
-    "TubesSolution",
     "UnsolvableError",
-    "dango",
-    "grade_file",
-    "slide",
-    "solve_dango",
-    "solve_dango_batch",
-    "solve_file",
-    "solve_slide",
-    "solve_slide_batch",
-    "solve_tubes",
-    "solve_tubes_batch",
-    "tubes",
 ]
-__version__ = "2.0.0"
+__all__ = sorted([*__all__, *PUZZLES, *_SOURCES])
 
-keep_old_pickles_loading()
+install_stand_ins()
 
-if TYPE_CHECKING:
-    from fastpuzzle._file_verbs import grade_file, solve_file
-    from fastpuzzle._io.summary import Summary
-    from fastpuzzle._model.analysis import Analysis, Distances
-    from fastpuzzle._model.grade import Grade, Grades
-    from fastpuzzle._stacks.encoding import Stacks
-    from fastpuzzle.dango import DangoSolution
-    from fastpuzzle.dango import solve as solve_dango
-    from fastpuzzle.dango import solve_batch as solve_dango_batch
-    from fastpuzzle.slide import SlideSolution
-    from fastpuzzle.slide import solve as solve_slide
-    from fastpuzzle.slide import solve_batch as solve_slide_batch
-    from fastpuzzle.tubes import TubesLevel, TubesSolution
-    from fastpuzzle.tubes import solve as solve_tubes
-    from fastpuzzle.tubes import solve_batch as solve_tubes_batch
-else:
-    from fastpuzzle._names import lazy_names
 
-    __getattr__, __dir__ = lazy_names(
-        __name__,
-        {
-            "_stacks.encoding": ["Stacks"],
-            "_file_verbs": ["solve_file", "grade_file"],
-            "_model.grade": ["Grade", "Grades"],
-            "_io.summary": ["Summary"],
-            "_model.analysis": ["Analysis", "Distances"],
-            "dango": ["DangoSolution", "solve_dango=solve", "solve_dango_batch=solve_batch"],
-            "slide": ["SlideSolution", "solve_slide=solve", "solve_slide_batch=solve_batch"],
-            "tubes": [
-                *("TubesLevel", "TubesSolution"),
-                *("solve_tubes=solve", "solve_tubes_batch=solve_batch"),
-            ],
-        },
-    )
+def __getattr__(name: str) -> object:
+    if name in PUZZLES:
+        return import_module(f"{__name__}.{name}")
+    if name not in _SOURCES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module, original = _SOURCES[name]
+    globals()[name] = getattr(import_module(f"{__name__}.{module}"), original)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

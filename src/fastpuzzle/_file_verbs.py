@@ -1,4 +1,4 @@
-"""The public doors to solving and grading files."""
+"""The public functions that solve and grade files."""
 
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +11,7 @@ from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FormatName
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
-from fastpuzzle._puzzles import open_puzzle
+from fastpuzzle._registry import domain_type_of
 from fastpuzzle._runtime.rows import Progress
 from fastpuzzle._stacks.encoding import CountFrom
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
@@ -24,7 +24,7 @@ def solve_file(
     source: File,
     destination: File | None,
     *,
-    puzzle: Literal["slide", "dango", "tubes"] = "slide",
+    puzzle: str = "slide",
     goal: object = None,
     shape: tuple[int, int] | None = None,
     blank: int | str | None = None,
@@ -67,9 +67,10 @@ def solve_file(
         source: a path, an open file, or "-" for standard input: CSV or other text, JSON, JSON
             Lines or Parquet. It may be compressed.
         destination: a path, an open file, or None or "-" for standard output.
+        puzzle: the name of its package, such as "slide" or "dango".
         notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
         compact: write directions as R2U3; they are the blank's unless `notation` says otherwise.
-        count_solutions: for dango, add the column `shortest_paths`.
+        count_solutions: for dango and Hanoi, add the column `shortest_paths`.
         column, goal_column, delimiter, header: override what is detected.
         encoding: that of the input, if it is not UTF-8.
         prefix: goes before the names of the result columns.
@@ -120,9 +121,13 @@ def _run(
             flag(name, value)
         if name in ("prefix", "encoding") and value and not isinstance(value, str):
             raise InvalidInputError(f"{name} must be text, not {brief(value)}")
-    job = Job(open_puzzle(puzzle, **_without_defaults(options)), hints, **own)
+    domain_type, given = domain_type_of(puzzle), _without_defaults(options)
+    declared = domain_type.options_type.declared
+    for name in given.keys() - declared.keys():
+        raise InvalidInputError(f"{name} does not apply to the {puzzle} puzzle")
+    job = Job(domain_type, domain_type.options_type(**given), hints, **own)
     for name in options if hints.moves_column is not None else ():
-        if (option := job.puzzle.options.declared.get(name)) and option.role == "method":
+        if name in declared and declared[name].is_for_solving:
             raise TypeError(f"grade_file() got an unexpected keyword argument {name!r}")
     if scheduler is None:
         return run_job(job, source, destination)

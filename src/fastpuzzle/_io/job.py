@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fastpuzzle._engine.domain import DomainType
+from fastpuzzle._engine.run import sniff
 from fastpuzzle._io.chunk import Chunk, Input
 from fastpuzzle._io.destination import (
     check_destination,
@@ -28,7 +30,8 @@ from fastpuzzle._io.writers.writer import Heading, Writer
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError
 from fastpuzzle._model.fields import DictionaryColumn
-from fastpuzzle._model.puzzle import BatchPlan, Columns, Puzzle
+from fastpuzzle._model.options import Options
+from fastpuzzle._model.puzzle import Columns
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.rows import Progress
@@ -44,9 +47,10 @@ _log = logging.getLogger("fastpuzzle")
 
 
 class Job(NamedTuple):
-    """It grades if the hints have a column of answers, and else solves."""
+    """What to do with a file. It is graded if the hints name a column of moves, and else solved."""
 
-    puzzle: Puzzle
+    domain_type: DomainType
+    options: Options
     hints: Hints
     encoding: str | None = None
     prefix: str | None = None
@@ -80,14 +84,15 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         is_unnamed = job.format is None and path_of(destination) is None
         may_be_live = source == "-" and not job.executor and (is_unnamed or format == _OF_REPLIES)
         if is_request(taken := first_line(file) if may_be_live else b""):
-            talk = Conversation(job.puzzle, job.hints, job.prefix, job.encoding)
+            talk = Conversation(job.domain_type, job.options, job.hints, job.prefix, job.encoding)
             run = {"input": None, "options": {"format": _OF_REPLIES.setting}}
             output = stack.enter_context(_open_output(destination, path, _OF_REPLIES, b"", run))
             counts = talk.run(taken, file, output.write, job.progress)
             notes = ["requests: JSON Lines, one by one", *output.notes]
         else:
             content = Bytes(file, can_resume, taken)
-            reading = open_input(content, job.encoding, job.puzzle.sniffer, job.hints)
+            sniffer = job.domain_type.sniffer(job.options)
+            reading = open_input(content, job.encoding, sniffer, job.hints)
             work = _Run(job, stack.enter_context(reading), format, content.fingerprint)
             counts, found = work.write_to(destination, path)
             notes = found + notes
@@ -104,7 +109,7 @@ def _open_output(
     recover: Recover | None = None,
     is_readable: Callable[[Path], bool] = Path.exists,
 ) -> Iterator[Output]:
-    """`path` is the destination's, if that is a plain file. The rest is for `open_resumable`."""
+    """Open the output. If it is a plain file, it has a `path` and can be resumed."""
     if path:
         with open_resumable(path, header, run, recover, is_readable) as output:
             yield output
@@ -143,23 +148,27 @@ class _Run:
     def __init__(self, job: Job, input: Input, format: Format, fingerprint: str | None) -> None:
         self._job, self._input, self._format, self._fingerprint = job, input, format, fingerprint
         self._sample = input.sample()
-        self._plan = plan = job.puzzle.plan(self._sample.problems(input.columns))
-        is_solving = job.hints.moves_column is None
-        self._task = solving(plan) if is_solving else grading(plan)
+        domain_type, sample = job.domain_type, self._sample.problems(input.columns)
+        options = sniff(domain_type, sample, job.options)
+        self._described = domain_type.describe_batch(sample, options)
+        if is_solving := job.hints.moves_column is None:
+            self._task = solving(domain_type, sample, options, self._described.kind_of_moves)
+        else:
+            self._task = grading(domain_type, sample, options)
         self._prefix = free_prefix(input.names, list(self._task.kinds), job.prefix)
-        self._may_advise = is_solving and getattr(job.puzzle.options, "optimal", False)
+        self._may_advise = is_solving and getattr(job.options, "optimal", False)
 
     def write_to(
         self, destination: File | None, path: Path | None
     ) -> tuple[dict[str, int], list[str]]:
-        """The count of each outcome, and the notes."""
+        """Write the output. Return the count of each outcome, and the notes."""
         job, input, task, prefix = self._job, self._input, self._task, self._prefix
         results = {prefix + name: kind for name, kind in task.kinds.items()}
         heading, has_mark = Heading(input.names, results, task.outcomes), input.wants_mark
         writer = make_writer(
             self._format, heading, input.schema, job.raw_cells, has_mark and bool(path)
         )
-        options = _settings(job, self._plan, input.columns, prefix) | {
+        options = _settings(job, self._described.settings, input.columns, prefix) | {
             "format": self._format.setting
         }
         run = {"input": self._fingerprint, "options": options}
@@ -168,11 +177,11 @@ class _Run:
             _open_output(
                 destination, path, self._format, writer.header, run, recover, writer.is_readable
             ) as output,
-            writer.appending(output.write, job.puzzle.options.threads) as append,
+            writer.appending(output.write, job.options.threads) as append,
         ):
             counts = self._append_rows(writer, append, Counter(output.kept))
 
-        notes = [*self._plan.notes, *input.notes(), *output.notes]
+        notes = [*self._described.notes, *input.notes(), *output.notes]
         if prefix and job.prefix is None:
             notes.append(
                 f"the result columns have the prefix {prefix}, as the input uses their names"
@@ -182,15 +191,15 @@ class _Run:
     def _append_rows(
         self, writer: Writer, append: Callable[[Any], None], counts: Counter[str]
     ) -> Counter[str]:
-        """Those after the rows that have been counted already."""
+        """Solve and append the rows that follow those in `counts`."""
         job, rows = self._job, self._input.rows()
         rows.skip(counts.total())
-        if self._plan.is_hopeless:
+        if self._described.is_hopeless:
             self._advise("some rows look too hard to prove in time")
         results = run_in_order(
             partial(_process, self._task, self._input.columns, writer),
             rows,
-            threads=job.puzzle.options.threads,
+            threads=job.options.threads,
             executor=job.executor,
             in_flight=job.in_flight,
         )
@@ -220,17 +229,17 @@ def _process(
     pool: ThreadPool,
     time_slice: TimeSlice,
 ) -> _Written:
-    """The runner's work."""
+    """Solve or grade a chunk on a worker, and encode its output rows."""
     fields = task.work(chunk.problems(columns), pool, time_slice)
     outcomes = fields[0]
     assert isinstance(outcomes, DictionaryColumn)
     return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
 
 
-def _settings(job: Job, plan: BatchPlan, columns: Columns, prefix: str) -> dict[str, Any]:
+def _settings(job: Job, settings: dict[str, str], columns: Columns, prefix: str) -> dict[str, Any]:
     return {
-        "puzzle": job.puzzle.name,
-        **plan.settings,
+        "puzzle": job.domain_type.name,
+        **settings,
         "option_columns": sorted(columns.options.keys() - {MOVES_COLUMN}),
         **job.hints._asdict(),
         "encoding": job.encoding,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fastpuzzle._engine.domain import PAR_COLUMN, PATHS_COLUMN, Listing
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.formats import Format
 from fastpuzzle._io.table import Table
@@ -9,14 +10,15 @@ from fastpuzzle._io.tasks import Field
 from fastpuzzle._io.writers import make_writer
 from fastpuzzle._io.writers.writer import Heading
 from fastpuzzle._model.errors import LimitError
-from fastpuzzle._model.puzzle import COUNT_COLUMNS, Slabs
+
+_COUNT_COLUMNS = frozenset({"distance", PAR_COLUMN, PATHS_COLUMN})
 
 
-def write_listing(slabs: Slabs, format: Format, write: Write) -> None:
-    """Its last columns may be counts, and the others are text."""
-    rest = iter(slabs)
+def write_listing(listing: Listing, format: Format, write: Write) -> None:
+    """Write a table whose last columns may be counts, and whose other columns are text."""
+    rest = iter(listing)
     [names] = next(rest)
-    width = sum(name not in COUNT_COLUMNS for name in names)
+    width = sum(name not in _COUNT_COLUMNS for name in names)
     if format.name in ("csv", "tsv"):  # where a count is text too, and may have any size
         width = len(names)
     heading = Heading(names[:width], dict.fromkeys(names[width:], "large count"))

@@ -10,6 +10,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import IO, Any
 
+from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType, Problem
+from fastpuzzle._engine.grading import grade
+from fastpuzzle._engine.moves import solution_with
+from fastpuzzle._engine.paths import count_solutions
+from fastpuzzle._engine.solve import solve
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.detect.columns import position_in
 from fastpuzzle._io.detect.layout import Hints, named_columns
@@ -25,7 +30,7 @@ from fastpuzzle._model.errors import (
     status_of,
 )
 from fastpuzzle._model.grade import VERDICTS, Grade
-from fastpuzzle._model.puzzle import Moves, Puzzle, Question
+from fastpuzzle._model.options import Options
 from fastpuzzle._runtime.rows import Progress
 
 _PREVIOUS = "previous"
@@ -38,7 +43,7 @@ _log = logging.getLogger("fastpuzzle")
 
 
 def first_line(file: IO[Any]) -> bytes:
-    """With the empty lines before it. It waits for no more than that."""
+    """Read the first line that is not empty, with the empty lines before it, and no further."""
     taken = b""
     for _ in range(_MAX_EMPTY_LINES):
         taken += (line := _read_line(file))
@@ -57,7 +62,7 @@ def _read_line(file: IO[Any]) -> bytes:
 
 
 def _lines(taken: bytes, file: IO[Any]) -> Iterator[bytes | None]:
-    """None for one that is too long, of which no more is held."""
+    """Yield the lines. A line that is too long is skipped, and yields None."""
     *empty, line = re.findall(rb"[^\n]*\n|[^\n]+", taken.removeprefix(codecs.BOM_UTF8))
     yield from empty
     while line:
@@ -73,12 +78,13 @@ class Conversation:
 
     def __init__(
         self,
-        puzzle: Puzzle,
+        domain_type: DomainType,
+        options: Options,
         hints: Hints,
         prefix: str | None,
         encoding: str | None,
     ) -> None:
-        self._puzzle, self._hints = puzzle, hints
+        self._domain_type, self._options, self._hints = domain_type, options, hints
         self._prefix, self._encoding = prefix, check_encoding(encoding)
         self._is_grading = hints.moves_column is not None
 
@@ -129,52 +135,52 @@ class Conversation:
         return {"status": status_of(error), "length": None, "moves": None, "message": str(error)}
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        puzzle, start, answer = self._parts(request)
-        question = puzzle.ask(start)
+        options, start, submission = self._parts(request)
         if self._is_grading:
-            return asdict(puzzle.grade(start, answer))
-        solution = question.solve(question.start, self._previous(question, request.get(_PREVIOUS)))
-        moves = question.listed(solution)
+            return asdict(grade(self._domain_type, start, submission, options))
+        problem = self._domain_type.parse(start, options)
+        solution = solve(problem, self._previous(problem, request.get(_PREVIOUS)))
+        notation = problem.domain.notation
+        moves = notation.as_json(solution)
         return {
             "status": "optimal" if solution.optimal else "unproven",
             "length": len(solution),
-            "moves": moves if isinstance(moves, list) else question.words(solution),
+            "moves": moves if isinstance(moves, list) else notation.tokens(solution),
             "message": "",
-        } | question.further_results()
+        } | ({PATHS_COLUMN: count_solutions(problem)} if options.counts_solutions else {})
 
-    def _parts(self, request: dict[str, Any]) -> tuple[Puzzle, object, object]:
-        """The puzzle under the request's own options, its start, and its answer to grade.
+    def _parts(self, request: dict[str, Any]) -> tuple[Options, object, object]:
+        """Return a request's options, its start, and its submission to grade.
 
         A key that is named as an option is always that option. One value cannot show that it
         belongs to an ordinary column, and it may be a slip.
         """
-        options, cells, fields = self._puzzle.options, {}, {}
+        options, cells, fields = self._options, {}, {}
         for key, value in request.items():
             if (option := options.named(key)) is None:
                 fields[key] = value
-            elif not (self._is_grading and option.role == "method"):
+            elif not (self._is_grading and option.is_for_solving):
                 cells[option.name] = math.inf if (option.name, value) == _LIFTED else value
         fields.pop(_PREVIOUS, None)
-        given = options.values_for_row(cells) if cells else options.given
-        puzzle = type(self._puzzle)(**given) if cells else self._puzzle
-        values = list(fields.values())
+        options = options.for_row(cells) if cells else options
+        values, sniffer = list(fields.values()), self._domain_type.sniffer(options)
         try:
-            columns = named_columns(list(fields), [values], puzzle.sniffer, self._hints)
+            columns = named_columns(list(fields), [values], sniffer, self._hints)
         except InvalidInputError as error:
             raise InvalidInputError(f"among the request's keys, {error}") from None
         if (goal := position_in(values, columns.goal)) is not None:
-            puzzle = type(puzzle)(**given | {"goal": goal})
-        answer = values[columns.options[MOVES_COLUMN]] if self._is_grading else None
-        return puzzle, position_in(values, columns.start), answer
+            options = options.replace(goal=goal)
+        submission = values[columns.options[MOVES_COLUMN]] if self._is_grading else None
+        return options, position_in(values, columns.start), submission
 
-    def _previous(self, question: Question, previous: object) -> Moves | None:
-        """It is an earlier reply, or the moves of one."""
-        start: Any = None
+    def _previous(self, problem: Problem, previous: object) -> Any:
+        """Rebuild an earlier solution from an earlier reply, or from the moves of one."""
+        start = None
         try:
             if isinstance(previous, dict):
                 reply, names = previous, [key for key in previous if key.endswith(MOVES_COLUMN)]
                 previous = reply[names[-1]] if names else None
                 start = None if previous is None else self._parts(reply)[1]
-            return None if previous is None else question.ending_with(previous, start)
+            return None if previous is None else solution_with(problem, previous, start)
         except InvalidInputError as error:
             raise InvalidInputError(f"{_PREVIOUS}: {error}") from None

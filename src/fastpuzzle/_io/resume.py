@@ -11,12 +11,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from fastpuzzle._io.destination import Write, named_for, put_in_place, real_path, write_all
-from fastpuzzle._io.resume_format1 import upgraded
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
+from fastpuzzle._model.stored import RESUME_FORMAT, upgraded_resume_options
 
 Recover: TypeAlias = Callable[[BinaryIO], tuple[int, Counter[str]]]
-
-RESUME_FORMAT = 2
 
 _LONGEST_RECORD = 1 << 20
 _NOTHING_KEPT = (
@@ -167,7 +165,7 @@ def _check_same_run(record: Path, run: dict[str, Any]) -> None:
         version = earlier["format"]
         if version in (1, RESUME_FORMAT):
             same_input, before = earlier["input"] == run["input"], dict(earlier["options"])
-            before = upgraded(before, now) if version == 1 else before
+            before = upgraded_resume_options(before, now) if version == 1 else before
     except (OSError, ValueError, KeyError, TypeError):
         raise InvalidInputError(f"cannot resume: {record.name} is missing or damaged") from None
     if version not in (1, RESUME_FORMAT):

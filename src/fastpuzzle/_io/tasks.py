@@ -5,13 +5,16 @@ from functools import partial
 from itertools import chain, count
 from typing import Any, NamedTuple, TypeAlias
 
+from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType
+from fastpuzzle._engine.grading import grader
+from fastpuzzle._engine.run import counts_solutions, run
 from fastpuzzle._model import Int32, Int64
 from fastpuzzle._model.batch import STATUSES, Results, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
 from fastpuzzle._model.grade import VERDICTS, GradeColumns
-from fastpuzzle._model.puzzle import PATHS_COLUMN, BatchPlan
+from fastpuzzle._model.options import Options
 from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 
@@ -19,7 +22,7 @@ from fastpuzzle._runtime.threads import ThreadPool
 class MovesField(NamedTuple):
     """A chunk's solutions, which each format writes in its own way."""
 
-    answers: Results[Any]
+    answers: Results
 
     def text(self) -> TextColumn:
         return self.answers.problems.write_moves(self.answers.codes, self.answers.offsets)
@@ -41,22 +44,22 @@ class Task(NamedTuple):
     work: Callable[[Rows, ThreadPool, TimeSlice], list[Field]]
 
 
-def solving(plan: BatchPlan) -> Task:
-    kinds: dict[str, Kind] = {"status": "text", "length": "count", "moves": plan.kind_of_moves}
+def solving(domain_type: DomainType, sample: Rows, options: Options, kind_of_moves: Kind) -> Task:
+    kinds: dict[str, Kind] = {"status": "text", "length": "count", "moves": kind_of_moves}
     kinds["message"] = "text"
-    if plan.counts_paths:
+    if counts_solutions(sample, options):
         kinds[PATHS_COLUMN] = "large count"
-    return Task(kinds, STATUSES, partial(_solve, plan.solve))
+    return Task(kinds, STATUSES, partial(_solve, domain_type, options))
 
 
-def grading(plan: BatchPlan) -> Task:
+def grading(domain_type: DomainType, sample: Rows, options: Options) -> Task:
     kinds: dict[str, Kind] = dict.fromkeys(GradeColumns._fields, "count")
     kinds["verdict"] = kinds["message"] = "text"
-    return Task(kinds, VERDICTS, partial(_grade, plan.grade))
+    return Task(kinds, VERDICTS, partial(_grade, grader(domain_type, sample, options)))
 
 
-def _solve(solve: Any, *work: Any) -> list[Field]:
-    answers: Results[Any] = solve(*work)
+def _solve(*arguments: Any) -> list[Field]:
+    answers = run(*arguments)
     statuses, moves = DictionaryColumn(STATUSES, answers.status), MovesField(answers)
     counts = [] if answers.shortest_paths is None else [answers.shortest_paths]
     return [statuses, answers.lengths, moves, answers.messages(), *counts]
@@ -67,7 +70,7 @@ def _grade(grade: Any, *work: Any) -> list[Field]:
 
 
 def free_prefix(names: Sequence[str], results: Sequence[str], wanted: str | None) -> str:
-    """For the names of the results, so that they differ from the input's."""
+    """Choose a prefix that keeps the names of the result columns apart from the input's."""
     taken = {name.strip().casefold() for name in names}
 
     def is_free(prefix: str) -> bool:

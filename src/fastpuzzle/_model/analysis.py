@@ -13,7 +13,7 @@ from fastpuzzle._model.errors import PuzzleError
 Hard = TypeVar("Hard")
 Frozen: TypeAlias = tuple[tuple[Any, ...], ...]
 
-_SLAB = 1 << 18
+_BATCH = 1 << 18
 
 
 class Analysis(Generic[Hard]):
@@ -21,7 +21,7 @@ class Analysis(Generic[Hard]):
 
     Attributes:
         states: the number of positions; for boards, of those that can reach the goal.
-        counts: for each distance, the number of boards, or of ordered pairs of dango positions.
+        counts: for each distance, the number of positions, or for dango of ordered pairs.
         parts: into how many parts that cannot reach each other the states fall.
     """
 
@@ -40,7 +40,7 @@ class Analysis(Generic[Hard]):
 
     @cached_property
     def hardest(self) -> list[Hard]:
-        """All of them: boards, or pairs of (start, goal)."""
+        """All the hardest positions, or for dango the pairs of (start, goal)."""
         return self._find_hardest()
 
     def __repr__(self) -> str:
@@ -52,7 +52,7 @@ class Analysis(Generic[Hard]):
 
 
 class Numbering(Protocol):
-    """Between a puzzle's positions and their ranks."""
+    """Converts between a puzzle's positions and their ranks."""
 
     def rank(self, position: object) -> int | None: ...
     def positions(self, ranks: UInt32) -> list[Frozen]: ...
@@ -98,11 +98,11 @@ class Distances(Mapping[Frozen, int]):
             raise KeyError(position)
         return rank
 
-    def _slabs(self) -> Iterator[tuple[int, UInt32]]:
-        """(distance, ranks), nearest first and a bounded number at a time."""
+    def _batches(self) -> Iterator[tuple[int, UInt32]]:
+        """Yield (distance, ranks), nearest first and a bounded number of ranks at a time."""
         for depth in range(len(self.counts)):
-            for first in range(0, len(self._layer), _SLAB):
-                ranks = np.flatnonzero(self._layer[first : first + _SLAB] == depth + 1)
+            for first in range(0, len(self._layer), _BATCH):
+                ranks = np.flatnonzero(self._layer[first : first + _BATCH] == depth + 1)
                 if len(ranks):
                     yield depth, (ranks + first).astype(np.uint32)
 
@@ -111,6 +111,6 @@ class _Items(ItemsView[Frozen, int]):
     _mapping: Distances
 
     def __iter__(self) -> Iterator[tuple[Frozen, int]]:
-        for depth, ranks in self._mapping._slabs():
+        for depth, ranks in self._mapping._batches():
             for position in self._mapping._numbering.positions(ranks):
                 yield position, depth

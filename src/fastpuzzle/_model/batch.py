@@ -1,9 +1,10 @@
-"""Many rows: as they were given, and their answers, held as arrays."""
+"""Many rows: as they were given, and their results, held as arrays."""
 
 import operator
+from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, Protocol, Self, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, Generic, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,12 @@ from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._model.fields import DictionaryColumn, MoveLists
-from fastpuzzle._model.solution import PICKLE_FORMAT, Solution, stored_fields
+from fastpuzzle._model.solution import Path, Solution
+from fastpuzzle._model.stored import PICKLE_FORMAT, stored_chunks
 
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
 OPTIMAL, UNPROVEN, UNSOLVABLE, INVALID, LIMIT, PENDING = range(6)
-MOVES_COLUMN = "moves"  # the option under which rows have the answers that are to be graded
+MOVES_COLUMN = "moves"  # the option under which rows have the submissions to grade
 
 Column: TypeAlias = list[Any] | NDArray[Any] | TextColumn
 S_co = TypeVar("S_co", covariant=True)
@@ -46,11 +48,11 @@ class Rows:
             _taken(self.starts, rows), None if self.goals is None else _taken(self.goals, rows)
         )
 
-    def without_answers(self) -> "tuple[Rows, Column]":
-        """The problems alone, and the answers to grade."""
+    def without_submissions(self) -> "tuple[Rows, Column]":
+        """Return the problems alone, and the submissions to grade."""
         options = dict(self.options)
-        answers = options.pop(MOVES_COLUMN)
-        return Rows(self.starts, self.goals, options), answers
+        submissions = options.pop(MOVES_COLUMN)
+        return Rows(self.starts, self.goals, options), submissions
 
 
 def _taken(column: Column, rows: Int64) -> Column:
@@ -63,38 +65,41 @@ def _taken(column: Column, rows: Int64) -> Column:
     return [column[row] for row in rows.tolist()]
 
 
-class Problems(Protocol[S_co]):
-    """A chunk's starts and goals as a puzzle has read them."""
+class ProblemColumns(ABC):
+    """The problems of one chunk, as far as its results need them.
 
-    def solution(self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int) -> S_co: ...
+    The methods that write moves take the codes of all rows, and each row's offset among them.
+    """
 
+    has_one_reason = False  # whether all unsolvable rows have the same message
+
+    @abstractmethod
+    def solution(self, row: int, path: Path) -> Solution[Any]: ...
+    @abstractmethod
     def why_unsolvable(self, row: int) -> str: ...
-
-    @property
-    def has_one_reason(self) -> bool:
-        """Whether all that are unsolvable are so for the same reason."""
-
+    @abstractmethod
     def write_moves(self, codes: Codes, offsets: Int64) -> TextColumn:
-        """The moves of each answered row, as text in the notation of that row's options."""
+        """Write the moves of each row as text, in the notation of that row's options."""
 
+    @abstractmethod
     def list_moves(self, codes: Codes, offsets: Int64) -> MoveLists:
-        """The same as lists, with an item for each move."""
+        """List the moves of each row, with an item for each move."""
 
+    @abstractmethod
     def states(self, codes: Codes, offsets: Int64, lengths: Int32) -> NDArray[Any]:
-        """The start and the position after each move, of the rows whose length is not -1."""
+        """List the start and the position after each move, for the rows that have a solution."""
 
-    def as_data(self) -> tuple[type[Solution[Any, Any, Any]], Any]:
-        """For a pickle: the public class that reads them back, and plain data."""
+    @abstractmethod
+    def as_data(self) -> tuple[type[Solution[Any]], Any]:
+        """Return plain data for a pickle, after the public class whose domain reads it back."""
 
 
-class Results(Generic[S_co]):
-    """The finished rows of one chunk: all of them, or the first few if they were slow."""
-
-    shortest_paths: Int64 | None = None  # where they were counted
+class Results:
+    """The finished rows of one chunk, held by column. Slow rows may leave the last ones undone."""
 
     def __init__(
         self,
-        problems: Problems[S_co],
+        problems: ProblemColumns,
         status: UInt8,
         lengths: Int32,
         codes: Codes,
@@ -102,7 +107,7 @@ class Results(Generic[S_co]):
         lower_bounds: Int32,
         nodes: Int64,
         messages: dict[int, str],
-        shortest_paths: Int64 | None = None,
+        shortest_paths: Int64 | None = None,  # where they were counted
     ) -> None:
         self.problems, self.status, self.lengths = problems, status, lengths
         self.codes, self.offsets, self.lower_bounds = codes, offsets, lower_bounds
@@ -134,15 +139,15 @@ class Results(Generic[S_co]):
             words = DictionaryColumn(["", shared], is_unsolvable.view(np.uint8))
         return words.with_texts(texts)
 
-    def counted(self, shortest_paths: Int64) -> "Results[S_co]":
-        """The first rows: as many as have been counted."""
+    def counted(self, shortest_paths: Int64) -> "Results":
+        """Return the first rows, with their numbers of shortest solutions."""
         rows = len(shortest_paths)
         moves = self.lengths[:rows], self.codes[: self.offsets[rows]], self.offsets[: rows + 1]
         search = self.lower_bounds[:rows], self.nodes[:rows], self._messages
         return Results(self.problems, self.status[:rows], *moves, *search, shortest_paths)
 
     def remark(self, row: int, message: str) -> None:
-        """On a row that has a solution."""
+        """Give a message to a row that has a solution."""
         self._messages[row] = message
 
     def error(self, row: int) -> PuzzleError | None:
@@ -153,14 +158,16 @@ class Results(Generic[S_co]):
             return InvalidInputError(self.message(row))
         return UnsolvableError(self.message(row)) if status == UNSOLVABLE else None
 
-    def solution(self, row: int) -> S_co:
+    def path(self, row: int) -> Path:
+        """Return what was found for a row, or raise its error."""
         if error := self.error(row):
             raise error
         codes = self.codes[self.offsets[row] : self.offsets[row + 1]].tobytes()
-        optimal = bool(self.status[row] == OPTIMAL)
-        return self.problems.solution(
-            row, codes, optimal, int(self.lower_bounds[row]), int(self.nodes[row])
-        )
+        lower_bound = None if self.status[row] == OPTIMAL else int(self.lower_bounds[row])
+        return Path(codes, int(self.nodes[row]), lower_bound)
+
+    def solution(self, row: int) -> Any:
+        return self.problems.solution(row, self.path(row))
 
 
 def joined_states(parts: list[NDArray[Any]]) -> NDArray[Any]:
@@ -176,7 +183,7 @@ def sizes_differ() -> InvalidInputError:
 
 
 class Batch(Generic[S_co]):
-    """The answers to a batch, in input order. `batch[i]` is a solution, or raises its error.
+    """The results of a batch, in input order. `batch[i]` is a solution, or raises its error.
 
     Attributes:
         lengths: the number of moves in each row; -1 where there is no solution.
@@ -187,7 +194,7 @@ class Batch(Generic[S_co]):
 
     __module__ = "fastpuzzle"
 
-    def __init__(self, parts: Iterable[Results[S_co]]) -> None:
+    def __init__(self, parts: Iterable[Results]) -> None:
         self._parts = list(parts)
         self._first_rows = [0]
         for part in self._parts:
@@ -232,7 +239,7 @@ class Batch(Generic[S_co]):
 
     @cached_property
     def shortest_paths(self) -> Int64 | None:
-        """With dango's `count_solutions`: each row's number of shortest solutions, or -1."""
+        """With `count_solutions`: each row's number of shortest solutions, or -1."""
         is_counted = self._parts and self._parts[0].shortest_paths is not None
         return self._joined("shortest_paths", np.int64) if is_counted else None
 
@@ -263,7 +270,8 @@ class Batch(Generic[S_co]):
 
     def __getitem__(self, index: SupportsIndex) -> S_co:
         part, row = self._locate(index)
-        return part.solution(row)
+        solution: S_co = part.solution(row)
+        return solution
 
     def __iter__(self) -> Iterator[S_co]:
         return (self[index] for index in range(len(self)))
@@ -275,16 +283,16 @@ class Batch(Generic[S_co]):
         return PICKLE_FORMAT, *((*part.problems.as_data(), *part.fields) for part in self._parts)
 
     def __setstate__(self, state: tuple[Any, ...] | dict[str, Any]) -> None:
-        if isinstance(state, dict):  # format 1
-            vars(self).update(state)
-            return
-        parts = stored_fields(state)
-        Batch.__init__(self, (Results(k._problems_from(data), *rest) for k, data, *rest in parts))
+        chunks = (
+            Results(solution_type._domain_type.problems_from_data(data), *fields)
+            for solution_type, data, *fields in stored_chunks(state)
+        )
+        Batch.__init__(self, chunks)
 
     def _joined(self, field: str, dtype: type[_Item]) -> NDArray[_Item]:
         return np.concatenate([np.empty(0, dtype), *(getattr(p, field) for p in self._parts)])
 
-    def _locate(self, index: SupportsIndex) -> tuple[Results[S_co], int]:
+    def _locate(self, index: SupportsIndex) -> tuple[Results, int]:
         row = operator.index(index)
         if not -len(self) <= row < len(self):
             raise IndexError(f"row {row} is outside a batch of {len(self)}")

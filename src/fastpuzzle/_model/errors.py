@@ -59,10 +59,10 @@ class LimitError(PuzzleError):
 
     __module__ = "fastpuzzle"
 
-    best: "Solution[Any, Any, Any] | None" = None
+    best: "Solution[Any] | None" = None
 
     def __init__(
-        self, message: str, lower_bound: int = 0, best: "Solution[Any, Any, Any] | None" = None
+        self, message: str, lower_bound: int = 0, best: "Solution[Any] | None" = None
     ) -> None:
         super().__init__(message)
         self.lower_bound = lower_bound
@@ -107,29 +107,6 @@ def not_to_the_goal(index: int) -> InvalidInputError:
     """`index` counts from the last move, and from 0."""
     return InvalidInputError(
         f"the moves cannot end at this goal, as move {index + 1:,} from the end would be illegal"
-    )
-
-
-def not_a_solution(previous: object, verb: str) -> InvalidInputError:
-    return InvalidInputError(
-        f"previous must be a solution as {verb} returns it, which knows its start, "
-        f"not {brief(previous)}"
-    )
-
-
-def start_unknown() -> InvalidInputError:
-    return InvalidInputError(
-        "these moves do not tell where they began; give all that solve --json printed"
-    )
-
-
-def all_needs_proof() -> InvalidInputError:
-    return InvalidInputError("--all lists shortest solutions, so --no-optimal cannot apply")
-
-
-def two_goals() -> InvalidInputError:
-    return InvalidInputError(
-        "the rows have goals of their own, so one goal for all (--goal) cannot apply"
     )
 
 

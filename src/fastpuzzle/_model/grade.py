@@ -1,4 +1,4 @@
-"""What is said of someone's answer, for any puzzle."""
+"""The grade of a submission, which is someone's answer to a problem."""
 
 import operator
 from collections.abc import Iterable, Iterator
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._model import Int32, UInt8
+from fastpuzzle._model import Bool, Int32, UInt8
 from fastpuzzle._model.cached import cached_property
+from fastpuzzle._model.errors import as_puzzle_error
 from fastpuzzle._model.fields import DictionaryColumn
-from fastpuzzle._model.solution import PICKLE_FORMAT, stored_fields
+from fastpuzzle._model.stored import PICKLE_FORMAT, stored_fields
 
 VERDICTS = ("shortest", "longer", "solved", "unfinished", "illegal", "unreadable", "invalid")
 SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(len(VERDICTS))
@@ -42,6 +43,26 @@ class Grade:
     message: str
 
 
+class Replays:
+    """What the submissions of a chunk did when they were played, by row."""
+
+    def __init__(self, rows: int) -> None:
+        self.has_problem: Bool = np.zeros(rows, np.bool_)  # false if the row could not be parsed
+        self.has_arrived: Bool = np.zeros(rows, np.bool_)
+        self.lengths: Int32 = np.full(rows, -1, np.int32)  # -1 if the submission is unreadable
+        self.illegal_at: Int32 = np.full(rows, -1, np.int32)
+        self._messages = {"": 0}
+        self._message_of_row: Int32 = np.zeros(rows, np.int32)
+
+    def blame(self, rows: Any, error: Exception) -> None:
+        """Record why the submission of one row, or of several, is illegal or unreadable."""
+        text = str(as_puzzle_error(error))
+        self._message_of_row[rows] = self._messages.setdefault(text, len(self._messages))
+
+    def messages(self, rows: int) -> DictionaryColumn:
+        return DictionaryColumn(list(self._messages), self._message_of_row[:rows])
+
+
 class GradeColumns(NamedTuple):
     """The fields of `Grade`, for the finished rows of one chunk."""
 
@@ -54,7 +75,7 @@ class GradeColumns(NamedTuple):
 
 
 class Graded:
-    """The runner's result: as long as its columns are."""
+    """The grades of one chunk, as the runner takes them. Its length is the number of rows."""
 
     def __init__(self, columns: GradeColumns) -> None:
         self.columns = columns

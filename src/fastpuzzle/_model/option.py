@@ -17,10 +17,11 @@ Value = TypeVar("Value")
 
 # What an option is about. A command takes the options of some roles.
 #   goal, problem   where the position must go, how it is read, and what a move is
+#   set             which pieces a random or analyzed problem has
 #   moves           how moves are written
-#   method          which solution will do, or what is found besides; grading takes none of these
+#   method, count   which solution will do, and whether to count them; grading takes neither
 #   limit, tables   what the search may spend
-Role: TypeAlias = Literal["goal", "problem", "moves", "method", "limit", "tables"]
+Role: TypeAlias = Literal["goal", "problem", "set", "moves", "method", "count", "limit", "tables"]
 
 _EMPTY_CELLS = frozenset({"", "none", "null", "nan", "<na>"})
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]0+)?")
@@ -40,6 +41,11 @@ def is_empty_cell(cell: object) -> bool:
     return cell is None or (not isinstance(cell, int) and str(cell).strip().lower() in _EMPTY_CELLS)
 
 
+def unchecked(_name: str, value: object) -> Any:
+    """The check for an option that can be checked only together with others."""
+    return value
+
+
 def parse_text(cell: Any) -> object:
     """The cell as a plain Python value. A data frame may hold a whole number as a float."""
     value = cell.tolist() if hasattr(cell, "tolist") else cell
@@ -49,7 +55,7 @@ def parse_text(cell: Any) -> object:
 
 
 def parse_number(cell: object) -> object:
-    """As `parse_text`, but the text of a whole number becomes that number."""
+    """Return the cell as a plain Python value. The text of a whole number becomes that number."""
     value = parse_text(cell)
     whole = isinstance(value, str) and _WHOLE.fullmatch(value)
     return int(whole[1]) if whole else value
@@ -77,7 +83,7 @@ class Option(Generic[Value]):
         write: from a checked value to text that `parse` reads back.
         aliases: other names for its column.
         lookalikes: keys and values that seem to set it. They are refused, and not passed over.
-        short: the flag's short form.
+        spellings: other names for its flag, such as a short one.
     """
 
     opposite: str | None = None  # the flag for false, where a switch needs one
@@ -94,17 +100,22 @@ class Option(Generic[Value]):
         write: Callable[[Any], str] = str,
         aliases: Sequence[str] = (),
         lookalikes: Sequence[Lookalike] = (),
-        short: str | None = None,
+        spellings: Sequence[str] = (),
     ) -> None:
         self.role, self.default, self.check, self.help = role, default, check, help
         self.metavar, self.parse, self.write = metavar, parse, write
-        self.aliases, self.lookalikes, self.short = aliases, lookalikes, short
+        self.aliases, self.lookalikes, self.spellings = aliases, lookalikes, spellings
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.flag = name, "--" + name.replace("_", "-")
 
     def __get__(self, options: object, owner: type | None = None) -> Value:
         return self.default  # this gives the attribute its type; an instance has its own value
+
+    @property
+    def is_for_solving(self) -> bool:
+        """True if only solving takes the option, and grading does not."""
+        return self.role in ("method", "count")
 
     def has_column(self, cells: Iterable[object]) -> bool:
         """Whether a column of this option's name, with these cells, sets the option.

@@ -83,7 +83,7 @@ class Options:
         partial(whole_number, least=1, most=1024),
         "[default: all usable cores]",
         metavar="INTEGER",
-        short="-j",
+        spellings=["-j"],
     )
 
     def __init_subclass__(cls) -> None:
@@ -116,7 +116,7 @@ class Options:
 
     @classmethod
     def of(cls, arguments: dict[str, Any]) -> Self:
-        """From a public function's `locals()`. Arguments that are no options are passed over."""
+        """Make options from a public function's `locals()`. Other arguments are ignored."""
         # Checking costs more than a 3x3 solution, so the usual values are checked once.
         given = changed_arguments(arguments, cls._defaults)
         if given and not _SAFE_AS_KEYS.issuperset(map(type, given.values())):
@@ -131,7 +131,11 @@ class Options:
         A goal is a position, and is found as the start is.
         """
         option = cls._by_key.get(simplified(key))
-        return None if option is None or option.role == "goal" else option
+        return None if option is None or option.role in ("goal", "set") else option
+
+    @property
+    def counts_solutions(self) -> bool:
+        return bool(self.given.get("count_solutions"))
 
     def replace(self, **changes: object) -> Self:
         return type(self)(**{"findings": self.findings} | self.given | changes)

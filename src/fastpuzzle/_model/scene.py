@@ -7,6 +7,9 @@ from typing import Protocol
 class Scene(Protocol):
     """A start, a goal and moves. `standing` says how good the moves are known to be."""
 
+    def picture(self) -> str:
+        """The start as an SVG that shows no move."""
+
     def animation(self, standing: str | None) -> str:
         """An SVG that plays the moves in a loop."""
 

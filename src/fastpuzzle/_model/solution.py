@@ -1,82 +1,98 @@
-"""What a solution is, for any puzzle.
+"""A solution of any puzzle."""
 
-A pickle must open in every later release, so it names only public classes: each has the
-`__module__` "fastpuzzle", and its state is plain data with a format number.
-"""
-
-from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeAlias, TypeVar, overload
 
-from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.scene import Scene
+from fastpuzzle._model.stored import PICKLE_FORMAT, stored_fields
 
 Move = TypeVar("Move")
-Position = TypeVar("Position")
-Problem = TypeVar("Problem", bound=Hashable)
-
-# Format 3 adds `count_from` to the data of a rack. Where format 2 lacks it, its default applies.
-PICKLE_FORMAT = 3
+Position: TypeAlias = list[list[Any]]  # as users get it: rows of tiles, or stacks of balls
 
 _MOVES_IN_REPR = 40
 _MOVES_IN_NOTEBOOK = 2000
 
 
-class Solution(Sequence[Move], Generic[Move, Position, Problem]):
+class Path(NamedTuple):
+    """What a search found. It is proven shortest unless it has a lower bound."""
+
+    codes: bytes
+    nodes: int = 0
+    lower_bound: int | None = None
+
+
+class Rules(Hashable, Protocol):
+    """The part of a `Domain` that a solution needs. `Domain` describes each method."""
+
+    def position(self, state: Any) -> Position: ...
+    def length(self, codes: bytes) -> int: ...
+    def moves(self, start: Any, codes: bytes) -> list[Any]: ...
+    def walk(self, start: Any, codes: bytes) -> Iterator[Any]: ...
+    def end(self, start: Any, codes: bytes) -> Any: ...
+    def scene(self, start: Any, codes: bytes) -> Scene: ...
+    def as_data(self, start: Any) -> Any: ...
+
+
+class Solution(Sequence[Move], Generic[Move]):
     """An immutable sequence of moves from `start` to `goal`. It is true even when empty."""
 
     __module__ = "fastpuzzle"
-    __slots__ = ("_codes", "_lower_bound", "_nodes", "_optimal", "_problem", "_unpacked")
+    __slots__ = ("_codes", "_domain", "_lower_bound", "_nodes", "_start", "_unpacked")
+
+    _domain_type: ClassVar[Any]  # the subclass of Domain whose solutions these are
 
     def __init__(
-        self, problem: Problem, codes: bytes, optimal: bool, lower_bound: int, nodes: int
+        self,
+        domain: Rules,
+        start: Hashable,
+        codes: bytes,
+        nodes: int = 0,
+        lower_bound: int | None = None,
     ) -> None:
-        self._problem = problem
+        """The last three arguments are those of a `Path`."""
+        self._domain = domain
+        self._start = start
         self._codes = codes
-        self._optimal = optimal
-        self._lower_bound = lower_bound
         self._nodes = nodes
+        self._lower_bound = lower_bound
         self._unpacked: list[Move] | None = None
 
     @property
-    @abstractmethod
     def moves(self) -> list[Move]:
         """The moves, as a new list."""
+        return self._domain.moves(self._start, self._codes)
 
     @property
-    @abstractmethod
     def start(self) -> Position:
         """The position before the first move."""
+        return self._domain.position(self._start)
 
     @property
-    @abstractmethod
     def goal(self) -> Position:
         """The position after the last move."""
+        return self._domain.position(self._domain.end(self._start, self._codes))
 
     def states(self) -> list[Position]:
-        """The start, then the position after each move."""
+        """Return the start, and then the position after each move."""
         return list(self.walk())
 
-    @abstractmethod
     def walk(self) -> Iterator[Position]:
-        """As `states`, one at a time, for solutions too long to hold."""
+        """Yield the start, and then the position after each move. It suits very long solutions."""
+        return map(self._domain.position, self._domain.walk(self._start, self._codes))
 
     def svg(self) -> str:
-        """A self-contained animated picture of the solution. It says so if that is unproven."""
-        return self._scene().animation(None if self._optimal else standing_of(self))
+        """Return a self-contained animated picture. It says so if the solution is unproven."""
+        return scene_of(self).animation(None if self.optimal else standing_of(self))
 
     def html(self) -> str:
-        """A self-contained web page that steps through the solution."""
-        return self._scene().player(standing_of(self))
-
-    @abstractmethod
-    def _scene(self) -> Scene: ...
+        """Return a self-contained web page that steps through the solution."""
+        return scene_of(self).player(standing_of(self))
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if len(self) <= _MOVES_IN_NOTEBOOK else None
 
     def _repr_html_(self) -> str:
-        """In a frame, so that the notebook's keys and styles stay apart from the player's."""
+        """Show the player in a frame, so that the notebook's keys and styles cannot reach it."""
         from html import escape
 
         # A notebook that is not trusted keeps only the text within.
@@ -93,12 +109,12 @@ class Solution(Sequence[Move], Generic[Move, Position, Problem]):
     @property
     def optimal(self) -> bool:
         """Whether it is proven that no solution is shorter."""
-        return self._optimal
+        return self._lower_bound is None
 
     @property
     def lower_bound(self) -> int:
         """No solution is shorter than this."""
-        return self._lower_bound
+        return len(self) if self._lower_bound is None else self._lower_bound
 
     @property
     def nodes(self) -> int:
@@ -106,7 +122,7 @@ class Solution(Sequence[Move], Generic[Move, Position, Problem]):
         return self._nodes
 
     def __len__(self) -> int:
-        return len(self._codes)
+        return self._domain.length(self._codes)
 
     def __bool__(self) -> bool:
         return True
@@ -124,50 +140,43 @@ class Solution(Sequence[Move], Generic[Move, Position, Problem]):
         return self._unpacked[index]
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Solution):
-            return NotImplemented
-        return (self._problem, self._codes) == (other._problem, other._codes)
+        return self._key == other._key if isinstance(other, Solution) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self._problem, self._codes))
+        return hash(self._key)
+
+    @property
+    def _key(self) -> Hashable:
+        return self._domain, self._start, self._codes
 
     def __getstate__(self) -> tuple[Any, ...]:
-        problem = self._problem_as_data()
-        return PICKLE_FORMAT, problem, self._codes, self._optimal, self._lower_bound, self._nodes
+        problem = self._domain.as_data(self._start)
+        return PICKLE_FORMAT, problem, self._codes, self.optimal, self.lower_bound, self._nodes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        problem, *fields = stored_fields(state)
-        Solution.__init__(self, self._problem_from(problem), *fields)
-
-    @abstractmethod
-    def _problem_as_data(self) -> Any: ...
-    @staticmethod
-    @abstractmethod
-    def _problem_from(data: Any) -> Problem: ...
-    @staticmethod
-    @abstractmethod
-    def _problems_from(data: Any) -> Any:
-        """A batch's `Problems`, from their `as_data`."""
+        problem, codes, is_optimal, lower_bound, nodes = stored_fields(state)
+        domain, start = self._domain_type.from_data(problem)
+        Solution.__init__(self, domain, start, codes, nodes, None if is_optimal else lower_bound)
 
     def __repr__(self) -> str:
         shown = ", ".join(map(repr, self[:_MOVES_IN_REPR]))
         more = ", ..." if len(self) > _MOVES_IN_REPR else ""
-        proof = "optimal" if self._optimal else f"unproven, lower bound {self._lower_bound}"
+        proof = "optimal" if self.optimal else f"unproven, lower bound {self._lower_bound}"
         count = f"{len(self)} move" + ("" if len(self) == 1 else "s")
         return f"<{type(self).__name__}: {count}, {proof}: [{shown}{more}]>"
 
 
-def scene_of(solution: Solution[Any, Any, Any]) -> Scene:
-    return solution._scene()
+def problem_of(solution: Solution[Any]) -> tuple[Any, Any]:
+    """Return the domain and the start state of a solution."""
+    return solution._domain, solution._start
 
 
-def standing_of(solution: Solution[Any, Any, Any]) -> str:
+def scene_of(solution: Solution[Any]) -> Scene:
+    return solution._domain.scene(solution._start, solution.codes)
+
+
+def standing_of(solution: Solution[Any]) -> str:
+    """Say how good the solution is known to be."""
     if solution.optimal:
         return "proven shortest"
     return f"unproven: the shortest has at least {solution.lower_bound}"
-
-
-def stored_fields(state: tuple[Any, ...]) -> tuple[Any, ...]:
-    if state[0] > PICKLE_FORMAT:
-        raise InvalidInputError(f"a newer fastpuzzle pickled this, in format {state[0]}")
-    return state[1:]

@@ -1,7 +1,7 @@
 from typing import final
 
 from fastpuzzle._model import UInt8
-from fastpuzzle._model.batch import Problems, Results, S_co
+from fastpuzzle._model.batch import ProblemColumns, Results
 from fastpuzzle._model.errors import PuzzleError
 
 @final
@@ -26,4 +26,4 @@ class ResultBuffer:
         length: int | None = None,
     ) -> None: ...
     def fail(self, row: int, error: PuzzleError) -> None: ...
-    def close(self, problems: Problems[S_co]) -> Results[S_co]: ...
+    def close(self, problems: ProblemColumns | None = None) -> Results: ...

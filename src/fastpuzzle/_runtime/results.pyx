@@ -1,4 +1,4 @@
-"""Where kernels write the answers for one chunk of rows, in any order."""
+"""Where kernels write the results for one chunk of rows, in any order."""
 
 import numpy as np
 
@@ -129,8 +129,11 @@ cdef class ResultBuffer:
             raise IndexError(row)
         return row
 
-    def close(self, problems):
-        """The Results of the rows before the first that is pending or has gone back."""
+    def close(self, problems=None):
+        """Return the Results of the rows before the first that is pending or has gone back.
+
+        Without their problems, they give only paths and arrays.
+        """
         cdef int64_t row, done = 0, count = len(self.status)
         while done < count and self.status_of[done] != PENDING:
             done += 1

@@ -1,9 +1,8 @@
 """A batch's input as the user gave it, cut into chunks."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import count, islice, zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,13 +10,8 @@ from fastpuzzle._model.batch import MOVES_COLUMN, PENDING, Column, Rows
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer
-from fastpuzzle._runtime.runner import Work, run_in_order
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Progress: TypeAlias = Callable[[int, int | None], object]
-Result = TypeVar("Result", bound=Sized)
 
 SAMPLE_ROWS = 1000
 
@@ -92,26 +86,6 @@ class RowSource:
 
     def _named(self, starts: Column, goals: Column | None, *options: Column) -> Rows:
         return Rows(starts, goals, dict(zip(self._names, options, strict=True)))
-
-
-def gather(
-    work: Work[Rows, Result],
-    source: RowSource,
-    threads: int | None,
-    progress: Progress | None,
-    executor: "Executor | None",
-    in_flight: int | None,
-) -> list[Result]:
-    """The results for all rows of the source, in order."""
-    parts, done = [], 0
-    results = run_in_order(work, source, threads=threads, executor=executor, in_flight=in_flight)
-    with closing(results):
-        for part in results:
-            parts.append(part)
-            done += len(part)
-            if progress is not None:
-                progress(done, source.total)
-    return parts
 
 
 def admitted_rows(results: ResultBuffer, token: CancelToken) -> Iterator[int]:

@@ -1,1 +1,1 @@
-"""Methods that know no puzzle: IDA* and its watch, all shortest paths, grading and sampling."""
+"""Methods that know no puzzle: IDA*, goal tables, all shortest paths, and random sampling."""

@@ -25,7 +25,7 @@ STEPS_BETWEEN_CHECKS = 256  # of a walk
 
 
 def max_fruitless_for(wanted: int) -> int:
-    """Draws in a row, where each must be new: the last few that exist are slow to come."""
+    """Say how many draws in a row may fail, where each must be new. The last few come slowly."""
     return _MAX_FRUITLESS + 30 * wanted
 
 
@@ -84,7 +84,7 @@ def check_enough(n: int, available: int, what: str) -> None:
 
 
 def check_lengths(length: object, least: int, most: int) -> range:
-    """One length, or a range of them."""
+    """Check one length or a range of them, and return a range."""
     if not isinstance(length, range):
         only = whole_number("length", length, least, most)
         return range(only, only + 1)
@@ -98,9 +98,9 @@ def check_lengths(length: object, least: int, most: int) -> range:
 def shares_of(
     n: int, lengths: range, random: CounterRandom
 ) -> Iterator[tuple[slice, int, int, CounterRandom]]:
-    """Lengths take turns. For each: its places among the n, their count, it, and its generator.
+    """Spread n rows evenly over the lengths. Yield (rows, count, length, generator) for each.
 
-    The longest comes first, so that one that is impossible is refused before any work is done.
+    The longest comes first, so that an impossible one is refused before any work is done.
     """
     turns = len(lengths)
     for turn in sorted(range(max(1, min(turns, n))), key=lambda turn: -lengths[turn]):
@@ -130,7 +130,7 @@ class Deadline:
         return max(0, self._end - now())
 
     def check_walk(self, walkers: int = 1) -> None:
-        """Walks that go in step have the time of all their positions."""
+        """Raise if time is up. Walks that are made together get the time of them all."""
         if now() > self._end + (walkers > 1 and (walkers - 1) * self.time_limit):
             raise self.error("during a walk", "or ask for a shorter one")
 
@@ -148,7 +148,7 @@ def collect(
     deadline: Deadline,
     max_fruitless: int = _MAX_FRUITLESS,
 ) -> list[Item]:
-    """The first n candidates that are not None, and with an `identity` no repeats."""
+    """Return the first n candidates that are not None. With an `identity`, skip repeats."""
     found: list[Item] = []
     seen: set[Hashable] = set()
     tried = fruitless = 0

@@ -1,11 +1,12 @@
 """Looking after one long search: telling how far it has come, and finding what to fall back on.
 
-The work is an errand of the token, done inside the search's own polls. So it needs no thread, the
-search is never begun again, and one that ends soon pays nothing.
+The work is done in the token's progress callback, inside the search's own polls. So it needs no
+thread, the search is never begun again, and a search that ends soon pays nothing.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from fastpuzzle._runtime.cancel import CancelToken, now
@@ -24,18 +25,20 @@ class Fallback(NamedTuple):
 
 
 class Watch:
-    """A context around the search. `fallbacks` is read only once that is long, in order of time."""
+    """A context manager around one search. The search tells it what it has found so far.
+
+    Attributes:
+        proven_bound: gives the lower bound that the search has proven so far.
+        nodes: what the search had taken when it met a limit.
+    """
 
     def __init__(
-        self,
-        token: CancelToken,
-        time_limit: float,
-        proven_bound: Callable[[], int],
-        fallbacks: Iterable[Fallback],
-        length_of: Callable[[bytes], int] = len,
+        self, token: CancelToken, time_limit: float, length_of: Callable[[bytes], int]
     ) -> None:
-        self._token, self._time_limit, self._proven_bound = token, time_limit, proven_bound
-        self._fallbacks, self._length_of = iter(fallbacks), length_of
+        self.proven_bound: Callable[[], int] = int
+        self.nodes = 0
+        self._token, self._time_limit, self._length_of = token, time_limit, length_of
+        self._fallbacks: Iterator[Fallback] = iter(())
         self._next: Fallback | None = None
         self._started = now()
         self._finishing_seconds = 0.0
@@ -55,8 +58,17 @@ class Watch:
     def is_overdue(self) -> bool:
         return now() > self._started + self._time_limit
 
+    def add(self, fallbacks: Iterable[Fallback]) -> None:
+        """Add fallbacks, in the order of their times. They are read once the search is long."""
+        self._fallbacks = chain(self._fallbacks, fallbacks)
+
+    def offer(self, codes: bytes | None) -> None:
+        """Keep this solution if it is the shortest so far."""
+        paths = (each for each in (self.best_so_far, codes) if each is not None)
+        self.best_so_far = min(paths, key=self._length_of, default=None)
+
     def best(self) -> bytes | None:
-        """After the search. One that was too short for the first fallbacks gets them now."""
+        """Return the best solution, after the search. The first fallbacks may run only now."""
         while fallback := self._take(due_by=0):
             self._try(fallback)
         return self.best_so_far
@@ -83,9 +95,7 @@ class Watch:
         if fallback.after and begun > deadline:
             return
         with suppress(MemoryError):
-            found = self.best_so_far, fallback.find(deadline)
-            paths = (codes for codes in found if codes is not None)
-            self.best_so_far = min(paths, key=self._length_of, default=None)
+            self.offer(fallback.find(deadline))
         if not fallback.after:
             self._finishing_seconds = now() - begun
 
@@ -93,7 +103,7 @@ class Watch:
         if now() - self._started < _QUIET_SECONDS or not is_shown():
             return
         best = self.best_so_far
-        state = self._proven_bound(), None if best is None else self._length_of(best)
+        state = self.proven_bound(), None if best is None else self._length_of(best)
         if state != self._shown:
             self._shown = state
             _log().debug("proven bound %d, shortest so far %s", *state, extra={"search": state})

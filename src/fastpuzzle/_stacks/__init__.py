@@ -1,1 +1,1 @@
-"""Coloured balls in stacks, on skewers or in tubes: how they are held, written, moved and drawn."""
+"""What all puzzles of pieces in stacks share: their states, text, moves, pictures and domain."""

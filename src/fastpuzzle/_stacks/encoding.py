@@ -1,4 +1,4 @@
-"""A row of stacks, and its positions as bytes."""
+"""The positions of a stack puzzle as bytes, which are its states."""
 
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
@@ -6,16 +6,16 @@ from string import ascii_uppercase
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from fastpuzzle._model.errors import LimitError, brief
+from fastpuzzle._model.solution import Position
 
-Position: TypeAlias = Sequence[Sequence[Hashable]]  # as it was written
-Listed: TypeAlias = list[list[Any]]  # as it is returned
+WrittenStacks: TypeAlias = Sequence[Sequence[Hashable]]  # a position as the user wrote it
 Move: TypeAlias = tuple[int, int]
 Capacity: TypeAlias = int | tuple[int, ...]
 CountFrom: TypeAlias = Literal[0, 1, "A"]  # the name of the first stack
 
 
 class Stacks(list[list[Any]]):
-    """A position that fastpuzzle returns: a list of skewers or tubes, which knows how to be read.
+    """A position that fastpuzzle returns: a list of stacks that knows its order and capacity.
 
     Attributes:
         bottom_first: whether each stack lists its bottom ball first. Every verb reads it so.
@@ -24,7 +24,7 @@ class Stacks(list[list[Any]]):
 
     __module__ = "fastpuzzle"
 
-    def __init__(self, stacks: Listed, capacity: Capacity, bottom_first: bool) -> None:
+    def __init__(self, stacks: Position, capacity: Capacity, bottom_first: bool) -> None:
         super().__init__(stacks)
         self.capacity, self.bottom_first = capacity, bottom_first
 
@@ -35,34 +35,36 @@ def stack_name(stack: int, count_from: CountFrom) -> str:
     return ascii_uppercase[stack] if 0 <= stack < len(ascii_uppercase) else brief(stack)
 
 
-class Holder(NamedTuple):
-    """What a puzzle's balls are stacked on, for its limits and its messages."""
+class StackType(NamedTuple):
+    """What a puzzle's pieces are stacked on. It gives the limits, and the words for messages."""
 
     noun: str
-    most: int
+    max_stacks: int
     max_balls: int
     example: str  # of a position as text
+    piece: str = "ball"
 
     def check_count(self, count: int) -> None:
-        if count > self.most:
-            raise LimitError(f"there are over {self.most} {self.noun}s, which is the limit")
+        if count > self.max_stacks:
+            raise LimitError(f"there are over {self.max_stacks} {self.noun}s, which is the limit")
 
     def check_ball_count(self, count: int) -> None:
         if count > self.max_balls:
-            raise LimitError(f"there are over {self.max_balls} balls, which is the limit")
+            raise LimitError(f"there are over {self.max_balls} {self.piece}s, which is the limit")
 
     def describe_order(self, bottom_first: bool) -> str:
-        return f"each {self.noun} lists its {'bottom' if bottom_first else 'top'} ball first"
+        end = "bottom" if bottom_first else "top"
+        return f"each {self.noun} lists its {end} {self.piece} first"
 
     def describe_count(self, count_from: CountFrom) -> str:
         return f"{self.noun}s count from {count_from}"
 
 
-class Rack(NamedTuple):
-    """What turns positions into bytes and back.
+class StateEncoding(NamedTuple):
+    """Turns positions into states and back.
 
-    A position's bytes are each stack's height, then the balls, stack by stack and bottom first,
-    each as its index in `labels`.
+    A state has each stack's height, and then the balls, stack by stack and bottom first. A ball is
+    the index of its label in `labels`.
     """
 
     labels: tuple[Hashable, ...]
@@ -72,7 +74,7 @@ class Rack(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Of the stacks, as written moves and pictures have them."""
+        """The names of the stacks in written moves and in pictures."""
         return [stack_name(stack, self.count_from) for stack in range(len(self.capacities))]
 
     def stacks(self, position: bytes) -> list[bytes]:
@@ -85,7 +87,7 @@ class Rack(NamedTuple):
         stacks = [[self.labels[ball] for ball in stack[::step]] for stack in self.stacks(position)]
         return Stacks(stacks, self.capacities, self.bottom_first)
 
-    def encode(self, stacks: Position) -> bytes:
+    def encode(self, stacks: WrittenStacks) -> bytes:
         step = 1 if self.bottom_first else -1
         balls = [self.labels.index(ball) for stack in stacks for ball in stack[::step]]
         return bytes([*map(len, stacks), *balls])
@@ -96,22 +98,6 @@ class Rack(NamedTuple):
         stacks[target] += stacks[source][-balls:]
         stacks[source] = stacks[source][:-balls]
         return bytes(map(len, stacks)) + b"".join(stacks)
-
-    def why_impossible(self, position: bytes, move: Move, noun: str) -> str | None:
-        """Why no ball can make this move, whatever its colour."""
-        source, target = move
-        for stack in move:
-            if not 0 <= stack < len(self.capacities):
-                return (
-                    f"there is no {noun} {stack_name(stack, self.count_from)}; they count from "
-                    f"{self.count_from} to {self.names[-1]} (--count-from)"
-                )
-        if source == target:
-            return f"the ball must leave {noun} {self.names[source]}"
-        if not position[source]:
-            return f"{noun} {self.names[source]} is empty"
-        is_full = position[target] >= self.capacities[target]
-        return f"{noun} {self.names[target]} is full" if is_full else None
 
 
 def describe_capacity(capacity: Capacity) -> str:

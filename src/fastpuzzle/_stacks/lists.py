@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
-from fastpuzzle._stacks.encoding import Holder, Position
+from fastpuzzle._stacks.encoding import StackType, WrittenStacks
 from fastpuzzle._stacks.text import is_word_for_none
 
 PositionLike: TypeAlias = str | Sequence[Any] | np.ndarray[Any, Any]
@@ -32,12 +32,14 @@ def check_label(label: object) -> None:
         raise InvalidInputError(f"the ball {brief(label)} is not hashable") from None
 
 
-def as_stacks(value: object, holder: Holder) -> Sequence[Any]:
+def as_stacks(value: object, stack_type: StackType) -> Sequence[Any]:
     """Each may yet be a list or a text."""
     if isinstance(value, PuzzleError):  # stands for a row of a file that could not be read
         raise value
-    stacks = _as_sequence(value, f"a list of {holder.noun}s, or text such as {holder.example}")
-    holder.check_count(len(stacks[:100]))
+    stacks = _as_sequence(
+        value, f"a list of {stack_type.noun}s, or text such as {stack_type.example}"
+    )
+    stack_type.check_count(len(stacks[:100]))
     return stacks
 
 
@@ -51,14 +53,16 @@ def _as_sequence(value: object, expected: str) -> Sequence[Any]:
     return value if isinstance(value, list | tuple | str | range) else list(value)
 
 
-def read_lists(stacks: Sequence[Any], holder: Holder) -> Position:
+def read_lists(stacks: Sequence[Any], stack_type: StackType) -> WrittenStacks:
     if not stacks:
-        raise InvalidInputError(f"there are no {holder.noun}s")
+        raise InvalidInputError(f"there are no {stack_type.noun}s")
     lists = []
     for index, stack in enumerate(stacks):
         is_mark = isinstance(stack, str) and is_word_for_none(stack)
-        balls = _as_sequence([] if is_mark else stack, f"a list of balls for {holder.noun} {index}")
-        holder.check_ball_count(len(balls[: holder.max_balls + 1]))
+        balls = _as_sequence(
+            [] if is_mark else stack, f"a list of balls for {stack_type.noun} {index}"
+        )
+        stack_type.check_ball_count(len(balls[: stack_type.max_balls + 1]))
         for ball in balls:
             if type(ball) is not str and not (type(ball) is int and -1 <= ball < 1000):
                 check_label(ball)

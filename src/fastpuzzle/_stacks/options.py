@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from fastpuzzle._model.checks import DefaultNumber, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
-from fastpuzzle._model.option import Choice, Lookalike, Option, Switch, parse_text
+from fastpuzzle._model.option import Choice, Lookalike, Option, Switch, parse_text, unchecked
 from fastpuzzle._model.options import Options
 from fastpuzzle._model.text import looks_like_date, plain
 from fastpuzzle._stacks.encoding import Capacity, CountFrom, describe_capacity
@@ -98,3 +98,12 @@ class StackOptions(Options):
     def _derived(self) -> dict[str, Any]:
         """Results keep `count_from`, and their pickles must hold a plain 0."""
         return super()._derived() | {"count_from": self.given.get("count_from", 0)}
+
+
+class PairOptions(StackOptions):
+    """For a puzzle with a goal. The goal stays unread, as it is read together with each start."""
+
+    goal = Option[object]("goal", None, unchecked, "The position to reach.")
+    count_solutions = Switch(
+        "count", False, "Add the number of shortest solutions, shortest_paths."
+    )

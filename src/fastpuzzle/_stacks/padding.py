@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._stacks.encoding import Position, stack_name
+from fastpuzzle._stacks.encoding import WrittenStacks, stack_name
 from fastpuzzle._stacks.options import StackOptions
 from fastpuzzle._stacks.text import is_word_for_none
 
@@ -31,12 +31,12 @@ class Unpadded(NamedTuple):
         orders: the values of `bottom_first` that the padding suggests, as it lies above the balls.
     """
 
-    stacks: Position
+    stacks: WrittenStacks
     has_padding: bool = False
     orders: frozenset[bool] = frozenset()
 
 
-def without_padding(position: Position, options: StackOptions, noun: str) -> Unpadded:
+def without_padding(position: WrittenStacks, options: StackOptions, noun: str) -> Unpadded:
     padding = {ball for ball in set(chain(*position)) if is_padding(ball, options.empty)}
     if not padding:
         return Unpadded(position)
@@ -52,12 +52,12 @@ def without_padding(position: Position, options: StackOptions, noun: str) -> Unp
     return Unpadded(stacks, True, frozenset(orders))
 
 
-def stands_alone(sign: str, positions: Sequence[Position]) -> bool:
+def stands_alone(sign: str, positions: Sequence[WrittenStacks]) -> bool:
     """As the mark of an empty stack does."""
     return all(len(s) == 1 for position in positions for s in position if sign in map(str, s))
 
 
-def is_at_one_end(sign: str, positions: Sequence[Position]) -> bool:
+def is_at_one_end(sign: str, positions: Sequence[WrittenStacks]) -> bool:
     """Whether the sign stands only at the beginnings of the stacks, or only at their ends."""
     marks = [[str(ball) == sign for ball in stack] for stack in chain(*positions)]
     return any(all(mark == sorted(mark, reverse=end) for mark in marks) for end in (False, True))

@@ -12,11 +12,10 @@ from fastpuzzle._draw.svg import CAPTION, MARGIN
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import plural
 from fastpuzzle._model.text import printable
-from fastpuzzle._stacks.encoding import Move, Rack
+from fastpuzzle._stacks.encoding import Move, StateEncoding
 
 Transfer: TypeAlias = tuple[Move, int]  # with the number of balls that it takes
 
-_SPACING = 1.35  # between stacks, in balls
 _GAP, _BELOW_FLOOR = 32, 40
 _SMALL_BALL = 28
 _LONGEST_MARK = 3
@@ -24,7 +23,7 @@ _LETTERS = [first + last for first in ("", *ascii_lowercase) for last in ascii_l
 
 
 class Legend(NamedTuple):
-    """Marks for labels, whatever their order: their first letters, or else a, b, c and so on."""
+    """A mark and a colour for each label. Marks are first letters, or else a, b, c and so on."""
 
     marks: list[str]
     colours: list[str]
@@ -50,25 +49,31 @@ class Legend(NamedTuple):
 
 
 class Stand(ABC):
-    """A row of holders on a floor, for balls of this size."""
+    """Draws a row of pegs or tubes on a floor, for balls of one size."""
 
     name: ClassVar[str]  # as the player's styles know it
     wording: ClassVar[str]  # of a move
+    spacing: ClassVar = 1.35  # between stacks, in balls
 
     def __init__(self, heights: Sequence[int], left: float, floor: float, size: float) -> None:
         self._heights, self._left, self.floor, self.size = heights, left, floor, size
-        self.width = len(heights) * _SPACING * size
+        self.width = len(heights) * self.spacing * size
 
     @abstractmethod
-    def holder(self, x: float, top: float) -> str: ...
+    def holder(self, x: float, top: float) -> str:
+        """Draw one empty peg or tube."""
 
-    def ball(self, colour: str) -> str:
-        """Around the origin."""
+    def ball(self, colour: str, share: float) -> str:
+        """Draw a piece around the origin. `share` is its label's rank, as a part of 1."""
         radius = self.size * 0.48
         return f'<circle r="{radius:g}" fill="{colour}" stroke="{INK}" stroke-width="1.2"/>'
 
     def draw(
-        self, rack: Rack, position: bytes, legend: Legend, transfers: Sequence[Transfer] = ()
+        self,
+        encoding: StateEncoding,
+        position: bytes,
+        legend: Legend,
+        transfers: Sequence[Transfer] = (),
     ) -> list[str]:
         parts = [
             f'<path d="M{self._left:g} {self.floor + 2:g}h{self.width:g}" '
@@ -76,11 +81,13 @@ class Stand(ABC):
         ]
         for stack, height in enumerate(self._heights):
             x, top = self._place(stack, height - 0.35)
-            parts += self.holder(x, top), svg.label(rack.names[stack], (x, self.floor + 16), 13)
-        for ball, track in self._tracks(rack.stacks(position), transfers):
+            parts += self.holder(x, top), svg.label(encoding.names[stack], (x, self.floor + 16), 13)
+        for ball, track in self._tracks(encoding.stacks(position), transfers):
             mark, colour = legend.marks[ball], legend.colours[ball]
             size = round(self.size * (0.45 if len(mark) < 2 else 0.36), 1)
-            drawing = self.ball(colour) + svg.label(mark, (0, 0), size, ink=ink_on(colour))
+            drawing = self.ball(colour, (ball + 1) / len(legend.marks)) + svg.label(
+                mark, (0, 0), size, ink=ink_on(colour)
+            )
             parts.append(svg.piece(drawing, track, len(transfers)))
         return parts
 
@@ -100,19 +107,29 @@ class Stand(ABC):
         return [ball for pile in piles for ball in pile]
 
     def _place(self, stack: int, level: float) -> svg.Point:
-        x = self._left + (stack + 0.5) * _SPACING * self.size
+        x = self._left + (stack + 0.5) * self.spacing * self.size
         return round(x, 1), round(self.floor - (level + 0.5) * self.size, 1)
+
+
+class Pegs(Stand):
+    name, wording = "skewers", "move {} from skewer {} to skewer {}"
+
+    def holder(self, x: float, top: float) -> str:
+        return (
+            f'<path d="M{x:g} {self.floor:g}V{top:g}" stroke="#b08d57" stroke-width="4" '
+            'stroke-linecap="round"/>'
+        )
 
 
 @dataclass
 class StackScene:
-    """A `Scene`."""
+    """The `Scene` of any stack puzzle."""
 
     name: str
     rules: str
     stand: type[Stand]
     ball_size: float
-    rack: Rack
+    encoding: StateEncoding
     heights: Sequence[int]  # as they are drawn
     start: bytes
     goal: bytes
@@ -132,12 +149,12 @@ class StackScene:
         right = MARGIN + max(stand.width, 100)
         parts = [
             svg.caption(plural(len(self.transfers), "move"), MARGIN),
-            *stand.draw(self.rack, self.start, self._legend, self.transfers),
+            *stand.draw(self.encoding, self.start, self._legend, self.transfers),
         ]
         if self.is_one_goal:
             stand = self.stand(self.heights, right + _GAP, floor, _SMALL_BALL)
             parts.append(svg.caption("goal", right + _GAP))
-            parts += stand.draw(self.rack, self.goal, self._legend)
+            parts += stand.draw(self.encoding, self.goal, self._legend)
             right += _GAP + max(stand.width, 40)
         notes = [*filter(None, [standing]), self.rules, *self._legend.notes]
         return svg.document((right + MARGIN, floor + _BELOW_FLOOR), self._title, parts, notes)
@@ -148,41 +165,42 @@ class StackScene:
         marks, colours, notes = self._legend
         names = [
             f"{label} ({mark})" if mark.islower() and mark != str(label) else str(label)
-            for label, mark in zip(self.rack.labels, marks, strict=True)
+            for label, mark in zip(self.encoding.labels, marks, strict=True)
         ]
         moves = zip(self.transfers, self._instructions(names), strict=True)
         puzzle = {
-            "looks": list(map(html.look, self.rack.labels, marks, colours)),
+            "looks": list(map(html.look, self.encoding.labels, marks, colours)),
             "holders": self.stand.name,
+            "spacing": self.stand.spacing,
             "heights": self.heights,
-            "names": self.rack.names,
-            "start": list(map(list, self.rack.stacks(self.start))),
-            "goal": list(map(list, self.rack.stacks(self.goal))),
+            "names": self.encoding.names,
+            "start": list(map(list, self.encoding.stacks(self.start))),
+            "goal": list(map(list, self.encoding.stacks(self.goal))),
             "goalCaption": self._goal_caption,
             "moves": [[*move, balls, words] for (move, balls), words in moves],
         }
         return html.player("stacks", self._title, standing, [self.rules, *notes], puzzle)
 
     def instructions(self) -> Iterator[str]:
-        return self._instructions(list(map(str, self.rack.labels)))
+        return self._instructions(list(map(str, self.encoding.labels)))
 
     def _instructions(self, names: list[str]) -> Iterator[str]:
-        position, stacks = self.start, self.rack.names
+        position, stacks = self.start, self.encoding.names
         for move, balls in self.transfers:
-            name = names[self.rack.stacks(position)[move[0]][-1]]
+            name = names[self.encoding.stacks(position)[move[0]][-1]]
             yield self.stand.wording.format(printable(name), stacks[move[0]], stacks[move[1]])
-            position = self.rack.transferred(position, move, balls)
+            position = self.encoding.transferred(position, move, balls)
 
     def _still(self, position: bytes) -> str:
         floor = MARGIN + (max(self.heights) + 0.2) * self.ball_size
         stand = self.stand(self.heights, MARGIN, floor, self.ball_size)
-        parts = stand.draw(self.rack, position, self._legend)
+        parts = stand.draw(self.encoding, position, self._legend)
         size = stand.width + 2 * MARGIN, floor + _BELOW_FLOOR
         return svg.document(size, self.name, parts, self._legend.notes)
 
     @cached_property
     def _legend(self) -> Legend:
-        return Legend.of(self.rack.labels)
+        return Legend.of(self.encoding.labels)
 
     @property
     def _title(self) -> str:
@@ -191,7 +209,3 @@ class StackScene:
     @property
     def _goal_caption(self) -> str:
         return "goal" if self.is_one_goal else "goal, in any order"
-
-
-def terminal_styles(labels: Sequence[Hashable]) -> list[str]:
-    return [f"{ink_on(colour)} on {colour}" for colour in colours_of(labels)]

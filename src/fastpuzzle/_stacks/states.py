@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int32, Int64
 from fastpuzzle._model.batch import sizes_differ
-from fastpuzzle._stacks.encoding import Rack
+from fastpuzzle._stacks.encoding import StateEncoding
 
 
 def list_states(
-    starts: Sequence[tuple[Rack, bytes]], lengths: Int32, moves: Int64, pours: Bool
+    starts: Sequence[tuple[StateEncoding, bytes]], lengths: Int32, moves: Int64, pours: Bool
 ) -> NDArray[Any]:
     """An array by position, stack and place. `moves` has all the (from, to), row after row.
 
@@ -21,7 +21,7 @@ def list_states(
     """
     labels, balls = _numbered(starts)
     heights = np.count_nonzero(balls, axis=2)
-    capacities = np.array([rack.capacities for rack, _ in starts])
+    capacities = np.array([encoding.capacities for encoding, _ in starts])
     first_moves = np.cumsum(lengths, dtype=np.int64) - lengths
     first_states = first_moves + np.arange(len(starts))
     states = np.empty((len(moves) + len(starts), *balls.shape[1:]), balls.dtype)
@@ -39,29 +39,31 @@ def list_states(
             goes_on &= balls[rows, source, np.maximum(heights[rows, source] - 1, 0)] == colour
             rows, source, target = rows[goes_on], source[goes_on], target[goes_on]
         states[first_states[moving] + step + 1] = balls[moving]
-    is_top_first = np.repeat([not rack.bottom_first for rack, _ in starts], lengths + 1)
+    is_top_first = np.repeat([not encoding.bottom_first for encoding, _ in starts], lengths + 1)
     states[is_top_first] = states[is_top_first, :, ::-1]
     labelled: NDArray[Any] = labels[states]
     return labelled
 
 
-def _numbered(starts: Sequence[tuple[Rack, bytes]]) -> tuple[NDArray[Any], Int32]:
+def _numbered(starts: Sequence[tuple[StateEncoding, bytes]]) -> tuple[NDArray[Any], Int32]:
     """The labels after the padding's, and each start's numbers for them, bottom first."""
-    shapes = {(len(rack.capacities), _height(rack, start)) for rack, start in starts}
+    shapes = {(len(encoding.capacities), _height(encoding, start)) for encoding, start in starts}
     if len(shapes) > 1:
         raise sizes_differ()
     numbers: dict[tuple[type, Hashable], int] = {}
     balls = np.zeros((len(starts), *shapes.pop()), np.int32)
-    for row, (rack, start) in enumerate(starts):
-        own = [numbers.setdefault((type(label), label), len(numbers) + 1) for label in rack.labels]
-        for stack, held in enumerate(rack.stacks(start)):
+    for row, (encoding, start) in enumerate(starts):
+        own = [
+            numbers.setdefault((type(label), label), len(numbers) + 1) for label in encoding.labels
+        ]
+        for stack, held in enumerate(encoding.stacks(start)):
             balls[row, stack, : len(held)] = [own[ball] for ball in held]
     return _with_padding([label for _, label in numbers]), balls
 
 
-def _height(rack: Rack, position: bytes) -> int:
+def _height(encoding: StateEncoding, position: bytes) -> int:
     """The most that a stack can come to hold."""
-    return min(max(rack.capacities), len(position) - len(rack.capacities))
+    return min(max(encoding.capacities), len(position) - len(encoding.capacities))
 
 
 def _with_padding(labels: list[Any]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 from fastpuzzle._model.text import looks_like_date, nesting, plain
-from fastpuzzle._stacks.encoding import Position
+from fastpuzzle._stacks.encoding import WrittenStacks
 
 LONGEST_TEXT = 1 << 16
 _EMPTY = frozenset({"", "-", "_", ".", "–", "—", "なし"})
@@ -81,7 +81,7 @@ def read_ball_names(text: str) -> list[str]:
     return names_in(text) if has_names(text) else characters_in(text)
 
 
-def read_list(text: str, noun: str) -> Position | None:
+def read_list(text: str, noun: str) -> WrittenStacks | None:
     """Stacks in brackets, or None if the text has another form."""
     if not _is_bracketed(text):
         return None
@@ -110,7 +110,7 @@ def read_list(text: str, noun: str) -> Position | None:
     return stacks
 
 
-def write_plainly(stacks: Position, read: Callable[[str], Position]) -> str:
+def write_plainly(stacks: WrittenStacks, read: Callable[[str], WrittenStacks]) -> str:
     """The plainest form that reads back, given how a puzzle reads text without brackets."""
     names = [[str(ball) for ball in stack] for stack in stacks]
     balls = [name for stack in names for name in stack]
@@ -129,7 +129,7 @@ def order_column(bottom_first: bool, texts: Iterable[str]) -> dict[str, str]:
     return {"bottom_first": str(bottom_first).lower()} if is_needed else {}
 
 
-def write_list(stacks: Position) -> str:
+def write_list(stacks: WrittenStacks) -> str:
     labels = [[ball if type(ball) is int else str(ball) for ball in stack] for stack in stacks]
     return json.dumps(labels, ensure_ascii=False)
 

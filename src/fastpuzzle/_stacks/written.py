@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief
-from fastpuzzle._stacks.encoding import CountFrom, Holder, Position, Stacks, stack_name
+from fastpuzzle._stacks.encoding import CountFrom, Stacks, StackType, WrittenStacks, stack_name
 from fastpuzzle._stacks.options import StackOptions
 from fastpuzzle._stacks.padding import Unpadded
 
@@ -25,7 +25,7 @@ class Written(NamedTuple):
         other_keys: of the object that held it, those that are no options.
     """
 
-    stacks: Position
+    stacks: WrittenStacks
     is_our_notation: bool = False
     own: Mapping[str, object] = {}
     known: Mapping[str, object] = {}
@@ -43,7 +43,7 @@ def is_bottom_first(
     written: Written,
     padding: Sequence[Unpadded],
     options: StackOptions,
-    holder: Holder,
+    stack_type: StackType,
     has_default: bool = False,
 ) -> bool:
     """Both orders are common, so only our own notation and `has_default` give a default.
@@ -62,12 +62,14 @@ def is_bottom_first(
         if order is not None:
             return bool(order)
     raise AmbiguousInputError(
-        f"it is ambiguous which ball of a {holder.noun} is listed first; give --bottom-first or "
-        "--top-first (bottom_first=True or False in Python)"
+        f"it is ambiguous which ball of a {stack_type.noun} is listed first; give "
+        "--bottom-first or --top-first (bottom_first=True or False in Python)"
     )
 
 
-def without_names(lines: list[str], holder: Holder) -> tuple[list[str], dict[str, CountFrom]]:
+def without_names(
+    lines: list[str], stack_type: StackType
+) -> tuple[list[str], dict[str, CountFrom]]:
     """Lines such as "Tube 1: red blue" lose their names, and give the option `count_from`."""
     named = list(filter(None, map(_NAMED_LINE.match, lines)))
     if len(named) < len(lines):
@@ -76,6 +78,6 @@ def without_names(lines: list[str], holder: Holder) -> tuple[list[str], dict[str
     count_from: CountFrom = "A" if names[0] == "A" else 1 if names[0] == "1" else 0
     if names != [stack_name(stack, count_from) for stack in range(len(names))]:
         raise InvalidInputError(
-            f"the {holder.noun}s' numbers are not in a row from 0, 1 or A: {brief(names)}"
+            f"the {stack_type.noun}s' numbers are not in a row from 0, 1 or A: {brief(names)}"
         )
     return [match[2] for match in named], {"count_from": count_from}

@@ -7,7 +7,6 @@ import sys
 from collections import UserDict
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from typing import Any, NoReturn
 
 import click
@@ -15,17 +14,25 @@ import click
 import fastpuzzle
 from fastpuzzle._model.errors import LimitError, PuzzleError, UnsolvableError
 from fastpuzzle._model.text import printable
-from fastpuzzle._puzzles import PUZZLES
+from fastpuzzle._registry import PUZZLES, domain_type_of
 from fastpuzzle.cli.terminal import tell
 
 INTERRUPTED = 130
 
 
 class _Groups(UserDict[str, Any]):
-    """Each group of commands has a module of its name, which loads only if it is wanted."""
+    """The groups of commands, by name. Each is made only if it is wanted."""
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(import_module(super().__getitem__(name)), name)
+        if self.data[name] is None and name in PUZZLES:
+            from fastpuzzle.cli.commands import group_for
+
+            self.data[name] = group_for(domain_type_of(name))
+        elif self.data[name] is None:
+            from fastpuzzle.cli.tables import tables
+
+            self.data[name] = tables
+        return self.data[name]
 
 
 class _Top(click.Group):
@@ -41,15 +48,15 @@ class _Top(click.Group):
 
 def _show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from fastpuzzle._puzzles import SlidePuzzle
+        from fastpuzzle.slide._domain import SlideDomain
 
-        click.echo(f"fastpuzzle {fastpuzzle.__version__} ({SlidePuzzle.kernel_name()} kernel)")
+        click.echo(f"fastpuzzle {fastpuzzle.__version__} ({SlideDomain.backend_name()} kernel)")
         context.exit()
 
 
 @click.group(
     cls=_Top,
-    commands=_Groups({name: f"{__name__}.{name}" for name in (*PUZZLES, "tables")}),
+    commands=_Groups(dict.fromkeys((*PUZZLES, "tables"))),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
@@ -61,7 +68,7 @@ def _show_version(context: click.Context, _option: click.Parameter, wanted: bool
     help="Show the version and the kernel in use, and exit.",
 )
 def fastpuzzle_command() -> None:
-    """Shortest solutions to sliding-tile, dango, Ball Sort and Water Sort puzzles.
+    """Shortest solutions to sliding-tile puzzles, dango and their relatives.
 
     \b
       fastpuzzle slide solve "8 6 7/2 5 4/3 0 1"
@@ -126,7 +133,7 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """Windows reports one as EINVAL."""
+    """Windows reports a closed pipe as EINVAL."""
     is_invalid = error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 

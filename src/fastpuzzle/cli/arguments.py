@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from fastpuzzle._engine.domain import DomainType
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FORMATS
 from fastpuzzle._model.option import Option, Switch
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
-
-REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate the answer
 
 _OPTION = re.compile(r"--?|--[A-Za-z].*|-[A-Za-z][^/\s]*|-o.*", re.DOTALL)
 _FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|gz|in|dat)", re.IGNORECASE)
@@ -54,7 +53,7 @@ class Group(click.Group):
 
 
 def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = False) -> str:
-    """The argument itself, or what the file or the standard input that it names holds."""
+    """Return the argument itself, or the text of the file or standard input that it names."""
     is_file_name = len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
     # Windows would search the network for skewers such as //123/321.
     if sys.platform == "win32" and argument.startswith("//") and not is_file_name:
@@ -73,8 +72,13 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = Fal
     return argument
 
 
+def goal_text(domain_type: DomainType, goal: str | None) -> str | None:
+    """Read a goal from the file that it names, unless it is the name of a goal."""
+    return goal if goal is None or goal in domain_type.usage.goal_names else text_of(goal)
+
+
 def writing(destination: str | None, is_binary: bool = False) -> "AbstractContextManager[Write]":
-    """Standard output, or a file that is none of those which this command has read."""
+    """Open standard output or a file. A file that this command has read is refused."""
     from fastpuzzle._io.destination import open_whole
 
     return open_whole(destination, files_read(), is_binary)
@@ -115,25 +119,27 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function
 
 
 def one_of(what: str, argument: Value | None, option: Value | None) -> Value | None:
-    """What may be given as an argument or as an option."""
+    """Return a value that may be given as an argument or as an option, but only once."""
     if argument is not None and option not in (None, argument):
         raise click.UsageError(f"give the {what} once")
     return option if argument is None else argument
 
 
 def flags(kind: type[Options], *wanted: str, **defaults: object) -> Callable[[Function], Function]:
-    """The flags of a puzzle's options, each wanted by its role or its name."""
+    """Make the flags of a puzzle's options. Each is wanted by its role or its name."""
     options = [o for each in wanted for o in kind.declared.values() if each in (o.role, o.name)]
     return together(*(_flag(o, defaults.get(o.name, o.default)) for o in options))
 
 
 def _flag(option: Option[Any], default: object) -> Callable[[Function], Function]:
     def value(_context: click.Context, _flag: click.Parameter, given: object) -> object:
-        return default if given is None else option.parse(given)
+        if given is None:
+            return default
+        return given if option.role == "goal" else option.parse(given)
 
-    about, names = option.help, [*filter(None, [option.short]), option.flag]
+    about, names = option.help, [option.flag, *option.spellings]
     if isinstance(option, Switch):
-        names[-1] += f"/{option.opposite}" if option.opposite else ""
+        names[0] += f"/{option.opposite}" if option.opposite else ""
         return click.option(*names, is_flag=True, default=None, callback=value, help=about)
     if default is not None:
         about += (
@@ -151,32 +157,26 @@ def _lengths(_context: click.Context, _option: click.Parameter, text: str | None
     return lengths
 
 
-def generating(*dealing: Callable[[Any], Any]) -> Callable[[Function], Function]:
-    return together(
-        click.argument("count", type=int, required=False),
-        click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
-        *dealing,
-        click.option("--unique", is_flag=True, help="No repeats."),
-        seed,
-        output,
-        click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
-        encoding(),
-    )
-
-
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 pictures = together(
     click.option("--html", metavar="FILE", help="Also write a web page that steps through it."),
     click.option("--svg", metavar="FILE", help="Also write an animated picture."),
 )
 seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")
-length = click.option("--length", type=int, help="The shortest solution has exactly so many moves.")
 lengths = click.option(
     "--length",
     metavar="MOVES",
     callback=_lengths,
     help="The shortest solution has exactly so many moves; 10-20 takes those in turn.",
 )
+generating = together(
+    click.argument("count", type=int, required=False),
+    click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
+    click.option("--unique", is_flag=True, help="No repeats."),
+    click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
+    encoding(),
+)
+start = click.option("--start", help="The position to begin from.")
 walk = click.option("--walk", type=int, help="So many random moves from the goal.")
 goal_column = click.option("--goal-column", help="The goals' column.")
 output = together(

@@ -2,46 +2,38 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
-from fastpuzzle._model.errors import LimitError, plural
-from fastpuzzle._model.puzzle import Moves, Position, Question
-from fastpuzzle._model.solution import scene_of, standing_of
+from fastpuzzle._engine.domain import Problem
+from fastpuzzle._model.errors import plural
+from fastpuzzle._model.solution import Solution, scene_of, standing_of
 from fastpuzzle.cli.terminal import is_terminal, show, tell
 
 _MAX_UNGROUPED = 20
 _GROUP = 5
 
 
-def or_best(solve: Callable[[], Moves]) -> Moves:
-    """At a limit, the best solution so far will do."""
-    try:
-        return solve()
-    except LimitError as error:
-        if error.best is None:
-            raise
-        return error.best
-
-
-def verdict_of(solution: Moves) -> str:
+def verdict_of(solution: Solution[Any]) -> str:
     status = "optimal" if solution.optimal else standing_of(solution)
     return f"{plural(len(solution), 'move')} ({status})"
 
 
 def show_solution(
-    question: Question, solution: Moves, steps: bool, offers_help: bool = False
+    problem: Problem, solution: Solution[Any], steps: bool, offers_help: bool = False
 ) -> None:
-    click.echo("\n".join(question.heading()))
+    notation = problem.domain.notation
+    click.echo("\n".join(problem.domain.heading()))
     if steps:
-        show_steps(question, solution)
+        show_steps(problem, solution)
     click.echo(verdict_of(solution))
-    written = question.written(solution)
+    written = notation.text(solution)
     if len(solution) <= _MAX_UNGROUPED or not is_terminal(sys.stdout):
         click.echo(written)
         return
-    words = question.words(solution)
+    words = notation.tokens(solution)
     # Compact directions, such as R2U3, have no word for each move.
     has_words = "".join(words).replace(" ", "") == written.replace(" ", "")
     click.echo("\n".join(_numbered_lines(words)) if has_words else written)
@@ -49,19 +41,19 @@ def show_solution(
         tell("note: to follow it move by move, add --steps, or --html FILE for a player")
 
 
-def show_steps(question: Question, moves: Moves) -> Position:
-    """Returns the last position."""
-    words = scene_of(moves).instructions() if is_terminal(sys.stdout) else question.words(moves)
+def show_steps(problem: Problem, moves: Solution[Any]) -> None:
+    domain, start, _ = problem
+    is_for_person = is_terminal(sys.stdout)
+    words = scene_of(moves).instructions() if is_for_person else domain.notation.tokens(moves)
     titles = ["start", *(f"move {n}: {word}" for n, word in enumerate(words, 1))]
-    for title, position in zip(titles, moves.walk(), strict=True):
+    for title, state in zip(titles, domain.walk(start, moves.codes), strict=True):
         click.echo(f"\n{title}")
-        show(question.draw(position))
+        show(domain.draw(state))
     click.echo()
-    return position
 
 
 def _numbered_lines(words: list[str]) -> Iterator[str]:
-    """Two groups to a line, or one where the terminal is too narrow. `plain_moves` reads them."""
+    """Number the moves, two groups to a line if there is room. `plain_moves` reads them back."""
     from rich.cells import cell_len
 
     width, digits = max(map(cell_len, words)), len(str(len(words)))

@@ -1,17 +1,17 @@
 """The files of `--svg`, `--html` and `--cards`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from fastpuzzle._model.puzzle import Puzzle
+from fastpuzzle._engine.domain import Problem
+from fastpuzzle._engine.solve import or_best, suggest
 from fastpuzzle._model.solution import scene_of
 from fastpuzzle.cli.arguments import writing
-from fastpuzzle.cli.moves import or_best, verdict_of
+from fastpuzzle.cli.moves import verdict_of
 
 if TYPE_CHECKING:
     from fastpuzzle._io.destination import Write
@@ -24,7 +24,7 @@ class PictureFiles:
         self.opened: dict[str, tuple[ExitStack, Write]] = {}
 
     def write(self, kind: str, draw: Callable[[], str]) -> None:
-        """If that kind is wanted. The file is then in place, whatever fails later."""
+        """Write this kind of file, if it is wanted. It is then in place, whatever fails later."""
         if kind in self.opened:
             stack, write = self.opened[kind]
             write(draw().encode())
@@ -33,7 +33,7 @@ class PictureFiles:
 
 @contextmanager
 def picture_files(svg: str | None, html: str | None) -> Iterator[PictureFiles]:
-    """They are checked on entry, before the work."""
+    """Open the files that are wanted, so that they are checked before the work."""
     refuse_one_name(svg, html)
     files = PictureFiles()
     with ExitStack() as every:
@@ -55,20 +55,18 @@ def refuse_one_name(first: str | None, second: str | None) -> None:
 
 
 def _as_file(name: str) -> str:
-    """Standard output has the command's text."""
+    """Take - for the name of a file, as standard output has the command's text."""
     return "./-" if name == "-" else name
 
 
-def sheet_of_cards(puzzle: Puzzle, rows: list[dict[str, str]], are_rated: bool) -> str:
+def sheet_of_cards(problems: Iterable[Problem], are_rated: bool) -> str:
     """`are_rated` problems were solved when they were generated, so a proof is within reach."""
     from fastpuzzle._draw.html import Card, cards
 
     dealt, notes = [], []
-    for row in rows:
-        question = puzzle.ask_generated(row)
-        solution = or_best(
-            partial(question.solve if are_rated else question.suggest, question.start)
-        )
-        dealt.append(Card(scene_of(solution), verdict_of(solution), question.written(solution)))
-        notes = question.explain_moves()
+    for problem in problems:
+        solution = or_best(problem, problem.options.limits) if are_rated else suggest(problem)
+        notation = problem.domain.notation
+        dealt.append(Card(scene_of(solution), verdict_of(solution), notation.text(solution)))
+        notes = notation.explain()
     return cards(dealt, notes)

@@ -1,7 +1,7 @@
-"""Commands that write tables: `batch`, `grade`, `generate` and `analyze`, for any puzzle."""
+"""The work of the commands that write tables: `batch`, `grade`, `generate` and `analyze`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache, partial
 from itertools import chain
@@ -11,21 +11,22 @@ from typing import Any
 import click
 
 import fastpuzzle
+from fastpuzzle._engine.domain import PAR_COLUMN, DomainType, Listing, Problem, Report, Sampling
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
-from fastpuzzle._model.puzzle import PAR_COLUMN, Analyzable, Puzzle, Report, Slabs
-from fastpuzzle.cli.answers import print_json
+from fastpuzzle._model.options import Options
 from fastpuzzle.cli.arguments import files_read, writing
 from fastpuzzle.cli.pictures import MAX_CARDS, picture_files, refuse_one_name, sheet_of_cards
+from fastpuzzle.cli.solving import print_json
 from fastpuzzle.cli.stalls import on_stall
 from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
-_DEALING = "length", "walk", "unique", "seed"
+_DEALS_TRIED = 1, 64
 _BAR_WIDTH = 40
 _HARDEST_SHOWN = 10
 
 
 def batch(source: str, output: str | None, **options: Any) -> int:
-    """It grades if the options have a `moves_column`."""
+    """Solve a file, or grade it if the options have a `moves_column`."""
     from fastpuzzle._io.destination import refuse_overwriting
 
     is_grading = "moves_column" in options
@@ -57,7 +58,7 @@ def batch(source: str, output: str | None, **options: Any) -> int:
 
 
 def _count_lines(source: str) -> int | None:
-    """About how many rows there are, where that is quick to see."""
+    """Estimate the number of rows, where that is quick to do."""
     from fastpuzzle._io.destination import is_plain_file
     from fastpuzzle._io.formats import has_a_row_a_line
 
@@ -73,48 +74,70 @@ def _count_lines(source: str) -> int | None:
 
 
 def generate(
-    open_with: Callable[[dict[str, Any]], Puzzle], options: dict[str, Any], **dealing: Any
+    domain_type: DomainType,
+    options: Options,
+    sampling: Sampling,
+    count: int | None,
+    number: int | None,
+    output: str | None,
+    format: str | None,
+    cards: str | None,
 ) -> None:
-    """`open_with` is given the options that are not those of `arguments.generating`."""
-    count, number = options.pop("count"), options.pop("number")
-    output, format = options.pop("output"), options.pop("format")
-    dealing |= {name: options.pop(name) for name in _DEALING if name in options}
     if None not in (count, number):
         raise click.UsageError("give the count once")
     n = next((n for n in (count, number) if n is not None), 1)
-    cards = options.pop("cards")
-    puzzle = open_with(options)
+    make = partial(domain_type.generate_table, n, options, sampling)
     if cards is None:
-        _write_table(output, format, partial(puzzle.generate, n, **dealing))
+        _write_table(output, format, make)
         return
     if n > MAX_CARDS:
         raise click.UsageError(f"a sheet holds at most {MAX_CARDS:,} cards, not {n:,}")
     refuse_one_name(output, cards)
     with picture_files(None, cards) as pictures:
-        slabs = cache(lambda: list(puzzle.generate(n, **dealing)))  # one deal for both files
-        _write_table(output, format, slabs)
-        names, *rows = chain.from_iterable(slabs())
-        records = [dict(zip(names, row, strict=True)) for row in rows]
-        are_rated = PAR_COLUMN in names
+        listing = cache(lambda: list(make()))  # both files have the same problems
+        _write_table(output, format, listing)
+        problems, are_rated = (
+            _read_back(domain_type, options, listing()),
+            PAR_COLUMN in listing()[0][0],
+        )
         with reporting():
-            pictures.write("HTML", partial(sheet_of_cards, puzzle, records, are_rated))
+            pictures.write("HTML", partial(sheet_of_cards, problems, are_rated))
 
 
-def analyze(puzzle: Analyzable, csv: str | None, as_json: bool) -> None:
+def deal(domain_type: DomainType, options: Options, sampling: Sampling) -> Problem:
+    """Return the first random problem that is not solved yet."""
+    for n in _DEALS_TRIED:
+        listing = domain_type.generate_table(n, options, sampling)
+        for problem in _read_back(domain_type, options, listing):
+            if not problem.domain.is_goal(problem.start):
+                return problem
+    raise InvalidInputError("every such problem is already solved")
+
+
+def _read_back(domain_type: DomainType, options: Options, listing: Listing) -> Iterator[Problem]:
+    """Parse the rows of a generated table."""
+    names, *rows = chain.from_iterable(listing)
+    for row in rows:
+        cells = dict(zip(names, row, strict=True))
+        own = options.for_row({name: cell for name, cell in cells.items() if options.named(name)})
+        yield domain_type.parse(row[0], own, cells.get("goal"))
+
+
+def analyze(domain_type: DomainType, options: Options, csv: str | None, as_json: bool) -> None:
     if csv:
-        _write_table(csv, None, puzzle.distances)
+        _write_table(csv, None, partial(domain_type.distance_table, options))
     if csv != "-":
-        _show_analysis(puzzle.analyze(), as_json)
+        _show_analysis(domain_type.analyze(options), as_json)
 
 
-def _write_table(destination: str | None, wanted: str | None, slabs: Callable[[], Slabs]) -> None:
-    """`slabs` is called once the destination is found good."""
+def _write_table(destination: str | None, wanted: str | None, make: Callable[[], Listing]) -> None:
+    """Check the destination, and only then `make` the table and write it."""
     from fastpuzzle._io.formats import choose_format
     from fastpuzzle._io.listing import write_listing
 
     format = choose_format(destination, wanted)
     with reporting(), writing(destination, format.is_binary) as write:
-        write_listing(slabs(), format, write)
+        write_listing(make(), format, write)
 
 
 def _show_analysis(report: Report, as_json: bool) -> None:

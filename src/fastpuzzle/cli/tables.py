@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from fastpuzzle._model.errors import plural
-from fastpuzzle._puzzles import SlidePuzzle
 from fastpuzzle._runtime import table_cache
 from fastpuzzle.cli import arguments
-from fastpuzzle.cli.slide import flags, goal_option, shape_of
 from fastpuzzle.cli.terminal import reporting, tell
+from fastpuzzle.slide._domain import SlideDomain
+from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._rules import read_shape
 
 
 @click.group()
@@ -33,15 +34,19 @@ def list_tables() -> None:
 
 @tables.command()
 @click.argument("size", metavar="[ROWSxCOLS]", required=False)
-@arguments.together(flags("problem", "threads"), goal_option(), arguments.encoding())
-def build(size: str | None, shape: object, **options: Any) -> int:
+@arguments.together(
+    arguments.flags(SlideOptions, "goal", "problem", "threads"), arguments.encoding()
+)
+def build(size: str | None, shape: object, goal: str | None, **given: Any) -> int:
     """Build the tables for a shape, by default 4x4, and a goal now."""
-    rows, cols = shape_of(size, shape, "4x4")
+    shapes = (None if text is None else read_shape(text) for text in (size, shape))
+    rows, cols = arguments.one_of("shape", *shapes) or (4, 4)
+    options = SlideOptions(shape=(rows, cols), goal=arguments.goal_text(SlideDomain, goal), **given)
     with reporting():
-        are_stored = SlidePuzzle(shape=(rows, cols), **options).store_tables()
+        are_stored = SlideDomain.without_start(options).prepare_tables(options.limits)
     if are_stored is None:
         click.echo(f"a {rows}x{cols} board needs no stored table")
-    elif not are_stored:
+    elif not are_stored():
         tell(f"error: the tables could not be stored in {table_cache.folder()}")
         return 2
     click.echo(f"{_total(table_cache.stored_tables())} in {table_cache.folder()}")
@@ -54,7 +59,7 @@ def verify() -> int:
     stored = [table for table in table_cache.stored_tables() if table.current]
     damaged = 0
     for table in stored:
-        is_sound = SlidePuzzle.is_sound(table.name)
+        is_sound = SlideDomain.is_table_sound(table.name)
         damaged += not is_sound
         click.echo(f"{'ok' if is_sound else 'DAMAGED':8}{table.path.name}")
     click.echo(

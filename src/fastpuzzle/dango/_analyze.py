@@ -1,34 +1,29 @@
-"""Whole spaces of dango positions."""
+"""Whole spaces of dango positions: all ordered pairs, and problems of an exact length."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fastpuzzle._model import Int64, UInt32
-from fastpuzzle._model.analysis import Analysis, Distances
-from fastpuzzle._model.cached import cached_property
-from fastpuzzle._model.errors import LimitError, too_slow
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT
-from fastpuzzle._model.puzzle import PATHS_COLUMN
+from fastpuzzle._model import Int64, UInt8, UInt32
+from fastpuzzle._model.analysis import Analysis
+from fastpuzzle._model.errors import InvalidInputError, LimitError, too_slow
+from fastpuzzle._model.options import Options
+from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool, drain
-from fastpuzzle._stacks.encoding import Listed
-from fastpuzzle._stacks.lists import PositionLike
+from fastpuzzle._search.sampling import CounterRandom, impossible_length
+from fastpuzzle._stacks.distances import StackNumbering
+from fastpuzzle._stacks.pair_domain import Draw, PairDomain
+from fastpuzzle._stacks.pair_generator import Pair, PairGenerator
 from fastpuzzle.dango._all_pairs import MultiSearch, find_orbits, images
-from fastpuzzle.dango._options import SkewerOptions
-from fastpuzzle.dango._rules import Setup, count_components
-from fastpuzzle.dango._sets import DEFAULT_BALLS, DEFAULT_SKEWERS, SkewerNumbering, read_set
-from fastpuzzle.dango._text.parse import read_position
-from fastpuzzle.dango._text.skewers import write_position
+from fastpuzzle.dango._rules import BallSet, ball_set
 
 MAX_LISTED_PAIRS = 2_000_000
-_MAX_NEIGHBOURS_AT_ONCE = 1 << 22
 
 _MAX_STATES_AT_FULL_WIDTH = 20_000_000
 _MAX_LISTED_NEIGHBOURS = 8_000_000
@@ -37,51 +32,9 @@ _LEAST_SHARED_BYTES = 100_000  # a smaller search is not worth starting threads
 Result = TypeVar("Result")
 
 
-class SkewerDistances(Distances):
-    def __init__(self, setup: Setup, origin: bytes, options: SkewerOptions) -> None:
-        self._skewers = numbering = SkewerNumbering(setup, origin, options.empty)
-        search = numbering.search(numbering.space.rank(origin))
-        with ThreadPool(options.threads) as pool:
-            layer = search.layer_numbers(pool, options.time_limit)
-        super().__init__(numbering, layer, search.counts)
-
-    def paths(self, position: PositionLike) -> int:
-        """The number of shortest paths between the origin and this position."""
-        return int(self._path_counts[self._rank(position)])
-
-    def table(self) -> Iterator[list[list[str]]]:
-        """The rows of a CSV file, header first, some at a time."""
-        yield [["position", "distance", PATHS_COLUMN]]
-        for depth, ranks in self._slabs():
-            rows = zip(self._skewers.skewers(ranks), self._path_counts[ranks].tolist(), strict=True)
-            yield [[write_position(skewers), str(depth), str(paths)] for skewers, paths in rows]
-
-    @cached_property
-    def _path_counts(self) -> NDArray[Any]:
-        counts: NDArray[Any] = (self._layer == 1).astype(np.int64)
-        step = _MAX_NEIGHBOURS_AT_ONCE // len(self._skewers.setup.capacities) ** 2
-        for depth, slab in self._slabs():
-            for ranks in np.split(slab, range(step, len(slab), step)) if depth else ():
-                beside = self._skewers.space.neighbours(ranks)
-                counts[ranks] = (counts[beside] * (self._layer[beside] == depth)).sum(axis=1)
-                if counts.dtype != object and counts[ranks].max() >> 54:  # a sum of 240 must fit
-                    counts = counts.astype(object)
-        return counts
-
-
-def analyze(
-    balls: str | Iterable[Hashable] = DEFAULT_BALLS,
-    *,
-    skewers: int = DEFAULT_SKEWERS,
-    capacity: int | Sequence[int] | None = None,
-    bottom_first: bool | None = None,
-    empty: Hashable = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> Analysis[tuple[Listed, Listed]]:
-    """Count the ordered pairs of positions at each distance, for up to 200 million positions."""
-    options = SkewerOptions.of(locals())
-    numbering = SkewerNumbering(*read_set(balls, skewers, options))
+def analyze(domain: PairDomain, options: Options) -> Analysis[tuple[Position, Position]]:
+    """Count the ordered pairs of positions at each distance."""
+    numbering = StackNumbering(domain, options)
     deepest = 0
 
     def visit(
@@ -100,38 +53,61 @@ def analyze(
     counts = [*map(sum, zip_longest(*(found for found, _ in visited), fillvalue=0))]
     farthest = [last for found, last in visited if len(found) == len(counts)]
 
-    def find_hardest() -> list[tuple[Listed, Listed]]:
+    def find_hardest() -> list[tuple[Position, Position]]:
         if counts[-1] > MAX_LISTED_PAIRS:
             raise LimitError(
                 f"{counts[-1]:,} pairs are hardest; at most {MAX_LISTED_PAIRS:,} are listed"
             )
-        ends = numbering.skewers(pairs.with_images(np.concatenate(farthest)).ravel())
+        ends = numbering.listed(pairs.with_images(np.concatenate(farthest)).ravel())
         return list(zip(ends[::2], ends[1::2], strict=True))
 
-    components = count_components(numbering.setup, numbering.balls)
-    return Analysis(numbering.balls.states, counts, components, find_hardest)
+    return Analysis(domain.state_count, counts, domain.component_count, find_hardest)
 
 
-def distances(
-    position: PositionLike,
-    *,
-    capacity: int | Sequence[int] | None = None,
-    bottom_first: bool | None = None,
-    empty: Hashable = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> SkewerDistances:
-    """Every position that this one reaches, mapped to its distance; `paths` counts the ways."""
-    options = SkewerOptions.of(locals())
-    setup, origin = read_position(position, options)
-    return SkewerDistances(setup, origin, options)
+class DangoGenerator(PairGenerator):
+    """It counts layers from 64 positions at once. A hard problem is found by walking further."""
+
+    max_states_from_all: ClassVar = 30_000
+
+    def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:
+        domain = self._domain
+        if length and not domain.legal_moves(domain.goal):
+            raise InvalidInputError(
+                f"no move is possible with {sum(map(len, domain.position(domain.goal)))} balls on "
+                "these skewers; choose fewer with balls (--balls), such as RGB"
+            )
+        return super()._of_length(n, length, random)
+
+    def _layer_sizes(self, numbering: StackNumbering, length: int) -> tuple[UInt32, Int64]:
+        pairs = AllPairs(numbering, self._pool, self._deadline.time_limit)
+
+        def visit(sources: UInt32, _positions: int, search: MultiSearch) -> tuple[int, list[int]]:
+            while search.depth < length and pairs.advance(search):
+                pass
+            owners = frontier_pairs(sources, search)[:, 0]
+            is_there = search.depth == length
+            return search.depth, [int((owners == source).sum()) * is_there for source in sources]
+
+        visited = pairs.map(visit)
+        deepest = max(depth for depth, _ in visited)
+        sizes = [size for _, some in visited for size in some]
+        if deepest < length:
+            raise impossible_length(length, deepest)
+        return pairs.members, np.repeat(sizes, pairs.sizes)
+
+    def _tries_for(self, length: int) -> int:
+        return 20 + length
+
+    def _further(self, state: bytes, missing: int, draw: Draw) -> bytes:
+        return self._walked(2 * missing, state, draw) or state
 
 
 class AllPairs:
     """Searches from every position of a set, by one representative of each orbit."""
 
-    def __init__(self, numbering: SkewerNumbering, pool: ThreadPool, time_limit: float) -> None:
-        self._space, self._swaps = numbering.space, numbering.swaps()
+    def __init__(self, numbering: StackNumbering, pool: ThreadPool, time_limit: float) -> None:
+        balls = ball_set(numbering.domain.encoding, numbering.domain.goal)
+        self._space, self._swaps = numbering.space, _swaps(balls)
         self._pool, self._time_limit, self._deadline = pool, time_limit, now() + time_limit
         orbits = find_orbits(self._space, self._swaps, pool.token, self._deadline)
         if orbits is None:
@@ -139,7 +115,7 @@ class AllPairs:
         self.members, starts = orbits
         self.sizes: Int64 = np.diff(starts)
         self._representatives = self.members[starts[:-1]]
-        fits = self._space.size * len(numbering.balls.capacities) ** 2 <= _MAX_LISTED_NEIGHBOURS
+        fits = self._space.size * len(balls.capacities) ** 2 <= _MAX_LISTED_NEIGHBOURS
         self._beside = self._space.neighbours(np.arange(self._space.size * fits, dtype=np.uint32))
 
     def map(self, visit: Callable[[UInt32, int, MultiSearch], Result]) -> list[Result]:
@@ -165,14 +141,14 @@ class AllPairs:
         return [results[first] for first in sorted(results)]
 
     def advance(self, search: MultiSearch) -> int:
-        """The number of ordered pairs one further apart."""
+        """Advance a search by one layer, and count the ordered pairs at the new distance."""
         pairs = search.advance(self._pool.token, self._deadline)
         if pairs is None:
             raise too_slow(self._time_limit, search.depth)
         return pairs
 
     def with_images(self, pairs: UInt32) -> UInt32:
-        """These (n, 2) pairs of ranks and all that symmetry makes of them, in order."""
+        """Return these (n, 2) pairs of ranks and all their symmetric images, in order."""
         found: set[int] = set()
         while fresh := set(pairs.view(np.uint64).ravel().tolist()) - found:
             found |= fresh
@@ -182,8 +158,19 @@ class AllPairs:
 
 
 def frontier_pairs(representatives: UInt32, search: MultiSearch) -> UInt32:
-    """(representative, rank) for each position at the search's depth from a representative."""
+    """List (representative, rank) for each position in a representative's newest layer."""
     ranks = np.flatnonzero(search.frontier)
     shifts = np.arange(len(representatives), dtype=np.uint64)
     places, sources = np.nonzero(search.frontier[ranks, None].astype(np.uint64) >> shifts & 1)
     return np.stack([representatives[sources], ranks[places].astype(np.uint32)], axis=1)
+
+
+def _swaps(balls: BallSet) -> UInt8:
+    """List swaps of two colours or two skewers that between them make every symmetry of the set."""
+    found = [
+        (of_skewers, sizes.index(size), other)
+        for of_skewers, sizes in enumerate((balls.counts, balls.capacities))
+        for other, size in enumerate(sizes)
+        if sizes.index(size) != other
+    ]
+    return np.array(found, np.uint8).reshape(-1, 3)

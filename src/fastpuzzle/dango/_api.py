@@ -1,39 +1,50 @@
-"""The public verbs: solving one problem or many, all shortest solutions, and the rules."""
+"""The public functions of dango. Each is a shell around a verb of the engine."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from fastpuzzle._io.detect.frames import Answered, batch_inputs
+from fastpuzzle._engine import paths
+from fastpuzzle._engine.domain import Problem, Sampling
+from fastpuzzle._engine.moves import apply as apply_moves
+from fastpuzzle._engine.solve import solve as solve_problem
+from fastpuzzle._io import arrays
+from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.errors import (
-    InvalidInputError,
-    LimitError,
-    UnsolvableError,
-)
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
-from fastpuzzle._runtime.rows import Progress, RowSource, gather
-from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.all_paths import ShortestPaths
-from fastpuzzle._search.watch import Fallback, Watch
-from fastpuzzle._stacks.encoding import CountFrom, Listed, Move
+from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle._model.solution import Position
+from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._stacks.encoding import CountFrom, Move
 from fastpuzzle._stacks.lists import PositionLike
-from fastpuzzle._stacks.moves import play_moves
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
-from fastpuzzle.dango._methods import known_path, searched_path
-from fastpuzzle.dango._options import DangoOptions, SkewerOptions
-from fastpuzzle.dango._paths import answer_and_count, paths_of
-from fastpuzzle.dango._previous import check_previous, way_back
-from fastpuzzle.dango._rules import MAX_BALLS, MOVES, Problem, why_unsolvable
-from fastpuzzle.dango._solution import DangoSolution, describe_unsolvable
-from fastpuzzle.dango._survey import survey
-from fastpuzzle.dango._text.parse import read_position, read_problem
-from fastpuzzle.dango._text.skewers import SkewerColumns, write_position
+from fastpuzzle.dango._domain import DangoDomain, DangoSolution
+from fastpuzzle.dango._options import DEFAULT_BALLS, DEFAULT_SKEWERS, DangoOptions, SkewerOptions
+from fastpuzzle.dango._rules import MAX_BALLS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from fastpuzzle._model.grade import Grade, Grades
+    from fastpuzzle._stacks.distances import StackDistances
+
+__all__ = [
+    "DangoSolution",
+    "all_solutions",
+    "analyze",
+    "apply",
+    "best_moves",
+    "count_solutions",
+    "distances",
+    "format",
+    "generate",
+    "grade",
+    "grade_batch",
+    "is_solvable",
+    "legal_moves",
+    "picture",
+    "solve",
+    "solve_batch",
+]
 
 
 def solve(
@@ -68,39 +79,18 @@ def solve(
         ties: "any" accepts any shortest solution. For dango, the first is found as quickly.
         time_limit: seconds of search; None lifts it.
         threads: taken as by the batch, but one problem is always searched on one thread.
-        previous: an earlier solution for the same goal. It never changes the result; if time runs
-            out on it or near it, the way back to it and on is the error's `best`.
+        previous: an earlier solution for the same goal. It never changes the result. If time runs
+            out near it, the error's `best` returns to the old solution and follows it.
 
     Raises:
         InvalidInputError: a position or an option is faulty.
         UnsolvableError: no moves lead to the goal.
         LimitError: time ran out, or there are over 16 skewers or 64 balls.
     """
-    options = SkewerOptions.of(locals())
-    return solve_problem(read_problem(start, goal, options), options.limits, previous)
-
-
-def solve_problem(problem: Problem, limits: Limits, previous: Any = None) -> DangoSolution:
-    if previous is not None:
-        check_previous(previous, problem)
-    if why_unsolvable(problem):
-        raise UnsolvableError(describe_unsolvable(problem))
-    codes, nodes = known_path(problem) or _watched_search(problem, limits.time_limit, previous)
-    return DangoSolution(problem, codes, True, len(codes), nodes)
-
-
-def _watched_search(
-    problem: Problem, time_limit: float, previous: DangoSolution | None
-) -> tuple[bytes, int]:
-    bound = np.zeros(1, np.int32)
-    fallbacks = [] if previous is None else [Fallback(lambda _: way_back(problem, previous))]
-    with ThreadPool(1) as pool, Watch(pool.token, time_limit, bound.item, fallbacks) as watch:
-        try:
-            return searched_path(problem, pool, time_limit, bound)
-        except LimitError as error:
-            if (best := watch.best()) is not None:
-                error.best = DangoSolution(problem, best, False, error.lower_bound, 0)
-            raise
+    solution: DangoSolution = solve_problem(
+        DangoDomain.parse(start, SkewerOptions.of(locals()), goal), previous
+    )
+    return solution
 
 
 def solve_batch(
@@ -136,22 +126,7 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    options = DangoOptions.of(locals())
-    options, source = open_batch(starts, goals, columns, options)
-    work = partial(answer_and_count, options)
-    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
-
-
-def open_batch(
-    starts: Iterable[PositionLike],
-    goals: Iterable[PositionLike] | None,
-    columns: str | Sequence[str | int] | None,
-    options: DangoOptions,
-    answers: Answered | None = None,
-) -> tuple[DangoOptions, RowSource]:
-    appearance = SkewerColumns(options, has_goals=goals is not None)
-    source = RowSource(batch_inputs(starts, goals, columns, appearance, answers))
-    return survey(source.sample(), options), source
+    return arrays.solve_batch(DangoDomain, starts, locals())
 
 
 def is_solvable(
@@ -166,8 +141,8 @@ def is_solvable(
     threads: int | None = None,
 ) -> bool:
     """Whether the state can reach the goal. It needs no search, so the limits never bind."""
-    options = SkewerOptions.of(locals())
-    return not why_unsolvable(read_problem(state, goal, options))
+    domain, start, options = DangoDomain.parse(state, SkewerOptions.of(locals()), goal)
+    return domain.is_solvable(start, options.limits)
 
 
 def legal_moves(
@@ -179,9 +154,10 @@ def legal_moves(
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> list[Move]:
     """Every (from, to) that can be played, in order. The order of the balls makes no difference."""
-    options = SkewerOptions.of(locals() | {"bottom_first": bottom_first or False})
-    setup, position = read_position(state, options)
-    return setup.legal_moves(position)
+    domain = DangoDomain.at(
+        state, SkewerOptions.of(locals() | {"bottom_first": bottom_first or False})
+    )
+    return domain.legal_moves(domain.goal)
 
 
 def apply(
@@ -192,10 +168,11 @@ def apply(
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
-) -> Listed:
+) -> Position:
     """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
-    setup, position = read_position(state, SkewerOptions.of(locals()))
-    return setup.listed(play_moves(setup, position, moves).checked_end())
+    options = SkewerOptions.of(locals())
+    domain = DangoDomain.at(state, options)
+    return apply_moves(Problem(domain, domain.goal, options), moves)
 
 
 def format(
@@ -213,12 +190,12 @@ def format(
     """
     options = SkewerOptions.of(locals())
     try:
-        setup, position = read_position(state, options)
+        domain = DangoDomain.at(state, options)
     except InvalidInputError:
         if capacity is not None:
             raise
-        setup, position = read_position(state, options.replace(capacity=MAX_BALLS))
-    return write_position(setup._replace(bottom_first=bool(bottom_first)).listed(position))
+        domain = DangoDomain.at(state, options.replace(capacity=MAX_BALLS))
+    return domain.text(domain.goal, bottom_first)
 
 
 def picture(
@@ -230,10 +207,8 @@ def picture(
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The position as a still SVG. Positions of the same balls and skewers have the same size."""
-    from fastpuzzle.dango._picture import skewers_scene
-
-    setup, position = read_position(state, SkewerOptions.of(locals()))
-    return skewers_scene(Problem(setup, position, position), []).picture()
+    domain = DangoDomain.at(state, SkewerOptions.of(locals()))
+    return domain.scene(domain.goal, b"").picture()
 
 
 def best_moves(
@@ -248,9 +223,7 @@ def best_moves(
     threads: int | None = None,
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
-    options = SkewerOptions.of(locals())
-    paths = all_paths(read_problem(state, goal, options), options.limits)
-    return [MOVES[code] for code in paths.first_moves()]
+    return paths.best_moves(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
 def count_solutions(
@@ -265,9 +238,7 @@ def count_solutions(
     threads: int | None = None,
 ) -> int:
     """How many shortest solutions there are. A solved problem has one, with no moves."""
-    options = SkewerOptions.of(locals())
-    paths = all_paths(read_problem(state, goal, options), options.limits)
-    return paths.count()
+    return paths.count_solutions(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
 def all_solutions(
@@ -282,14 +253,133 @@ def all_solutions(
     threads: int | None = None,
 ) -> Iterator[DangoSolution]:
     """The shortest solutions in dictionary order, each found as it is asked for."""
-    options = SkewerOptions.of(locals())
-    return solutions_of(read_problem(state, goal, options), options.limits)
+    return paths.all_solutions(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
-def solutions_of(problem: Problem, limits: Limits) -> Iterator[DangoSolution]:
-    paths = map(bytes, all_paths(problem, limits))
-    return (DangoSolution(problem, path, True, len(path), 0) for path in paths)
+def grade(
+    start: PositionLike,
+    moves: str | Iterable[Sequence[int] | str],
+    goal: PositionLike,
+    *,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "Grade":
+    """Whether an answer is legal, whether it arrives, and how far it is from the shortest.
+
+    Args:
+        moves: pairs (from, to), or text such as "0to2 1->0", perhaps as a numbered list. Text
+            names the skewers from `count_from`, and pairs of integers are indices from 0.
+        time_limit: for the search from the start, and again for that from the answer's end. If it
+            is not given, an answer that is no solution gets 0.2 s for each.
+
+    The other arguments are those of `solve`. Only a faulty position or option raises an error.
+    """
+    from fastpuzzle._engine import grading
+
+    return grading.grade(DangoDomain, start, moves, DangoOptions.of(locals()))
 
 
-def all_paths(problem: Problem, limits: Limits) -> ShortestPaths[bytes]:
-    return paths_of(problem, solve_problem(problem, limits), limits, ThreadPool(1))
+def grade_batch(
+    starts: Iterable[PositionLike],
+    moves: Iterable[Any] | None = None,
+    goal: PositionLike | None = None,
+    *,
+    goals: Iterable[PositionLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    moves_column: str | int | None = None,
+    progress: Progress | None = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "Grades":
+    """Grade an answer for each problem. One bad row never stops the rest.
+
+    Without `moves`, `starts` is a data frame that has them in `moves_column`, by default "moves".
+    The other arguments are those of `grade` and `solve_batch`.
+    """
+    return arrays.grade_batch(DangoDomain, starts, locals())
+
+
+def generate(
+    n: int,
+    balls: str | Iterable[Hashable] = DEFAULT_BALLS,
+    *,
+    skewers: int = DEFAULT_SKEWERS,
+    start: PositionLike | None = None,
+    goal: PositionLike | None = None,
+    length: int | range | None = None,
+    walk: int | None = None,
+    unique: bool = False,
+    seed: int | None = None,
+    count_solutions: bool = False,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> list[tuple[Any, ...]]:
+    """n solvable problems (start, goal), by default uniformly random.
+
+    Each position knows its order and its capacity, so `solve` needs no option for it.
+
+    Args:
+        start, goal: fix one end, which then also settles the balls and the skewers.
+        length: every shortest solution has exactly so many moves; the values of a range take
+            turns. Problems are uniform for up to 30,000 positions, or 200 million with one end
+            fixed; otherwise they lie on the shortest solutions of random walks.
+        walk: the ends are so many random moves apart, none undoing the last.
+        unique: no problem comes twice.
+        seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
+        count_solutions: each problem has a third item: its number of shortest solutions.
+
+    Raises:
+        InvalidInputError: no problem has this length, or too few for `unique`.
+        LimitError: such problems are too rare to find.
+    """
+    from fastpuzzle.dango._analyze import DangoGenerator
+
+    options, sampling = DangoOptions.of(locals()), Sampling(length, walk, unique, seed, start)
+    return DangoGenerator(DangoDomain.of_set(options, start), options, sampling).problems(n)
+
+
+def analyze(
+    balls: str | Iterable[Hashable] = DEFAULT_BALLS,
+    *,
+    skewers: int = DEFAULT_SKEWERS,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> Analysis[tuple[Position, Position]]:
+    """Count the ordered pairs of positions at each distance, for up to 200 million positions."""
+    from fastpuzzle.dango import _analyze
+
+    options = DangoOptions.of(locals())
+    return _analyze.analyze(DangoDomain.of_set(options), options)
+
+
+def distances(
+    position: PositionLike,
+    *,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "StackDistances":
+    """Every position that this one reaches, mapped to its distance; `paths` counts the ways."""
+    from fastpuzzle._stacks.distances import StackDistances
+
+    domain = DangoDomain.at(position, options := SkewerOptions.of(locals()))
+    _, capacities, order, _ = domain.encoding
+    return StackDistances(domain, options.replace(capacity=capacities, bottom_first=order))

@@ -1,11 +1,14 @@
 """The options of dango."""
 
-from fastpuzzle._model.option import Option, Switch
-from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
+from fastpuzzle._model.checks import DefaultNumber, DefaultText
+from fastpuzzle._model.option import Option, parse_text, unchecked
+from fastpuzzle._stacks.options import CapacityOption, PairOptions, StackOptions, check_capacity
+
+DEFAULT_BALLS, DEFAULT_SKEWERS = DefaultText("112233"), DefaultNumber(3)
 
 
 class SkewerOptions(StackOptions):
-    """For the verbs that are given one start and its goal."""
+    """For the verbs that are given one start and its goal. Without the goal, they can be reused."""
 
     capacity = CapacityOption(
         check_capacity,
@@ -13,10 +16,10 @@ class SkewerOptions(StackOptions):
     )
 
 
-class DangoOptions(SkewerOptions):
-    """For batches and commands. The goal stays unread, as it is read together with each start."""
-
-    goal = Option[object]("goal", None, lambda _name, goal: goal, "The position to reach.")
-    count_solutions = Switch(
-        "method", False, "Add the number of shortest solutions, shortest_paths."
+class DangoOptions(SkewerOptions, PairOptions):
+    balls = Option[object](
+        "set", DEFAULT_BALLS, unchecked, "A character or a name each.", parse=parse_text
+    )
+    skewers = Option[object](
+        "set", DEFAULT_SKEWERS, unchecked, "How many, unless each has a capacity of its own."
     )

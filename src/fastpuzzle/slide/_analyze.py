@@ -1,32 +1,33 @@
 """Whole spaces of small boards."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from fastpuzzle._core import BoardSpace, Search
+from fastpuzzle._engine.domain import Listing
 from fastpuzzle._model import UInt8, UInt16, UInt32
 from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.errors import LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
+from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._goals import Goal, goal_of
-from fastpuzzle.slide._methods import run_of
-from fastpuzzle.slide._options import SlideOptions, vouched_for
-from fastpuzzle.slide._rules import Grid, Metric, Shape, read_shape, shape_text
+from fastpuzzle.slide._groups import run_of
+from fastpuzzle.slide._options import vouched_for
+from fastpuzzle.slide._rules import Grid, Metric, shape_text
 from fastpuzzle.slide._search.small import search_from_goal
 from fastpuzzle.slide._search.variants.methods import search_from_goals
 from fastpuzzle.slide._search.variants.space import MAX_CELLS, VariantSpace
-from fastpuzzle.slide._text.labels import Convention, Label, board_texts, cell_label, labelled_array
-from fastpuzzle.slide._text.parse import BoardLike, read_board
+from fastpuzzle.slide._text.labels import Convention, board_texts, cell_label, labelled_array
+from fastpuzzle.slide._text.parse import read_board
 
 MAX_ANALYZED_CELLS = 12
 _MAX_BOARDS = 520_000_000  # where tiles stand in for each other; the 4x4 fringe has 519 million
 
 
 class BoardNumbering:
-    """The ranks of the boards that can reach one goal. Boards that differ only in tiles that
-    stand in for each other are one, which has those tiles in ascending order.
+    """The ranks of the boards that can reach one goal.
+
+    Boards that differ only in interchangeable tiles count as one board, which has those tiles in
+    ascending order.
 
     Attributes:
         size: how many boards there are.
@@ -105,48 +106,19 @@ class BoardDistances(Distances):
             numbers = search.layer_numbers(pool, limits.time_limit)
         super().__init__(self._boards, numbers, search.counts)
 
-    def table(self) -> Iterator[list[list[str]]]:
-        """The rows of a CSV file, header first, some at a time."""
+    def table(self) -> Listing:
+        """List every board with its distance."""
         yield [["board", "distance"]]
-        for depth, ranks in self._slabs():
+        for depth, ranks in self._batches():
             yield [[text, str(depth)] for text in self._boards.texts(ranks)]
 
 
-def analyze(
-    shape: Shape,
-    *,
-    goal: BoardLike | None = None,
-    blank: Label | None = None,
-    metric: Metric = "single",
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> Analysis[Grid]:
-    """Count the boards at each distance from the goal, for up to 12 cells.
-
-    Boards that differ only in tiles that stand in for each other count as one. With such a goal,
-    larger boards are within reach too.
-    """
-    options = SlideOptions.of(locals())
-    numbering = BoardNumbering(options.rules.goal_in(read_shape(shape)), options.metric)
+def analyze(goal: Goal, metric: Metric, limits: Limits) -> Analysis[Grid]:
+    numbering = BoardNumbering(goal, metric)
     search = numbering.search()
-    with ThreadPool(options.threads) as pool:
-        for _ in search.layers(pool, options.time_limit):
+    with ThreadPool(limits.threads) as pool:
+        for _ in search.layers(pool, limits.time_limit):
             if sum(search.counts) == numbering.size:
                 break
     hardest = numbering.grids(search.frontier())
     return Analysis(numbering.size, search.counts, 1, hardest.copy)
-
-
-def distances(
-    position: BoardLike,
-    *,
-    shape: Shape | None = None,
-    blank: Label | None = None,
-    metric: Metric = "single",
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> BoardDistances:
-    """Every board that this one reaches, mapped to its distance, for up to 12 cells."""
-    options = SlideOptions.of(locals())
-    origin = read_board(position, options.rules.convention._replace(any_labels=True))
-    return BoardDistances(Goal(origin), options.metric, options.limits)

@@ -1,42 +1,64 @@
-"""The public verbs: solving one board or many, and those that need no search."""
+"""The public functions of sliding puzzles. Each is a shell around a verb of the engine.
 
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+What one board does not need is imported only when it is called for, to keep a first call short.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from operator import eq
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
-from fastpuzzle._model.batch import Batch, Rows
-from fastpuzzle._model.errors import UnsolvableError, illegal_move
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
-from fastpuzzle._runtime.rows import Progress, RowSource, gather
-from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle.slide._bulk import relabel
-from fastpuzzle.slide._goals import GOAL_NAMES, goal_of, why_unsolvable
-from fastpuzzle.slide._methods import answer_rows, run_of
-from fastpuzzle.slide._one_board import answer_board
-from fastpuzzle.slide._options import Rules, SlideOptions
-from fastpuzzle.slide._rules import (
-    Board,
-    Grid,
-    Metric,
-    Shape,
-    longest_push,
-    pushes_from,
-    read_shape,
-)
-from fastpuzzle.slide._search.methods import prepare_tables
-from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, whole_table
-from fastpuzzle.slide._solution import SlideSolution
+import numpy as np
+from numpy.typing import NDArray
+
+from fastpuzzle._engine import moves as engine_moves
+from fastpuzzle._engine import paths
+from fastpuzzle._engine.domain import Problem, Sampling
+from fastpuzzle._engine.solve import solve as solve_problem
+from fastpuzzle._model import Bool
+from fastpuzzle._model.analysis import Analysis
+from fastpuzzle._model.batch import Batch
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle.slide._domain import SlideDomain, SlideSolution, domain_for
+from fastpuzzle.slide._goals import GOAL_NAMES, Goal
+from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._rules import Grid, Metric, Shape, read_shape
 from fastpuzzle.slide._text.goals import unknown_goal
-from fastpuzzle.slide._text.labels import Label
-from fastpuzzle.slide._text.moves import Notation, play_moves
+from fastpuzzle.slide._text.labels import Label, labelled_array
+from fastpuzzle.slide._text.moves import NotationName
 from fastpuzzle.slide._text.parse import BoardLike, read_board
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from fastpuzzle._io.detect.frames import Answered
+    from fastpuzzle._model.grade import Grade, Grades
+    from fastpuzzle._runtime.rows import Progress
+    from fastpuzzle.slide._analyze import BoardDistances
+
+__all__ = [
+    "SlideSolution",
+    "all_solutions",
+    "analyze",
+    "apply",
+    "best_moves",
+    "best_moves_batch",
+    "count_solutions",
+    "distances",
+    "estimate",
+    "format",
+    "generate",
+    "goal",
+    "grade",
+    "grade_batch",
+    "is_solvable",
+    "legal_moves",
+    "picture",
+    "prepare",
+    "solve",
+    "solve_batch",
+]
+
+Heuristic: TypeAlias = Literal["pattern", "misplaced", "manhattan", "linear-conflict"]
 
 
 def solve(
@@ -77,9 +99,10 @@ def solve(
         time_limit: seconds of search, table building aside; None lifts it.
         threads: the default is the cores that this process may use.
         build_tables: False uses only the pattern databases that exist already.
-        previous: an earlier solution for the same goal. From a board on it, or up to 20 moves off
-            it, the result is never longer than going back to it and on. Pass the latest each
-            time, and hints cannot go round in circles. It never changes a shortest solution.
+        previous: an earlier solution for the same goal. If the board has strayed from it by
+            20 moves or fewer, the new solution is no longer than undoing those moves and following
+            the old one. Pass the latest each time, and hints cannot go round in circles. It never
+            changes a shortest solution.
 
     Raises:
         InvalidInputError: the state, the goal or an option is faulty.
@@ -87,44 +110,10 @@ def solve(
         LimitError: time ran out, or the board is larger than 100x100. Its `best` is the
             shortest solution found on the way.
     """
-    options = SlideOptions.of(locals())
-    return solve_board(read_start(state, options), options.rules, options.limits, None, previous)
-
-
-def read_start(state: object, options: SlideOptions) -> Board:
-    """One board. It is refused if it plainly has another blank than the default."""
-    start = read_board(state, options.rules.convention)
-    # A small board shows too little, and any board must have many tiles in order from 0.
-    cells = len(start.tiles)
-    if cells > MAX_TABLED_CELLS and 4 * sum(map(eq, start.tiles, range(cells))) >= cells:
-        from fastpuzzle.slide._survey import survey
-
-        if options.blank is None and options.rules.goal != "first":
-            survey(Rows([state]), options)
-    return start
-
-
-def solve_board(
-    start: Board,
-    rules: Rules,
-    limits: Limits,
-    pool: ThreadPool | None = None,
-    previous: Any = None,
-) -> SlideSolution:
-    tiles, cols, _ = start
-    goal, metric = goal_of(start, rules.goal), rules.metric
-    if previous is not None:
-        from fastpuzzle.slide._previous import check_previous
-
-        check_previous(previous, goal, metric)
-    homes, goal_blank = relabel(tiles, goal.board.tiles, cols)
-    if goal_blank < 0 and not goal.can_be_reached_by(start):
-        raise UnsolvableError(why_unsolvable(goal))
-    if len(tiles) <= MAX_TABLED_CELLS and metric == "single" and goal.is_one_board:
-        codes = whole_table(len(tiles) // cols, cols, goal_blank).board_path(homes)
-        return SlideSolution((start, goal.board), codes, True, len(codes), 0)
-    with nullcontext(pool) if pool else ThreadPool(limits.threads) as pool:
-        return answer_board(start, goal, metric, limits, pool, previous)
+    solution: SlideSolution = solve_problem(
+        SlideDomain.parse(state, SlideOptions.of(locals())), previous
+    )
+    return solution
 
 
 def solve_batch(
@@ -133,7 +122,7 @@ def solve_batch(
     *,
     goals: Iterable[BoardLike] | None = None,
     columns: str | Sequence[str | int] | None = None,
-    progress: Progress | None = None,
+    progress: "Progress | None" = None,
     executor: "Executor | None" = None,
     in_flight: int | None = None,
     shape: Shape | None = None,
@@ -161,26 +150,9 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    options = SlideOptions.of(locals())
-    options, source = open_batch(states, goals, columns, options)
-    work = partial(answer_rows, options)
-    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
+    from fastpuzzle._io import arrays
 
-
-def open_batch(
-    states: Iterable[BoardLike],
-    goals: Iterable[BoardLike] | None,
-    columns: str | Sequence[str | int] | None,
-    options: SlideOptions,
-    answers: "Answered | None" = None,
-) -> tuple[SlideOptions, RowSource]:
-    # Loaded here, to keep the import short.
-    from fastpuzzle._io.detect.frames import batch_inputs
-    from fastpuzzle.slide._survey import survey
-    from fastpuzzle.slide._text.columns import BoardColumns
-
-    source = RowSource(batch_inputs(states, goals, columns, BoardColumns(options), answers))
-    return survey(source.sample(), options).options, source
+    return arrays.solve_batch(SlideDomain, states, locals())
 
 
 def prepare(
@@ -195,10 +167,8 @@ def prepare(
 
     Large boards have none. Hard boards of 17 to 25 cells may still build further ones.
     """
-    options = SlideOptions.of(locals())
-    target = options.rules.goal_in(read_shape(shape))
-    with ThreadPool(options.threads) as pool:
-        prepare_tables(run_of(target.board, target, options.metric), pool)
+    options = SlideOptions.of(locals() | {"shape": read_shape(shape)})
+    SlideDomain.without_start(options).prepare_tables(options.limits)
 
 
 def is_solvable(
@@ -212,9 +182,8 @@ def is_solvable(
 
     Half of all boards can, and parity tells which. If two tiles stand in for each other, all can.
     """
-    rules = SlideOptions.of(locals()).rules
-    board = read_board(state, rules.convention)
-    return goal_of(board, rules.goal).can_be_reached_by(board)
+    domain, start, options = _read(state, SlideOptions.of(locals()))
+    return domain.is_solvable(start, options.limits)
 
 
 def legal_moves(
@@ -229,10 +198,7 @@ def legal_moves(
 
     Here and in `apply` and `format`, the goal only tells which labels may repeat.
     """
-    rules = SlideOptions.of(locals()).rules
-    board = read_board(state, rules.convention)
-    pushes = pushes_from(board.shape, board.tiles.index(0), longest_push(board.shape, rules.metric))
-    return board.labelled([board.tiles[cell] for _, _, cell in pushes])
+    return engine_moves.legal_moves(_read(state, SlideOptions.of(locals())))
 
 
 def apply(
@@ -243,18 +209,13 @@ def apply(
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
-    notation: Notation = "numbers",
+    notation: NotationName = "numbers",
 ) -> Grid:
     """The board after the moves. An illegal move raises IllegalMoveError, with its `index`.
 
     Moves are tiles, or directions such as "R2ULD" with the notation "blank" or "tile".
     """
-    options = SlideOptions.of(locals())
-    start = read_board(state, options.rules.convention)
-    played = play_moves(start, moves, options.notation, options.metric)
-    if played.why_illegal:
-        raise illegal_move(played.moves, played.why_illegal)
-    return played.end.grid()
+    return engine_moves.apply(_read(state, SlideOptions.of(locals())), moves)
 
 
 def format(
@@ -276,11 +237,8 @@ def picture(
     blank: Label | None = None,
 ) -> str:
     """The board as a still SVG. The goal tells which labels may repeat, and each tile's colour."""
-    from fastpuzzle.slide._picture import BoardScene
-
-    rules = SlideOptions.of(locals()).rules
-    board = read_board(state, rules.convention)
-    return BoardScene(board, goal_of(board, rules.goal)).picture()
+    domain, start, _ = _read(state, SlideOptions.of(locals()))
+    return domain.scene(start, b"").picture()
 
 
 def goal(shape: Shape, name: str = "last", *, blank: Label | None = None) -> Grid:
@@ -288,3 +246,265 @@ def goal(shape: Shape, name: str = "last", *, blank: Label | None = None) -> Gri
     if name not in GOAL_NAMES:
         raise unknown_goal(name)
     return SlideOptions(goal=name, blank=blank).rules.goal_in(read_shape(shape)).grid()
+
+
+def best_moves(
+    state: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> list[Any]:
+    """Every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
+    return paths.best_moves(SlideDomain.parse(state, SlideOptions.of(locals())))
+
+
+def count_solutions(
+    state: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> int:
+    """How many shortest solutions there are. A solved board has one, with no moves."""
+    return paths.count_solutions(SlideDomain.parse(state, SlideOptions.of(locals())))
+
+
+def all_solutions(
+    state: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> Iterator[SlideSolution]:
+    """The shortest solutions in dictionary order, each found as it is asked for."""
+    return paths.all_solutions(SlideDomain.parse(state, SlideOptions.of(locals())))
+
+
+def best_moves_batch(
+    states: Iterable[BoardLike],
+    goal: BoardLike | None = None,
+    *,
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    progress: "Progress | None" = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> Bool:
+    """An (n, 4) mask: whether the blank's going U, D, L or R begins a shortest solution.
+
+    A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
+    arguments these are, tells which.
+    """
+    from fastpuzzle._io import arrays
+    from fastpuzzle.slide._masks import mask_rows
+
+    masks = arrays.map_chunks(SlideDomain, states, locals(), lambda _, own: partial(mask_rows, own))
+    return np.concatenate([np.empty((0, 4), np.bool_), *masks])
+
+
+def grade(
+    state: BoardLike,
+    moves: str | Iterable[int | str],
+    goal: BoardLike | None = None,
+    *,
+    notation: NotationName = "numbers",
+    compact: bool = False,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> "Grade":
+    """Whether an answer is legal, whether it arrives, and how far it is from the shortest.
+
+    Args:
+        moves: a list, or text such as "5 6 8", "Right, Down.", arrows or a numbered list.
+        notation: "numbers" for tiles, or directions of the "blank" or of the "tile". It is never
+            guessed: an answer in another is "unreadable". Where labels repeat, "numbers" also
+            takes the blank's directions as letters, which is how `solve_file` writes such moves.
+        compact: the answers are directions, as `solve_file` writes them with this keyword.
+        time_limit: for the search from the start, and again for that from the answer's end. If it
+            is not given, a board of over 16 cells whose answer is no solution gets 0.2 s for each.
+
+    The other arguments are those of `solve`. Only a faulty state, goal or option raises an error.
+    """
+    from fastpuzzle._engine import grading
+
+    return grading.grade(SlideDomain, state, moves, SlideOptions.of(locals()))
+
+
+def grade_batch(
+    states: Iterable[BoardLike],
+    moves: Iterable[Any] | None = None,
+    goal: BoardLike | None = None,
+    *,
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    moves_column: str | int | None = None,
+    progress: "Progress | None" = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    notation: NotationName = "numbers",
+    compact: bool = False,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> "Grades":
+    """Grade an answer for each board. One bad row never stops the rest.
+
+    Without `moves`, `states` is a data frame that has them in `moves_column`, by default "moves".
+    The other arguments are those of `grade` and `solve_batch`.
+    """
+    from fastpuzzle._io import arrays
+
+    return arrays.grade_batch(SlideDomain, states, locals())
+
+
+def estimate(
+    states: BoardLike | Iterable[BoardLike],
+    goal: BoardLike | None = None,
+    *,
+    heuristic: Heuristic = "pattern",
+    goals: Iterable[BoardLike] | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    progress: "Progress | None" = None,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    threads: int | None = None,
+) -> Any:
+    """For each board, a number of moves that no solution goes below. One board gives an int.
+
+    A row that is not a board gets -1; `solve_batch` tells why.
+
+    Args:
+        heuristic: "misplaced" counts the tiles that are not home, and "manhattan" their steps from
+            home. "linear-conflict" adds two for each tile that must leave its home row or column
+            to let others pass. "pattern" builds and uses the strongest tables for the goal;
+            up to 10 cells it is exact. Only "pattern" takes pushes, ? and
+            repeated labels.
+
+    The other arguments are those of `solve_batch`.
+    """
+    from fastpuzzle._io import arrays
+    from fastpuzzle.slide._estimate import estimate_rows, is_one_board
+
+    if not isinstance(heuristic, str) or heuristic not in get_args(Heuristic):
+        names = ", ".join(f'"{name}"' for name in get_args(Heuristic))
+        raise InvalidInputError(f"heuristic must be one of {names}, not {brief(heuristic)}")
+    is_one = goals is None and is_one_board(states, SlideOptions.of(locals()).rules)
+    parts = arrays.map_chunks(
+        SlideDomain,
+        [states] if is_one else states,
+        locals(),
+        lambda _, own: partial(estimate_rows, own, heuristic),
+    )
+    estimates = np.concatenate([np.empty(0, np.int32), *parts])
+    return int(estimates[0]) if is_one else estimates
+
+
+def generate(
+    n: int,
+    shape: Shape = (3, 3),
+    *,
+    goal: BoardLike | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    length: int | range | None = None,
+    walk: int | None = None,
+    unique: bool = False,
+    seed: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """An (n, rows, cols) array of solvable boards, by default uniformly random.
+
+    Args:
+        goal, blank, metric: as in `solve`. The boards have their labels, as objects for words.
+        length: every board's shortest solution has exactly so many moves; the values of a
+            range take turns. Boards are uniform for up to 12 cells, and in the plain puzzle for
+            short lengths; otherwise they lie on the shortest solutions of random walks, which
+            favours boards that many solutions pass.
+        walk: every board is so many random moves from the goal, none undoing the last.
+        unique: no board comes twice.
+        seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
+        time_limit: for finding each board.
+
+    Raises:
+        InvalidInputError: no board has this length, or too few for `unique`.
+        LimitError: such boards are too rare to find.
+    """
+    from fastpuzzle.slide._generate import random_tiles
+
+    options = SlideOptions.of(locals())
+    target = options.rules.goal_in(read_shape(shape))
+    boards = random_tiles(n, target, options, Sampling(length, walk, unique, seed))
+    return labelled_array(boards, target.board.labels).reshape(n, *target.board.shape)
+
+
+def analyze(
+    shape: Shape,
+    *,
+    goal: BoardLike | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> Analysis[Grid]:
+    """Count the boards at each distance from the goal, for up to 12 cells.
+
+    Boards that differ only in tiles that stand in for each other count as one. With such a goal,
+    larger boards are within reach too.
+    """
+    from fastpuzzle.slide import _analyze
+
+    options = SlideOptions.of(locals())
+    return _analyze.analyze(
+        options.rules.goal_in(read_shape(shape)), options.metric, options.limits
+    )
+
+
+def distances(
+    position: BoardLike,
+    *,
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "BoardDistances":
+    """Every board that this one reaches, mapped to its distance, for up to 12 cells."""
+    from fastpuzzle.slide._analyze import BoardDistances
+
+    options = SlideOptions.of(locals())
+    origin = read_board(position, options.rules.convention._replace(any_labels=True))
+    return BoardDistances(Goal(origin), options.metric, options.limits)
+
+
+def _read(state: object, options: SlideOptions) -> Problem:
+    """Read a board for a verb that solves nothing, and so need not question its blank."""
+    tiles, cols, labels = board = read_board(state, options.rules.convention)
+    return Problem(domain_for(options, len(tiles), cols, labels), board, options)

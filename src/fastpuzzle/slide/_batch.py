@@ -1,78 +1,45 @@
-"""A chunk of rows, read into arrays. A group's rows share their shape, labels and options."""
+"""The problems of a chunk of boards. They are solved, graded and written many at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._model import Bool, Int32, Int64, UInt8, UInt16
-from fastpuzzle._model.batch import Column, Rows, joined_states
+from fastpuzzle._engine.domain import Problem, Problems
+from fastpuzzle._model import Int32, Int64, UInt8
+from fastpuzzle._model.batch import Column, joined_states
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
 from fastpuzzle._model.fields import MoveLists
-from fastpuzzle._model.row_options import options_of_rows
 from fastpuzzle._runtime.results import ResultBuffer
+from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide import _bulk
-from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, Goal, goal_of, named_goal, why_unsolvable
-from fastpuzzle.slide._options import Rules, SlideOptions, vouched_for
-from fastpuzzle.slide._rules import Board, Labels, Metric, Shape, flat_shape
-from fastpuzzle.slide._solution import SlideSolution, problem_of
-from fastpuzzle.slide._text.goals import read_goal
-from fastpuzzle.slide._text.labels import Convention, labelled_array, numbered_labels
-from fastpuzzle.slide._text.parse import read_board
+from fastpuzzle.slide._goals import why_unsolvable
+from fastpuzzle.slide._groups import Group, solvable_runs
+from fastpuzzle.slide._search.methods import solve_runs
+from fastpuzzle.slide._text.labels import labelled_array
 from fastpuzzle.slide._text.writing import list_moves, write_moves
 
-# Reading in bulk reserves room for every row, as if all had one shape.
-_MAX_BULK_CELLS = 1 << 22
-_LONGEST_KEPT_GOAL = 1000
 
-_read_goal_text = lru_cache(maxsize=64)(read_goal)
+class BoardProblems(Problems):
+    def __init__(self, domain_type: Any, groups: list[Group]) -> None:
+        self._domain_type, self.groups = domain_type, groups
 
-
-class Group(NamedTuple):
-    """Checked boards of one shape. `goals` has one row for all, or one for each.
-
-    Only goals that are one board each can differ within a group.
-    """
-
-    shape: Shape
-    rows: Int64  # ascending
-    boards: UInt16
-    goals: UInt16
-    labels: Labels | None = None
-    open_cells: frozenset[int] = frozenset()
-    metric: Metric = "single"
-    options: SlideOptions = SlideOptions()  # a pickle leaves them out
-
-    def goal(self, index: int = 0) -> Goal:
-        return Goal(self.board(self.goals[index if len(self.goals) > 1 else 0]), self.open_cells)
-
-    def board(self, tiles: UInt16) -> Board:
-        return Board(tuple(tiles.tolist()), self.shape[1], self.labels)
-
-    def only(self, chosen: Bool) -> "Group":
-        if chosen.all():
-            return self
-        goals = self.goals[chosen] if len(self.goals) > 1 else self.goals
-        return self._replace(rows=self.rows[chosen], boards=self.boards[chosen], goals=goals)
-
-
-class Problems:
-    def __init__(self, groups: list[Group]) -> None:
-        self.groups = groups
-
-    def solution(
-        self, row: int, codes: bytes, optimal: bool, bound: int, nodes: int
-    ) -> SlideSolution:
+    def problem(self, row: int) -> Problem:
         group, index = self._locate(row)
-        start = group.board(group.boards[index])
-        problem = problem_of(start, group.goal(index), group.metric)
-        return SlideSolution(problem, codes, optimal, bound, nodes)
+        domain = self._domain_type(group.goal(index), group.metric)
+        return Problem(domain, group.board(group.boards[index]), group.options)
+
+    def solve_many(self, out: ResultBuffer, pool: ThreadPool) -> None:
+        solve_runs(solvable_runs(self.groups, out), out, pool)
+
+    def grade_many(
+        self, submissions: Column, replays: Any, out: ResultBuffer, pool: ThreadPool
+    ) -> Callable[[ResultBuffer], object]:
+        from fastpuzzle.slide._grade import grade_groups
+
+        return grade_groups(self.groups, submissions, replays, out, pool)
 
     def why_unsolvable(self, row: int) -> str:
         if self.has_one_reason:
@@ -109,12 +76,8 @@ class Problems:
             return parts[0]
         return joined_states(parts)[np.concatenate(owners).argsort(kind="stable")]
 
-    def as_data(self) -> tuple[type[SlideSolution], Any]:
-        return SlideSolution, [group[:-1] for group in self.groups]
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """In a pickle of format 1, a group may be a field short."""
-        self.groups = [Group(*group) for group in state["groups"]]
+    def as_data(self) -> tuple[Any, Any]:
+        return self._domain_type.solution_type, [group[:-1] for group in self.groups]
 
     def _locate(self, row: int) -> tuple[Group, int]:
         for group in self.groups:
@@ -122,194 +85,3 @@ class Problems:
             if index < len(group.rows) and group.rows[index] == row:
                 return group, index
         raise IndexError(row)
-
-
-def read_problems(rows: Rows, options: SlideOptions, results: ResultBuffer) -> Problems:
-    """Rows that are not problems are marked in the results, and are in no group."""
-    groups: list[Group] = []
-    distinct, numbers = options_of_rows(rows, options)
-    for number, own in enumerate(distinct):
-        members = np.flatnonzero(numbers == number).astype(np.int64, copy=False)
-        if isinstance(own, PuzzleError):
-            faults = dict.fromkeys(range(len(members)), own)
-        else:
-            found, faults = _read_alike(rows.take(members), own.rules)
-            groups += (group._replace(rows=members[group.rows], options=own) for group in found)
-        for index, fault in faults.items():
-            results.fail(members[index], fault)
-    return Problems(groups)
-
-
-def _read_alike(rows: Rows, rules: Rules) -> tuple[list[Group], dict[int, PuzzleError]]:
-    """Rows that have the same options. It also gives the fault of each that is no problem."""
-    groups, faults = [], dict[int, PuzzleError]()
-    unread = np.ones(len(rows), np.bool_)
-    if clean := _read_in_bulk(rows, rules):
-        groups.append(clean)
-        unread[clean.rows] = False
-    if unread.any():
-        groups.extend(_read_one_by_one(rows, np.flatnonzero(unread).tolist(), rules, faults))
-    return groups, faults
-
-
-def _read_in_bulk(rows: Rows, rules: Rules) -> Group | None:
-    """The clean boards that have the shape of the chunk's first, and the expected labels."""
-    convention = rules.convention
-    shape = first_shape(rows.starts, convention)
-    if shape is None or convention.repeats:
-        return None
-    if len(rows) * (cells := shape[0] * shape[1]) > _MAX_BULK_CELLS:
-        return None
-    labels = numbered_labels(cells, convention.blank)
-    if convention.usual and len(convention.usual) == cells:
-        labels = None if convention.usual == tuple(range(cells)) else convention.usual
-    if labels and not all(label in range(-1, cells + 1) for label in labels):
-        return None
-    exact = labels or (None if convention.blank is None else tuple(range(cells)))
-    flat_fits = convention.shape is not None or shape[0] == shape[1]
-    boards, clean = _read_column(rows.starts, shape, flat_fits, exact)
-    open_cells: frozenset[int] = frozenset()
-    if rows.goals is not None:
-        goals, clean_goals = _read_column(rows.goals, shape, True, exact)
-        for name, named in _rows_with_named_goals(rows.goals, np.flatnonzero(~clean_goals)):
-            goals[named], clean_goals[named] = named_goal(name, *shape).board.tiles, True
-        clean &= clean_goals
-        goals = goals[clean]
-    else:
-        try:
-            goal = goal_of(Board(tuple(range(cells)), shape[1], labels), rules.goal)
-        except PuzzleError:
-            return None
-        goals, open_cells = np.array([goal.board.tiles], np.uint16), goal.open_cells
-    kept = np.flatnonzero(clean).astype(np.int64, copy=False)
-    if not len(kept):
-        return None
-    boards = boards if clean.all() else boards[clean]
-    return Group(shape, kept, boards, goals, labels, open_cells, rules.metric)
-
-
-def _rows_with_named_goals(goals: Column, rows: Int64) -> Iterator[tuple[str, Int64]]:
-    if isinstance(goals, TextColumn):
-        texts = goals.take(rows)
-    else:
-        values = (goals[row] for row in rows.tolist())
-        texts = TextColumn.of(
-            [v if type(v) is str and v in WHOLE_GOAL_NAMES else "" for v in values]
-        )
-    numbers, first_rows = texts.distinct()
-    for number, first_row in enumerate(first_rows.tolist()):
-        if texts[first_row] in WHOLE_GOAL_NAMES:
-            yield texts[first_row], rows[numbers == number]
-
-
-def first_shape(starts: Column, convention: Convention) -> Shape | None:
-    if convention.shape is not None:
-        return convention.shape
-    if isinstance(starts, np.ndarray) and starts.ndim == 2 and starts.dtype.kind in "iuf":
-        try:
-            return flat_shape(starts.shape[1], None)
-        except PuzzleError:
-            return None
-    for start in starts[:8]:
-        with suppress(Exception):  # the row's own turn names the fault
-            return read_board(start, convention).shape
-    return None
-
-
-def _read_column(
-    column: Column, shape: Shape, flat_fits: bool, labels: Labels | None
-) -> tuple[UInt16, Bool]:
-    """With `labels`, which are numbers from -1 to n, only boards of exactly those are clean."""
-    cells = shape[0] * shape[1]
-    if isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype == object:
-        column = column.tolist()
-    if isinstance(column, list) and all(type(item) is np.ndarray for item in column):
-        column = np.stack(column) if len({(a.shape, a.dtype) for a in column}) == 1 else column
-    if isinstance(column, np.ndarray):
-        fits = column.shape[1:] == shape or (flat_fits and column.shape[1:] == (cells,))
-        if fits and column.dtype.kind in "iuf":
-            return _read_numbers(column.reshape(len(column), cells), labels)
-        column = column.tolist() if column.dtype.kind in "iuOUT" else [None] * len(column)
-    boards, clean = _bulk.read_clean_boards(column, *shape, flat_fits)
-    return (boards, clean) if labels is None else _read_numbers(boards, labels)
-
-
-def _read_numbers(numbers: NDArray[Any], labels: Labels | None) -> tuple[UInt16, Bool]:
-    cells = numbers.shape[1]
-    stray = cells + 2
-    if numbers.dtype.kind == "f" or numbers.dtype == np.uint64:
-        # Whatever the cast would change must stay out of range.
-        numbers = np.where(numbers != numbers, stray if labels else 0, numbers)
-        whole = (numbers == np.round(numbers)) & (np.abs(numbers) <= cells)
-        numbers = np.where(whole, numbers, stray)
-    numbers = np.require(numbers, np.int64, ["C", "A"])
-    if labels is not None:
-        tile_of = np.full(stray + 2, stray, np.int64)  # -2 and -1 index its end
-        tile_of[list(labels)] = np.arange(cells)
-        numbers = tile_of[numbers.clip(-2, cells + 1)]
-    return _bulk.read_clean_array(numbers)
-
-
-def _read_one_by_one(
-    rows: Rows, wanted: list[int], rules: Rules, faults: dict[int, PuzzleError]
-) -> Iterator[Group]:
-    kinds = defaultdict(list)
-    for row in wanted:
-        try:
-            start, goal = _read_row(rows, row, rules)
-        except Exception as error:
-            faults[row] = as_puzzle_error(error).with_traceback(None)
-        else:
-            kind = start.shape, start.labels, None if goal.is_one_board else goal
-            kinds[kind].append((row, start.tiles, goal.board.tiles))
-    for (shape, labels, shared), members in kinds.items():
-        indices, boards, goals = zip(*members, strict=True)
-        yield Group(
-            shape,
-            np.array(indices, np.int64),
-            np.array(boards, np.uint16),
-            np.array(goals[:1] if rows.goals is None or shared else goals, np.uint16),
-            labels,
-            shared.open_cells if shared else frozenset(),
-            rules.metric,
-        )
-
-
-def _read_row(rows: Rows, row: int, rules: Rules) -> tuple[Board, Goal]:
-    convention, goal = rules.convention, rules.goal
-    if rows.goals is None:
-        start = read_board(rows.starts[row], convention)
-    else:
-        start, goal = _read_pair(rows.starts[row], rows.goals[row], convention)
-        if not isinstance(goal, str):
-            return start, goal_of(start, goal)
-        if start.labels is not None:
-            start = read_board(rows.starts[row], convention)
-    if convention.usual and len(convention.usual) == len(start.tiles):
-        _check_labels_are_usual(start.all_labels[1:], convention.usual[1:])
-    return start, goal_of(start, goal)
-
-
-def _read_pair(start: object, goal: object, convention: Convention) -> tuple[Board, str | Goal]:
-    """The start goes first, for its shape, unless only the goal's repeated labels make it one."""
-    read = _read_goal_text if type(goal) is str and len(goal) < _LONGEST_KEPT_GOAL else read_goal
-    try:
-        board = read_board(start, convention._replace(any_labels=True))
-    except InvalidInputError as error:
-        try:
-            vouched = vouched_for(convention, read(goal, convention))
-        except PuzzleError:
-            raise error from None
-        if not vouched.repeats:
-            raise
-        board = read_board(start, vouched)
-    return board, read(goal, convention._replace(shape=board.shape))
-
-
-def _check_labels_are_usual(tiles: Labels, usual: Labels) -> None:
-    """One slip turns 1 to 8 into 0 to 7, or one word into another."""
-    if tiles != usual and len(strays := set(tiles) - set(usual)) == 1:
-        raise InvalidInputError(
-            f"this board has the tile {brief(*strays)} where most others have "
-            f"{brief(*set(usual) - set(tiles))}; if that is no slip, solve it apart from them"
-        )

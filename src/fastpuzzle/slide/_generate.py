@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import lru_cache, partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastpuzzle._engine.domain import Sampling
 from fastpuzzle._model import UInt16
 from fastpuzzle._model.batch import LIMIT, Results, Rows
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
+from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_on_pool
@@ -29,28 +30,22 @@ from fastpuzzle._search.sampling import (
     shares_of,
 )
 from fastpuzzle.slide._analyze import MAX_ANALYZED_CELLS, BoardNumbering
-from fastpuzzle.slide._batch import Group, Problems
 from fastpuzzle.slide._bulk import list_states
 from fastpuzzle.slide._goals import Goal
-from fastpuzzle.slide._methods import solvable_runs
+from fastpuzzle.slide._groups import Group, solvable_runs
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import (
     REVERSE,
     STEPS,
     Board,
     Metric,
-    Shape,
     neighbour_cells,
     neighbour_table,
-    read_shape,
 )
 from fastpuzzle.slide._search.ida.climb import SMALL_TABLES
 from fastpuzzle.slide._search.methods import solve_runs
 from fastpuzzle.slide._search.variants.methods import is_small
 from fastpuzzle.slide._shuffle import Shuffler
-from fastpuzzle.slide._solution import SlideSolution
-from fastpuzzle.slide._text.labels import Label, labelled_array
-from fastpuzzle.slide._text.parse import BoardLike
 
 _Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`
 
@@ -66,55 +61,10 @@ _LONGEST_WALK = 10**7
 _BYTES_BUILT_PER_SECOND = 16e6
 
 
-def generate(
-    n: int,
-    shape: Shape = (3, 3),
-    *,
-    goal: BoardLike | None = None,
-    blank: Label | None = None,
-    metric: Metric = "single",
-    length: int | range | None = None,
-    walk: int | None = None,
-    unique: bool = False,
-    seed: int | None = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> NDArray[Any]:
-    """An (n, rows, cols) array of solvable boards, by default uniformly random.
-
-    Args:
-        goal, blank, metric: as in `solve`. The boards have their labels, as objects for words.
-        length: every board's shortest solution has exactly so many moves; the values of a
-            range take turns. Boards are uniform for up to 12 cells, and in the plain puzzle for
-            short lengths; otherwise they lie on the shortest solutions of random walks, which
-            favours boards that many solutions pass.
-        walk: every board is so many random moves from the goal, none undoing the last.
-        unique: no board comes twice.
-        seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
-        time_limit: for finding each board.
-
-    Raises:
-        InvalidInputError: no board has this length, or too few for `unique`.
-        LimitError: such boards are too rare to find.
-    """
-    options = SlideOptions.of(locals())
-    size, n = read_shape(shape), whole_number("n", n, 0, 2**32)
-    target = options.rules.goal_in(size)
-    boards = random_tiles(n, target, options.metric, options.limits, length, walk, unique, seed)
-    return labelled_array(boards, target.board.labels).reshape(n, *size)
-
-
-def random_tiles(
-    n: int,
-    goal: Goal,
-    metric: Metric,
-    limits: Limits,
-    length: int | range | None,
-    walk: int | None,
-    unique: bool,
-    seed: int | None,
-) -> UInt16:
-    """As `generate`, with each board a row of tiles that are not labelled yet."""
+def random_tiles(n: int, goal: Goal, options: SlideOptions, sampling: Sampling) -> UInt16:
+    """Return n random boards, each as a row of tiles that are not labelled yet."""
+    (length, walk, unique, seed, _), metric, limits = sampling, options.metric, options.limits
+    n = whole_number("n", n, 0, 2**32)
     shuffler, unique = Shuffler(goal, metric, CounterRandom(seed)), flag("unique", unique)
     if length is not None and walk is not None:
         raise InvalidInputError("give a length or a walk, not both")
@@ -189,7 +139,7 @@ def _of_length(
 
 
 def _layer(shuffler: Shuffler, depth: int, retracing: bool) -> UInt16 | None:
-    """The plain puzzle's boards at this distance, or at the end of such a walk, if they are few.
+    """List the plain puzzle's boards at this distance, or after such a walk, if they are few.
 
     They are in dictionary order.
     """
@@ -219,7 +169,7 @@ def _walk_ends(goal: Board, depth: int, retracing: bool) -> UInt16 | None:
 
 
 def _keys(rows: UInt16) -> NDArray[np.void]:
-    """They sort as the rows do."""
+    """Make a key for each row. The keys sort as the rows do."""
     return np.ascontiguousarray(rows, ">u2").view(f"V{2 * rows.shape[1]}").ravel()
 
 
@@ -276,33 +226,35 @@ def _shortened(
     deadline: Deadline,
     boards: UInt16,
 ) -> Iterator[UInt16 | None]:
-    """For each board, the one on its solution from which so many moves remain, if there is one.
+    """Solve each board, and yield the board on its solution from which `length` moves remain.
 
     They come in order, and never past the deadline, which the caller may renew meanwhile.
     """
     (board, open_cells), metric, done = shuffler.goal, shuffler.metric, 0
     goals = np.array([board.tiles], np.uint16)
 
-    def work(rows: Rows, pool: ThreadPool, time_slice: TimeSlice) -> Results[SlideSolution]:
+    def work(rows: Rows, pool: ThreadPool, time_slice: TimeSlice) -> Results:
         numbers, tiles = np.arange(len(rows), dtype=np.int64), np.asarray(rows.starts)
         group = Group(board.shape, numbers, tiles, goals, board.labels, open_cells, metric)
-        problems, results = Problems([group]), ResultBuffer(len(rows), time_slice)
-        own = limits._replace(time_limit=deadline.remaining)
-        solve_runs(
-            [r._replace(limits=own) for r in solvable_runs(problems, results)], results, pool
+        results, own = (
+            ResultBuffer(len(rows), time_slice),
+            limits._replace(time_limit=deadline.remaining),
         )
-        return results.close(problems)
+        solve_runs(
+            [run._replace(limits=own) for run in solvable_runs([group], results)], results, pool
+        )
+        return results.close()
 
     boards = np.ascontiguousarray(boards)
-    cut = partial(_with_length, length, board.cols, metric)
+    shorten = partial(_with_length, length, board.cols, metric)
     with closing(run_on_pool(work, RowSource(Inputs(boards)), pool)) as parts:
         for part in parts:
-            found, is_halted = cut(boards[done:], part), part.status == LIMIT
+            found, is_halted = shorten(boards[done:], part), part.status == LIMIT
             for row in range(len(part)):
                 if is_halted[row] and deadline.remaining:  # it began before a renewal
                     again = work(Rows(boards[done : done + 1]), pool, TimeSlice())
                     found[row], is_halted[row] = (
-                        *cut(boards[done:], again),
+                        *shorten(boards[done:], again),
                         again.status[0] == LIMIT,
                     )
                 if is_halted[row]:
@@ -312,11 +264,11 @@ def _shortened(
 
 
 def _with_length(
-    length: int, cols: int, metric: Metric, boards: UInt16, answers: Results[SlideSolution]
+    length: int, cols: int, metric: Metric, boards: UInt16, results: Results
 ) -> list[UInt16 | None]:
-    rows = np.flatnonzero(answers.lengths >= length).astype(np.int64)
-    ends = np.cumsum(answers.lengths[rows] + 1)
-    moves = rows, answers.codes, answers.offsets, metric == "multi"
+    rows = np.flatnonzero(results.lengths >= length).astype(np.int64)
+    ends = np.cumsum(results.lengths[rows] + 1)
+    moves = rows, results.codes, results.offsets, metric == "multi"
     states = list_states(boards[rows], cols, *moves, int(ends.max(initial=0)))
     found = dict(zip(rows.tolist(), states[ends - 1 - length], strict=True))
-    return list(map(found.get, range(len(answers))))
+    return list(map(found.get, range(len(results))))

@@ -14,6 +14,7 @@ GOAL_NAMES = (*WHOLE_GOAL_NAMES, "row", "fringe")
 # The default goal of a picture puzzle: the numbers in order, with the blank at its own number.
 OWN_PLACE = "own place"
 ANY_TILE = "?"
+PUSHES_COUNT = "metric: a push of several tiles is one move"
 
 
 class Goal(NamedTuple):
@@ -31,7 +32,7 @@ class Goal(NamedTuple):
         return not (self.open_cells or (self.board.labels and self.board.repeated_labels))
 
     def variant(self, metric: Metric) -> Variant | None:
-        """None for the plain puzzle."""
+        """Return the goal and metric as searches see them, or None for the plain puzzle."""
         return None if metric == "single" and self.is_one_board else _variant(self, metric)
 
     def is_met_by(self, position: Grid) -> bool:
@@ -46,7 +47,7 @@ class Goal(NamedTuple):
         return relabel(start.tiles, self.board.tiles, start.cols)[1] >= 0
 
     def cells(self) -> list[object]:
-        """As it is written."""
+        """List the cells as they are written, with ? for an open one."""
         labels = self.board.cells()
         return [ANY_TILE if cell in self.open_cells else own for cell, own in enumerate(labels)]
 
@@ -94,7 +95,7 @@ def _spiral(rows: int, cols: int) -> tuple[int, ...]:
 
 
 def goal_for(goal: str | Goal, shape: Shape) -> Goal:
-    """The goal in this shape."""
+    """Fit a goal to a shape."""
     if isinstance(goal, str):
         return named_goal(goal, *shape)
     board = goal.board
@@ -105,7 +106,7 @@ def goal_for(goal: str | Goal, shape: Shape) -> Goal:
 
 
 def goal_of(start: Board, goal: str | Goal) -> Goal:
-    """The goal with the start's shape and labels."""
+    """Give a goal the start's shape and labels."""
     tiles, cols, labels = start
     if isinstance(goal, str):
         if goal == OWN_PLACE:

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from fastpuzzle._model.option import Choice, Lookalike, Option, Switch
+from fastpuzzle._model.option import Choice, Lookalike, Option, Switch, unchecked
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle.slide._goals import OWN_PLACE, Goal, goal_for, goal_of
 from fastpuzzle.slide._rules import METRICS, Board, Labels, Metric, Shape, read_shape, shape_text
 from fastpuzzle.slide._text.goals import read_goal
 from fastpuzzle.slide._text.labels import Convention, Label, numbered_labels, read_blank
-from fastpuzzle.slide._text.moves import NOTATIONS, Notation
+from fastpuzzle.slide._text.moves import NOTATIONS, NotationName
 
 
 class Rules(NamedTuple):
@@ -19,7 +19,7 @@ class Rules(NamedTuple):
     metric: Metric = "single"
 
     def goal_in(self, shape: Shape) -> Goal:
-        """The goal, where no start shows the labels."""
+        """Return the goal in this shape, for when no start shows the labels."""
         if not isinstance(self.goal, str):
             return goal_for(self.goal, shape)
         cells = shape[0] * shape[1]
@@ -43,7 +43,7 @@ class SlideOptions(ProofOptions):
     goal = Option[object](
         "goal",
         None,
-        lambda _name, goal: goal,
+        unchecked,
         "last, first, snail, row, fringe, a file, or a board with ? for any tile. [default: last]",
         lookalikes=[Lookalike("(goal|target)(type|name|kind|layout)", ".*(first|snail|spiral)")],
     )
@@ -51,7 +51,7 @@ class SlideOptions(ProofOptions):
         "problem",
         None,
         lambda _name, shape: read_shape(shape),
-        "Of flat boards that are not square, or of those that are dealt.",
+        "Of flat boards that are not square, or of random ones. Those are 3x3 by default.",
         metavar="ROWSxCOLS",
         write=shape_text,
     )
@@ -69,7 +69,7 @@ class SlideOptions(ProofOptions):
         "multi counts a push of several tiles in one line as one move.",
         lookalikes=[Lookalike("(move)?metrics?", r"[ms]tm|(multi|single)(\W?tile)?")],
     )
-    notation = Choice[Notation](
+    notation = Choice[NotationName](
         "moves",
         "numbers",
         NOTATIONS,
@@ -105,7 +105,7 @@ class SlideOptions(ProofOptions):
 
 
 def vouched_for(convention: Convention, goal: str | Goal) -> Convention:
-    """For the starts of this goal. A goal board vouches for odd labels, and for repeated ones."""
+    """Adapt a convention to a goal. A goal board allows its own odd labels and repeated ones."""
     if isinstance(goal, str):
         return convention
     return convention._replace(any_labels=True, repeats=goal.board.repeated_labels)

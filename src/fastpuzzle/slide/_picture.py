@@ -13,12 +13,13 @@ from fastpuzzle.slide._rules import (
     Grid,
     Metric,
     blank_steps,
+    directions,
     ends_of_moves,
     length_of,
     runs_of,
     shape_text,
+    slid_labels,
 )
-from fastpuzzle.slide._solution import SlideSolution, directions, problem_of
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -36,7 +37,6 @@ class BoardScene:
         self, start: Board, goal: Goal, codes: bytes = b"", metric: Metric = "single"
     ) -> None:
         self._start, self._codes, self._metric = start, codes, metric
-        self._problem = problem_of(start, goal, metric)
         self._names = [*map(str, start.all_labels), ANY_TILE]
         self._colours = [*_tile_colours(goal), _SPARE_COLOUR]
         self._goal = [
@@ -84,8 +84,8 @@ class BoardScene:
         return html.player("board", self._title, standing, notes, puzzle)
 
     def instructions(self) -> Iterator[str]:
-        """board.js words them alike, as a page could not hold a million of them."""
-        labels = SlideSolution(self._problem, self._codes, False, 0, 0).moves
+        """board.js has the same wording, as a page could not hold a million instructions."""
+        labels = slid_labels(self._start, self._codes, self._metric)
         for label, run in zip(labels, runs_of(self._codes, self._metric), strict=True):
             words = f"{label} {_TILE_WAYS[run[0]]}"
             yield f"push {words} ({len(run)} tiles)" if len(run) > 1 else f"slide {words}"
@@ -129,7 +129,7 @@ class BoardScene:
 
 
 def _tile_colours(goal: Goal) -> list[str]:
-    """By tile: that of its row in the goal, or where labels repeat, of its label."""
+    """Colour each tile by its row in the goal, or by its label where labels repeat."""
     board, labels = goal.board, goal.board.all_labels
     colours = {
         labels[tile]: _ROW_COLOURS[cell // board.cols % len(_ROW_COLOURS)]

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from fastpuzzle._model import Bool, Int64, UInt8, UInt16
 from fastpuzzle._model.checks import whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
+from fastpuzzle.slide._bulk import slid_tiles
 
 Shape: TypeAlias = tuple[int, int]
 Grid: TypeAlias = list[list[Any]]
@@ -26,6 +27,10 @@ LONGEST_SIDE = 100
 # A move's code is the blank's direction, U, D, L or R. This is what each adds to its (row, column).
 STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 REVERSE = bytes([1, 0, 3, 2]).ljust(256)
+# The letter for each code, by what is said to move.
+LETTERS = {"blank": b"UDLR", "tile": b"DURL"}
+
+_RUN = re.compile(r"(.)\1+")
 
 
 class Board(NamedTuple):
@@ -69,7 +74,7 @@ class Board(NamedTuple):
         return grid_text(self.grid())
 
     def after(self, codes: bytes) -> "Board":
-        """These steps must be legal."""
+        """Return the board after these steps, which must be legal."""
         tiles = list(self.tiles)
         for blank, cell in blank_steps(tiles.index(0), self.cols, codes):
             tiles[blank], tiles[cell] = tiles[cell], 0
@@ -106,20 +111,20 @@ def neighbour_cells(shape: Shape, cell: int) -> dict[int, int]:
 
 @lru_cache(maxsize=16)
 def neighbour_table(shape: Shape) -> Int64:
-    """As `neighbour_cells`, by [cell, code], with -1 for an illegal move."""
+    """Tabulate the blank's cell after each move, by [cell, code]. An illegal move has -1."""
     beside = (neighbour_cells(shape, cell) for cell in range(shape[0] * shape[1]))
     return np.array([[cells.get(code, -1) for code in range(4)] for cells in beside], np.int64)
 
 
 def steps_from_home(homes: UInt16, shape: Shape) -> NDArray[np.int16]:
-    """For each cell of each board: the Manhattan distance of what stands there."""
+    """Give each cell of each board the Manhattan distance of the tile that stands there."""
     row_of, col_of = np.divmod(np.arange(shape[0] * shape[1], dtype=np.int16), np.int16(shape[1]))
     steps: NDArray[np.int16] = abs(row_of[homes] - row_of) + abs(col_of[homes] - col_of)
     return steps
 
 
 def mean_steps(side: int) -> float:
-    """Of a random tile from its home, along a side of this length."""
+    """Return a random tile's mean distance from its goal cell, along a side of this length."""
     return (side * side - 1) / (3 * side)
 
 
@@ -153,7 +158,7 @@ def ends_of_moves(codes: bytes | UInt8, metric: Metric) -> Bool:
 
 
 def runs_of(codes: bytes, metric: Metric) -> list[bytes]:
-    """The steps of each move."""
+    """Split codes into the steps of each move."""
     if metric == "single":
         return [codes[step : step + 1] for step in range(len(codes))]
     return [bytes(run) for _, run in groupby(codes)]
@@ -163,8 +168,22 @@ def length_of(codes: bytes, metric: Metric) -> int:
     return len(codes) if metric == "single" else int(np.count_nonzero(ends_of_moves(codes, metric)))
 
 
+def slid_labels(start: Board, codes: bytes, metric: Metric) -> list[Any]:
+    """List the tile that each move slides. For a push, that is its furthest tile."""
+    slid = slid_tiles(start.tiles, start.cols, codes)
+    if metric == "multi":
+        slid = list(compress(slid, ends_of_moves(codes, metric)))
+    return start.labelled(slid)
+
+
 def undone(codes: bytes) -> bytes:
     return codes[::-1].translate(REVERSE)
+
+
+def directions(codes: bytes, of: str, compact: bool = False) -> str:
+    """Write steps as the directions of the "blank" or of the "tile"."""
+    letters = codes.translate(LETTERS[of].ljust(256)).decode()
+    return _RUN.sub(lambda run: f"{run[1]}{len(run[0])}", letters) if compact else letters
 
 
 def shape_text(shape: Shape) -> str:
@@ -180,7 +199,7 @@ def check_size(rows: int, cols: int) -> Shape:
 
 
 def read_shape(shape: object) -> Shape:
-    """From (rows, cols), "3x4", or one number for a square."""
+    """Read a shape from (rows, cols), from "3x4", or from one number for a square."""
     sides = shape
     if isinstance(shape, str):
         if match := re.fullmatch(r"\s*[(\[]?(\d{1,9})\s*(?:[xX×*,]\s*(\d{1,9})[)\]]?\s*)?", shape):
@@ -214,7 +233,7 @@ def flat_shape(cells: int, shape: Shape | None) -> Shape:
 
 
 def almost_square(cells: int) -> str | None:
-    """Words for a count that misses a square board's by one."""
+    """Describe a count of cells that is one more or one less than a square board's."""
     side = math.isqrt(cells + 1)
     miss = {1: "and one number more", -1: "less one cell"}.get(cells - side * side)
     return f"which is a {side}x{side} board {miss}" if miss and side > 1 else None

@@ -1,34 +1,46 @@
-"""The public verbs: solving one level or many, the best moves, and the rules."""
+"""The public functions of Ball Sort and Water Sort. Each is a shell around a verb of the engine."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from fastpuzzle._io.detect.frames import Answered, batch_inputs
+from fastpuzzle._engine import paths
+from fastpuzzle._engine.domain import Sampling
+from fastpuzzle._engine.moves import apply as apply_moves
+from fastpuzzle._engine.solve import solve as solve_problem
+from fastpuzzle._io import arrays
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.errors import UnsolvableError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits, Ties
-from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle._runtime.rows import Progress, RowSource, gather
-from fastpuzzle._search.all_paths import ShortestPaths
-from fastpuzzle._search.watch import Watch
-from fastpuzzle._stacks.encoding import CountFrom, Listed, Move
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle._model.solution import Position
+from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._stacks.encoding import CountFrom, Move
 from fastpuzzle._stacks.lists import PositionLike
-from fastpuzzle._stacks.moves import play_moves
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
-from fastpuzzle.tubes._methods import Attempt, answer_rows
+from fastpuzzle.tubes._domain import TubesDomain, TubesLevel, TubesSolution
 from fastpuzzle.tubes._options import TubesOptions
-from fastpuzzle.tubes._paths import paths_of
-from fastpuzzle.tubes._previous import check_previous, way_back
-from fastpuzzle.tubes._rules import MOVES, Problem, RuleSet, length_of, packed
-from fastpuzzle.tubes._solution import TubesSolution
-from fastpuzzle.tubes._survey import survey
-from fastpuzzle.tubes._text.columns import LevelColumns
+from fastpuzzle.tubes._rules import RuleSet
 from fastpuzzle.tubes._text.forms import write_level
 from fastpuzzle.tubes._text.parse import read_level
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from fastpuzzle._model.grade import Grade, Grades
+
+__all__ = [
+    "TubesLevel",
+    "TubesSolution",
+    "apply",
+    "best_moves",
+    "format",
+    "generate",
+    "grade",
+    "grade_batch",
+    "is_solvable",
+    "legal_moves",
+    "picture",
+    "solve",
+    "solve_batch",
+]
 
 LevelLike: TypeAlias = PositionLike | Mapping[str, Any]
 
@@ -70,29 +82,18 @@ def solve(
         ties: "any" accepts whichever shortest solution is quickest to prove.
         time_limit: seconds of search; None lifts it.
         threads: taken as by the batch, but one level is always searched on one thread.
-        previous: an earlier solution of this level. From a position on it or near it, a solution
-            without proof is never longer than going back to it and on.
+        previous: an earlier solution of this level. If the position is near it, a solution
+            without proof is no longer than returning to the old solution and following it.
 
     Raises:
         InvalidInputError: the level or an option is faulty, or the rules are missing.
         UnsolvableError: no moves sort the level.
         LimitError: time or memory ran out, or there are over 24 tubes or 160 balls.
     """
-    options = TubesOptions.of(locals())
-    return solve_problem(read_level(level, options), options.limits, previous)
-
-
-def solve_problem(problem: Problem, limits: Limits, previous: Any = None) -> TubesSolution:
-    if previous is not None:
-        check_previous(previous, problem)
-    token = CancelToken()
-    attempt = Attempt(problem, limits, token)
-    with Watch(token, limits.time_limit, lambda: attempt.lower_bound, (), length_of) as watch:
-        attempt.on_best = partial(setattr, watch, "best_so_far")
-        attempt.run()
-    if previous is not None and not attempt.is_settled:
-        attempt.offer(way_back(problem, previous))
-    return attempt.solution()
+    solution: TubesSolution = solve_problem(
+        TubesDomain.parse(level, TubesOptions.of(locals())), previous
+    )
+    return solution
 
 
 def solve_batch(
@@ -125,20 +126,7 @@ def solve_batch(
 
     The other arguments are those of `solve`; `time_limit` is for each row.
     """
-    options = TubesOptions.of(locals())
-    options, source = open_batch(levels, columns, options)
-    work = partial(answer_rows, options)
-    return Batch(gather(work, source, options.threads, progress, executor, in_flight))
-
-
-def open_batch(
-    levels: Iterable[LevelLike],
-    columns: str | Sequence[str | int] | None,
-    options: TubesOptions,
-    answers: Answered | None = None,
-) -> tuple[TubesOptions, RowSource]:
-    source = RowSource(batch_inputs(levels, None, columns, LevelColumns(options), answers))
-    return survey(source.sample(), options), source
+    return arrays.solve_batch(TubesDomain, levels, locals())
 
 
 def is_solvable(
@@ -156,17 +144,8 @@ def is_solvable(
 
     It needs a search, though a far smaller one than `solve`, and so may raise LimitError.
     """
-    options = TubesOptions.of(locals())
-    return has_solution(_read_with_any_rules(level, options), options.limits)
-
-
-def has_solution(problem: Problem, limits: Limits) -> bool:
-    poured = problem._replace(setup=problem.setup._replace(rules="water"))  # in fewer moves
-    try:
-        Attempt(poured, limits, CancelToken()).check_solvable()
-    except UnsolvableError:
-        return False
-    return True
+    domain, start, options = _with_any_rules(level, TubesOptions.of(locals()))
+    return domain.is_solvable(start, options.limits)
 
 
 def legal_moves(
@@ -179,8 +158,8 @@ def legal_moves(
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> list[Move]:
     """Every (from, to) that can be played, in order. They are the same under both rules."""
-    setup, start = _read_with_any_rules(level, TubesOptions.of(locals()))
-    return setup.legal_moves(start)
+    domain, start, _ = _with_any_rules(level, TubesOptions.of(locals()))
+    return domain.legal_moves(start)
 
 
 def apply(
@@ -192,10 +171,9 @@ def apply(
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
-) -> Listed:
+) -> Position:
     """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
-    setup, start = read_level(level, TubesOptions.of(locals()))
-    return setup.rack.listed(play_moves(setup, start, moves).checked_end())
+    return apply_moves(TubesDomain.parse(level, TubesOptions.of(locals())), moves)
 
 
 def format(
@@ -211,8 +189,8 @@ def format(
 
     The top ball comes first unless `bottom_first` is true. The rules make no difference.
     """
-    setup, start = _read_with_any_rules(level, TubesOptions.of(locals()))
-    return write_level(setup.rack._replace(bottom_first=bool(bottom_first)).listed(start))
+    domain, start, _ = _with_any_rules(level, TubesOptions.of(locals()))
+    return write_level(domain.encoding._replace(bottom_first=bool(bottom_first)).listed(start))
 
 
 def picture(
@@ -225,14 +203,8 @@ def picture(
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The level as a still SVG: of water under those rules, and otherwise of balls."""
-    from fastpuzzle.tubes._picture import tubes_scene
-
-    problem = _read_with_any_rules(level, TubesOptions.of(locals()))
-    return tubes_scene(problem, []).picture()
-
-
-def _read_with_any_rules(level: object, options: TubesOptions) -> Problem:
-    return read_level(level, options if options.rules else options.replace(rules="ball"))
+    domain, start, _ = _with_any_rules(level, TubesOptions.of(locals()))
+    return domain.scene(start, b"").picture()
 
 
 def best_moves(
@@ -247,15 +219,107 @@ def best_moves(
     threads: int | None = None,
 ) -> list[Move]:
     """Every (from, to) that begins a shortest solution, in order."""
-    options = TubesOptions.of(locals())
-    paths = _paths(read_level(level, options), options.limits)
-    return [MOVES[code] for code in paths.first_moves()]
+    return paths.best_moves(TubesDomain.parse(level, TubesOptions.of(locals())))
 
 
-def solutions_of(problem: Problem, limits: Limits) -> Iterator[TubesSolution]:
-    paths = _paths(problem, limits)
-    return (TubesSolution(problem, packed(p), True, len(p), 0) for p in paths)
+def grade(
+    level: LevelLike,
+    moves: str | Iterable[Sequence[int] | str],
+    *,
+    rules: RuleSet | None = None,
+    capacity: int | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "Grade":
+    """Whether an answer is legal, whether it sorts the level, and how far it is from the shortest.
+
+    Args:
+        moves: pairs (from, to), or text such as "0to2 1->0", perhaps as a numbered list. Text
+            names the tubes from `count_from`, and pairs of integers are indices from 0.
+        time_limit: for the search from the start, and again for that from the answer's end. If it
+            is not given, an answer that is no solution gets 0.2 s for each.
+
+    The other arguments are those of `solve`. Only a faulty level or option raises an error.
+    """
+    from fastpuzzle._engine import grading
+
+    return grading.grade(TubesDomain, level, moves, TubesOptions.of(locals()))
 
 
-def _paths(problem: Problem, limits: Limits) -> ShortestPaths[bytes]:
-    return paths_of(problem, solve_problem(problem, limits._replace(ties="first")), limits)
+def grade_batch(
+    levels: Iterable[LevelLike],
+    moves: Iterable[Any] | None = None,
+    *,
+    rules: RuleSet | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    moves_column: str | int | None = None,
+    progress: Progress | None = None,
+    executor: "Executor | None" = None,
+    in_flight: int | None = None,
+    capacity: int | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "Grades":
+    """Grade an answer for each level. One bad row never stops the rest.
+
+    Without `moves`, `levels` is a data frame that has them in `moves_column`, by default "moves".
+    The other arguments are those of `grade` and `solve_batch`.
+    """
+    return arrays.grade_batch(TubesDomain, levels, locals())
+
+
+def generate(
+    n: int,
+    colours: int | str | Iterable[Hashable] = 12,
+    *,
+    capacity: int = 4,
+    spare: int = 2,
+    rules: RuleSet | None = None,
+    length: int | range | None = None,
+    unique: bool = False,
+    seed: int | None = None,
+    bottom_first: bool = False,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> list[TubesLevel]:
+    """n solvable levels, each with its proven `par`: a full tube for each colour, then the spare.
+
+    Args:
+        colours: how many, named from A on; or their labels.
+        spare: the number of empty tubes.
+        rules: "ball" or "water", for the par. There is no default.
+        length: the par, or a range whose values take turns. If random deals can have a par,
+            every level with that par is equally likely. A lower par comes from sorted tubes with a
+            few balls swapped.
+        unique: no level comes twice, in any order of its tubes. Once the levels of one length run
+            out, the other lengths of a range go on.
+        seed: gives the same levels anywhere, and a shorter run is a prefix of a longer one.
+        time_limit: for finding each level.
+
+    Raises:
+        InvalidInputError: an option is faulty, or the rules are missing.
+        LimitError: such levels are too rare to find, or too hard to prove in time.
+    """
+    from fastpuzzle.tubes._generate import random_levels
+
+    levels = random_levels(n, TubesOptions.of(locals()), Sampling(length, None, unique, seed))
+    return [
+        TubesLevel(own.listed(start), par, rule_set, own.capacities[0], own.bottom_first)
+        for (own, rule_set, start), par in levels
+    ]
+
+
+def _with_any_rules(
+    level: object, options: TubesOptions
+) -> tuple[TubesDomain, bytes, TubesOptions]:
+    """Read a level for a verb whose result is the same under both rules."""
+    encoding, rules, start = read_level(
+        level, options if options.rules else options.replace(rules="ball")
+    )
+    return TubesDomain(encoding, rules), start, options

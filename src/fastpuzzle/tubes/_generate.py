@@ -10,21 +10,22 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from fastpuzzle._engine.domain import Sampling
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Limits
+from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths
-from fastpuzzle._stacks.encoding import Listed, Rack, Stacks
+from fastpuzzle._stacks.encoding import Stacks, StateEncoding
 from fastpuzzle._stacks.lists import check_label
 from fastpuzzle._stacks.text import read_ball_names
-from fastpuzzle.tubes._methods import Attempt
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
-from fastpuzzle.tubes._rules import TUBE, Problem, RuleSet, Setup, length_of
+from fastpuzzle.tubes._rules import TUBE, Level, length_of
+from fastpuzzle.tubes._search import Attempt
 from fastpuzzle.tubes._text.forms import names_between_commas
 from fastpuzzle.tubes._text.parse import read_level
 
@@ -33,85 +34,40 @@ Rated: TypeAlias = tuple[bytes, int | LimitError]
 
 _MAX_FRUITLESS = 20_000  # deals
 _PILOT_DEALS = 16  # which show what par a shuffle has
+_USUAL_CAPACITY = 4
 _LONGEST = 10_000
 _MIXED_STREAMS = 1 << 40  # the first of them; shuffles have those below
 
 
-class TubesLevel(Stacks):
-    """A list of tubes, as every verb takes it, that knows its `par`: the fewest moves to sort it.
-
-    That is under its `rules` and `capacity`, which a verb uses unless it is given others.
-    """
-
-    __module__ = "fastpuzzle"
-
-    def __init__(
-        self, tubes: Listed, par: int, rules: RuleSet, capacity: int, bottom_first: bool
-    ) -> None:
-        super().__init__(tubes, capacity, bottom_first)
-        self.par, self.rules = par, rules
-
-
-def generate(
-    n: int,
-    colours: int | str | Iterable[Hashable] = 12,
-    *,
-    capacity: int = 4,
-    spare: int = 2,
-    rules: RuleSet | None = None,
-    length: int | range | None = None,
-    unique: bool = False,
-    seed: int | None = None,
-    bottom_first: bool = False,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
-) -> list[TubesLevel]:
-    """n solvable levels, each with its proven `par`: a full tube for each colour, then the spare.
-
-    Args:
-        colours: how many, named from A on; or their labels.
-        spare: the number of empty tubes.
-        rules: "ball" or "water", for the par. There is no default.
-        length: the par, or a range whose values take turns. If random deals can have a par,
-            every level with that par is equally likely. A lower par comes from sorted tubes with a
-            few balls swapped.
-        unique: no level comes twice, in any order of its tubes. Once the levels of one length run
-            out, the other lengths of a range go on.
-        seed: gives the same levels anywhere, and a shorter run is a prefix of a longer one.
-        time_limit: for finding each level.
-
-    Raises:
-        InvalidInputError: an option is faulty, or the rules are missing.
-        LimitError: such levels are too rare to find, or too hard to prove in time.
-    """
-    options = TubesOptions.of(locals() | {"ties": "any"})
-    setup, limits = _setup(colours, spare, options), options.limits
-    n, unique = whole_number("n", n, 0, 2**32), flag("unique", unique)
-    lengths = None if length is None else check_lengths(length, 1, _LONGEST)
+def random_levels(n: object, options: TubesOptions, sampling: Sampling) -> list[tuple[Level, int]]:
+    """Return n solvable levels, each with its par."""
+    solved, limits = _solved_level(options), options.limits._replace(ties="any")
+    n, unique = whole_number("n", n, 0, 2**32), flag("unique", sampling.unique)
+    lengths = None if sampling.length is None else check_lengths(sampling.length, 1, _LONGEST)
     with ThreadPool(limits.threads) as pool:
-        dealer = _Dealer(setup, CounterRandom(seed), limits, pool, unique)
+        dealer = _Dealer(solved, CounterRandom(sampling.seed), limits, pool, unique)
         with closing(dealer):
             found = list(islice(dealer.levels(lengths), n))
-    facts = setup.rules, setup.capacity, setup.rack.bottom_first
-    return [TubesLevel(setup.rack.listed(start), par, *facts) for start, par in found]
+    return [(solved._replace(start=start), par) for start, par in found]
 
 
-def _setup(colours: object, spare: object, options: TubesOptions) -> Setup:
+def _solved_level(options: TubesOptions) -> Level:
     if options.rules is None:
         raise missing_rules()
-    labels = _labels(colours)
+    labels = _labels(options.colours)
     for label in labels:
         check_label(label)
     if len(set(labels)) < max(2, len(labels)):
         raise InvalidInputError(f"colours needs two or more different labels, not {brief(labels)}")
-    height = whole_number("capacity", options.capacity, 2)
-    tubes = len(labels) + whole_number("spare", spare, 1)
+    height = whole_number("capacity", options.capacity or _USUAL_CAPACITY, 2)
+    tubes = len(labels) + whole_number("spare", options.spare, 1)
     TUBE.check_count(tubes)
     TUBE.check_ball_count(len(labels) * height)
     solved = [[label] * height for label in labels] + [[]] * (tubes - len(labels))
-    if read_level(Stacks(solved, height, False), options).setup.rack.labels != tuple(labels):
+    if read_level(Stacks(solved, height, False), options).encoding.labels != tuple(labels):
         raise InvalidInputError(f"one of the colours {brief(labels)} is a sign for no ball")
-    return Setup(Rack(tuple(labels), (height,) * tubes, bool(options.bottom_first)), options.rules)
+    encoding = StateEncoding(tuple(labels), (height,) * tubes, bool(options.bottom_first))
+    return Level(encoding, options.rules, encoding.encode(solved))
 
 
 def _labels(colours: object) -> list[Hashable]:
@@ -121,14 +77,14 @@ def _labels(colours: object) -> list[Hashable]:
         is_count = colours.isdecimal() and len(colours) < 3
         colours = int(colours) if is_count else read_ball_names(colours)
     if isinstance(colours, Iterable):
-        return list(islice(colours, TUBE.most + 1))
+        return list(islice(colours, TUBE.max_stacks + 1))
     count = whole_number("colours", colours, 2)
     TUBE.check_count(count)
     return list(ascii_uppercase[:count])
 
 
 class _Streams:
-    """The runner's source: the endless numbers of the deals."""
+    """Gives the runner the endless numbers of the deals."""
 
     remaining = None
 
@@ -141,9 +97,9 @@ class _Streams:
 
 
 class _Rating(NamedTuple):
-    """The runner's work: dealing and solving."""
+    """Deals levels and finds their par, as work for the runner."""
 
-    setup: Setup
+    solved: Level
     random: CounterRandom
     limits: Limits
     ceiling: int
@@ -151,17 +107,17 @@ class _Rating(NamedTuple):
     def rate(self, streams: range, pool: ThreadPool, time_slice: TimeSlice) -> list[Rated]:
         gate = ResultBuffer(len(streams), time_slice)  # only to keep to the time slice
         rated = []
-        colours, capacities = len(self.setup.rack.labels), self.setup.rack.capacities
+        colours, capacities = len(self.solved.encoding.labels), self.solved.encoding.capacities
         heights = bytes(capacities[:colours]).ljust(len(capacities), b"\0")
         deals = self._deal(streams)
         for row in admitted_rows(gate, pool.token):
             start = heights + deals[row].tobytes()
-            rated.append((start, self._par(Problem(self.setup, start), pool)))
+            rated.append((start, self._par(self.solved._replace(start=start), pool)))
         return rated
 
     def _deal(self, streams: range) -> UInt8:
-        colours = np.arange(len(self.setup.rack.labels), dtype=np.uint8)
-        deals = np.tile(colours.repeat(self.setup.capacity), (len(streams), 1))
+        colours = np.arange(len(self.solved.encoding.labels), dtype=np.uint8)
+        deals = np.tile(colours.repeat(self.solved.encoding.capacities[0]), (len(streams), 1))
         rows = np.arange(len(streams))
         swaps = self._shuffle if streams.start < _MIXED_STREAMS else self._mix
         for one, other in swaps(streams, deals.shape[1]):
@@ -169,7 +125,7 @@ class _Rating(NamedTuple):
         return deals
 
     def _shuffle(self, streams: range, balls: int) -> Iterator[tuple[Int64, Int64]]:
-        """The swaps of Fisher and Yates."""
+        """Yield the swaps of a Fisher-Yates shuffle."""
         for place in range(balls - 1):
             further = self.random.below(balls - place, streams, place)
             yield np.full(len(streams), place), place + further
@@ -181,8 +137,8 @@ class _Rating(NamedTuple):
         for step in range(2 * balls):
             yield np.divmod(below(balls**2, streams, 2 + step) * (step < count), balls)
 
-    def _par(self, problem: Problem, pool: ThreadPool) -> int | LimitError:
-        attempt = Attempt(problem, self.limits, pool.token)
+    def _par(self, level: Level, pool: ThreadPool) -> int | LimitError:
+        attempt = Attempt(level, self.limits, pool.token)
         try:
             codes = attempt.prove_within(self.ceiling)
         except UnsolvableError:
@@ -205,7 +161,7 @@ class _Supply:
         self._last_found: dict[int | None, int] = defaultdict(int)
 
     def take(self, length: int | None, deadline: Deadline) -> tuple[bytes, int] | None:
-        """The next of this par, or of any. None if there has long been none."""
+        """Return the next level of this par, or of any. Return None if none has come for long."""
         while not self._waiting[length]:
             if self._dealt - self._last_found[length] >= _MAX_FRUITLESS:
                 return None
@@ -224,10 +180,10 @@ class _Supply:
 
 class _Dealer:
     def __init__(
-        self, setup: Setup, random: CounterRandom, limits: Limits, pool: ThreadPool, unique: bool
+        self, solved: Level, random: CounterRandom, limits: Limits, pool: ThreadPool, unique: bool
     ) -> None:
-        self._rating = partial(_Rating, setup, random, limits)
-        self._setup, self._pool, self._deadline = setup, pool, Deadline(limits.time_limit)
+        self._rating = partial(_Rating, solved, random, limits)
+        self._solved, self._pool, self._deadline = solved, pool, Deadline(limits.time_limit)
         self._seen: set[tuple[bytes, ...]] | None = set() if unique else None
         self._runs: list[Generator[list[Rated], None, None]] = []
 
@@ -236,7 +192,7 @@ class _Dealer:
             run.close()
 
     def levels(self, lengths: range | None) -> Iterator[tuple[bytes, int]]:
-        """They never end, but by an error."""
+        """Yield levels with their par, until an error is raised."""
         ceiling = _LONGEST if lengths is None else max(lengths)
         shuffles = self._rated(0, ceiling)
         pilot = list(islice(shuffles, _PILOT_DEALS if lengths else 0))
@@ -277,5 +233,5 @@ class _Dealer:
         if self._seen is None:
             return True
         before = len(self._seen)
-        self._seen.add(tuple(sorted(self._setup.rack.stacks(start))))
+        self._seen.add(tuple(sorted(self._solved.encoding.stacks(start))))
         return len(self._seen) > before

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Container, Sequence
+from typing import Any
 
+from fastpuzzle._model.checks import DefaultNumber
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.option import Choice, Lookalike, is_empty_cell
+from fastpuzzle._model.option import Choice, Lookalike, Option, is_empty_cell, parse_text, unchecked
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle._model.text import simplified
 from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
 from fastpuzzle.tubes._rules import RULE_SETS, RuleSet
+
+DEFAULT_COLOURS, DEFAULT_SPARE = DefaultNumber(12), DefaultNumber(2)
 
 _LOCKED = re.compile("(locked|frozen)(tubes?|bottles?)?")
 _NOTHING_LOCKED = re.compile(r"(\W|false|no|0)*")
@@ -34,6 +38,16 @@ class TubesOptions(StackOptions, ProofOptions):
     capacity = CapacityOption(
         _check_capacity, "Of each tube. [default: the count of the commonest colour; 4 in a deal]"
     )
+
+    colours = Option[Any](
+        "set",
+        DEFAULT_COLOURS,
+        unchecked,
+        "How many, or their names. A level to play has 5.",
+        parse=parse_text,
+        spellings=["--colors"],
+    )
+    spare = Option[Any]("set", DEFAULT_SPARE, unchecked, "How many empty tubes.")
 
     def check_other_key(self, key: str, cells: Sequence[object], own: Container[str]) -> None:
         super().check_other_key(key, cells, own)

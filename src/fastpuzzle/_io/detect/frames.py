@@ -15,8 +15,8 @@ from fastpuzzle._runtime.rows import Inputs
 _SAMPLE_ROWS = 100
 
 
-class Answered(NamedTuple):
-    """The answers to grade, or else the column of a frame that has them."""
+class Submissions(NamedTuple):
+    """The moves to grade, or else the column of a frame that has them."""
 
     moves: Any
     column: str | int | None
@@ -40,15 +40,15 @@ def batch_inputs(
     goals: Any,
     columns: str | int | Sequence[str | int] | None,
     puzzle: Sniffer,
-    answers: Answered | None = None,
+    submissions: Submissions | None = None,
 ) -> Inputs:
     """A frame's columns are found as a file's are. Anything else is taken as it is."""
     starts, goals = _opened(starts), _as_column(goals)
-    moves, moves_column = answers or (None, None)
+    moves, moves_column = submissions or (None, None)
     if moves is not None and moves_column is not None:
         raise InvalidInputError("give the moves or a moves_column, not both")
-    given = {} if moves is None else {MOVES_COLUMN: _as_answers(moves)}
-    if answers and not given and moves_column is None:
+    given = {} if moves is None else {MOVES_COLUMN: _as_submissions(moves)}
+    if submissions and not given and moves_column is None:
         moves_column = MOVES_COLUMN
     if not isinstance(starts, _Frame):
         if columns is not None:
@@ -74,7 +74,7 @@ def batch_inputs(
     return Inputs(starts.values(found.start), goals, options | given)
 
 
-def _as_answers(moves: Any) -> Any:
+def _as_submissions(moves: Any) -> Any:
     if isinstance(moves, Batch):
         return [moves[row] if is_solved else None for row, is_solved in enumerate(moves.ok)]
     if isinstance(moves, str):

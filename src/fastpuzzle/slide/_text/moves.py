@@ -3,40 +3,33 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise, repeat
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+from fastpuzzle._engine.notation import Played
 from fastpuzzle._model.errors import InvalidInputError, LimitError, brief
+from fastpuzzle._model.solution import Solution
 from fastpuzzle._model.text import LONGEST_MOVES, plain_moves
 from fastpuzzle.slide._rules import (
+    LETTERS,
     LONGEST_SIDE,
     Board,
     Labels,
     Metric,
     blank_steps,
+    directions,
     longest_push,
     pushes_from,
 )
-from fastpuzzle.slide._solution import LETTERS, SlideSolution
 from fastpuzzle.slide._text.labels import Label, cell_label, cell_number, is_word, order_of
 
-Notation: TypeAlias = Literal["numbers", "blank", "tile"]
-NOTATIONS: tuple[Notation, ...] = get_args(Notation)
+NotationName: TypeAlias = Literal["numbers", "blank", "tile"]
+NOTATIONS: tuple[NotationName, ...] = get_args(NotationName)
 
 _WORD = re.compile(r"[^][()\s,;'\"]+")
 _RUN = re.compile(r"([A-Za-z])([0-9]*)|(.)", re.DOTALL)
 _RUNS = re.compile(r"(?:[UDLR][0-9]*)+", re.IGNORECASE)
 _OPPOSITE = {"blank": "tile", "tile": "blank"}
 _NAMES = {"up": "U", "down": "D", "left": "L", "right": "R"}
-
-
-class Played(NamedTuple):
-    """The legal moves up to the first illegal one, and the board after them."""
-
-    codes: bytes
-    moves: int  # as they were written
-    end: Board
-    why_illegal: str | None
-    is_ambiguous: bool = False  # so the next move is not illegal, but cannot be read
 
 
 class _Aimed(NamedTuple):
@@ -47,11 +40,11 @@ class _Aimed(NamedTuple):
 
 
 def play_moves(
-    start: Board, moves: object, notation: str = "numbers", metric: Metric = "single"
+    start: Board, moves: Any, notation: str = "numbers", metric: Metric = "single"
 ) -> Played:
-    if isinstance(moves, SlideSolution):
+    if is_slide_solution(moves):
         metric, notation = moves.metric, "blank" if start.repeated_labels else "numbers"
-        moves = moves.directions("blank") if start.repeated_labels else moves
+        moves = directions(moves.codes, "blank") if start.repeated_labels else moves
     tiles, shape, longest = list(start.tiles), start.shape, longest_push(start.shape, metric)
     blank = tiles.index(0)
     codes = bytearray()
@@ -79,8 +72,12 @@ def play_moves(
     return Played(bytes(codes), count, start._replace(tiles=tuple(tiles)), why, len(meant) > 1)
 
 
+def is_slide_solution(moves: object) -> bool:
+    return isinstance(moves, Solution) and hasattr(moves, "metric")
+
+
 def count_moves(start: Board, moves: object, notation: str, metric: Metric) -> int:
-    """It reads them all, be they legal or not."""
+    """Count all the moves, whether they are legal or not."""
     count = sum(1 for _ in islice(_read_moves(start, moves, notation, metric), LONGEST_MOVES))
     if count == LONGEST_MOVES:
         raise LimitError(f"there are {count:,} moves or more, which is the limit")
@@ -161,7 +158,7 @@ def _read_moves(
 
 
 def _read_labels(moves: object, labels: Labels) -> Iterator[Label | _Aimed]:
-    """As the player words them too: "slide 5 left". A word that is a tile's label is that tile."""
+    """Read tiles, also in the player's words: "slide 5 left". A label is always its tile."""
     are_words = is_word(labels[0])
     taken = {str(label).lower() for label in labels} if are_words else set()
 
@@ -184,7 +181,7 @@ def _read_labels(moves: object, labels: Labels) -> Iterator[Label | _Aimed]:
 
 
 def _read_runs(moves: object, metric: Metric) -> Iterator[str]:
-    """Each move as its letter, once for each step."""
+    """Yield each move as its letter, repeated for each step."""
     letters = _read_letters(moves)
     return letters if metric == "single" else ("".join(run) for _, run in groupby(letters))
 

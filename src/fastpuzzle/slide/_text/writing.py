@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,11 +10,8 @@ from fastpuzzle._model import Bool, Int64, UInt8, UInt32
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.fields import MoveLists
 from fastpuzzle.slide._bulk import list_slid_tiles
-from fastpuzzle.slide._rules import ends_of_moves, label_text
-from fastpuzzle.slide._solution import LETTERS
-
-if TYPE_CHECKING:
-    from fastpuzzle.slide._batch import Group
+from fastpuzzle.slide._groups import Group
+from fastpuzzle.slide._rules import LETTERS, ends_of_moves, label_text
 
 
 class _Style(NamedTuple):
@@ -25,15 +22,15 @@ class _Style(NamedTuple):
     counts_pushes: bool = False
 
     @classmethod
-    def of(cls, group: "Group") -> Self:
+    def of(cls, group: Group) -> Self:
         """Where labels repeat, the blank's directions stand in for them."""
         options, labels_repeat = group.options, group.goal().board.repeated_labels
         directions = options.directions or ("blank" if labels_repeat else None)
         return cls(directions, options.compact, group.metric == "multi")
 
 
-def write_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> TextColumn:
-    def written(style: _Style, members: "list[Group]") -> TextColumn:
+def write_moves(groups: list[Group], codes: UInt8, offsets: Int64) -> TextColumn:
+    def written(style: _Style, members: list[Group]) -> TextColumn:
         if style.directions is None:
             return _spelled(_tiles(members, codes, offsets, style.counts_pushes), True)
         if style.is_compact:
@@ -48,10 +45,10 @@ def write_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> TextColu
     return texts
 
 
-def list_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> MoveLists:
-    """As `write_moves`, with an item for each move. So only a push can be compact."""
+def list_moves(groups: list[Group], codes: UInt8, offsets: Int64) -> MoveLists:
+    """List the moves of each row. Each item is one move, so only a push can be compact."""
 
-    def listed(style: _Style, members: "list[Group]") -> MoveLists:
+    def listed(style: _Style, members: list[Group]) -> MoveLists:
         if style.directions is None:
             return _tiles(members, codes, offsets, style.counts_pushes)
         if style.counts_pushes:
@@ -65,7 +62,7 @@ def list_moves(groups: "list[Group]", codes: UInt8, offsets: Int64) -> MoveLists
     return lists
 
 
-def are_all_numbers(groups: "list[Group]") -> bool:
+def are_all_numbers(groups: list[Group]) -> bool:
     """Whether every move is written as the number of a tile."""
     return all(
         _Style.of(group).directions is None and isinstance(group.goal().board.all_labels[1], int)
@@ -73,15 +70,15 @@ def are_all_numbers(groups: "list[Group]") -> bool:
     )
 
 
-def _by_style(groups: "list[Group]") -> "list[tuple[_Style, list[Group]]]":
-    """There is at least one style."""
+def _by_style(groups: list[Group]) -> list[tuple[_Style, list[Group]]]:
+    """Sort the groups by their style. The result is never empty."""
     members = defaultdict(list)
     for group in groups:
         members[_Style.of(group)].append(group)
     return list(members.items()) or [(_Style(), [])]
 
 
-def _has_rows(groups: "list[Group]", count: int) -> Bool:
+def _has_rows(groups: list[Group], count: int) -> Bool:
     return np.isin(np.arange(count), np.concatenate([group.rows for group in groups]))
 
 
@@ -102,7 +99,7 @@ def _spelled(moves: MoveLists, spaced: bool) -> TextColumn:
     return names.spell(moves.symbols, moves.offsets, spaced)
 
 
-def _tiles(groups: "list[Group]", codes: UInt8, offsets: Int64, counts_pushes: bool) -> MoveLists:
+def _tiles(groups: list[Group], codes: UInt8, offsets: Int64, counts_pushes: bool) -> MoveLists:
     names: list[Any] = []
     slid = np.zeros(len(codes), np.uint32)
     for group in groups:
@@ -134,5 +131,5 @@ def _run_ends(codes: UInt8, offsets: Int64) -> Bool:
 
 
 def _at(ends: Bool, symbols: UInt32, offsets: Int64) -> tuple[UInt32, Int64]:
-    """The symbols of these steps alone, and their offsets."""
+    """Keep only the symbols of these steps, and return them with their offsets."""
     return symbols[ends], np.flatnonzero(ends).searchsorted(offsets).astype(np.int64)

@@ -12,7 +12,7 @@ from fastpuzzle.tubes._text.parse import read_level
 _SLIPS = 2  # stray labels, with which a faulty level is still known for one
 
 
-class LevelColumns:
+class LevelSniffer:
     noun = "level"
     needs_goal = has_grids = False
     is_exacting = True
@@ -22,7 +22,7 @@ class LevelColumns:
         self.options = options
 
     def is_position(self, cell: object) -> bool:
-        """Unlike a path or prose, it has few labels, and they repeat."""
+        """Unlike a path or prose, a level has few labels, and they repeat."""
         try:
             tubes = read_tubes(cell).stacks
         except Exception:  # a frame's cell may be any object

@@ -10,7 +10,7 @@ from fastpuzzle._io.detect.columns import START_NAMES
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.text import plain, simplified
-from fastpuzzle._stacks.encoding import Position
+from fastpuzzle._stacks.encoding import WrittenStacks
 from fastpuzzle._stacks.lists import as_stacks, read_lists
 from fastpuzzle._stacks.padding import PADDING_SIGNS, is_padding
 from fastpuzzle._stacks.text import (
@@ -45,12 +45,12 @@ def read_tubes(level: object) -> Written:
         return _from_object(level)
     tubes = as_stacks(level, TUBE)
     if tubes and all(isinstance(tube, str) for tube in tubes):
-        return Written(_cut([plain(tube, LONGEST_TEXT) for tube in tubes]))
+        return Written(_tokenise([plain(tube, LONGEST_TEXT) for tube in tubes]))
     return Written(read_lists(tubes, TUBE)).with_origin(level)
 
 
-def write_level(tubes: Position) -> str:
-    """The plainest form that reads back."""
+def write_level(tubes: WrittenStacks) -> str:
+    """Write a level in the plainest form that reads back."""
     return write_plainly(tubes, lambda text: list(map(list, read_tubes(text).stacks)))
 
 
@@ -87,7 +87,7 @@ def _from_text(text: str) -> Written:
         )
     is_our_notation = "/" in line and ";" not in line
     ends_in_separator = not tubes[-1].strip() and all(map(str.strip, tubes[:-1]))
-    return Written(_cut(tubes), is_our_notation, ends_in_separator=ends_in_separator)
+    return Written(_tokenise(tubes), is_our_notation, ends_in_separator=ends_in_separator)
 
 
 def _from_lines(lines: list[str]) -> Written:
@@ -98,7 +98,7 @@ def _from_lines(lines: list[str]) -> Written:
             "several lines hold several tubes each; give one level, on one line or with one tube "
             "a line, or use batch for many"
         )
-    written = _cut([tube.rstrip("/;") for tube in tubes])
+    written = _tokenise([tube.rstrip("/;") for tube in tubes])
     if not (own or all(lines) or any(map(_is_vacant, written))):
         raise InvalidInputError(
             "it is ambiguous whether the empty lines are tubes; write - for each empty tube, or "
@@ -130,7 +130,7 @@ def _from_object(fields: Mapping[Any, Any]) -> Written:
     return written._replace(own=own, other_keys=others)
 
 
-def _check_counts(fields: Mapping[Any, Any], tubes: Position) -> None:
+def _check_counts(fields: Mapping[Any, Any], tubes: WrittenStacks) -> None:
     """An object may count tubes that it does not list."""
     colours = sum(not _is_vacant([label]) for label in set(chain(*tubes)))
     for key, value in fields.items():
@@ -162,12 +162,12 @@ def _is_split(text: str) -> bool:
 
 
 def names_between_commas(text: str) -> list[str]:
-    """Such a name may have spaces."""
+    """Split text at its commas into names, which may have spaces."""
     return [name for part in text.split(",") if (name := " ".join(part.split()))]
 
 
-def _cut(tubes: Sequence[str]) -> Position:
-    """Into balls, by one rule for all tubes: by names if any has several, or else by characters."""
+def _tokenise(tubes: Sequence[str]) -> WrittenStacks:
+    """Split all tubes into balls: by names if any tube has several, or else by characters."""
     TUBE.check_count(len(tubes))
     texts = without_marks(list(tubes))
     if any("," in text for text in texts):

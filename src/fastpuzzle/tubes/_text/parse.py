@@ -6,7 +6,7 @@ from itertools import chain
 
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief, plural
 from fastpuzzle._model.text import looks_like_date
-from fastpuzzle._stacks.encoding import Position, Rack, stack_name
+from fastpuzzle._stacks.encoding import StateEncoding, WrittenStacks, stack_name
 from fastpuzzle._stacks.padding import (
     PADDING_SIGNS,
     Unpadded,
@@ -18,14 +18,14 @@ from fastpuzzle._stacks.padding import (
 from fastpuzzle._stacks.text import is_word_for_none
 from fastpuzzle._stacks.written import Written, is_bottom_first
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
-from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Problem, Setup
+from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Level
 from fastpuzzle.tubes._text.forms import read_tubes
 
 _HIDDEN = frozenset({"?", "??", "???", "❓", "❔"})
 _LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 
 
-def read_level(level: object, options: TubesOptions) -> Problem:
+def read_level(level: object, options: TubesOptions) -> Level:
     try:
         return _checked(read_tubes(level), options)
     except InvalidInputError:
@@ -38,7 +38,7 @@ def read_level(level: object, options: TubesOptions) -> Problem:
 
 
 def with_own_options(written: Written, options: TubesOptions) -> TubesOptions:
-    """A level's own go before the caller's, and what a returned level knows goes after them."""
+    """Merge options: a level's own come first, then the caller's, then those that it knows."""
     if known := {k: v for k, v in written.known.items() if k in ("rules", "capacity")}:
         options = TubesOptions(options.findings, **known | options.given)
     if written.own:
@@ -55,7 +55,7 @@ def read_padding(written: Written, options: TubesOptions) -> Unpadded:
     return without_padding(written.stacks, options, TUBE.noun)
 
 
-def _checked(written: Written, options: TubesOptions) -> Problem:
+def _checked(written: Written, options: TubesOptions) -> Level:
     options = with_own_options(written, options)
     if options.rules is None:
         raise missing_rules()
@@ -77,21 +77,23 @@ def _checked(written: Written, options: TubesOptions) -> Problem:
     bottom_first = is_bottom_first(written._replace(own={}), [unpadded], options, TUBE)
     balls = list(chain(*tubes if bottom_first else map(reversed, tubes)))
     colours = {label: colour for colour, label in enumerate(dict.fromkeys(balls))}
-    rack = Rack(tuple(colours), (capacity,) * len(tubes), bottom_first, options.count_from)
+    encoding = StateEncoding(
+        tuple(colours), (capacity,) * len(tubes), bottom_first, options.count_from
+    )
     start = bytes(map(len, tubes)) + bytes(map(colours.__getitem__, balls))
-    return Problem(Setup(rack, options.rules), start)
+    return Level(encoding, options.rules, start)
 
 
 def _shows_empty_tubes_otherwise(written: Written, unpadded: Unpadded) -> bool:
-    """Then a closing separator adds no tube. In our own notation, a lone mark does not show it."""
+    """If so, a closing separator adds no tube. In our own notation, a lone mark is not enough."""
     pairs = list(zip(written.stacks, unpadded.stacks, strict=True))[:-1]
     if written.is_our_notation:
         return any(padded and not tube for padded, tube in pairs)
     return unpadded.has_padding or not all(tube for _, tube in pairs)
 
 
-def _padded_height(written: Position, tubes: Position) -> int | None:
-    """None if there is no padding. A lone word such as "empty" marks a tube of any height."""
+def _padded_height(written: WrittenStacks, tubes: WrittenStacks) -> int | None:
+    """Return None if there is no padding. A lone "empty" marks a tube of any height."""
     if written is tubes:
         return None
     pairs = [
@@ -109,7 +111,7 @@ def _padded_height(written: Position, tubes: Position) -> int | None:
     )
 
 
-def _refuse_hidden(tubes: Position, options: TubesOptions) -> None:
+def _refuse_hidden(tubes: WrittenStacks, options: TubesOptions) -> None:
     for index, tube in enumerate(tubes):
         if hidden := _HIDDEN.intersection(map(str, tube)):
             raise InvalidInputError(
@@ -119,7 +121,7 @@ def _refuse_hidden(tubes: Position, options: TubesOptions) -> None:
 
 
 def _checked_capacity(
-    tubes: Position, counts: Counter[Hashable], given: int | None, options: TubesOptions
+    tubes: WrittenStacks, counts: Counter[Hashable], given: int | None, options: TubesOptions
 ) -> int:
     if not counts:
         raise InvalidInputError("the level has no balls")
@@ -147,7 +149,7 @@ def _checked_capacity(
     return capacity
 
 
-def _refuse_padding(tubes: Position, counts: Counter[Hashable], is_uneven: bool) -> None:
+def _refuse_padding(tubes: WrittenStacks, counts: Counter[Hashable], is_uneven: bool) -> None:
     """A sign such as 0 that makes every tube full, or alone spoils the counts, is no colour."""
     for sign in counts:
         others = {count for label, count in counts.items() if label != sign}
@@ -161,7 +163,7 @@ def _refuse_padding(tubes: Position, counts: Counter[Hashable], is_uneven: bool)
 
 
 def _check_has_room(
-    tubes: Position, capacity: int, options: TubesOptions, is_returned: bool
+    tubes: WrittenStacks, capacity: int, options: TubesOptions, is_returned: bool
 ) -> None:
     """A level that lists no empty tube may have left them out, or marked them with a sign."""
     if not (roomy := [tube for tube in tubes if len(tube) < capacity]):

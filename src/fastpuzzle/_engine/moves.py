@@ -1,0 +1,45 @@
+"""The verbs that play moves, and need no search."""
+
+from typing import Any
+
+from fastpuzzle._engine.domain import Problem
+from fastpuzzle._model.errors import InvalidInputError, illegal_move
+from fastpuzzle._model.solution import Path, Position
+
+
+def legal_moves(problem: Problem) -> list[Any]:
+    domain, start, _ = problem
+    return [domain.moves(start, domain.encode([move]))[0] for move in domain.legal_moves(start)]
+
+
+def apply(problem: Problem, moves: object) -> Position:
+    """Return the position after the moves. Raises IllegalMoveError."""
+    played = problem.domain.notation.play(problem.start, moves)
+    if played.why_illegal:
+        raise illegal_move(played.length, played.why_illegal)
+    return problem.domain.position(played.end)
+
+
+def unproven(problem: Problem, codes: bytes) -> Any:
+    """Wrap moves that someone has played as a solution, of which nothing is proven."""
+    return problem.solution(Path(codes, 0, 0))
+
+
+def solution_with(problem: Problem, moves: object, start: object = None) -> Any:
+    """Rebuild an earlier solution for the problem's goal from its moves, written or listed.
+
+    Undoing the moves gives its start. `start` is needed where they cannot be undone.
+    """
+    domain, _, options = problem
+    if (undone := domain.notation.take_back(moves)) is not None:
+        return unproven(problem._replace(start=undone[0]), undone[1])
+    if start is None:
+        raise InvalidInputError(
+            "these moves do not tell where they began; give all that solve --json printed"
+        )
+    rules = {name: value for name, value in domain.facts().items() if name != "goal"}
+    earlier = domain.parse(start, options.replace(**rules))
+    played = earlier.domain.notation.play(earlier.start, moves)
+    if played.why_illegal or not earlier.domain.is_goal(played.end):
+        raise InvalidInputError("its moves do not lead from its start to this goal")
+    return unproven(earlier, played.codes)

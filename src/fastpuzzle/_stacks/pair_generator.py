@@ -1,0 +1,192 @@
+"""Random pairs of a start and a goal: uniform, after a walk, or of an exact difficulty."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial, reduce
+from itertools import chain, cycle
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from fastpuzzle._engine.domain import PAR_COLUMN, PATHS_COLUMN, Listing, Problem, Sampling
+from fastpuzzle._engine.paths import count_solutions
+from fastpuzzle._engine.solve import find_path
+from fastpuzzle._model import Int64, UInt32
+from fastpuzzle._model.checks import flag, whole_number
+from fastpuzzle._model.errors import InvalidInputError, LimitError
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
+from fastpuzzle._search.sampling import (
+    STEPS_BETWEEN_CHECKS,
+    CounterRandom,
+    Deadline,
+    check_enough,
+    check_lengths,
+    collect,
+    impossible_length,
+    max_fruitless_for,
+    shares_of,
+)
+from fastpuzzle._stacks.distances import StackNumbering
+from fastpuzzle._stacks.options import PairOptions
+from fastpuzzle._stacks.pair_domain import Draw, PairDomain
+from fastpuzzle._stacks.pair_text import write_pair
+from fastpuzzle._stacks.text import order_column
+
+Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
+
+_LONGEST_WALK = 10**6
+
+
+class PairGenerator:
+    """Generates problems with the pieces of a domain, whose goal is the fixed end if there is one.
+
+    Problems of one length are uniform where the layers of breadth-first searches can be counted.
+    In larger spaces they lie on the shortest solutions of harder problems.
+    """
+
+    # The most states whose layers are counted: from the one fixed end, and from every state.
+    max_states_from_one: ClassVar = MAX_TABLED_STATES
+    max_states_from_all: ClassVar = 1_100
+
+    def __init__(self, domain: PairDomain, options: PairOptions, sampling: Sampling) -> None:
+        if sampling.start is not None and options.goal is not None:
+            raise InvalidInputError("fix the start or the goal, not both")
+        if sampling.length is not None and sampling.walk is not None:
+            raise InvalidInputError("give a length or a walk, not both")
+        self._domain, self._options, self._sampling = domain, options, sampling
+        self._is_fixed = sampling.start is not None or options.goal is not None
+        self._unique = flag("unique", sampling.unique)
+        self._deadline, self._pool = Deadline(options.time_limit), ThreadPool(options.threads)
+
+    def problems(self, n: object) -> list[tuple[Any, ...]]:
+        """Return (start, goal) for each, and the number of shortest solutions if that is wanted."""
+        with self._pool:
+            pairs = self._pairs(whole_number("n", n, 0, 2**32))
+        if self._sampling.start is None:
+            pairs = [(other, origin) for origin, other in pairs]
+        ends = [tuple(map(self._domain.position, pair)) for pair in pairs]
+        if not self._options.count_solutions:
+            return ends
+        parse = self._domain.parse
+        return [(a, b, count_solutions(parse(a, self._options, b))) for a, b in ends]
+
+    def table(self, n: int, own: dict[str, str]) -> Listing:
+        """List the problems as text. `own` has the puzzle's further columns, with their values."""
+        problems, options, lengths = self.problems(n), self._options, self._sampling.length
+        pairs = [write_pair(*problem[:2]) for problem in problems]
+        own = own | order_column(self._domain.encoding.bottom_first, chain(*pairs))
+        own |= options.written(["count_from"])
+        pars = [[str(length)] for length in lengths[:n]] if isinstance(lengths, range) else [[]]
+        counts = [PAR_COLUMN] * bool(lengths) + [PATHS_COLUMN] * options.count_solutions
+        yield [["start", "goal", *own, *counts]]
+        yield [
+            [*pair, *own.values(), *par, *map(str, problem[2:])]
+            for pair, par, problem in zip(pairs, cycle(pars), problems, strict=False)
+        ]
+
+    def _pairs(self, n: int) -> list[Pair]:
+        length, walk, _, seed, _ = self._sampling
+        random, example = CounterRandom(seed), self._domain.goal
+        if length is not None:
+            pairs, lengths = [(example, example)] * n, check_lengths(length, 0, _LONGEST_WALK)
+            for places, count, one, own in shares_of(n, lengths, random):
+                self._deadline.renew()
+                pairs[places] = self._of_length(count, one, own)
+            return pairs
+        if walk is not None:
+            steps = whole_number("walk", walk, 0, _LONGEST_WALK)
+            return self._gather(n, partial(self._walked, steps), random)
+        return self._gather(n, lambda state, draw: self._domain.random_state(draw, state), random)
+
+    def _gather(
+        self, n: int, other_end: Callable[[bytes, Draw], bytes | None], random: CounterRandom
+    ) -> list[Pair]:
+        domain = self._domain
+
+        def candidate(stream: int) -> Pair | None:
+            draw = random.stream(stream)
+            origin = domain.goal if self._is_fixed else domain.random_state(draw)
+            other = other_end(origin, draw)
+            return None if other is None else (origin, other)
+
+        if self._unique and domain.component_count == 1:
+            check_enough(n, domain.state_count ** (1 if self._is_fixed else 2), "problems")
+        identity = (lambda pair: pair) if self._unique else None
+        return collect(n, partial(map, candidate), identity, self._deadline, max_fruitless_for(n))
+
+    def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:
+        domain = self._domain
+        if domain.state_count > (
+            self.max_states_from_one if self._is_fixed else self.max_states_from_all
+        ):
+            return self._gather(n, partial(self._on_solution, length), random)
+        numbering = StackNumbering(domain, self._options)
+
+        @cache
+        def layer(origin: int) -> UInt32:
+            search = numbering.search(origin)
+            if length not in search.layers(self._pool, self._deadline.time_limit):
+                raise impossible_length(length, len(search.counts) - 1)
+            return search.frontier()
+
+        if self._is_fixed:
+            origins = np.array([numbering.space.rank(domain.goal)], np.uint32)
+            counts = np.array([len(layer(int(origins[0])))])
+        else:
+            origins, counts = self._layer_sizes(numbering, length)
+        ends = np.cumsum(counts)
+        picks = random.picks(n, int(ends[-1]), self._unique, f"problems of length {length}")
+        owners = ends.searchsorted(picks, "right")
+        places = zip(origins[owners].tolist(), (picks - ends[owners]).tolist(), strict=True)
+        others = np.array([layer(origin)[place] for origin, place in places], np.uint32)
+        return list(zip(numbering.states(origins[owners]), numbering.states(others), strict=True))
+
+    def _layer_sizes(self, numbering: StackNumbering, length: int) -> tuple[UInt32, Int64]:
+        """Return every rank, and how many states lie at this distance from it."""
+        sizes, deepest = np.zeros(self._domain.state_count, np.int64), 0
+        for origin in range(len(sizes)):
+            search = numbering.search(origin)
+            if length in search.layers(self._pool, self._deadline.time_limit):
+                sizes[origin] = search.counts[length]
+            deepest = max(deepest, len(search.counts) - 1)
+        if deepest < length:
+            raise impossible_length(length, deepest)
+        return np.arange(len(sizes), dtype=np.uint32), sizes
+
+    def _on_solution(self, length: int, origin: bytes, draw: Draw) -> bytes | None:
+        """Find a state that is far enough, and follow its solution until `length` moves remain."""
+        domain, other, codes = replace(self._domain, goal=origin), origin, b""
+        for _ in range(self._tries_for(length)):
+            if len(codes) >= length:
+                played = domain.decode(codes[: len(codes) - length])
+                return reduce(domain.after, played, other)
+            try:
+                other = self._further(other, length - len(codes), draw)
+                limits = self._options.limits._replace(time_limit=self._deadline.remaining)
+                codes = find_path(Problem(domain, other, self._options), limits, self._pool).codes
+            except LimitError:
+                if self._deadline.remaining:  # it was not the time
+                    raise
+                raise self._deadline.error_of_proof() from None
+        return None
+
+    def _tries_for(self, length: int) -> int:
+        return 20
+
+    def _further(self, state: bytes, missing: int, draw: Draw) -> bytes:
+        """Return a state that may lie so many moves further from the origin than this one."""
+        return self._domain.random_state(draw, state)
+
+    def _walked(self, steps: int, state: bytes, draw: Draw) -> bytes | None:
+        """Make random moves, none of which undoes the last. Return None at a dead end."""
+        domain, undoing = self._domain, None
+        for step in range(1, steps + 1):
+            moves = [move for move in domain.legal_moves(state) if move != undoing]
+            if not moves:
+                return None
+            move = moves[draw(len(moves))]
+            state, undoing = domain.after(state, move), move[::-1]
+            if not step % STEPS_BETWEEN_CHECKS:
+                self._deadline.check_walk()
+        return state

@@ -1,1 +1,0 @@
-"""Skewers as people write them: parsing and formatting."""

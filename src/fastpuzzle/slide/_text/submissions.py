@@ -1,0 +1,89 @@
+"""Cleaning a submission into text that the readers of moves take.
+
+The notation is never guessed.
+"""
+
+import numbers
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
+from fastpuzzle.slide._rules import Labels
+from fastpuzzle.slide._text.labels import cell_label, is_word, order_of
+from fastpuzzle.slide._text.moves import is_slide_solution, is_way, not_a_tile, split_moves
+
+_ARROWS = str.maketrans(
+    {
+        arrow: f" {letter} "
+        for letter, arrows in zip("UDLR", ("↑⬆⇧⇑▲", "↓⬇⇩⇓▼", "←⬅⇦⇐◀", "→➡⇨⇒▶⮕"), strict=True)
+        for arrow in arrows
+    }
+)
+_ARROW = re.compile(f"[{''.join(map(chr, _ARROWS))}]")
+_THEN = re.compile("[-=]+>|→")  # between two moves
+_HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
+_GROUP = re.compile(r"[(\[] *\w+[, ]+\w[\w, ]*[)\]]")
+_VERBS = frozenset({"slide", "push", "go"})
+# The words for what moves. They are filler only where they agree with the notation.
+_MOVERS = {"blank": {"blank", "empty", "space", "gap"}, "tile": {"tile"}, "numbers": {"tile"}}
+
+
+def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
+    """Return text as moves split by spaces. Other forms are left to the reader."""
+    check_present(answer)
+    if is_slide_solution(answer):
+        return answer
+    if isinstance(answer, numbers.Real):  # one tile, from a column of numbers
+        answer = [answer]
+    if not isinstance(answer, str):
+        if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
+            return answer
+        moves = list(answer)
+        if not all(isinstance(move, str) and move.strip() for move in moves):
+            return _checked(moves, notation, labels)
+        answer = "\n".join(moves)
+    words = set()
+    if notation == "numbers" and labels and is_word(labels[1]):
+        words = {str(label).casefold() for label in labels[1:]}
+    if notation == "numbers" and len(_GROUP.findall(answer)) > 1:
+        raise InvalidInputError("the answer has several lists, as coordinates or a board do")
+    if words and words.issuperset(map(str.casefold, split_moves(answer))):
+        return answer
+    fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
+    numbers_in_move = int(notation == "numbers" and not words)
+    items = (without(fillers, item) for item in items_of(answer, numbers_in_move))
+    text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
+    moves = split_moves(text)
+    check_has_moves(answer, moves)
+    if stray := next((move for move in moves if move.endswith(".")), None):
+        raise InvalidInputError(f"{brief(stray)} is not a move")  # and would pass for numbering
+    return " ".join(_checked(moves, notation, labels))
+
+
+def _checked(moves: list[Any], notation: str, labels: Labels | None) -> list[Any]:
+    """A number or a letter that is no tile is an illegal move, but any other word is no move."""
+    tiles = labels[1:] if labels and is_word(labels[1]) else None
+    known = set(map(order_of, tiles or ()))
+    for move in moves if notation == "numbers" else ():
+        label = cell_label(move)
+        if tiles is None:
+            is_move = isinstance(label, int)
+        else:
+            is_letter = isinstance(label, str) and len(label) == 1 and label.isalpha()
+            is_move = is_letter or (label is not None and order_of(label) in known)
+        if not (is_move or is_way(move)):  # the reader checks that a way follows its tile
+            raise not_a_tile(move)
+    return moves
+
+
+def _without_arrows(text: str) -> str:
+    """Arrows are the moves if nothing else is, and else they may only stand between moves."""
+    if not _ARROW.sub("", text).strip(" \t\r\n,;[]()'\""):
+        return text.translate(_ARROWS)
+    parts = _THEN.split(text)
+    are_between = len(parts) == 1 or all(len(split_moves(part)) == 1 for part in parts)
+    if _ARROW.search("".join(parts)) or not are_between:
+        raise InvalidInputError("the answer mixes arrows with other moves; use one or the other")
+    return " ".join(parts)
