@@ -18,6 +18,7 @@ import reference
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
+from fastpuzzle._registry import domain_type_of
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -37,6 +38,12 @@ DANGO_START, DANGO_GOAL = [[1, 2, 3], [3, 2, 1], []], [[], [1, 3, 3], [2, 1, 2]]
 KORF_1 = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
 # One of the 17 boards that need 80 moves (R. Gasser; R. Korf and P. Schultze).
 ANTIPODE = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1"
+
+
+def problem_of(puzzle, start, **options):
+    """The engine's own form of a problem."""
+    domain_type = domain_type_of(puzzle)
+    return domain_type.parse(start, domain_type.options_type(**options))
 
 
 def shared_path(name):

@@ -19,7 +19,7 @@ def signature(function):
 
 
 def python_names():
-    for module in (fp, fp.slide, fp.dango, fp.tubes):
+    for module in (fp, fp.slide, fp.dango, fp.tubes, fp.hanoi):
         for name in module.__all__:
             member = getattr(module, name)
             parameters = signature(member) if inspect.isfunction(member) else ""
@@ -28,6 +28,7 @@ def python_names():
         "SlideSolution": fp.solve_slide("1 2/0 3"),
         "DangoSolution": fp.solve_dango("1/", "/1", capacity=1),
         "TubesSolution": fp.solve_tubes("1/1", rules="ball"),
+        "HanoiSolution": fp.solve_hanoi("1//"),
         "Batch": fp.solve_slide_batch([]),
         "Grade": fp.slide.grade("1 2/0 3", "3"),
         "Grades": fp.slide.grade_batch([], []),
@@ -57,6 +58,7 @@ def columns(capsys):
         ["slide", "generate", "--goal", "first"],
         ["dango", "generate"],
         ["tubes", "generate", "--rules", "water"],
+        ["hanoi", "generate"],
         ["slide", "analyze", "2x2", "--csv", "-"],
         ["dango", "analyze", "1/", "--capacity=1", "--csv", "-"],
     ):

@@ -1,4 +1,5 @@
 from fastpuzzle import dango as dango
+from fastpuzzle import hanoi as hanoi
 from fastpuzzle import slide as slide
 from fastpuzzle import tubes as tubes
 from fastpuzzle._file_verbs import grade_file as grade_file
@@ -17,6 +18,7 @@ from fastpuzzle._model.grade import Grades as Grades
 from fastpuzzle._model.solution import Solution as Solution
 from fastpuzzle._stacks.encoding import Stacks as Stacks
 from fastpuzzle.dango import DangoSolution as DangoSolution
+from fastpuzzle.hanoi import HanoiSolution as HanoiSolution
 from fastpuzzle.slide import SlideSolution as SlideSolution
 from fastpuzzle.tubes import TubesLevel as TubesLevel
 from fastpuzzle.tubes import TubesSolution as TubesSolution
@@ -29,3 +31,5 @@ solve_dango = dango.solve
 solve_dango_batch = dango.solve_batch
 solve_tubes = tubes.solve
 solve_tubes_batch = tubes.solve_batch
+solve_hanoi = hanoi.solve
+solve_hanoi_batch = hanoi.solve_batch

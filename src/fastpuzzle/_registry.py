@@ -8,7 +8,7 @@ from fastpuzzle._model.errors import InvalidInputError, brief
 if TYPE_CHECKING:
     from fastpuzzle._engine.domain import DomainType
 
-PUZZLES = ("slide", "dango", "tubes")
+PUZZLES = ("slide", "dango", "tubes", "hanoi")
 
 
 def domain_type_of(name: object) -> "DomainType":

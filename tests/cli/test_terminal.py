@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from helpers import at_a_terminal, posix
+from helpers import at_a_terminal, posix, problem_of
 
 import fastpuzzle as fp
-from fastpuzzle._puzzles import SlidePuzzle
 from fastpuzzle.cli.previous import read_previous
 
 HARDEST = "867254301"
@@ -59,8 +58,8 @@ def test_the_groups_can_be_pasted_back(question, cli):
 @posix
 def test_a_whole_screen_serves_as_the_previous_solution():
     screen = "\n".join(screen_of("slide", "solve", HARDEST))
-    question = SlidePuzzle().ask(HARDEST)
-    assert read_previous(question, screen) == fp.solve_slide(HARDEST)
+    problem = problem_of("slide", HARDEST)
+    assert read_previous(problem, screen) == fp.solve_slide(HARDEST)
 
 
 @posix
@@ -86,7 +85,7 @@ def test_steps_say_which_way_the_tile_goes(cli):
         (["solve", "123/321/", "/133/212"], ["dango solve 123/321/ /133/212"]),
         (["solve", "RG/GR/", "--rules=water"], ["tubes solve RG/GR/ --rules=water"]),
         (["batch", "a.csv", "--metric", "multi"], ["slide batch a.csv --metric multi"]),
-        (["analyze"], ["slide analyze", "dango analyze"]),
+        (["analyze"], ["slide analyze", "dango analyze", "hanoi analyze"]),
         (["nonsense"], []),
     ],
 )

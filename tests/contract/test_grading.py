@@ -281,7 +281,7 @@ def test_the_compiled_player_agrees_with_the_parser(notation, metric):
 
 def test_clean_answers_never_reach_the_parser():
     answers = ["RD", "Right, Down.", "→ ↓", "1. Right\n2. Down", "1) → 2) ↓", ["R", "D"]]
-    with mock.patch.object(_grade, "tidied", side_effect=AssertionError):
+    with mock.patch.object(_grade, "cleaned", side_effect=AssertionError):
         assert set(slide.grade_batch([BOARD] * 6, answers, notation="blank").verdict) == {
             "shortest"
         }

@@ -10,7 +10,7 @@ from helpers import dealt, lengths, read_csv, solved
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide, tubes
-from fastpuzzle._puzzles import PUZZLES, open_puzzle
+from fastpuzzle._registry import PUZZLES, domain_type_of
 from fastpuzzle.cli import fastpuzzle_command
 
 pd = pytest.importorskip("pandas")
@@ -152,7 +152,8 @@ def test_grade_reads_the_moves_that_each_row_was_given(puzzle, format):
 
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_each_option_is_a_keyword_and_a_flag(puzzle):
-    declared = open_puzzle(puzzle).options.declared
+    options = domain_type_of(puzzle).options_type.declared.values()
+    declared = {option.name: option for option in options if option.role != "set"}
     assert declared.keys() <= fp.solve_file.__kwdefaults__.keys()
     flags = {
         parameter.name for parameter in fastpuzzle_command.commands[puzzle].commands["batch"].params

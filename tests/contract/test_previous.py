@@ -5,14 +5,14 @@ import random
 
 import pytest
 import reference
-from helpers import KORF_1, scrambled, shuffled
+from helpers import KORF_1, problem_of, scrambled, shuffled
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
-from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._engine.moves import solution_with
+from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.cli.keys import Entry
 from fastpuzzle.cli.play import Game
-from fastpuzzle.slide import _one_board, _puzzle
 from fastpuzzle.slide._search import rejoin
 from fastpuzzle.slide._search.suboptimal import solve as suboptimal
 from fastpuzzle.slide._text.moves import play_moves
@@ -67,29 +67,29 @@ def test_never_longer_than_going_back_and_on(shape, poor_searches):
 def test_the_way_back_is_the_best_of_all(monkeypatch):
     """Against a breadth-first search, on paths that cross themselves."""
     monkeypatch.setattr(rejoin, "FURTHEST", 6)
-    question = _puzzle.SlidePuzzle().ask(slide.goal((3, 4)))
+    problem = problem_of("slide", slide.goal((3, 4)))
     for seed in range(30):
-        generator, board, tiles = random.Random(seed), reference.frozen(question.goal), []
+        generator, board, tiles = random.Random(seed), reference.frozen(slide.goal((3, 4))), []
         for _ in range(60):
             tile, board = generator.choice(list(reference.slide_moves(board)))
             tiles.append(tile)
-        previous = question.ending_with(tiles[::-1])
+        previous = solution_with(problem, tiles[::-1])
         rest = {reference.frozen(state): 60 - i for i, state in enumerate(previous.walk())}
         start = scrambled(generator.choice(previous.states()), seed % 10, seed)
         layer, lengths = {reference.frozen(start)}, []
         for off in range(7):
             lengths += [off + rest[state] for state in layer if state in rest]
             layer = {after for state in layer for _, after in reference.slide_moves(state)}
-        codes = _one_board._rejoined(question._read(start), previous, ThreadPool(1))
+        codes = problem.domain.rejoin(problem_of("slide", start).start, previous, CancelToken())
         assert (None if codes is None else len(codes)) == min(lengths, default=None)
 
 
 def test_the_largest_board_finds_its_place():
     previous = fp.solve_slide(slide.generate(1, (100, 100), seed=1)[0], **QUICK)
-    start, codes = previous._problem[0], previous.codes
+    start, codes = previous._start, previous.codes
     on_path = play_moves(start, previous.directions("blank")[:50_000], "blank").end
-    off = _puzzle.SlidePuzzle().ask(scrambled(on_path.grid(), 9, seed=1))
-    found = _one_board._rejoined(off._read(off.start), previous, ThreadPool(1))
+    off = problem_of("slide", scrambled(on_path.grid(), 9, seed=1))
+    found = off.domain.rejoin(off.start, previous, CancelToken())
     assert len(found) <= 9 + len(codes) - 50_000
     assert found.endswith(codes[51_000:])
 
@@ -97,9 +97,9 @@ def test_the_largest_board_finds_its_place():
 def test_a_poor_or_distant_one_changes_nothing():
     board, other = slide.generate(2, (5, 5), seed=1)
     fresh = fp.solve_slide(board, **QUICK)
-    question = _puzzle.SlidePuzzle().ask(board)
+    problem = problem_of("slide", board)
     for previous in (
-        question.ending_with(fresh[:1] * 2 + fresh.moves),
+        solution_with(problem, fresh[:1] * 2 + fresh.moves),
         fp.solve_slide(other, **QUICK),
     ):
         assert len(fp.solve_slide(board, previous=previous, **QUICK)) == len(fresh)
@@ -181,8 +181,8 @@ def test_one_that_does_not_fit_is_refused(previous, message):
     ("previous", "message"),
     [
         (lambda: "0to1", "previous must be a solution as solve_dango"),
-        (lambda: fp.solve_dango("1//", "/1/", capacity=3), "goal /1/, not to //1"),
-        (lambda: fp.solve_dango("1//", "//1", capacity=2), "capacity 2,2,2, not 3,3,3"),
+        (lambda: fp.solve_dango("1//", "/1/", capacity=3), "goal=\\[\\[\\], \\['1'\\], \\[\\]\\], not"),
+        (lambda: fp.solve_dango("1//", "//1", capacity=2), "capacity=\\(2, 2, 2\\), not \\(3, 3, 3\\)"),
         (
             lambda: fp.solve_dango("1//", "//1", capacity=3, bottom_first=True),
             "bottom_first=True, not False",
@@ -250,17 +250,17 @@ def follow_hints(game, wrong_moves):
         off = wrong_moves.pop(game.moves, 0)
         reply = game.answer(Entry(words[1], False))
         for _ in range(off):
-            game.answer(Entry(str(generator.choice(slide.legal_moves(game.position))), False))
+            game.answer(Entry(str(generator.choice(slide.legal_moves(game.state.grid()))), False))
         longest = rest - 1 + off
     return reply
 
 
 def test_play_keeps_its_way_after_wrong_moves(poor_searches):
-    game = Game(_puzzle.SlidePuzzle().ask(CIRCLING))
+    game = Game(problem_of("slide", CIRCLING))
     poor_searches()
     assert "Congratulations" in follow_hints(game, {0: 1, 10: 4, 30: 9})
 
 
 def test_play_gives_hints_without_proof_when_time_runs_out():
-    game = Game(_puzzle.SlidePuzzle(goal="first", time_limit=0, build_tables=False).ask(KORF_1))
+    game = Game(problem_of("slide", KORF_1, goal="first", time_limit=0, build_tables=False))
     assert "the shortest has from" in follow_hints(game, {0: 1, 10: 4})

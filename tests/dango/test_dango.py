@@ -19,18 +19,19 @@ from fastpuzzle._search import ida
 from fastpuzzle._search.goal_table import GoalTable
 from fastpuzzle.dango._ida import DangoKernel
 from fastpuzzle.dango._options import SkewerOptions
+from fastpuzzle.dango._parse import read_problem
+from fastpuzzle.dango._rules import ball_set
 from fastpuzzle.dango._search import space_of
-from fastpuzzle.dango._text.parse import read_problem
 
 KNOWN_ANSWER = [[1, 2], [1, 2], [0, 1], [2, 1], [2, 0], [1, 2], [1, 2], [1, 2],
                 [0, 1], [0, 1], [0, 1], [2, 0], [1, 0], [1, 2], [0, 1], [0, 1]]  # fmt: skip
 
 
 def ida_search(start, goal, capacities, **bounds):
-    setup, start, goal = read_problem(
+    encoding, start, goal = read_problem(
         start, goal, SkewerOptions(capacity=capacities, bottom_first=False)
     )
-    kernel = DangoKernel(CancelToken(), ida.UNLIMITED, setup.ball_set(goal).capacities, goal)
+    kernel = DangoKernel(CancelToken(), ida.UNLIMITED, ball_set(encoding, goal).capacities, goal)
     return ida.solve([kernel], start, math.inf, **bounds)
 
 
@@ -116,10 +117,11 @@ def test_the_table_and_ida_agree(balls, capacities):
         for _ in range(5):
             move = generator.choice(dango.legal_moves(start, capacity=capacities))
             start = dango.apply(start, [move], capacity=capacities, bottom_first=False)
-        problem = read_problem(start, goal, SkewerOptions(capacity=capacities, bottom_first=False))
-        space = space_of(problem.setup.ball_set(problem.goal))
-        table = table or GoalTable(space, space.rank(problem.goal))
-        expected = table.grow_to(space.rank(problem.start), ThreadPool(1), math.inf)
+        options = SkewerOptions(capacity=capacities, bottom_first=False)
+        encoding, state, goal_state = read_problem(start, goal, options)
+        space = space_of(ball_set(encoding, goal_state))
+        table = table or GoalTable(space, space.rank(goal_state))
+        expected = table.grow_to(space.rank(state), ThreadPool(1), math.inf)
         assert ida_search(start, goal, capacities).codes == expected
 
 

@@ -1,6 +1,7 @@
 """Every form of skewers gives the clean form's answer, or a message that names the cause."""
 
 from itertools import product
+from unittest import mock
 
 import pytest
 from helpers import DANGO_GOAL, DANGO_START
@@ -9,9 +10,10 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import dango
+from fastpuzzle._stacks import pair_text
 from fastpuzzle._stacks.padding import is_padding
 from fastpuzzle.dango._options import DangoOptions
-from fastpuzzle.dango._text import parse
+from fastpuzzle.dango._parse import read_problem
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,9 @@ def test_positions_read_alone_agree_with_those_read_together(keywords):
             return type(error), str(error)
 
     for start, goal in product(texts, repeat=2):
-        together = outcome(parse._read, {"start": start, "goal": goal})
-        assert outcome(parse.read_problem, start, goal) == together
+        with mock.patch.object(pair_text, "_read_alone", return_value=None):
+            together = outcome(read_problem, start, goal)
+        assert outcome(read_problem, start, goal) == together
 
 
 def test_digits_are_never_names():

@@ -21,9 +21,9 @@ from fastpuzzle._io.listing import write_listing
 from fastpuzzle._io.records import Records
 from fastpuzzle._io.table import Table
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle.dango import _reading
-from fastpuzzle.dango._text.skewers import write_pair
-from fastpuzzle.slide import _batch
+from fastpuzzle._stacks.pair_text import write_pair
+from fastpuzzle.dango import _batch
+from fastpuzzle.slide import _groups
 
 
 @contextmanager
@@ -33,8 +33,8 @@ def parser_alone():
 
     with (
         mock.patch.object(Records, "scan_into", return_value=0),
-        mock.patch.object(_batch, "_read_in_bulk", return_value=None),
-        mock.patch.object(_reading, "_as_symbols", nothing),
+        mock.patch.object(_groups, "_read_in_bulk", return_value=None),
+        mock.patch.object(_batch, "_as_symbols", nothing),
     ):
         yield
 
@@ -166,8 +166,8 @@ def test_clean_rows_never_reach_the_parser():
     skewers = "start,goal\n" + "".join("{},{}\n".format(*write_pair(*pair)) for pair in pairs)
     boards = '"id","board"\r\n' + '"a","1,2,3,4,5,6,7,0,8"\r\n' * 300
     with (
-        mock.patch.object(_reading, "read_row", side_effect=AssertionError),
-        mock.patch.object(_batch, "_read_row", side_effect=AssertionError),
+        mock.patch.object(_batch, "read_row", side_effect=AssertionError),
+        mock.patch.object(_groups, "_read_row", side_effect=AssertionError),
         mock.patch(
             "fastpuzzle._io.readers.text.Sheet.fitted", side_effect=lambda cells: cells
         ) as parsed,

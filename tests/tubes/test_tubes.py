@@ -3,6 +3,7 @@
 import math
 import pickle
 import random
+from array import array
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
@@ -21,7 +22,6 @@ from fastpuzzle._runtime.memory import reserved
 from fastpuzzle.tubes._beam import Beam
 from fastpuzzle.tubes._fringe import FringeSearch
 from fastpuzzle.tubes._options import TubesOptions
-from fastpuzzle.tubes._rules import moves_of
 from fastpuzzle.tubes._text.parse import read_level
 
 LEVEL = "RGBR/GBRG/BRGB//"
@@ -93,7 +93,9 @@ def test_the_beam_settles_solvability(rules, problem):
         beam = Beam(*for_kernels(level, rules, capacity))
         beam.run(math.inf, width, is_hasty)
         assert not (beam.is_exhausted and is_solvable)
-        assert beam.codes is None or sorts(level, moves_of(beam.codes), rules, capacity)
+        assert beam.codes is None or sorts(
+            level, [divmod(code, 32) for code in array("H", beam.codes)], rules, capacity
+        )
         assert width == 1 or (beam.codes is None) == beam.is_exhausted
 
 
@@ -133,8 +135,8 @@ def test_every_stage_keeps_the_answer(rules, monkeypatch):
     expected = fp.solve_tubes_batch(batch, rules=rules)
     assert set(expected.status) == {"optimal", "unsolvable"}
     for name in ("BEFORE_A_BEAM", "BEFORE_A_WIDE_BEAM", "AT_NO_EFFORT", "FOR_SOLVABILITY"):
-        monkeypatch.setattr(f"fastpuzzle.tubes._methods._NODES_{name}", 2)
-    monkeypatch.setattr("fastpuzzle.tubes._methods._FIRST_WIDTH", 1)
+        monkeypatch.setattr(f"fastpuzzle.tubes._search._NODES_{name}", 2)
+    monkeypatch.setattr("fastpuzzle.tubes._search._FIRST_WIDTH", 1)
     assert fp.solve_tubes_batch(batch, rules=rules).codes.tolist() == expected.codes.tolist()
     assert list(map(tubes.is_solvable, batch)) == expected.ok.tolist()
     quickest = fp.solve_tubes_batch(batch, rules=rules, ties="any")

@@ -50,7 +50,7 @@ def map_chunks(
     if "moves" in arguments:
         submissions = Submissions(arguments["moves"], arguments["moves_column"])
     sniffer = domain_type.sniffer(options, goals is not None)
-    source = RowSource(batch_inputs(starts, goals, arguments["columns"], sniffer, submissions))
+    source = RowSource(batch_inputs(starts, goals, arguments.get("columns"), sniffer, submissions))
     sample = source.sample()
     results = run_in_order(
         make_work(sample, sniff(domain_type, sample, options)),
@@ -59,7 +59,7 @@ def map_chunks(
         executor=arguments.get("executor"),
         in_flight=arguments.get("in_flight"),
     )
-    parts, done, progress = [], 0, arguments["progress"]
+    parts, done, progress = [], 0, arguments.get("progress")
     with closing(results):
         for part in results:
             parts.append(part)

@@ -33,8 +33,15 @@ class _Attributes:
     """Stands in for an ordinary object of format 1."""
 
 
+def _solution(class_name: str, *fields: Any) -> Any:
+    """Stands in for a class of solutions, which format 1 calls with the fields of its state."""
+    solution = object.__new__(getattr(sys.modules["fastpuzzle"], class_name))
+    solution.__setstate__((1, *fields))
+    return solution
+
+
 # The private modules that format 1 names. Any class that is not listed is public today.
-_STAND_INS: dict[str, dict[str, type]] = {
+_STAND_INS: dict[str, dict[str, object]] = {
     "_analysis": {},
     "_files": {},
     "_files.summary": {},
@@ -43,10 +50,10 @@ _STAND_INS: dict[str, dict[str, type]] = {
     "_shared.results": {"Answers": _Attributes},
     "dango._problem": {"Problem": _Record, "Setup": _Record},
     "dango._problems": {"Problems": _Attributes},
-    "dango._solution": {},
+    "dango._solution": {"DangoSolution": partial(_solution, "DangoSolution")},
     "slide._board": {"Board": _Record},
     "slide._problems": {"Group": _Record, "Problems": _Attributes},
-    "slide._solution": {},
+    "slide._solution": {"SlideSolution": partial(_solution, "SlideSolution")},
 }
 
 # The options of resume format 1, each with the text of its default.

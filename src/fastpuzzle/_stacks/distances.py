@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._core import Search
-from fastpuzzle._engine.domain import PATHS_COLUMN, Listing
+from fastpuzzle._engine.domain import PATHS_COLUMN, Listing, Report
 from fastpuzzle._model import UInt32
-from fastpuzzle._model.analysis import Distances, Frozen
+from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.options import Options
 from fastpuzzle._runtime.threads import ThreadPool
@@ -77,3 +77,20 @@ class StackDistances(Distances):
                 if counts.dtype != object and counts[ranks].max() >> 54:  # a sum of 240 must fit
                     counts = counts.astype(object)
         return counts
+
+
+def analyze(domain: PairDomain, options: Options) -> Analysis[Stacks]:
+    """Count the positions at each distance from the goal. All must be able to reach it."""
+    numbering = StackNumbering(domain, options)
+    search = numbering.search(numbering.space.rank(domain.goal))
+    with ThreadPool(options.threads) as pool:
+        for _ in search.layers(pool, options.time_limit):
+            if sum(search.counts) == domain.state_count:
+                break
+    hardest = numbering.listed(search.frontier())
+    return Analysis(domain.state_count, search.counts, 1, hardest.copy)
+
+
+def report(domain: PairDomain, options: Options) -> Report:
+    analysis = analyze(domain, options)
+    return Report(analysis, domain.facts(), domain.heading(), "position", write_position)

@@ -43,6 +43,7 @@ class StackType(NamedTuple):
     max_balls: int
     example: str  # of a position as text
     piece: str = "ball"
+    is_numbered: bool = False  # every piece is a number
 
     def check_count(self, count: int) -> None:
         if count > self.max_stacks:

@@ -5,18 +5,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
 
+from fastpuzzle._engine.domain import BatchNotes
 from fastpuzzle._model import UInt8, UInt32
-from fastpuzzle._model.errors import LimitError
+from fastpuzzle._model.batch import Rows
+from fastpuzzle._model.errors import LimitError, out_of_memory, out_of_time
+from fastpuzzle._model.options import Limits
+from fastpuzzle._model.scene import Scene
+from fastpuzzle._model.solution import Path
 from fastpuzzle._model.text import printable
-from fastpuzzle._search.goal_table import MAX_TABLED_STATES
+from fastpuzzle._runtime.cancel import now
+from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES, GoalTable, existing_table, new_table
+from fastpuzzle._search.watch import Watch
 from fastpuzzle._stacks.domain import StackDomain
 from fastpuzzle._stacks.encoding import StateEncoding
 from fastpuzzle._stacks.notation import StackNotation
 from fastpuzzle._stacks.options import PairOptions
 from fastpuzzle._stacks.pair_text import PairSniffer, write_position
+from fastpuzzle._stacks.sniff import first_rows, read_each
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from fastpuzzle._stacks.picture import Stand
 
 Draw: TypeAlias = Callable[[int], int]  # gives a uniform number below its argument
 
@@ -31,7 +42,7 @@ class RankedSpace(Protocol):
 
 @dataclass(frozen=True)
 class PairDomain(StackDomain):
-    """`pair_generator.py` and `distances.py` work for any subclass."""
+    """By default it solves by a breadth-first search from the goal, which is kept for reuse."""
 
     goal: bytes
 
@@ -58,9 +69,27 @@ class PairDomain(StackDomain):
         if self.state_count > MAX_TABLED_STATES:
             raise LimitError(
                 f"this set has {self.state_count:,} positions; "
-                f"the limit for visiting them all is {MAX_TABLED_STATES:,}"
+                f"the limit for a breadth-first search is {MAX_TABLED_STATES:,}"
             )
         return self._space()
+
+    @classmethod
+    @abstractmethod
+    def of_set(cls, options: Any, position: object = None) -> Self:
+        """Make the domain whose goal is this position, the options' goal, or one of their set."""
+
+    @classmethod
+    def sniff(cls, sample: Rows, options: Any) -> Any:
+        for _ in read_each(first_rows(sample), options, cls.parse_row):
+            pass  # an ambiguous row is raised
+        return options
+
+    @classmethod
+    def describe_batch(cls, sample: Rows, options: Any) -> BatchNotes:
+        goal = f"a tower on the last {cls.stack_type.noun}, the default"
+        notes = [f"goal: {options.goal or goal}"] * (sample.goals is None)
+        notes.append(f"in written moves, {cls.stack_type.describe_count(options.count_from)}")
+        return BatchNotes(notes, options.settings())
 
     @classmethod
     def sniffer(cls, options: PairOptions, has_goals: bool = False) -> PairSniffer:
@@ -71,6 +100,33 @@ class PairDomain(StackDomain):
 
     def end(self, start: bytes, codes: bytes) -> bytes:
         return self.goal
+
+    def search(self, start: bytes, limits: Limits, pool: ThreadPool, watch: Watch) -> Path:
+        table = self._table()
+        size = table.size
+        watch.proven_bound = lambda: len(table.search.counts)
+        found = table.grow_to(self.space().rank(start), pool, now() + limits.time_limit)
+        if isinstance(found, int):
+            raise out_of_time(limits.time_limit, found)
+        return Path(found, table.size - size)
+
+    def path_within(
+        self, state: bytes, length: int, limits: Limits, pool: ThreadPool, deadline: float
+    ) -> bytes | None:
+        table, rank = self._table(), self.space().rank(state)
+        found = table.look_up(rank)
+        if isinstance(found, int) and found <= length:  # the table was dropped meanwhile
+            found = table.grow_to(rank, pool, deadline)
+        if isinstance(found, int) and found <= length:
+            raise TimeoutError
+        return found if isinstance(found, bytes) and len(found) == length else None
+
+    def _table(self) -> GoalTable:
+        space = self.space()
+        key = space, self.goal
+        if table := existing_table(key) or new_table(key, space, space.rank(self.goal)):
+            return table
+        raise out_of_memory()
 
     @property
     def notation(self) -> StackNotation:
@@ -91,6 +147,26 @@ class PairDomain(StackDomain):
         from fastpuzzle._stacks.terminal import draw_pegs
 
         return draw_pegs(self.encoding, state, self.goal if beside_goal else None)
+
+    def _scene(
+        self, name: str, rules: str, stand: "type[Stand]", size: int, start: bytes, codes: bytes
+    ) -> Scene:
+        from fastpuzzle._stacks.picture import StackScene
+
+        # A very tall stack is cut off above the height of all the pieces.
+        tallest = max(len(start) - len(self.encoding.capacities) + 1, 5)
+        return StackScene(
+            name=name,
+            rules=rules,
+            stand=stand,
+            ball_size=size,
+            encoding=self.encoding,
+            heights=[min(capacity, tallest) for capacity in self.encoding.capacities],
+            start=start,
+            goal=self.goal,
+            is_one_goal=True,
+            transfers=[(move, 1) for move in self.decode(codes)],
+        )
 
     def text(self, state: bytes, bottom_first: bool | None) -> str:
         """Write a state as one line. The top piece comes first unless `bottom_first` is true."""

@@ -235,6 +235,8 @@ class PairSniffer:
     def is_position(self, cell: object) -> bool:
         if not isinstance(cell, str):
             return isinstance(cell, list | tuple) and not all(isinstance(s, int) for s in cell)
+        if self._stack_type.is_numbered and not re.search(r"\d", cell):
+            return False
         try:
             if read_list(cell, self._stack_type.noun) is not None:
                 return True

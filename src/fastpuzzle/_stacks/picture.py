@@ -63,8 +63,13 @@ class Stand(ABC):
     def holder(self, x: float, top: float) -> str:
         """Draw one empty peg or tube."""
 
-    def ball(self, colour: str, share: float) -> str:
-        """Draw a piece around the origin. `share` is its label's rank, as a part of 1."""
+    @staticmethod
+    def widths(labels: int) -> list[float]:
+        """Give the width of each label's pieces, in balls."""
+        return [1] * labels
+
+    def ball(self, colour: str, width: float) -> str:
+        """Draw a piece around the origin."""
         radius = self.size * 0.48
         return f'<circle r="{radius:g}" fill="{colour}" stroke="{INK}" stroke-width="1.2"/>'
 
@@ -85,7 +90,7 @@ class Stand(ABC):
         for ball, track in self._tracks(encoding.stacks(position), transfers):
             mark, colour = legend.marks[ball], legend.colours[ball]
             size = round(self.size * (0.45 if len(mark) < 2 else 0.36), 1)
-            drawing = self.ball(colour, (ball + 1) / len(legend.marks)) + svg.label(
+            drawing = self.ball(colour, self.widths(len(legend.marks))[ball]) + svg.label(
                 mark, (0, 0), size, ink=ink_on(colour)
             )
             parts.append(svg.piece(drawing, track, len(transfers)))
@@ -172,6 +177,7 @@ class StackScene:
             "looks": list(map(html.look, self.encoding.labels, marks, colours)),
             "holders": self.stand.name,
             "spacing": self.stand.spacing,
+            "widths": self.stand.widths(len(marks)),
             "heights": self.heights,
             "names": self.encoding.names,
             "start": list(map(list, self.encoding.stacks(self.start))),

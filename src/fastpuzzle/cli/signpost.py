@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import click
 
+from fastpuzzle._model.errors import PuzzleError
 from fastpuzzle._registry import PUZZLES, domain_type_of
 
 
@@ -15,7 +16,8 @@ def likely_commands(groups: Mapping[str, click.Command], words: Sequence[str]) -
     has_verb = any(words[0] in known for known in verbs.values())
     verb, *rest = words if has_verb else ("solve", *words)
     puzzles = [name for name in PUZZLES if verb in verbs[name]]
-    readers = [name for name in puzzles if _reads(name, rest)]
+    readers = [name for name in puzzles if _parses(name, rest)]
+    readers = readers or [name for name in puzzles if _reads(name, rest)]
     if not has_verb and not readers:
         return []
     options = {word.partition("=")[0] for word in rest if word.startswith("--")} - {"--help"}
@@ -35,10 +37,25 @@ def _options(command: click.Command) -> set[str]:
     return {name for option in command.params for name in (*option.opts, *option.secondary_opts)}
 
 
+def _positions(words: Sequence[str]) -> list[str]:
+    return list(takewhile(lambda word: not word.startswith("-"), words))
+
+
+def _parses(name: str, words: Sequence[str]) -> bool:
+    """Whether the words before any option are a whole problem of that puzzle."""
+    domain_type, given = domain_type_of(name), _positions(words)
+    has_goal = domain_type.usage.goal_is_argument and len(given) == 2
+    start, goal = given if has_goal else (" ".join(given), None)
+    try:
+        domain_type.parse(start, domain_type.options_type(), goal)
+    except PuzzleError:
+        return False
+    return True
+
+
 def _reads(name: str, words: Sequence[str]) -> bool:
     """Whether the words begin with a position of that puzzle, and with its goal if it needs one."""
-    given = list(takewhile(lambda word: not word.startswith("-"), words))
-    if not given:
+    if not (given := _positions(words)):
         return False
     domain_type = domain_type_of(name)
     sniffer = domain_type.sniffer(domain_type.options_type())

@@ -76,7 +76,6 @@ class DangoDomain(PairDomain):
 
     @classmethod
     def of_set(cls, options: DangoOptions, position: object = None) -> Self:
-        """Make the domain whose goal is this position, the options' goal, or any of their set."""
         encoding, _, goal = read_set(options, options.goal if position is None else position)
         return cls(encoding, goal)
 
@@ -129,22 +128,9 @@ class DangoDomain(PairDomain):
         return f"capacity: {self._capacity}; {super().describe_order()}"
 
     def scene(self, start: bytes, codes: bytes) -> Scene:
-        from fastpuzzle._stacks.picture import Pegs, StackScene
+        from fastpuzzle._stacks.picture import Pegs
 
-        # A very tall skewer is cut off above the height of all the balls.
-        tallest = max(sum(self._balls.counts) + 1, 5)
-        return StackScene(
-            name="A dango puzzle",
-            rules=f"capacity {self._capacity}",
-            stand=Pegs,
-            ball_size=44,
-            encoding=self.encoding,
-            heights=[min(capacity, tallest) for capacity in self.encoding.capacities],
-            start=start,
-            goal=self.goal,
-            is_one_goal=True,
-            transfers=[(move, 1) for move in self.decode(codes)],
-        )
+        return self._scene("A dango puzzle", f"capacity {self._capacity}", Pegs, 44, start, codes)
 
     @property
     def state_count(self) -> int:

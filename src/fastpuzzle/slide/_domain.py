@@ -331,8 +331,9 @@ class SlideDomain(Domain[Board, bytes]):
 
     @classmethod
     def from_data(cls, data: Any) -> tuple[Self, Board]:
-        open_cells, metric = [*data, frozenset(), "single"][2:4]
-        return cls(Goal(Board(*data[1]), open_cells), metric), Board(*data[0])
+        start, goal, *more = data
+        goal = Goal(Board(*goal), more[0] if more else frozenset())
+        return cls(goal, more[1] if more else "single"), Board(*start)
 
     @classmethod
     def problems_from_data(cls, data: Any) -> Problems:

@@ -20,7 +20,7 @@ class Tubes(Stand):
 class Glasses(Tubes):
     name, wording = "glasses", "pour {} from tube {} into tube {}"
 
-    def ball(self, colour: str, share: float) -> str:
+    def ball(self, colour: str, width: float) -> str:
         """Draw one measure of water."""
         half = self.size / 2
         return (
