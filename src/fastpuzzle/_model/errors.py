@@ -1,10 +1,7 @@
 """The errors that a position can meet."""
 
 import reprlib
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from fastpuzzle._model.solution import Solution
+from typing import Any
 
 MORE_TIME = "raise time_limit (--time-limit)"
 NO_PROOF = "take a solution without proof with optimal=False (--no-optimal)"
@@ -59,11 +56,9 @@ class LimitError(PuzzleError):
 
     __module__ = "fastpuzzle"
 
-    best: "Solution[Any] | None" = None
+    best: Any = None  # a Solution, whose module imports this one
 
-    def __init__(
-        self, message: str, lower_bound: int = 0, best: "Solution[Any] | None" = None
-    ) -> None:
+    def __init__(self, message: str, lower_bound: int = 0, best: Any = None) -> None:
         super().__init__(message)
         self.lower_bound = lower_bound
         if best is not None:
@@ -86,7 +81,7 @@ def as_puzzle_error(error: Exception) -> PuzzleError:
 
 
 def brief(value: object) -> str:
-    """A repr that is short enough for a message, whatever the user passed."""
+    """Return a repr that is short enough for a message, whatever the user passed."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     try:
@@ -104,7 +99,7 @@ def illegal_move(index: int, reason: str) -> IllegalMoveError:
 
 
 def not_to_the_goal(index: int) -> InvalidInputError:
-    """`index` counts from the last move, and from 0."""
+    """Make the error for moves that cannot be undone. `index` counts from the last move."""
     return InvalidInputError(
         f"the moves cannot end at this goal, as move {index + 1:,} from the end would be illegal"
     )

@@ -64,6 +64,11 @@ class PairDomain(StackDomain):
         """The number of parts of the space that cannot reach each other."""
         return 1
 
+    @property
+    def diameter(self) -> int | None:
+        """The length of the hardest problems, if that is known without a search."""
+        return None
+
     def space(self) -> Any:
         """Return the `RankedSpace` of all states. Raises LimitError if there are too many."""
         if self.state_count > MAX_TABLED_STATES:

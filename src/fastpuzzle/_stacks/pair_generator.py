@@ -15,7 +15,6 @@ from fastpuzzle._model import Int64, UInt32
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._search.sampling import (
     STEPS_BETWEEN_CHECKS,
     CounterRandom,
@@ -46,7 +45,7 @@ class PairGenerator:
     """
 
     # The most states whose layers are counted: from the one fixed end, and from every state.
-    max_states_from_one: ClassVar = MAX_TABLED_STATES
+    max_states_from_one: ClassVar = 2_000_000
     max_states_from_all: ClassVar = 1_100
 
     def __init__(self, domain: PairDomain, options: PairOptions, sampling: Sampling) -> None:
@@ -117,6 +116,8 @@ class PairGenerator:
 
     def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:
         domain = self._domain
+        if domain.diameter is not None and length > domain.diameter:
+            raise impossible_length(length, domain.diameter)
         if domain.state_count > (
             self.max_states_from_one if self._is_fixed else self.max_states_from_all
         ):

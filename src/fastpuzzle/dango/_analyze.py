@@ -16,6 +16,7 @@ from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool, drain
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._search.sampling import CounterRandom, impossible_length
 from fastpuzzle._stacks.distances import StackNumbering
 from fastpuzzle._stacks.pair_domain import Draw, PairDomain
@@ -67,6 +68,7 @@ def analyze(domain: PairDomain, options: Options) -> Analysis[tuple[Position, Po
 class DangoGenerator(PairGenerator):
     """It counts layers from 64 positions at once. A hard problem is found by walking further."""
 
+    max_states_from_one: ClassVar = MAX_TABLED_STATES
     max_states_from_all: ClassVar = 30_000
 
     def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:

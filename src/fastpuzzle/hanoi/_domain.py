@@ -89,6 +89,10 @@ class HanoiDomain(PairDomain):
     def state_count(self) -> int:
         return int(len(self.encoding.capacities) ** len(self.encoding.labels))
 
+    @property
+    def diameter(self) -> int | None:
+        return 2 ** len(self.encoding.labels) - 1 if len(self.encoding.capacities) == 3 else None
+
     def random_state(self, draw: Draw, reachable_from: bytes | None = None) -> bytes:
         pegs = len(self.encoding.capacities)
         return _state([draw(pegs) for _ in self.encoding.labels], pegs)
