@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import random
 import select
@@ -10,6 +11,7 @@ import string
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +112,110 @@ def made_solvable(board):
 def manhattan(board, goal):
     cells, homes = (np.divmod(np.argsort(side, None)[1:], len(goal[0])) for side in (board, goal))
     return int(np.abs(np.subtract(cells, homes)).sum())
+
+
+def chi_square(observed, expected):
+    observed, expected = np.array(observed), np.array(expected)
+    return ((observed - expected) ** 2 / expected).sum()
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list({key: None for row in rows for key in row}))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def as_lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
+def as_parquet(rows):
+    """A column has one type, so one of numbers and words holds text."""
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame(rows, dtype=object)
+    for name in {"blank", "count_from", "empty", "capacity"}.intersection(frame):
+        frame[name] = [None if pd.isna(cell) else str(cell) for cell in frame[name]]
+    return frame.to_parquet()
+
+
+def check_all_solutions(module, start, goal, rules, **options):
+    origin = reference.frozen(start)
+    distance = reference.distances_from(reference.frozen(goal), rules, origin)
+    expected = list(reference.shortest_paths(origin, distance, rules))
+    assert [solution.moves for solution in module.all_solutions(start, goal, **options)] == expected
+    assert module.count_solutions(start, goal, **options) == len(expected)
+    firsts = list(dict.fromkeys(path[0] for path in expected if path))
+    assert module.best_moves(start, goal, **options) == firsts
+
+
+def expected_grade(start, moves, rules, distance):
+    """The fields of the grade but its message. `distance` is None where the goal is lost."""
+    position, illegal_at = start, None
+    for index, move in enumerate(moves):
+        if (after := dict(rules(position)).get(move)) is None:
+            illegal_at = index
+            break
+        position = after
+    shortest, remaining = distance(start), distance(position)
+    verdict = "unfinished" if remaining != 0 else "longer" if len(moves) > shortest else "shortest"
+    return (
+        "illegal" if illegal_at is not None else verdict,
+        len(moves),
+        shortest,
+        remaining,
+        illegal_at,
+    )
+
+
+def answer_to(start, rules, distance, any_move, generator):
+    """Right, longer, unfinished or illegal, by chance."""
+    moves, position = [], start
+    for _ in range(generator.choice([0, 0, 1, 4])):
+        if legal := list(rules(position)):
+            move, position = generator.choice(legal)
+            moves.append(move)
+    while left := distance(position):
+        closer = [step for step in rules(position) if distance(step[1]) == left - 1]
+        move, position = generator.choice(closer)
+        moves.append(move)
+    if generator.random() < 0.4:
+        cut = generator.randint(0, len(moves))
+        moves[cut:] = generator.choice([[], [any_move(), *moves[cut:]]])
+    return moves
+
+
+def styled(words, generator):
+    """As people and models write a list."""
+    numbered = list(enumerate(words, 1))
+    return generator.choice(
+        [
+            " ".join(words),
+            ", ".join(words) + "." * bool(words),
+            "\n".join(f"{n}. {word}" for n, word in numbered),
+            " ".join(f"{n}) {word}" for n, word in numbered),
+            "\n".join(f"Step {n}: **{word}**" for n, word in numbered),
+            "\n".join(f"- {word}" for word in words),
+            "Answer: " * bool(words) + ", then ".join(words),
+            list(words),
+        ]
+    )
+
+
+def garbled(answer, generator):
+    text = answer if isinstance(answer, str) else " ".join(map(str, answer))
+    return text + generator.choice([" banana", " ?", "\nI hope that helps"])
+
+
+def check_grades(grades, wanted, are_garbled):
+    verdicts = {grade.verdict for grade in grades}
+    assert {"shortest", "longer", "unfinished", "illegal", "unreadable"} == verdicts
+    for grade, fields, is_garbled in zip(grades, wanted, are_garbled, strict=True):
+        assert astuple(grade)[:5] == (
+            ("unreadable", None, fields[2], None, None) if is_garbled else fields
+        )
+        assert grade.message or grade.verdict not in ("illegal", "unreadable")
 
 
 def run_python(code, **options):

@@ -1,8 +1,14 @@
-"""A plain breadth-first solver for all puzzles. It shares no code with the package."""
+"""A plain breadth-first solver for all puzzles. It shares no code with the package.
+
+To put a new puzzle under the tests in contract/, write its rules here, and add a maker of small
+problems to `MAKERS` at the end.
+"""
 
 from collections import deque
+from collections.abc import Callable
 from functools import cache
-from itertools import chain
+from itertools import chain, islice, product
+from typing import NamedTuple
 
 
 def slide_moves(board):
@@ -90,6 +96,23 @@ def tubes_rules(rules, capacity):
     return tubes_moves
 
 
+def hanoi_moves(pegs):
+    """((from, to), pegs after it), in order. The top disc is first."""
+    for source, discs in enumerate(pegs):
+        for target, onto in enumerate(pegs):
+            if discs and (not onto or discs[0] < onto[0]):
+                after = list(pegs)
+                after[source], after[target] = discs[1:], discs[:1] + onto
+                yield (source, target), tuple(after)
+
+
+def hanoi_position(peg_of_disc, pegs):
+    """The discs count from 1, and `peg_of_disc` begins with the smallest."""
+    return tuple(
+        tuple(disc for disc, own in enumerate(peg_of_disc, 1) if own == peg) for peg in range(pegs)
+    )
+
+
 def is_sorted(tubes, capacity):
     return all(not tube or list(tube).count(tube[0]) == capacity for tube in tubes)
 
@@ -151,3 +174,95 @@ def replay(start, moves, rules):
     for move in moves:
         position = dict(rules(position))[move]
     return [list(line) for line in position]
+
+
+class Problem(NamedTuple):
+    """A problem so small that every position which its start can reach may be listed."""
+
+    start: tuple
+    goal: tuple | None  # None if the puzzle is given none
+    options: dict  # the keywords of `solve`
+    size: dict  # the further keywords with which `generate` makes problems of the same set
+    rules: Callable  # yields (move, position after it), in the order that breaks ties
+    is_goal: Callable
+    words: dict  # how each move is written; some of them must be illegal in every position
+
+
+def slide_problem(chance):
+    rows, cols = chance.choice([(2, 2), (2, 3), (2, 3), (3, 2)])
+    cells, metric = rows * cols, chance.choice(["single", "single", "multi"])
+
+    def grid(tiles):
+        return frozen(tiles[first : first + cols] for first in range(0, cells, cols))
+
+    def rules(board):
+        return ((tile, after) for (*_, tile), after in SLIDE_RULES[metric](board))
+
+    start, tiles = (chance.sample(range(cells), cells) for _ in range(2))
+    goal = chance.choice([None, grid(tiles), grid(tiles), grid(["?", "?", *tiles[2:]])])
+    wanted = goal or grid([*range(1, cells), 0])
+    words = {tile: str(tile) for tile in range(1, cells)}
+    options, size = {"metric": metric}, {"shape": f"{rows}x{cols}"}
+    return Problem(grid(start), goal, options, size, rules, lambda b: meets(b, wanted), words)
+
+
+def stack_problem(chance, start, goal, options, size, rules, is_goal):
+    """Choose an order and names for the stacks. The arguments have the top piece first."""
+    bottom_first, names = chance.random() < 0.5, chance.choice(["012345", "123456", "ABCDEF"])
+
+    def turned(stacks):
+        return frozen(stack[:: -1 if bottom_first else 1] for stack in stacks)
+
+    count_from = int(names[0]) if names.isdigit() else names[0]
+    return Problem(
+        turned(start),
+        goal and turned(goal),
+        options | {"bottom_first": bottom_first, "count_from": count_from},
+        size,
+        lambda stacks: ((move, turned(after)) for move, after in rules(turned(stacks))),
+        lambda stacks: is_goal(turned(stacks)),
+        {(a, b): f"{names[a]}to{names[b]}" for a, b in product(range(len(start)), repeat=2)},
+    )
+
+
+def dealt_onto(chance, balls, capacities):
+    places = [stack for stack, capacity in enumerate(capacities) for _ in range(capacity)]
+    places, balls = chance.sample(places, len(balls)), iter(chance.sample(balls, len(balls)))
+    return frozen(islice(balls, places.count(stack)) for stack in range(len(capacities)))
+
+
+def dango_problem(chance):
+    capacities = chance.choice([(3, 3), (3, 2, 1), (3, 3, 3), (2, 3, 2), (2, 1, 2, 2)])
+    balls = chance.choice(["RGB", "RRGB", "RRGGB"])
+    start, goal = (dealt_onto(chance, balls, capacities) for _ in range(2))
+    options, size = {"capacity": capacities}, {"balls": balls, "skewers": len(capacities)}
+    return stack_problem(chance, start, goal, options, size, dango_rules(capacities), goal.__eq__)
+
+
+def tubes_problem(chance):
+    colours, capacity, spare = chance.choice([(2, 3, 2), (2, 4, 1), (3, 2, 1), (3, 3, 1)])
+    rules, heights = chance.choice(["ball", "water"]), [capacity] * colours
+    heights.append(chance.choice([0, 0, capacity]))
+    start = dealt_onto(chance, "ABC"[:colours] * capacity, heights + [0] * (spare - 1))
+    options, size = {"rules": rules, "capacity": capacity}, {"colours": colours, "spare": spare}
+    moves = tubes_rules(rules, capacity)
+    return stack_problem(
+        chance, start, None, options, size, moves, lambda t: is_sorted(t, capacity)
+    )
+
+
+def hanoi_problem(chance):
+    discs, pegs = chance.choice([(3, 3), (4, 3), (5, 3), (3, 4), (4, 4), (3, 5), (2, 6)])
+    start, other = (hanoi_position(chance.choices(range(pegs), k=discs), pegs) for _ in range(2))
+    goal = chance.choice([None, other, other])
+    wanted, size = goal or hanoi_position([pegs - 1] * discs, pegs), {"discs": discs, "pegs": pegs}
+    return stack_problem(chance, start, goal, {}, size, hanoi_moves, wanted.__eq__)
+
+
+# Each makes a `Problem` from a `random.Random`. The problem may be unsolvable.
+MAKERS = {
+    "slide": slide_problem,
+    "dango": dango_problem,
+    "tubes": tubes_problem,
+    "hanoi": hanoi_problem,
+}

@@ -1,5 +1,7 @@
-"""Batches: arrays, iterables, frames and executors."""
+"""Many problems at once: lists, frames, executors, files and the pipe."""
 
+import io
+import json
 import pickle
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -8,137 +10,165 @@ from multiprocessing import get_context
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import DANGO_GOAL, DANGO_START, HARDEST_3X3, shuffled
+from cases import cases, every_puzzle, puzzles_with, solvable, through_json
+from helpers import read_csv
 
 import fastpuzzle as fp
 
-BOARDS = np.array([shuffled(3, 3, seed) for seed in range(3000)])
-FLAT = BOARDS.reshape(-1, 9)
+with_goals = puzzles_with(lambda domain_type: "goal" in domain_type.options_type.declared)
 
 
-def same(batch, other):
-    fields = ("lengths", "status", "codes", "offsets")
-    return all(np.array_equal(getattr(batch, f), getattr(other, f)) for f in fields)
+def starts_of(rows):
+    return [row.start for row in rows]
 
 
-def test_arrays_of_results():
-    batch = fp.solve_slide_batch(["1 2/0 3", "2 1/3 0", "1 1/3 0", "1 2/3 0", "0 1/3 2"])
-    assert batch.status.tolist() == ["optimal", "unsolvable", "invalid", "optimal", "optimal"]
-    assert batch.lengths.tolist() == [1, -1, -1, 0, 2]
-    assert batch.ok.tolist() == [True, False, False, True, True]
-    assert (batch.codes.tolist(), batch.offsets.tolist()) == ([3, 3, 1], [0, 1, 1, 1, 1, 3])
-    assert batch.first_codes.tolist() == [3, -1, -1, -1, 3]
-    assert batch[-1].moves == pickle.loads(pickle.dumps(batch))[4].moves == [1, 2]
-    assert "5, 3 optimal, 1 unsolvable, 1 invalid" in repr(batch)
-    with pytest.raises(fp.UnsolvableError):
-        batch[1]
-    with pytest.raises(fp.InvalidInputError, match="tile 1"):
-        batch[2]
-    with pytest.raises(IndexError):
-        batch[5]
+def check(batch, rows):
+    assert batch.status.tolist() == [row.status for row in rows]
+    assert batch.lengths.tolist() == [-1 if row.length is None else row.length for row in rows]
+    assert [batch[n].moves if ok else None for n, ok in enumerate(batch.ok)] == [
+        row.moves for row in rows
+    ]
 
 
-@pytest.mark.parametrize(
-    "states",
-    [FLAT, FLAT.astype(np.float16), FLAT.astype(">u8"), np.asfortranarray(BOARDS), list(BOARDS),
-     BOARDS.tolist(), FLAT.astype(str), pd.DataFrame(FLAT), pd.DataFrame(FLAT).astype("Int8"),
-     pd.Series([int("".join(map(str, row))) for row in FLAT], index=range(3000, 0, -1))],
-    ids=range(10),
-)  # fmt: skip
-def test_containers_give_the_same_answers(states):
-    assert same(fp.solve_slide_batch(states), fp.solve_slide_batch(BOARDS, threads=1))
+@every_puzzle
+def test_a_batch_has_the_references_solutions(puzzle):
+    for case in cases(puzzle, 20):
+        rows = [case, *case.others(12 if case.length else 1)]
+        batch = case.call("solve_batch", starts_of(rows))
+        check(batch, rows)
+        check(pickle.loads(pickle.dumps(batch)), rows)
+        for n, row in enumerate(rows[:3]):
+            codes = batch.codes[batch.offsets[n] : batch.offsets[n + 1]]
+            assert batch.first_codes[n] == (codes[0] if row.length else -1)
+            if row.length is None:
+                assert (len(codes), type(batch.error(n))) == (0, fp.UnsolvableError)
+            else:
+                assert (batch[n], batch[n].codes) == (row.ask("solve"), codes.tobytes())
 
 
-@pytest.mark.parametrize(
-    ("dtype", "value"), [("i8", 65537), ("i8", -2), ("u8", 2**64 - 1), ("f8", 0.5), ("f8", np.inf)]
-)
-def test_a_value_out_of_range_spoils_only_its_row(dtype, value):
-    boards = np.array([HARDEST_3X3] * 3, dtype)
-    boards[1, 2, 1] = value
-    batch = fp.solve_slide_batch(boards)
-    assert batch.lengths.tolist() == [31, -1, 31]
-    assert "row 3, column 2" in str(batch.error(1))
+@every_puzzle
+def test_containers_give_the_same_results(puzzle):
+    for case in solvable(puzzle, 4):
+        rows = case.others(10)
+        texts = [row.ask("format") for row in rows]
+        for starts in (
+            iter(starts_of(rows)),
+            tuple(row.position for row in rows),
+            np.array(texts),
+            pd.Series(texts, index=range(10, 0, -1)),
+            pd.DataFrame({"id": range(10), "start": texts}),
+            pd.DataFrame({"start": starts_of(rows)}),
+        ):
+            check(case.call("solve_batch", starts), rows)
 
 
-def test_a_wrong_dtype_is_named():
-    assert "dtype is bool" in str(fp.solve_slide_batch(np.ones((2, 9), bool)).error(0))
+@every_puzzle
+def test_a_bad_row_spoils_only_itself(puzzle):
+    [case] = solvable(puzzle, 1)
+    batch = case.call("solve_batch", [case.start, None, "", [[]], case.start])
+    for kept in (batch, pickle.loads(pickle.dumps(batch))):
+        assert kept.status.tolist() == ["optimal", *["invalid"] * 3, "optimal"]
+        assert kept[-1].moves == case.moves
+        with pytest.raises(fp.InvalidInputError):
+            kept[1]
+    assert "5, 2 optimal, 3 invalid" in repr(batch)
 
 
-def test_shapes_and_goals_may_differ_by_row():
-    states = ["1 2/3 0", HARDEST_3X3, "1 2 3/4 5 0", "1 2/3 0"]
-    batch = fp.solve_slide_batch(iter(states), goals=["1 2 0 3", "last", "1 2 0/4 5 3", "bad"])
-    assert batch.lengths.tolist() == [1, 31, 1, -1]
-    assert batch[2].goal == [[1, 2, 0], [4, 5, 3]]
+@every_puzzle
+def test_an_empty_batch(puzzle):
+    for starts in ([], iter(()), pd.DataFrame()):
+        batch = solvable(puzzle, 1)[0].call("solve_batch", starts)
+        assert (len(batch), batch.offsets.tolist(), batch.status.tolist()) == (0, [0], [])
 
 
-def test_an_array_of_goals():
-    batch = fp.solve_slide_batch(BOARDS[:200], goals=BOARDS[200:400])
-    for row in np.flatnonzero(batch.ok):
-        assert batch[row] == fp.solve_slide(BOARDS[row], BOARDS[200 + row])
-    assert 60 < batch.ok.sum() < 140
+@with_goals
+def test_each_row_may_have_its_goal_and_its_options(puzzle):
+    rows = [case for case in cases(puzzle) if "goal" in case.keywords]
+    solve_batch = rows[0].module.solve_batch
+    check(solve_batch(pd.DataFrame([{"start": row.start} | row.keywords for row in rows])), rows)
+    options = rows[0].problem.options
+    rows = [row for row in rows if row.problem.options == options]
+    goals = [row.keywords["goal"] for row in rows]
+    check(solve_batch(starts_of(rows), goals=goals, **options), rows)
+    for container in (list, iter):
+        with pytest.raises(fp.InvalidInputError, match="goals"):
+            solve_batch(container(starts_of(rows) * 2), goals=goals, **options)
 
 
-@pytest.mark.parametrize("container", [list, iter])
-def test_goals_must_match_the_starts_in_number(container):
-    with pytest.raises(fp.InvalidInputError, match="goals"):
-        fp.solve_slide_batch(container([HARDEST_3X3] * 2), goals=["last"])
+@puzzles_with(lambda domain_type: "count_solutions" in domain_type.options_type.declared)
+def test_a_batch_counts_shortest_solutions(puzzle):
+    for case in solvable(puzzle, 6):
+        rows = case.others(8)
+        batch = case.call("solve_batch", [*starts_of(rows), None], count_solutions=True)
+        assert batch.shortest_paths.tolist() == [*(row.count_solutions() for row in rows), -1]
 
 
-@pytest.mark.parametrize("states", [[], np.empty((0, 9), int), iter(()), pd.DataFrame()])
-def test_an_empty_batch(states):
-    batch = fp.solve_slide_batch(states)
-    assert (len(batch), batch.offsets.tolist(), batch.status.tolist()) == (0, [0], [])
+@every_puzzle
+def test_progress_comes_from_the_calling_thread(puzzle):
+    [case], calls = solvable(puzzle, 1), []
+    starts = starts_of(case.others(50))
+    case.call("solve_batch", starts, progress=lambda *a: calls.append((*a, threading.get_ident())))
+    assert calls[-1] == (50, 50, threading.get_ident())
 
 
-@pytest.mark.parametrize(("states", "total"), [(BOARDS, 3000), (iter(BOARDS), None)])
-def test_progress_comes_from_the_calling_thread(states, total):
-    calls = []
-    fp.solve_slide_batch(states, progress=lambda *a: calls.append((*a, threading.get_ident())))
-    assert calls == sorted(calls, key=lambda call: call[0])
-    assert calls[-1] == (3000, total, threading.get_ident())
+@pytest.fixture(scope="module", params=["threads", "processes"])
+def executor(request):
+    in_threads = request.param == "threads"
+    with ThreadPoolExecutor(2) if in_threads else ProcessPoolExecutor(1, get_context("spawn")) as e:
+        yield e
 
 
-def test_dango_batch():
-    batch = fp.solve_dango_batch([DANGO_START, "1/2/3", DANGO_GOAL], DANGO_GOAL)
-    assert batch.lengths.tolist() == [16, -1, 0]
-    assert batch.codes.tolist() == [16 * source + target for source, target in batch[0]]
-    with pytest.raises(fp.InvalidInputError, match="goal"):
-        fp.solve_dango_batch([DANGO_START])
+@every_puzzle
+def test_any_executor(puzzle, executor):
+    for case, in_flight in zip(solvable(puzzle, 2), (None, 1), strict=True):
+        rows, options = case.others(100), {"executor": executor, "in_flight": in_flight}
+        check(case.call("solve_batch", starts_of(rows), **options), rows)
+        answers = [case.moves, case.moves[:1], case.illegal_moves[:1]]
+        grades = case.call("grade_batch", [case.start] * 3, answers, **options)
+        assert grades.verdict.tolist() == ["shortest", "unfinished", "illegal"]
 
 
-def test_frame_columns_are_found_as_in_a_file():
-    frame = pd.DataFrame({"id": [7, 8], "a": ["1 2/0 3", "1 2/3 0"], "b": ["1 2/3 0"] * 2})
-    with pytest.raises(fp.InvalidInputError, match="ambiguous.*'a'.*'b'"):
-        fp.solve_slide_batch(frame)
-    assert fp.solve_slide_batch(frame, "last", columns="a").lengths.tolist() == [1, 0]
-    named = frame.rename(columns={"a": "Goal", "b": "State"})
-    assert [s.moves for s in fp.solve_slide_batch(named)] == [[3], []]
-    cells = pd.DataFrame(FLAT).add_prefix("pos").assign(cost=9).reset_index()
-    assert same(fp.solve_slide_batch(cells), fp.solve_slide_batch(FLAT))
-    problems = pd.DataFrame({"from": ["1/2/"] * 2, "to": ["2/1/"] * 2, "capacity": [3, "1,1,1"]})
-    assert [s.capacity for s in fp.solve_dango_batch(problems)] == [(3, 3, 3), (1, 1, 1)]
+@every_puzzle
+def test_states_lists_every_position_on_the_solutions(puzzle):
+    def unpadded(state):
+        return [[piece for piece in line if piece not in (-1, "", None)] for line in state]
+
+    for case in solvable(puzzle, 6):
+        rows = case.others(6)
+        states, numbers, remaining = case.call("solve_batch", [*starts_of(rows), None]).states()
+        assert list(zip(map(unpadded, states.tolist()), numbers, remaining, strict=True)) == [
+            (state, number, row.length - played)
+            for number, row in enumerate(rows)
+            if row.length is not None
+            for played, state in enumerate(row.states(row.moves))
+        ]
 
 
-@pytest.mark.parametrize(
-    "pool", [ThreadPoolExecutor, lambda n: ProcessPoolExecutor(n, get_context("spawn"))]
-)
-def test_any_executor(pool):
-    with pool(2) as executor:
-        assert same(fp.solve_slide_batch(BOARDS, executor=executor), fp.solve_slide_batch(BOARDS))
-        batch = fp.solve_dango_batch([DANGO_START] * 40, DANGO_GOAL, executor=executor, in_flight=1)
-    assert batch.lengths.tolist() == [16] * 40
+@every_puzzle
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+def test_a_file_is_solved_and_then_graded(puzzle, suffix, tmp_path):
+    if suffix == "parquet":
+        pytest.importorskip("pyarrow")
+    for number, case in enumerate(solvable(puzzle, 3)):
+        rows, answers = case.others(15), tmp_path / f"{number}.{suffix}"
+        source = pd.DataFrame({"start": [row.ask("format") for row in rows]}).to_csv(index=False)
+        options = {"puzzle": puzzle} | case.keywords
+        assert fp.solve_file(io.StringIO(source), answers, **options).rows == 15
+        fp.grade_file(answers, graded := io.StringIO(), prefix="graded_", **options)
+        for row, found in zip(rows, read_csv(graded.getvalue()), strict=True):
+            assert found["status"] == row.status
+            if row.length is not None:
+                assert (found["length"], found["graded_verdict"]) == (str(row.length), "shortest")
+                assert suffix != "csv" or found["moves"] == row.text(row.moves)
 
 
-def test_a_chunk_that_an_executor_loses_is_sent_again():
-    class Forgetful(ThreadPoolExecutor):
-        losses = 2
-
-        def submit(self, task, *arguments):
-            self.losses -= 1
-            return super().submit(task, *arguments) if self.losses < 0 else super().submit(int, "")
-
-    with Forgetful(2) as executor:
-        assert same(fp.solve_slide_batch(BOARDS, executor=executor), fp.solve_slide_batch(BOARDS))
-        executor.losses = 1000
-        with pytest.raises(ValueError, match="invalid literal"):
-            fp.solve_slide_batch(BOARDS, executor=executor)
+@every_puzzle
+def test_the_pipe_answers_each_request_by_its_own_options(puzzle, cli):
+    rows = cases(puzzle)
+    requests = [{"id": n, "start": row.start} | row.keywords for n, row in enumerate(rows)]
+    typed = "".join(json.dumps(request) + "\n" for request in [*requests, {"start": [[]]}])
+    *replies, last = map(json.loads, cli(puzzle, "batch", "-", typed=typed)[1].splitlines())
+    assert [(r["id"], r["status"], r["length"], r["moves"]) for r in replies] == [
+        (n, row.status, row.length, through_json(row.moves)) for n, row in enumerate(rows)
+    ]
+    assert (last["status"], bool(last["message"])) == ("invalid", True)

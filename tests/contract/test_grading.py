@@ -1,428 +1,90 @@
-"""Grading, against the reference solver."""
+"""Grading, against the reference."""
 
-import io
-import math
+import json
 import pickle
 import random
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import astuple
-from functools import cache
-from itertools import pairwise
-from multiprocessing import get_context
-from unittest import mock
 
-import numpy as np
+import pandas as pd
 import pytest
-import reference
-from helpers import ANTIPODE, HARD_LEVEL, dealt, read_csv, scrambled
+from cases import cases, every_puzzle, solvable
+from helpers import answer_to, check_grades, expected_grade, garbled, read_csv, styled
 
 import fastpuzzle as fp
-from fastpuzzle import dango, slide, tubes
-from fastpuzzle.slide import _grade
-
-BOARD = "1 2 3/4 0 5/7 8 6"  # the blank goes right and down
-NAMES = {"U": "Up", "D": "Down", "L": "Left", "R": "Right"}
-ARROWS = str.maketrans("UDLR", "↑↓←→")
-OPPOSITES = str.maketrans("UDLR", "DURL")
 
 
-def expected(start, moves, rules, distance):
-    """The fields of the grade but its message. `distance` is None where the goal is lost."""
-    position, illegal_at = start, None
-    for index, move in enumerate(moves):
-        if (after := dict(rules(position)).get(move)) is None:
-            illegal_at = index
-            break
-        position = after
-    shortest, remaining = distance(start), distance(position)
-    verdict = "unfinished" if remaining != 0 else "longer" if len(moves) > shortest else "shortest"
-    return (
-        "illegal" if illegal_at is not None else verdict,
-        len(moves),
-        shortest,
-        remaining,
-        illegal_at,
-    )
+def submissions(case, count):
+    """Yield a start, moves of any quality as they might be written, and what they deserve."""
+    chance, rules, distance = random.Random(count), case.problem.rules, case.distance.get
+    choices = list(case.problem.words)
+    for row in [case] * (count // 2) + case.others(count // 2):
+        moves = answer_to(row.position, rules, distance, lambda: chance.choice(choices), chance)
+        answer = chance.choice([moves, styled(case.text(moves).split(), chance)])
+        is_garbled = chance.random() < 0.1
+        answer = garbled(answer, chance) if is_garbled else answer
+        yield row.start, answer, expected_grade(row.position, moves, rules, distance), is_garbled
 
 
-def answer_to(start, rules, distance, any_move, generator):
-    """Right, longer, unfinished or illegal, by chance."""
-    moves, position = [], start
-    for _ in range(generator.choice([0, 0, 1, 4])):
-        if legal := list(rules(position)):
-            move, position = generator.choice(legal)
-            moves.append(move)
-    while left := distance(position):
-        closer = [step for step in rules(position) if distance(step[1]) == left - 1]
-        move, position = generator.choice(closer)
-        moves.append(move)
-    if generator.random() < 0.4:
-        cut = generator.randint(0, len(moves))
-        moves[cut:] = generator.choice([[], [any_move(), *moves[cut:]]])
-    return moves
+@every_puzzle
+def test_grades_agree_with_the_reference(puzzle):
+    all_grades, all_wanted, all_garbled = [], [], []
+    for case in solvable(puzzle):
+        starts, answers, wanted, are_garbled = zip(*submissions(case, 40), strict=True)
+        grades = case.call("grade_batch", starts, answers)
+        assert list(pickle.loads(pickle.dumps(grades))) == list(grades)
+        for row in range(0, 40, 10):
+            assert case.call("grade", starts[row], answers[row]) == grades[row]
+        all_grades += grades
+        all_wanted += wanted
+        all_garbled += are_garbled
+    check_grades(all_grades, all_wanted, all_garbled)
 
 
-def styled(words, generator):
-    """As people and models write a list."""
-    numbered = list(enumerate(words, 1))
-    return generator.choice(
-        [
-            " ".join(words),
-            ", ".join(words) + "." * bool(words),
-            "\n".join(f"{n}. {word}" for n, word in numbered),
-            " ".join(f"{n}) {word}" for n, word in numbered),
-            "\n".join(f"Step {n}: **{word}**" for n, word in numbered),
-            "\n".join(f"- {word}" for word in words),
-            "Answer: " * bool(words) + ", then ".join(words),
-            list(words),
+@every_puzzle
+def test_a_goal_that_is_out_of_reach_is_explained(puzzle):
+    for case in cases(puzzle):
+        for move in case.legal_moves:
+            grade, remaining = case.ask("grade", [move]), case.after([move]).length
+            assert (grade.shortest, grade.remaining) == (case.length, remaining)
+            assert bool(grade.message) == (remaining is None)
+            if remaining is None and case.length is not None:
+                assert grade.message == "the goal can no longer be reached"
+
+
+@every_puzzle
+def test_a_solution_or_a_batch_may_be_the_answers(puzzle):
+    for case in solvable(puzzle, 4):
+        grade = case.ask("grade", case.ask("solve"))
+        assert astuple(grade) == ("shortest", case.length, case.length, 0, None, "")
+        rows = case.others(8)
+        starts = [row.start for row in rows]
+        grades = case.call("grade_batch", starts, case.call("solve_batch", starts))
+        assert grades.verdict.tolist() == [
+            "unreadable" if row.length is None else "shortest" for row in rows
         ]
-    )
 
 
-def garbled(answer, generator):
-    text = answer if isinstance(answer, str) else " ".join(map(str, answer))
-    return text + generator.choice([" banana", " ?", "\nI hope that helps"])
-
-
-def check(grades, wanted, are_garbled):
-    assert {"shortest", "longer", "unfinished", "illegal", "unreadable"} == set(grades.verdict)
-    for grade, fields, is_garbled in zip(grades, wanted, are_garbled, strict=True):
-        assert astuple(grade)[:5] == (
-            ("unreadable", None, fields[2], None, None) if is_garbled else fields
-        )
-        assert grade.message or grade.verdict not in ("illegal", "unreadable")
-
-
-def named_moves(metric, notation):
-    """The reference's rules, with each move as the notation writes it."""
-
-    def rules(board):
-        for (direction, steps, tile), after in reference.SLIDE_RULES[metric](board):
-            letter = direction if notation == "blank" else direction.translate(OPPOSITES)
-            yield str(tile) if notation == "numbers" else letter * steps, after
-
-    return rules
-
-
-@pytest.mark.parametrize("notation", ["numbers", "blank", "tile"])
-@pytest.mark.parametrize("metric", ["single", "multi"])
-def test_slides_agree_with_the_reference(metric, notation):
-    generator, rules = random.Random(1), named_moves(metric, notation)
-    goal = reference.frozen(slide.goal((2, 4)))
-    distance = reference.all_distances(goal, reference.SLIDE_RULES[metric]).get
-    choices = list("123456789" if notation == "numbers" else "UDLR")
-    starts, answers, wanted, are_garbled = [], [], [], []
-    for seed in range(400):
-        start = reference.frozen(scrambled(goal, generator.randrange(30), seed))
-        moves = answer_to(start, rules, distance, lambda: generator.choice(choices), generator)
-        is_merged = metric == "multi" and notation != "numbers"
-        if is_merged and any(a[0] == b[0] for a, b in pairwise(moves)):
-            continue  # which are one push
-        words = moves
-        if notation != "numbers" and (form := generator.randrange(3)):
-            letters = "".join(moves)
-            words = [NAMES[each] for each in letters] if form == 1 else letters.translate(ARROWS)
-        are_garbled.append(generator.random() < 0.1)
-        answer = styled(words, generator)
-        starts.append(start)
-        answers.append(garbled(answer, generator) if are_garbled[-1] else answer)
-        wanted.append(expected(start, moves, rules, distance))
-    grades = slide.grade_batch(starts, answers, notation=notation, metric=metric)
-    check(grades, wanted, are_garbled)
-    for start, answer, grade in list(zip(starts, answers, grades, strict=True))[:40]:
-        assert slide.grade(start, answer, notation=notation, metric=metric) == grade
-
-
-def stack_answers(starts, rules, distance, stacks):
-    generator = random.Random(2)
-    answers, wanted, are_garbled = [], [], []
-    for start in starts:
-        moves = answer_to(
-            start,
-            rules,
-            distance,
-            lambda: (generator.randrange(stacks + 1), generator.randrange(stacks)),
-            generator,
-        )
-        form = generator.choice(["{}to{}", "{} -> {}", "({}, {})", "from tube {} into tube {}"])
-        answer = generator.choice([moves, styled([form.format(*m) for m in moves], generator)])
-        are_garbled.append(generator.random() < 0.1)
-        answers.append(garbled(answer, generator) if are_garbled[-1] else answer)
-        wanted.append(expected(start, moves, rules, distance))
-    return answers, wanted, are_garbled
-
-
-def test_dango_agrees_with_the_reference():
-    goal, rules = reference.frozen(["RG", "B", ""]), reference.dango_rules((3, 2, 1))
-    distances = reference.all_distances(goal, rules)
-    starts = list(distances) * 8
-    answers, wanted, are_garbled = stack_answers(starts, rules, distances.get, 3)
-    grades = dango.grade_batch(starts, answers, goal, capacity=(3, 2, 1), bottom_first=False)
-    check(grades, wanted, are_garbled)
-    assert (
-        dango.grade(starts[9], answers[9], goal, capacity=(3, 2, 1), bottom_first=False)
-        == grades[9]
-    )
-
-
-@pytest.mark.parametrize("rule_set", ["ball", "water"])
-def test_tubes_agree_with_the_reference(rule_set):
-    @cache
-    def distance(level):
-        path = reference.sort_tubes(level, rule_set, 3)
-        return None if path is None else len(path)
-
-    starts = [reference.frozen(dealt(3, 3, 1, seed).split("/")) for seed in range(200)]
-    rules = reference.tubes_rules(rule_set, 3)
-    answers, wanted, are_garbled = stack_answers(starts, rules, distance, 4)
-    grades = tubes.grade_batch(starts, answers, rules=rule_set, bottom_first=False)
-    check(grades, wanted, are_garbled)
-    assert "the goal can no longer be reached" in grades.message
-    assert tubes.grade(starts[9], answers[9], rules=rule_set, bottom_first=False) == grades[9]
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [
-        "Right, Down.", "RD", "r d", "R1D1", "→ ↓", "➡️⬇️", "R -> D", "Right → Down", "R-D",
-        "1. R 2. D", "1.Right\n2.Down", "(1) R (2) D", "Move 1: right; move 2: down!",
-        "```text\nR D\n```", "Move the blank right, and then down.", ["Right", "Down"],
-        np.array(["R", "D"]), fp.solve_slide(BOARD), fp.solve_slide(BOARD, metric="multi"),
-    ],
-    ids=repr,
-)  # fmt: skip
-def test_ways_to_write_directions(answer):
-    assert slide.grade(BOARD, answer, notation="blank").verdict == "shortest"
-
-
-@pytest.mark.parametrize(
-    "answer",
-    ["5 6.", "5 → 6", "5-6", "1. 5\n2. 6.", "Slide tile 5, slide tile 6", (5, 6), [5.0, "6"]],
-)
-def test_ways_to_write_tiles(answer):
-    assert slide.grade(BOARD, answer).verdict == "shortest"
-
-
-@pytest.mark.parametrize(
-    ("answer", "notation", "message"),
-    [
-        ("Right, Down.", "numbers", "say which with the notation"),
-        ("→ ↓", "numbers", "say which with the notation"),
-        ("5 6", "blank", "not a move"),
-        ("move the tile left, then up", "blank", "'tile' is not a move"),
-        ("Right (→), Down (↓)", "blank", "mixes arrows"),
-        ("→ D", "blank", "mixes arrows"),
-        ("1. 5\n3. 6", "numbers", "number of an item"),
-        ("2) 5 3) 6", "numbers", "number of an item"),
-        ("1 5\n2 6", "numbers", "number of an item"),
-        ("1. 5. 2. 6.", "numbers", "number of an item"),
-        ("Move 1. Move 4.", "numbers", "number of an item"),
-        ("1. 2.", "numbers", "number of an item"),
-        ("1.\n5.\n2.\n6.", "numbers", "number of an item"),
-        ("move 1 5\nmove 2 6", "numbers", "number of an item"),
-        ("0, 5\n1, 6", "numbers", "number of an item"),
-        ("Moves: 2\n5 6", "numbers", "number of moves"),
-        ("None", "numbers", "not a move"),
-        ([5, None], "numbers", "not a move"),
-        (b"5 6", "numbers", "list or text"),
-        ("Answer:", "numbers", "no move"),
-        ("U banana", "tile", "not a move"),
-        (None, "numbers", "missing"),
-        (math.nan, "numbers", "missing"),
-        ({"moves": [5, 6]}, "numbers", "list or text"),
-        ({5, 6}, "numbers", "list or text"),
-    ],
-)
-def test_what_is_unclear_is_unreadable(answer, notation, message):
-    grade = slide.grade(BOARD, answer, notation=notation)
-    assert (grade.verdict, grade.shortest) == ("unreadable", 2)
-    assert message in grade.message
-
-
-@pytest.mark.parametrize(
-    "answer",
-    ["0: 1, 1: 2", "1 0 1\n2 1 2", "0 0 1\n1 1 2", "1 from 0", "0 -> 1 -> 2", "A to B", [1, 2]],
-)
-def test_numbers_never_pair_up_by_chance(answer):
-    assert dango.grade("1//", answer, "//1", capacity=3).verdict == "unreadable"
-
-
-PIECES = [*"UDLRud1256 ,.[)\n0←↑→↓", "Up", "left", "12"]
-
-
-def nearly_clean(generator):
-    words = generator.choices(
-        generator.choice(["2347", "UDLR", "←↑→↓", PIECES]), k=generator.randrange(5)
-    )
-    item, gap = (
-        generator.choice(["{1}", "{}. {}", "{}) {}"]),
-        generator.choice(["", " ", ", ", "\n"]),
-    )
-    text = gap.join(item.format(*each) for each in enumerate(words, 1)) + generator.choice(
-        ["", "."]
-    )
-    cut = generator.randint(0, len(text))
-    return generator.choice([text, text[:cut] + generator.choice(PIECES) + text[cut + cut % 2 :]])
-
-
-@pytest.mark.parametrize("notation", ["numbers", "blank", "tile"])
-@pytest.mark.parametrize("metric", ["single", "multi"])
-def test_the_compiled_player_agrees_with_the_parser(notation, metric):
-    generator = random.Random(3)
-    answers = [nearly_clean(generator) for _ in range(3000)]
-    boards = slide.generate(len(answers), (2, 4), walk=5, seed=1)
-    options = {"notation": notation, "metric": metric}
-    quick = list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True))
-    with mock.patch.object(_grade._Replay, "_play_clean", lambda _self, indices, _texts: indices):
-        assert (
-            list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True)) == quick
-        )
-
-
-def test_clean_answers_never_reach_the_parser():
-    answers = ["RD", "Right, Down.", "→ ↓", "1. Right\n2. Down", "1) → 2) ↓", ["R", "D"]]
-    with mock.patch.object(_grade, "cleaned", side_effect=AssertionError):
-        assert set(slide.grade_batch([BOARD] * 6, answers, notation="blank").verdict) == {
-            "shortest"
-        }
-        assert set(slide.grade_batch([BOARD] * 2, ["1. 5 2. 6", [5, 6]]).verdict) == {"shortest"}
-
-
-def test_labels_and_partial_goals():
-    assert slide.grade("ABC/D_E/GHF", "1. E\n2. f").verdict == "shortest"
-    verdicts = slide.grade_batch(["ABC/D_E/GHF"] * 3, ["E Z", "I cannot", "right down"]).verdict
-    assert verdicts.tolist() == ["illegal", "unreadable", "unreadable"]
-    assert slide.grade("and go/_ the", "the", "and go/the _").verdict == "shortest"
-    assert slide.grade("0 1/3 2", "2", blank=3).verdict == "shortest"
-    assert astuple(slide.grade("1 2 0/4 5 3/8 7 6", "3 6", "row"))[:4] == ("longer", 2, 1, 0)
-    assert slide.grade("A _/A B", "D", "A B/A _", notation="blank").verdict == "shortest"
-
-
-def test_one_bad_row_never_stops_the_rest():
-    grades = slide.grade_batch(["1 1/2 0", "2 1/3 0", BOARD], iter(["1", "3", [5, 6, 7]]))
-    assert grades.verdict.tolist() == ["invalid", "unfinished", "illegal"]
-    assert (grades.shortest.tolist(), grades.illegal_at.tolist()) == ([-1, -1, 2], [-1, -1, 2])
-    assert "duplicate" in grades[0].message
-    assert "cannot reach" in grades[1].message
-    assert list(pickle.loads(pickle.dumps(grades))) == list(grades)
-    assert repr(grades) == "<Grades of 3, 1 unfinished, 1 illegal, 1 invalid>"
-    with pytest.raises(fp.InvalidInputError, match="duplicate"):
-        slide.grade("1 1/2 0", "1")
+@every_puzzle
+def test_only_a_single_call_raises_for_a_faulty_start(puzzle):
+    [case] = solvable(puzzle, 1)
+    grades = case.call("grade_batch", [case.start, [[]], case.start], [case.moves] * 2 + [None])
+    assert grades.verdict.tolist() == ["shortest", "invalid", "unreadable"]
+    with pytest.raises(fp.InvalidInputError):
+        case.call("grade", [[]], case.moves)
     with pytest.raises(fp.InvalidInputError, match="2 starts but 1 answers"):
-        slide.grade_batch([BOARD, BOARD], ["5"])
+        case.call("grade_batch", [case.start] * 2, [case.moves])
 
 
-def test_a_batch_may_be_the_answers():
-    boards = [BOARD, "2 1/3 0"]
-    verdicts = slide.grade_batch(boards, fp.solve_slide_batch(boards)).verdict
-    assert verdicts.tolist() == ["shortest", "unreadable"]
-
-
-def test_without_proof_an_answer_is_only_solved():
-    answer = fp.solve_slide(ANTIPODE, optimal=False, effort=0, time_limit=0)
-    grade = slide.grade(ANTIPODE, answer, time_limit=0)
-    assert astuple(grade)[:5] == ("solved", len(answer), None, 0, None)
-    assert "at least" in grade.message
-    grade = tubes.grade(HARD_LEVEL, "0to16", rules="ball", time_limit=0)
-    assert astuple(grade)[:5] == ("unfinished", 1, None, None, None)
-
-
-def test_rows_behind_a_slow_end_go_back_to_the_runner():
-    """Each start is solved at once, but each answer ends far from the goal."""
-    goal, answer = slide.goal((6, 6)), "".join(random.Random(1).sample(["LLUURRDD", "ULDR"], 2))
-    answer = ("LLLLLUUUUURRRRRDDDDD" + "LLLLUUURRRRDDD" + answer) * 12
-    seen = []
-    options = {"notation": "blank", "time_limit": 0.02, "progress": lambda n, _: seen.append(n)}
-    grades = slide.grade_batch([goal] * 40, [answer] * 40, threads=2, **options)
-    assert set(grades.verdict) == {"unfinished"}
-    assert (seen[-1], len(seen) > 1) == (40, True)
-
-
-def test_on_an_executor():
-    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-        grades = slide.grade_batch([BOARD] * 3, ["5 6", "5", "6"], executor=executor)
-    assert grades.verdict.tolist() == ["shortest", "unfinished", "illegal"]
-
-
-@pytest.mark.parametrize(
-    "play",
-    [
-        lambda: slide.apply(BOARD, [5, 1]),
-        lambda: dango.apply("1//", "0to1 0to2", capacity=3),
-        lambda: tubes.apply("AB/BA/", "0to2 1to2", rules="ball"),
-    ],
-)
-def test_an_illegal_move_has_its_index(play):
-    with pytest.raises(fp.IllegalMoveError) as raised:
-        play()
-    assert pickle.loads(pickle.dumps(raised.value)).index == 1
-    assert isinstance(raised.value, fp.InvalidInputError)
-
-
-def test_the_command(cli):
-    typed = f'id,board,reply\na,{BOARD},"1. Right\n2. Down"\nb,{BOARD},R,D,D\nc,{BOARD},\n'
-    command = "slide", "grade", "-", "--notation", "blank"
-    code, out, errors = cli(*command, "--moves-column", "reply", typed=typed)
-    assert (
-        out.splitlines()[0] == "id,board,reply,verdict,length,shortest,remaining,illegal_at,message"
-    )
-    assert [list(row.values())[2:8] for row in read_csv(out)] == [
-        ["1. Right\n2. Down", "shortest", "2", "2", "0", ""],
-        ["R,D,D", "illegal", "3", "2", "0", "2"],
-        ["", "unfinished", "0", "2", "2", ""],
-    ]
-    assert (code, "1 shortest, 1 unfinished, 1 illegal" in errors) == (0, True)
-    code, _, errors = cli(*command, typed=typed)
-    assert (code, "--moves-column" in errors) == (2, True)
-
-
-@pytest.mark.parametrize(
-    ("text", "options", "verdicts"),
-    [
-        (f"moves,tiles\n5 6,{BOARD}\n1 2 3 4,{BOARD}\n", {}, ["shortest", "illegal"]),
-        (f"{BOARD};5 6\n{BOARD};5\n", {"moves_column": 2}, ["shortest", "unfinished"]),
-        (f"board,moves,score\n{BOARD},5,6,1\n{BOARD},5 6,1\n", {}, ["invalid", "shortest"]),
-        ('a,b,moves\n1//,//1,"[[0, 1], [1, 2]]"\n', {"puzzle": "dango", "capacity": 3}, ["longer"]),
-        ("tubes,rules,moves\nA/A,water,0to1\n", {"puzzle": "tubes"}, ["shortest"]),
-    ],
-)
-def test_answers_are_never_taken_for_positions(text, options, verdicts):
-    fp.grade_file(io.StringIO(text), output := io.StringIO(), **options)
-    assert [row["verdict"] for row in read_csv(output.getvalue())] == verdicts
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [
-        *("1. 5\n2. 6\n3.", "1. 5\n2. 6\n3", "1) 5 2) 6 3)"),  # cut off
-        *("(2,3) (3,3)", "[[2, 3], [3, 3]]", "[[1,2,3],[4,5,6],[7,8,0]]"),
-        *("left 5", "5 left up"),
-    ],
-)
-def test_numbers_that_may_be_no_tiles_are_not_played(answer):
-    assert slide.grade(BOARD, answer).verdict == "unreadable"
-
-
-def test_a_tile_may_come_with_its_way():
-    assert slide.grade(BOARD, "Move tile 5 left, then tile 6 up.").verdict == "shortest"
-    assert slide.grade(BOARD, "5 left 6 down").message.endswith("tile 6 cannot go down")
-    assert slide.apply("ABC/D_E/GHF", "slide E left, slide F up")[2] == ["G", "H", "_"]
-    assert slide.apply("up left/_ slide", "slide left")[0] == ["up", "_"]
-
-
-def test_a_label_that_two_tiles_share_is_unreadable_without_its_way():
-    board, goal = "B _ B/G G G", "B B _/G G G"
-    assert slide.grade(board, "B", goal).verdict == "unreadable"
-    assert slide.grade(board, "B left", goal).verdict == "shortest"
-
-
-def test_where_labels_repeat_letters_are_the_blanks_directions():
-    board, goal = "RRG/RGG/B_B", "RRG/RGG/BB_"
-    answers = ["R", ["R"], "B left", "Right"]
-    verdicts = slide.grade_batch([board] * 4, answers, goal).verdict.tolist()
-    assert verdicts == ["shortest", "shortest", "shortest", "unreadable"]
-
-
-@pytest.mark.parametrize("move", [{1, 0}, {0: 5, 2: 9}])
-def test_a_pair_needs_an_order(move):
-    assert dango.grade("12/3/", [move], "2/13/", capacity=3).verdict == "unreadable"
+@every_puzzle
+def test_a_frame_a_file_and_the_pipe_are_graded_alike(puzzle, cli):
+    for case in solvable(puzzle, 3):
+        answers = [case.text(moves) for moves in (case.moves, case.moves[:1], case.illegal_moves)]
+        frame = pd.DataFrame({"start": case.ask("format"), "reply": [*answers, "banana"]})
+        verdicts = ["shortest", "unfinished", "illegal", "unreadable"]
+        assert case.call("grade_batch", frame, moves_column="reply").verdict.tolist() == verdicts
+        command = case.command("grade", "-", moves_column="reply")
+        code, out, errors = cli(*command, typed=frame.to_csv(index=False))
+        assert (code, [row["verdict"] for row in read_csv(out)]) == (0, verdicts)
+        assert "1 shortest, 1 unfinished, 1 illegal, 1 unreadable" in errors
+        out = cli(*command, typed=frame.to_json(orient="records", lines=True))[1]
+        assert [json.loads(line)["verdict"] for line in out.splitlines()] == verdicts

@@ -1,22 +1,26 @@
 """A row's own options mean the same in a call, a frame, a file of any format and the pipe."""
 
-import csv
 import io
 import json
 import random
 
+import pandas as pd
 import pytest
-from helpers import dealt, lengths, read_csv, solved
+import reference
+from helpers import (
+    as_csv,
+    as_lines,
+    as_parquet,
+    dealt,
+    solved,
+)
 
 import fastpuzzle as fp
-from fastpuzzle import dango, slide, tubes
+from fastpuzzle import dango, slide
 from fastpuzzle._registry import PUZZLES, domain_type_of
 from fastpuzzle.cli import fastpuzzle_command
 
-pd = pytest.importorskip("pandas")
 pytest.importorskip("pyarrow")
-
-BOARD = "0 1 2/4 5 3/7 8 6"  # 4 moves, or 2 pushes
 
 
 def some(chance, **choices):
@@ -66,7 +70,19 @@ def tubes_row(chance):
     return {"tubes": as_text(level, own), "rules": chance.choice(["ball", "water"])} | own
 
 
-MAKERS = {"slide": slide_row, "dango": dango_row, "tubes": tubes_row}
+def hanoi_row(chance):
+    own, discs, pegs = stack_options(chance), chance.randint(1, 5), chance.choice([3, 3, 4, 5])
+    padding = [own["empty"]] if "empty" in own else []
+
+    def position():
+        stacks = reference.hanoi_position(chance.choices(range(pegs), k=discs), pegs)
+        stacks = [stack[:: -1 if own.get("bottom_first") else 1] for stack in stacks]
+        return as_text([stack or padding for stack in stacks], own)
+
+    return {"start": position(), "goal": position()} | own
+
+
+MAKERS = {"slide": slide_row, "dango": dango_row, "tubes": tubes_row, "hanoi": hanoi_row}
 
 
 def by_call(puzzle, row):
@@ -91,26 +107,6 @@ def by_call(puzzle, row):
         steps = [push for i, push in enumerate(pushes) if not i or steps[i - 1] != push[0]]
     listed = [f"{run[0]}{len(run)}" if is_compact and run[1:] else run for run in steps]
     return "optimal", solution, solution.directions(of, is_compact), listed
-
-
-def as_csv(rows):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list({key: None for row in rows for key in row}))
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue().encode()
-
-
-def as_lines(rows):
-    return "".join(json.dumps(row) + "\n" for row in rows).encode()
-
-
-def as_parquet(rows):
-    """A column has one type, so one of numbers and words holds text."""
-    frame = pd.DataFrame(rows, dtype=object)
-    for name in {"blank", "count_from", "empty", "capacity"}.intersection(frame):
-        frame[name] = [None if pd.isna(cell) else str(cell) for cell in frame[name]]
-    return frame.to_parquet()
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -159,95 +155,3 @@ def test_each_option_is_a_keyword_and_a_flag(puzzle):
         parameter.name for parameter in fastpuzzle_command.commands[puzzle].commands["batch"].params
     }
     assert declared.keys() - flags <= ({"build_tables"} if puzzle != "slide" else set())
-
-
-def test_an_empty_cell_leaves_the_commands_option():
-    content = f"board,Metric\n{BOARD},single\n{BOARD},\n{BOARD},MULTI\n"
-    assert (lengths(content), lengths(content, metric="multi")) == (list("442"), list("422"))
-
-
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [("shape", ["circle", ""]), ("metric", ["manhattan", "misplaced"]), ("optimal", [4, 1])],
-)
-def test_a_column_without_a_value_of_the_option_is_ordinary(name, cells):
-    rows = [{"board": BOARD, name: cell} for cell in cells]
-    written, summary = solved(as_csv(rows))
-    assert [row["length"] for row in written] == ["4", "4"]
-    assert f"column '{name}' is an ordinary column, and does not set {name}" in summary.notes
-    assert fp.solve_slide_batch(pd.DataFrame(rows)).lengths.tolist() == [4, 4]
-
-
-def test_a_faulty_cell_makes_its_row_invalid():
-    rows = solved(f"board,metric\n{BOARD},multi\n{BOARD},mutli\n")[0]
-    assert [row["status"] for row in rows] == ["optimal", "invalid"]
-    assert "metric must be" in rows[1]["message"]
-
-
-@pytest.mark.parametrize("date", ["3/2/2001", "2001-02-03 00:00:00", "3-Feb"])
-def test_a_capacity_that_became_a_date_is_named(date):
-    [row] = solved(f"start,goal,capacity\n123/321/,/133/212,{date}\n", puzzle="dango")[0]
-    assert (row["status"], "looks like a date" in row["message"]) == ("invalid", True)
-
-
-def test_a_column_with_the_place_of_the_blank_is_refused():
-    boards = slide.generate(20, seed=1)
-    rows = [{"board": slide.format(board), "blank": board.argmin()} for board in boards]
-    with pytest.raises(fp.InvalidInputError, match="holds the place of each board's 0"):
-        solved(as_csv(rows))
-
-
-def on_every_path(puzzle, row, cli):
-    """The length that each path gives, or else its message."""
-
-    def outcome(solve):
-        try:
-            return solve()
-        except fp.InvalidInputError as error:
-            return str(error)
-
-    for content in (as_csv([row]), as_lines([row]), as_parquet([row])):
-        yield outcome(lambda content=content: int(lengths(content, puzzle=puzzle)[0]))
-    yield outcome(lambda: len(getattr(fp, puzzle).solve_batch(pd.DataFrame([row]))[0]))
-    reply = json.loads(cli(puzzle, "batch", "-", typed=json.dumps(row) + "\n")[1])
-    yield reply["message"] or reply["length"]
-
-
-@pytest.mark.parametrize(
-    ("puzzle", "extra", "expected"),
-    [
-        ("slide", {"Ziel": "1 0 2/4 5 3/7 8 6"}, "--goal-column"),
-        ("slide", {"target": "1 0 2/4 5 3/7 8 6"}, 1),
-        ("slide", {"target": "row"}, 3),
-        ("slide", {"target": 31, "history": "1 2 3 4"}, 4),
-        ("tubes", {"tubeCapacity": 4}, "'tubeCapacity' seems to set capacity"),
-        ("tubes", {"tubeCapacity": 3, "capacity": 3}, 3),
-        ("tubes", {"locked": "[2]"}, "'locked' seems to lock tubes"),
-        ("tubes", {"order": "bottom to top"}, "'order' seems to set bottom_first"),
-        ("tubes", {"locked": False, "order": 7, "block": 2, "mode": "easy", "empty": 1}, 3),
-    ],
-)
-def test_a_column_that_would_change_the_answer_is_never_passed_over(puzzle, extra, expected, cli):
-    row = {"slide": {"board": BOARD}, "tubes": {"tubes": "112/221/", "rules": "water"}}[puzzle]
-    for found in on_every_path(puzzle, row | extra, cli):
-        assert found == expected or expected in found
-
-
-def test_either_goal_option_settles_a_second_column_of_positions():
-    content = f"Start,Ziel\n{BOARD},1 0 2/4 5 3/7 8 6\n"
-    assert (lengths(content, goal_column="Ziel"), lengths(content, goal="last")) == (["1"], ["4"])
-    frame = pd.DataFrame(read_csv(content))
-    assert fp.solve_slide_batch(frame, goals=frame["Ziel"]).lengths.tolist() == [1]
-
-
-def test_a_row_may_ask_for_its_count_of_solutions():
-    frame = pd.DataFrame({"start": ["123/321/"] * 2, "count_solutions": [True, False]})
-    assert dango.solve_batch(frame, "/133/212").shortest_paths.tolist() == [8, -1]
-
-
-def test_heights_that_differ_are_refused_in_a_request(cli):
-    request = {"tubes": "112/221/", "rules": "water", "capacities": [3, 3, 2]}
-    reply = json.loads(cli("tubes", "batch", "-", typed=json.dumps(request) + "\n")[1])
-    assert (reply["status"], "one capacity" in reply["message"]) == ("invalid", True)
-    with pytest.raises(fp.InvalidInputError, match="one capacity"):
-        tubes.solve(request)

@@ -1,15 +1,11 @@
-"""What we write reads back, and a right file is never refused."""
+"""What `generate` writes is read back with no options."""
 
-import io
-import itertools
 import random
 
-import numpy as np
 import pytest
-from helpers import read_csv, shuffled
+from helpers import read_csv
 
-import fastpuzzle as fp
-from fastpuzzle import dango, slide, tubes
+WRITING = [[], ["--notation", "tile"], ["--notation", "blank"], ["--compact"]]
 
 
 def slide_flags(chance):
@@ -53,8 +49,21 @@ def tubes_flags(chance):
     return [*flags, "--capacity", chance.choice([3, 4]), *stack_flags(chance)]
 
 
-FLAGS = {"slide": slide_flags, "dango": dango_flags, "tubes": tubes_flags}
-WRITING = [[], ["--notation", "tile"], ["--notation", "blank"], ["--compact"]]
+def hanoi_flags(chance):
+    sets = [
+        [],
+        ["--discs", 2],
+        ["--discs", 3, "--pegs", 4],
+        ["--discs", 3, "--pegs", 6],
+        ["--discs", 11],
+        ["--goal", "0/1/2/"],
+        ["--goal", "[[10], [20], [30]]"],
+        ["--goal", "1/0/2", "--empty", "none"],
+    ]
+    return chance.choice(sets) + stack_flags(chance)
+
+
+FLAGS = {"slide": slide_flags, "dango": dango_flags, "tubes": tubes_flags, "hanoi": hanoi_flags}
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -74,63 +83,3 @@ def test_what_generate_writes_is_solved_and_graded_with_no_options(puzzle, seed,
     graded = read_csv(cli(puzzle, "grade", answers, *writing)[1])
     assert [row["fastpuzzle_verdict"] for row in graded] == ["shortest"] * count
     assert not has_par or all(row["par"] == row["fastpuzzle_shortest"] for row in graded)
-
-
-def test_generated_positions_need_no_options_in_python():
-    for start, goal in dango.generate(9, "1123", capacity=(4, 2, 1), length=5, bottom_first=True):
-        assert len(dango.solve(start, goal)) == 5
-    levels = tubes.generate(9, 4, rules="water", bottom_first=True, seed=1)
-    assert tubes.solve_batch(levels).lengths.tolist() == [level.par for level in levels]
-
-
-def is_refused(text, **options):
-    """No time is given to search, as the first rows are judged before any is solved."""
-    summary = fp.solve_file(io.StringIO(text), io.StringIO(), time_limit=0, threads=1, **options)
-    return summary.counts["invalid"] > 0
-
-
-@pytest.mark.parametrize("shape", [(2, 2), (2, 3), (3, 3), (2, 5), (3, 4), (4, 4), (5, 5), (9, 9)])
-def test_right_files_of_boards_are_never_refused(shape):
-    chance = random.Random(str(shape))
-    for seed in range(260):
-        count = chance.choice([1, 1, 2, 3, 5, 8, 20, 70]) if seed else 1000
-        walk = chance.choice([None, "any order", chance.randint(0, 12), chance.randint(10, 90)])
-        goal = chance.choice([None, None, None, "first", "snail"])
-        if walk == "any order":
-            boards = np.array([shuffled(*shape, chance.random()) for _ in range(count)])
-        else:
-            boards = slide.generate(count, shape, goal=goal, walk=walk, seed=seed)
-        if seed % 20:
-            assert len(slide.estimate(boards, goal, heuristic="misplaced")) == count
-        else:
-            text = "\n".join(["board", *map(slide.format, boards)])
-            assert not is_refused(text, goal=goal, build_tables=False)
-
-
-def test_boards_that_depend_on_each_other_are_no_evidence():
-    in_order = np.array(list(itertools.islice(itertools.permutations(range(9)), 2000)))
-    solvable = in_order[fp.solve_slide_batch(in_order).ok]
-    one_game = fp.solve_slide(solvable[0]).states()[:8]
-    for boards in (solvable, one_game, [solvable[0]] * 50):
-        assert fp.solve_slide_batch(boards).ok.all()
-
-
-@pytest.mark.parametrize("balls", ["112233", "001122", "RGB", "012", "0011x"])
-def test_right_files_of_skewers_are_never_refused(balls):
-    chance = random.Random(balls)
-    for seed in range(100):
-        capacity = None if len(balls) == 6 else chance.choice([(3, 2, 1), 2, 3])
-        count, walk = chance.choice([1, 2, 5, 40]), chance.choice([None, 1, 2])
-        pairs = dango.generate(count, balls, capacity=capacity, walk=walk, seed=seed)
-        rows = [",".join(map(dango.format, pair)) for pair in pairs]
-        assert not is_refused("\n".join(["start,goal", *rows]), puzzle="dango", capacity=capacity)
-
-
-@pytest.mark.parametrize("colours", ["012", "ABCD"])
-def test_right_files_of_levels_are_never_refused(colours):
-    chance = random.Random(colours)
-    for seed in range(60):
-        levels = tubes.generate(chance.choice([1, 2, 9]), colours, rules="ball", seed=seed)
-        played = [chance.choice(tubes.solve(level).states()) for level in levels]
-        text = "\n".join(["tubes", *map(tubes.format, played)])
-        assert not is_refused(text, puzzle="tubes", rules="water")

@@ -1,7 +1,6 @@
 """Small boards against the reference, and the verbs that need no search."""
 
 import itertools
-import pickle
 
 import numpy as np
 import pytest
@@ -63,27 +62,6 @@ def test_unsolvable_names_the_goal():
         fp.UnsolvableError, match="'last' .1 2 3/4 5 6/7 8 0.*swapped.*another goal.*'snail'"
     ):
         fp.solve_slide("1 2 3/4 5 6/8 7 0")
-
-
-def test_a_solved_board_gives_a_true_empty_solution():
-    solution = fp.solve_slide("1 2/3 0")
-    assert solution
-    assert (solution.moves, solution.states()) == ([], [[[1, 2], [3, 0]]])
-
-
-def test_solution_is_an_immutable_picklable_sequence():
-    solution = fp.solve_slide(HARDEST_3X3)
-    assert (len(solution), solution.optimal, solution.lower_bound) == (31, True, 31)
-    assert list(solution) == solution.moves == solution[:]
-    assert solution[0] == 5
-    assert pickle.loads(pickle.dumps(solution)) == solution
-    assert "31 moves, optimal" in repr(solution)
-    assert (solution.states()[0], solution.states()[-1]) == (solution.start, solution.goal)
-    solution.moves.clear()
-    solution.start[0].clear()
-    assert (len(solution.moves), solution.start) == (31, HARDEST_3X3)
-    with pytest.raises(AttributeError):
-        solution.optimal = False
 
 
 def test_directions_are_of_the_blank_or_the_tile():

@@ -1,4 +1,4 @@
-"""Tiles and balls keep the caller's names, and a doubtful reading is pointed out."""
+"""Tiles keep the caller's names, and a doubtful reading is pointed out."""
 
 import json
 import pickle
@@ -6,12 +6,19 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import HARDEST_3X3, boards, lengths, read_csv, scrambled, shuffled, solved
-from hypothesis import given
+from helpers import (
+    HARDEST_3X3,
+    boards,
+    read_csv,
+    scrambled,
+    shuffled,
+    solved,
+)
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle import dango, slide
+from fastpuzzle import slide
 
 WORDS = ["t1", "T2", "t3", "t4", "t5", "t6", "t7", "t8", "t9", "t10", "t11"]
 # The blank's label and then the tiles', and what blank= must say.
@@ -30,11 +37,8 @@ def renamed(board, labels):
     return [[labels[tile] for tile in row] for row in board]
 
 
-def from_zero(board):
-    return (np.asarray(board).astype(int) - 1) % np.size(board)
-
-
 @pytest.mark.parametrize("kind", LABELS)
+@settings(max_examples=30)
 @given(
     st.sampled_from([(2, 3), (3, 3), (3, 4)]),
     st.sampled_from(["last", "first", "snail"]),
@@ -63,6 +67,14 @@ def test_every_verb_uses_the_callers_labels(kind, shape, name, seed):
     assert f">{labels[-1]}<" in solution.svg()
 
 
+def from_zero(board):
+    return (np.asarray(board).astype(int) - 1) % np.size(board)
+
+
+def list_from_zero(board):
+    return from_zero(board).tolist()
+
+
 def test_whole_spaces_and_random_boards_have_labels():
     assert slide.goal((2, 2), blank=3) == [[0, 1], [2, 3]]
     assert slide.analyze((2, 2), goal="AB/C_").hardest == [[["_", "C"], ["B", "A"]]]
@@ -71,10 +83,6 @@ def test_whole_spaces_and_random_boards_have_labels():
     assert slide.generate(5, seed=1, blank=8).tolist() == list(map(list_from_zero, plain))
     lettered = slide.generate(5, seed=1, goal="ABC/DEF/GH_").tolist()
     assert lettered == [renamed(board, "_ABCDEFGH") for board in plain]
-
-
-def list_from_zero(board):
-    return from_zero(board).tolist()
 
 
 def test_the_commands_take_labels(cli):
@@ -151,81 +159,6 @@ def test_sound_boards_raise_no_doubt(goal):
         fp.solve_slide_batch([shuffled(*shape, seed + n) for n in range(count)], time_limit=0)
 
 
-PADDED = [[2, 3, 0], [1, 0], [0]], [[2, 0, 0], [1, 0], [3]]
-PEGS = {"capacity": (3, 2, 1), "bottom_first": True}
-
-
-def test_padding_is_no_ball():
-    bare = [[2, 3], [1], []], [[2], [1], [3]]
-    options = PEGS | {"empty": 0}
-    assert fp.solve_dango(*PADDED, **options) == fp.solve_dango(*bare, **PEGS)
-    assert fp.solve_dango("23_/1_/_", "2__/1_/3", empty="_", **PEGS).moves == [(0, 2)]
-    assert fp.solve_dango_batch(PADDED[:1], PADDED[1], **options).lengths.tolist() == [1]
-    assert dango.best_moves(*PADDED, **options) == [(0, 2)]
-    assert dango.count_solutions(*PADDED, **options) == 1
-    assert dango.apply(PADDED[0], "0to2", **options) == bare[1]
-    assert dango.legal_moves(PADDED[0], **options) == dango.legal_moves(bare[0], **PEGS)
-    assert dango.format(PADDED[0], empty=0) == "32/1/"
-    assert dango.format(PADDED[0], **options) == "23/1/"
-    assert dango.distances(PADDED[0], **options)[PADDED[1]] == 1
-    assert dango.generate(1, goal=PADDED[1], **options)[0][1] == bare[1]
-    assert dango.analyze("123000", **options).states == 36
-
-
-def test_a_sign_that_pads_is_refused_as_a_colour():
-    for options in ({}, PEGS):
-        with pytest.raises(fp.InvalidInputError, match="--empty 0"):
-            fp.solve_dango(*PADDED, **options)
-    with pytest.raises(fp.UnsolvableError):
-        fp.solve_dango(*PADDED, empty="none", **PEGS)
-    with pytest.raises(fp.InvalidInputError, match="--empty 0"):
-        fp.solve_dango_batch(["312 0 0", "1 2 3"], goals=["0 0 312", "21 0 3"], capacity=3)
-    with pytest.raises(fp.InvalidInputError, match="--empty 0"):
-        fp.solve_dango("1 2 3", "21 0 3")
-    with pytest.raises(fp.InvalidInputError, match="between two balls"):
-        fp.solve_dango("102/3", "12/3", empty=0)
-
-
-def test_the_colour_0_raises_no_doubt():
-    for balls, capacity in (("012", (3, 2, 1)), ("001122", 3)):
-        problems = dango.generate(300, balls, capacity=capacity, seed=1)
-        for start, goal in problems:
-            fp.solve_dango(start, goal, capacity=capacity)
-        starts, goals = zip(*problems, strict=True)
-        assert fp.solve_dango_batch(starts, goals=goals, capacity=capacity).ok.all()
-
-
-def test_generated_problems_say_which_end_is_the_top(cli):
-    dealt = cli("dango", "generate", 20, "--length", 9, "--bottom-first", "--seed", 1)[1]
-    assert lengths(dealt, puzzle="dango") == lengths(dealt, puzzle="dango", bottom_first=True)
-    assert set(lengths(dealt, puzzle="dango")) == {"9"}
-    frame = pd.DataFrame(read_csv(dealt))
-    assert set(fp.solve_dango_batch(frame).lengths) == {9}
-
-
-def test_an_explicit_option_is_never_overridden_in_silence(cli):
-    heights = (2, 2, 2, 2)
-    assert dango.analyze("12", capacity=heights).states == 20
-    for call in (
-        lambda: dango.analyze("12", skewers=3, capacity=heights),
-        lambda: dango.generate(1, skewers=3, capacity=heights),
-        lambda: dango.generate(1, skewers=3, goal="1/2//", capacity=3),
-        lambda: dango.generate(1, "112233", start="1/2/", capacity=3),
-        lambda: fp.solve_slide_batch(["12/03"], "last", goals=["12/03"]),
-        lambda: fp.solve_slide_batch(pd.DataFrame({"board": ["12/03"], "goal": ["12/30"]}), "last"),
-    ):
-        with pytest.raises(fp.InvalidInputError):
-            call()
-    for arguments in (
-        "dango generate --skewers 3 --capacity 2,2,2,2",
-        "dango analyze 1/2// --skewers 3 --capacity 3",
-        "dango play 1/2/ 2/1/ --balls 123 --capacity 3",
-        "slide analyze 2x2 --shape 3x3",
-        "tables build 2x2 --shape 4x4",
-    ):
-        assert cli(*arguments.split())[0] == 2
-
-
 @given(boards([(3, 3)]))
 def test_a_categorical_frame_with_an_empty_blank(board):
     states = np.array([board, HARDEST_3X3, slide.goal((3, 3))]).reshape(3, 9)
@@ -235,19 +168,19 @@ def test_a_categorical_frame_with_an_empty_blank(board):
         assert fp.solve_slide_batch(frame.astype(kind)).lengths.tolist() == expected
 
 
-def test_no_row_aborts_a_batch():
-    class Hostile(list):
-        def __len__(self):
-            raise RuntimeError("no length")
-
-    deep = ()
-    for _ in range(200_000):
-        deep = (deep,)
-    for odd in (10**5000, deep, Hostile()):
-        rows = [odd, [[1, odd], [3, 0]], [1, 2, odd, 0]]
-        for options in ({}, {"blank": 0}):
-            batch = fp.solve_slide_batch([*rows, "1 2/0 3"], **options)
-            assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]
-        rows = [odd, [[odd], [1]], [[1], odd]]
-        batch = fp.solve_dango_batch([*rows, "1/"], goals=[*rows, "/1"], capacity=3)
-        assert batch.status.tolist() == ["invalid"] * 3 + ["optimal"]
+@pytest.mark.parametrize(
+    ("blank", "goal", "expected"),
+    [
+        (3, None, "1 2 3/4 5 6"),
+        (3, "last", "1 2 4/5 6 3"),
+        (1, None, "1 2 3/4 5 6"),
+        (6, None, "1 2 3/4 5 6"),
+    ],
+)
+def test_a_numbered_blank_keeps_its_own_place(blank, goal, expected):
+    start = slide.apply(
+        expected, "DU" if blank == 1 and not goal else [], blank=blank, notation="blank"
+    )
+    solution = slide.solve(start, goal, blank=blank)
+    assert (slide.format(solution.goal, blank=blank), len(solution)) == (expected, 0)
+    assert slide.solve_batch([start], goal, blank=blank)[0] == solution

@@ -8,7 +8,7 @@ import reference
 from helpers import KORF_1, problem_of, scrambled, shuffled
 
 import fastpuzzle as fp
-from fastpuzzle import dango, slide
+from fastpuzzle import slide
 from fastpuzzle._engine.moves import solution_with
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.cli.keys import Entry
@@ -19,18 +19,6 @@ from fastpuzzle.slide._text.moves import play_moves
 
 CIRCLING = "6 7 21 17 15/4 12 0 22 19/16 13 5 11 8/24 3 14 2 20/23 10 9 1 18"
 QUICK = {"optimal": False, "effort": 0}
-
-
-@pytest.fixture
-def poor_searches(monkeypatch):
-    """Once called, a fresh solution is so long that only the earlier one can be the result."""
-    real = suboptimal.solve_without_proof
-
-    def padded(*arguments):
-        codes, nodes = real(*arguments)
-        return bytes([codes[0], codes[0] ^ 1]) * (len(codes) + 100) + codes, nodes
-
-    return lambda: monkeypatch.setattr(suboptimal, "solve_without_proof", padded)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +36,18 @@ def test_hints_arrive_despite_wrong_moves(board):
         solution = fp.solve_slide(board, previous=solution, **QUICK)
         assert len(solution) <= longest
     assert solution.start == solution.goal
+
+
+@pytest.fixture
+def poor_searches(monkeypatch):
+    """Once called, a fresh solution is so long that only the earlier one can be the result."""
+    real = suboptimal.solve_without_proof
+
+    def padded(*arguments):
+        codes, nodes = real(*arguments)
+        return bytes([codes[0], codes[0] ^ 1]) * (len(codes) + 100) + codes, nodes
+
+    return lambda: monkeypatch.setattr(suboptimal, "solve_without_proof", padded)
 
 
 @pytest.mark.parametrize("shape", [(3, 9), (6, 6), (12, 2), (9, 11)])
@@ -109,9 +109,6 @@ def test_it_never_changes_the_shortest_moves():
     for board in "867254301", "1 2 3 4/5 6 7 8/9 10 0 15/13 14 12 11":
         first, *_, last = slide.all_solutions(board)
         assert fp.solve_slide(board, previous=last) == first != last
-    start, goal = "123/321/", "/133/212"
-    first, *_, last = dango.all_solutions(start, goal)
-    assert fp.solve_dango(start, goal, previous=last) == first != last
 
 
 def test_it_serves_as_the_best_at_the_limit(poor_searches):
@@ -120,33 +117,6 @@ def test_it_serves_as_the_best_at_the_limit(poor_searches):
     with pytest.raises(fp.LimitError) as caught:
         fp.solve_slide(scrambled(previous.start, 2, seed=1), previous=previous, time_limit=0)
     assert len(caught.value.best) <= len(previous) + 2
-
-
-def test_dango_falls_back_on_it(cli):
-    goal, generator = [list(range(first, 40, 4)) for first in range(4)], random.Random(1)
-    board, moves = goal, []
-    for _ in range(1500):
-        move = generator.choice(dango.legal_moves(board, capacity=20))
-        board = dango.apply(board, [move], capacity=20, bottom_first=False)
-        moves.insert(0, f"{move[1]}to{move[0]}")
-    off = dango.apply(board, dango.legal_moves(board, capacity=20)[:1], capacity=20)
-    solve = [
-        "dango",
-        "solve",
-        off,
-        goal,
-        "--capacity",
-        20,
-        "--top-first",
-        "--time-limit",
-        0,
-        "--json",
-    ]
-    code, out, _ = cli(*solve, "--previous", " ".join(moves))
-    best = json.loads(out)["best"]
-    assert (code, best["status"], best["length"] <= 1501) == (1, "unproven", True)
-    assert dango.apply(off, best["moves"], capacity=20) == goal
-    assert json.loads(cli(*solve)[1])["best"] is None
 
 
 def test_words_are_labels_like_any_other(poor_searches):
@@ -175,23 +145,6 @@ def test_words_are_labels_like_any_other(poor_searches):
 def test_one_that_does_not_fit_is_refused(previous, message):
     with pytest.raises(fp.InvalidInputError, match=message):
         fp.solve_slide("867254301", previous=previous())
-
-
-@pytest.mark.parametrize(
-    ("previous", "message"),
-    [
-        (lambda: "0to1", "previous must be a solution as solve_dango"),
-        (lambda: fp.solve_dango("1//", "/1/", capacity=3), "goal=\\[\\[\\], \\['1'\\], \\[\\]\\], not"),
-        (lambda: fp.solve_dango("1//", "//1", capacity=2), "capacity=\\(2, 2, 2\\), not \\(3, 3, 3\\)"),
-        (
-            lambda: fp.solve_dango("1//", "//1", capacity=3, bottom_first=True),
-            "bottom_first=True, not False",
-        ),
-    ],
-)
-def test_one_that_does_not_fit_is_refused_by_dango(previous, message):
-    with pytest.raises(fp.InvalidInputError, match=message):
-        fp.solve_dango("1//", "//1", capacity=3, previous=previous())
 
 
 @pytest.mark.parametrize("notation", ["numbers", "blank", "tile"])
