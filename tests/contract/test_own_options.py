@@ -109,11 +109,11 @@ def by_call(puzzle, row):
     return "optimal", solution, solution.directions(of, is_compact), listed
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("count", [3, 60, 300])
 @pytest.mark.parametrize("puzzle", MAKERS)
-def test_every_path_gives_the_same_results(puzzle, seed, cli):
-    chance = random.Random(f"{puzzle} {seed}")
-    rows = [MAKERS[puzzle](chance) for _ in range(chance.choice([3, 60, 300]))]
+def test_every_path_gives_the_same_results(puzzle, count, cli):
+    chance = random.Random(f"{puzzle} {count}")
+    rows = [MAKERS[puzzle](chance) for _ in range(count)]
     statuses, solutions, texts, lists = zip(*(by_call(puzzle, row) for row in rows), strict=True)
     counts = [None if solution is None else len(solution) for solution in solutions]
 

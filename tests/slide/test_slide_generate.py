@@ -75,7 +75,8 @@ def test_impossible_requests_say_what_is_possible(call, message):
         call()
 
 
-def test_a_length_too_rare_to_find():
+def test_a_length_too_rare_to_find(monkeypatch):
+    monkeypatch.setattr("fastpuzzle._search.sampling._MAX_FRUITLESS", 2000)
     with pytest.raises(fp.LimitError, match=r"too rare.*easier ones$"):
         slide.generate(1, (2, 7), length=108, seed=1, time_limit=None)
 
