@@ -145,3 +145,17 @@ def test_right_files_of_levels_are_never_refused(colours):
         played = [chance.choice(tubes.solve(level).states()) for level in levels]
         text = "\n".join(["tubes", *map(tubes.format, played)])
         assert not is_refused(text, puzzle="tubes", rules="water")
+
+
+@pytest.mark.parametrize(
+    ("module", "ends", "options"),
+    [
+        (dango, ([[3, 2, 1], [], []], [[], [], [3, 2, 1]]), {"capacity": 3}),
+        (tubes, ([[1, 2], [2, 1], []],), {"rules": "ball"}),
+    ],
+    ids=["dango", "tubes"],
+)
+def test_a_named_line_may_hold_a_list(module, ends, options):
+    texts = ["\n".join(f"Stack {n}: {stack}" for n, stack in enumerate(end)) for end in ends]
+    expected = module.solve(*ends, bottom_first=True, **options)
+    assert module.solve(*texts, bottom_first=True, **options).moves == expected.moves
