@@ -7,7 +7,7 @@ from measuring import against, clocked, public_boards, seconds, shown
 
 import fastpuzzle as fp
 from fastpuzzle._runtime import table_cache
-from fastpuzzle.slide._search.planner.shelf import shelf_for
+from fastpuzzle._search.escalation import account_for
 
 
 def test_hints(tmp_path, monkeypatch, report):
@@ -39,7 +39,7 @@ def test_shortest_5x5(baseline_5x5, tmp_path, monkeypatch, report):
     chosen = [number - 1 for number in (25, 38, 40)]
     cases = {"with those tables alone": False, "building from the catalogue as it goes": True}
     for name, build_tables in cases.items():
-        shelf_for.cache_clear()  # or one case's searches would pay for tables in the next
+        account_for.cache_clear()  # or one case's searches would pay for tables in the next
         ours = theirs = nodes = 0
         for at in chosen:
             took, solution = clocked(

@@ -8,7 +8,7 @@ from helpers import HARDEST_3X3
 from measuring import in_turns, python, shown, time_and_peak
 
 import fastpuzzle as fp
-from fastpuzzle.slide._search import small
+from fastpuzzle._runtime import table_store
 
 
 def test_3x3_batch(timed, report):
@@ -18,7 +18,7 @@ def test_3x3_batch(timed, report):
 
 
 def test_3x3_table(timed, report):
-    took = timed(lambda: (small._tables.clear(), fp.slide.prepare((3, 3))), rounds=21)
+    took = timed(lambda: (table_store.drop_all("whole"), fp.slide.prepare((3, 3))), rounds=21)
     report("3x3 table", shown(took))
 
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fastpuzzle._search.escalation import account_for
 from fastpuzzle.cli import main
 from fastpuzzle.slide._search.ida.backends import BACKENDS
 
@@ -42,8 +43,9 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def short_automaton(monkeypatch):
-    """For plans. Theirs takes longer to build than small boards take to solve."""
-    monkeypatch.setattr("fastpuzzle.slide._search.planner.shelf._LONGEST_PRUNED", 10)
+    """Give the planner empty accounts, and an automaton that is quick to build."""
+    account_for.cache_clear()
+    monkeypatch.setattr("fastpuzzle.slide._search.planner.tables._LONGEST_PRUNED", 10)
 
 
 @pytest.fixture(params=BACKENDS)

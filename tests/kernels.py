@@ -15,10 +15,11 @@ from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._search.ida import backends
 from fastpuzzle.slide._search.ida.parallel import ParallelKernel
 from fastpuzzle.slide._search.ida.pattern import PatternKernel
-from fastpuzzle.slide._search.ida.tiers import Tiers, manhattan_kernel
+from fastpuzzle.slide._search.ida.pattern_tiers import PatternTiers
+from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
 from fastpuzzle.slide._search.planner.iteration import Iteration
 from fastpuzzle.slide._search.planner.plans import BothEnds
-from fastpuzzle.slide._search.planner.shelf import Shelf
+from fastpuzzle.slide._search.planner.tables import load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 
 
@@ -38,7 +39,7 @@ def on_backend(backend, search):
 
 def pattern_search(shape, goal_blank, backend=None, tier=-1):
     with ThreadPool(2) as pool:
-        search, _ = Tiers(shape, goal_blank).search_of(tier, pool)
+        search, _ = PatternTiers(shape, goal_blank).search_of(tier, pool)
     return on_backend(backend, search) if backend else search
 
 
@@ -46,7 +47,7 @@ def iteration_of(homes, shape, goal_blank, threshold, pool):
     """With the catalogue's first few partitions for each direction."""
     iteration = Iteration(Instance(homes, shape, goal_blank), threshold, pool)
     return iteration, *(
-        Shelf(shape).partitions(instance.goal_blank, 3, math.inf, math.inf, pool)
+        load_partitions(shape, instance.goal_blank, 3, math.inf, math.inf, pool)
         for instance in iteration.instances
     )
 

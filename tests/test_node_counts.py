@@ -129,10 +129,10 @@ def test_both_ends_and_their_samples(backend):
     assert iteration.costs == [4_414, 4_892, 312_423, 886_752, 312_423, 1_101_051]
 
 
-@pytest.mark.usefixtures("short_automaton")
+@pytest.mark.usefixtures("short_automaton", "cache")
 @pytest.mark.parametrize(("ties", "nodes"), [("first", 9_871_801), ("any", 3_524_327)])
 def test_planned_iterations(ties, nodes, monkeypatch):
-    monkeypatch.setattr("fastpuzzle.slide._search.planner.shelf._TRUE_PRICE", 0)
+    monkeypatch.setattr("fastpuzzle.slide._search.planner.tables._COST_FACTOR", 0)
     slide.prepare((3, 6))
     batch = fp.solve_slide_batch(slide.generate(1, (3, 6), seed=3), ties=ties, threads=1)
     assert (batch.lengths.item(), batch.nodes.item()) == (71, nodes)

@@ -19,7 +19,6 @@ from fastpuzzle import dango, slide
 from fastpuzzle._runtime import table_cache
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import sampling
-from fastpuzzle.slide._search.ida.tiers import tiers_for
 from fastpuzzle.slide._search.pdb import partitions
 from fastpuzzle.slide._search.pdb.index import PatternIndex
 
@@ -36,7 +35,7 @@ table_cache.obtain(sys.argv[1], None, lambda: (print(flush=True), time.sleep(600
 def impatient(monkeypatch, caplog):
     caplog.set_level(logging.INFO, "fastpuzzle")
     monkeypatch.setattr(table_cache, "_QUIET_WAIT", 0.1)
-    monkeypatch.setattr(table_cache, "_LONGEST_SILENCE", 0.3)
+    monkeypatch.setattr(table_cache, "_LONGEST_WAIT", 0.3)
 
 
 @pytest.fixture
@@ -60,17 +59,15 @@ def megabytes_stored():
 
 
 @posix
-def test_a_suspended_builder_of_large_tables_leaves_the_small(suspend_builder, caplog):
-    suspend_builder(partitions.lookups_by_tier((4, 4), 0)[-1][0].pattern.name)
-    tiers_for((4, 4), 0).spent = 10**9  # which calls for the large tables
+def test_a_search_goes_on_past_a_suspended_builder(suspend_builder, caplog):
+    suspend_builder(partitions.lookups_by_tier((4, 4), 0)[0][0].pattern.name)
     assert len(fp.solve_slide(KORF_1, "first")) == 57
     assert "waiting for another process" in caplog.text
-    assert caplog.text.count("suspended, so this one goes on with smaller tables") == 1
-    assert 0 < megabytes_stored() < 10
+    assert caplog.text.count("so this one makes its own") == 1
 
 
 @posix
-def test_a_suspended_builder_of_the_only_tables_is_overtaken(suspend_builder, caplog):
+def test_a_suspended_builder_is_overtaken(suspend_builder, caplog):
     suspend_builder(NAME)
     table_cache.obtain(NAME, None, lambda: TABLE, ThreadPool(1))
     assert "makes its own" in caplog.text
@@ -78,12 +75,12 @@ def test_a_suspended_builder_of_the_only_tables_is_overtaken(suspend_builder, ca
 
 
 def test_a_builder_at_work_is_waited_for(cache, impatient, caplog, monkeypatch):
-    monkeypatch.setattr(table_cache, "_LONGEST_SILENCE", 1.5)
+    monkeypatch.setattr(table_cache, "_LONGEST_WAIT", 60)
     begun = threading.Event()
 
     def slowly():
         begun.set()
-        time.sleep(2.5)
+        time.sleep(1)
         return TABLE
 
     builder = threading.Thread(target=table_cache.obtain, args=(NAME, None, slowly, ThreadPool(1)))
@@ -91,7 +88,7 @@ def test_a_builder_at_work_is_waited_for(cache, impatient, caplog, monkeypatch):
     begun.wait()
     table_cache.obtain(NAME, None, lambda: pytest.fail("it was built twice"), ThreadPool(1))
     builder.join()
-    assert ("waiting for" in caplog.text, "suspended" in caplog.text) == (True, False)
+    assert ("waiting for" in caplog.text, "its own" in caplog.text) == (True, False)
 
 
 def test_no_large_tables_are_built_where_no_proof_is_needed(cache):

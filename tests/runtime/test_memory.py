@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import tracemalloc
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,10 +14,9 @@ from helpers import DANGO_GOAL, DANGO_START, HARDEST_3X3, KORF_1, read_csv, run_
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
-from fastpuzzle._runtime import memory
-from fastpuzzle._runtime.memory import LRUCache, budget, reserve, reserved
+from fastpuzzle._runtime import memory, table_store
+from fastpuzzle._runtime.memory import budget, reserve, reserved
 from fastpuzzle._search import ida
-from fastpuzzle._search.goal_table import _tables
 from fastpuzzle.slide._search import small
 from fastpuzzle.slide._search.suboptimal import stages
 
@@ -31,7 +31,7 @@ def spare(monkeypatch):
     """Sets a budget that leaves so many bytes free."""
 
     def leave(size):
-        monkeypatch.setattr(memory, "_yielding", [])
+        monkeypatch.setattr(memory, "_when_short", [])
         gc.collect()
         monkeypatch.setenv("FASTPUZZLE_MEMORY", f"{(reserved() + size) / 1000:.3f}KB")
 
@@ -67,16 +67,24 @@ def test_a_reservation_lasts_as_long_as_its_holder(spare):
     assert reserve(10 * MB)
 
 
-def test_a_cache_yields_its_oldest_values_unless_they_are_in_use(spare):
+@pytest.fixture
+def store(monkeypatch):
+    """An empty table store. Returns a function that lists which of the keys a, b and c it has."""
+    for name, empty in {"_entries": OrderedDict(), "_newest": None, "_used": 0}.items():
+        monkeypatch.setattr(table_store, name, empty)
+    return lambda: [key for key in "abc" if table_store.get((key,))]
+
+
+def test_the_oldest_tables_give_way_unless_they_are_in_use(spare, store):
     spare(35 * MB)
-    cache = LRUCache(100, yields=True)
+    memory.call_when_short(table_store.drop_idle)
     for key in "abc":
-        cache.put(key, reserve(10 * MB), 1)
+        table_store.put((key,), reserve(10 * MB), 1)
     assert reserve(10 * MB)
-    assert [key for key in "abc" if cache.get(key)] == ["b", "c"]
-    in_use = cache.get("b")
+    assert store() == ["b", "c"]
+    in_use = table_store.get(("b",))
     assert not reserve(30 * MB)
-    assert [key for key in "abc" if cache.get(key)] == ["b"]
+    assert store() == ["b"]
     del in_use
     assert reserve(30 * MB)
 
@@ -110,7 +118,7 @@ def test_dango_gives_the_same_moves_with_no_memory_to_spare(balls, options, spar
     starts, goals = zip(*dango.generate(12, balls, walk=80, seed=2, **options), strict=True)
     options = {"goals": goals, "capacity": options["capacity"]}
     expected = fp.solve_dango_batch(starts, **options)
-    _tables.clear()
+    table_store.drop_all("goal")
     spare(0)
     before = reserved()
     assert fp.solve_dango_batch(starts, **options).codes.tolist() == expected.codes.tolist()
@@ -164,7 +172,7 @@ def test_a_table_that_cannot_be_allocated_costs_only_its_rows(monkeypatch):
     def fail(*_arguments, **_options):
         raise MemoryError
 
-    monkeypatch.setattr(small, "_tables", LRUCache(1 << 30))
+    table_store.drop_all("whole")
     slide.prepare((2, 2))
     monkeypatch.setattr(small, "search_from_goal", fail)
     batch = fp.solve_slide_batch(["1 2/0 3", HARDEST_3X3, "1 2/0 3"])
@@ -191,12 +199,22 @@ print(peak() - before, *batch.lengths)
     assert grown < 40 * MB + 8 * MB // 2  # the threads' own stacks are not in the budget
 
 
-def test_the_memory_cache_is_bounded():
-    recent = LRUCache(10)
+def test_the_table_store_is_bounded(store, monkeypatch):
+    monkeypatch.setattr(table_store, "_ROOM", 10)
     for key in "abc":
-        recent.put(key, key, 4)
-        recent.get("a")
-    assert [recent.get(key) for key in "abc"] == ["a", None, "c"]
+        table_store.put((key,), key, 4)
+        table_store.get(("a",))
+    assert store() == ["a", "c"]
+
+
+def test_each_limit_of_the_store_spares_the_tables_that_it_does_not_count(store, monkeypatch):
+    monkeypatch.setattr(table_store, "_ROOM", 10)
+    table_store.put(("a",), np.ones(1), 0)  # as a table that has a file
+    table_store.build_once(("b",), lambda _: ("outside the budget", 8))
+    table_store.build_once(("c",), lambda _: ("outside the budget", 8))
+    assert store() == ["a", "c"]
+    assert [table_store.drop_idle(), table_store.drop_idle()] == [True, False]
+    assert store() == ["c"]
 
 
 def test_a_long_list_of_moves_holds_each_tile_once():

@@ -251,7 +251,7 @@ def test_fork_while_a_cached_property_is_worked_out(monkeypatch):
 @posix
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_fork_while_a_lock_is_held():
-    from fastpuzzle.slide._search.small import _building
+    from fastpuzzle._runtime.table_store import _building
 
     with _building.lock, multiprocessing.get_context("fork").Pool(1) as pool:
         solution = pool.apply_async(fp.solve_slide, ("1 2/3 4/0 5", "1 0/3 2/5 4")).get(60)

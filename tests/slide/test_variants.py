@@ -12,18 +12,18 @@ from variants import METRICS, as_reference, check_reaches, random_question, tabl
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._api import read_start
 from fastpuzzle.slide._goals import goal_of
 from fastpuzzle.slide._methods import run_of
 from fastpuzzle.slide._options import SlideOptions
+from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
-from fastpuzzle.slide._search.pdb.store import PINNED
 from fastpuzzle.slide._search.variants import methods, relabellings, tiers
+from fastpuzzle.slide._search.variants.cuts import cut_kernel
 from fastpuzzle.slide._search.variants.space import VariantSpace
-from fastpuzzle.slide._search.variants.tables import recipe_for
+from fastpuzzle.slide._search.variants.tables import spec_for
 from fastpuzzle.slide._variant import distinct_tiles
 
 each_metric = pytest.mark.parametrize("metric", METRICS)
@@ -85,7 +85,7 @@ def first_path(kernels, run):
 
 def by_breadth(run, pool):
     assert methods.is_small(run.variant)
-    return first_path(methods.variant_kernels(run.variant, Limits(), pool, ida.UNLIMITED), run)
+    return first_path([methods.distance_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
 
 
 @each_metric
@@ -123,12 +123,9 @@ def test_the_searches_without_colours_agree_with_the_breadth_first_one(shape, me
 
     for run in runs_with_variants(shape, metric, 25):
         variant, expected = run.variant, by_breadth(run, pool)
-        assert first_path([tiers.cut_kernel(variant, pool.token, ida.UNLIMITED)], run) == expected
-        if metric == "single" and relabellings.count(variant) <= 720:
-            goals = relabellings.plain_goals(variant)
-            kernel = relabellings.RelabellingKernel(
-                pool.token, ida.UNLIMITED, variant, goals, plain
-            )
+        assert first_path([cut_kernel(variant, pool.token, ida.UNLIMITED)], run) == expected
+        if metric == "single" and relabellings.count_plain_goals(variant) <= 720:
+            kernel = relabellings.RelabellingKernel(pool.token, ida.UNLIMITED, variant, plain)
             assert first_path([kernel], run) == expected
             relabelled += 1
     assert relabelled >= 5 * (metric == "single")
@@ -139,7 +136,7 @@ def test_the_searches_without_colours_agree_with_the_breadth_first_one(shape, me
 def test_tables_agree_with_the_cuts_on_larger_boards(shape, metric):
     with ThreadPool(2) as pool:
         for run in runs_with_variants(shape, metric, 4, walk=16 if metric == "single" else 9):
-            expected = first_path([tiers.cut_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
+            expected = first_path([cut_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
             assert first_path([table_kernel(run.variant, pool, 1000)], run) == expected
 
 
@@ -155,13 +152,13 @@ def test_every_entry_of_a_table(goal):
         expected = distances.reshape(rows * cols, -1)
         if metric == "multi":
             expected = distances.min(axis=1) + 1
-        assert recipe_for(variant).build(pool).tolist() == expected.T.ravel().tolist()
+        assert spec_for(variant).build(pool).tolist() == expected.T.ravel().tolist()
 
 
 def test_goals_that_mirror_each_other_share_the_pinned_tables():
     for corner in (0, 3, 12, 15):
-        largest = tiers.ColouredTiers(distinct_tiles((4, 4), corner, "multi"))._recipes[-1]
-        assert {recipe.name for recipe in largest} == {name for name in PINNED if "multi" in name}
+        largest = tiers.ColouredTiers(distinct_tiles((4, 4), corner, "multi")).specs[-1]
+        assert {spec.name for spec in largest} == {name for name in PINNED if "multi" in name}
 
 
 def published_counts(shape):

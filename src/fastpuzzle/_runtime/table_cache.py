@@ -8,9 +8,8 @@ import mmap
 import os
 import re
 import struct
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,20 +28,15 @@ FOLDER_VARIABLE = "FASTPUZZLE_CACHE_DIR"
 
 _TRAILER = struct.Struct("<8s64sQQ")  # mark, file name, size, checksum
 _MARK = b"fastpuzl"
-_OWN_FILE = re.compile(
+_OWN_FILE = re.compile(  # earlier releases leave .busy files
     r"((?:slide|moves)-\d+x\d+-[\w-]+)\.v(\d+)\.table(\.lock|\.busy|\.[0-9a-f]+\.tmp)?"
 )
-_LARGEST_COPIED = 32 << 20  # a copy is a little quicker to read; a map to load, and is shared
+_LARGEST_COPIED = 32 << 20  # a copy is a little quicker to read, but a map is shared
 
-# In seconds: a builder shows that it is alive, a waiter says that it waits, and then gives up.
-_PULSE, _QUIET_WAIT, _LONGEST_SILENCE = 0.2, 1, 3
+# Seconds of waiting for another process's build: before saying so, and before building here too.
+_QUIET_WAIT, _LONGEST_WAIT = 1, 30
 
 _log = logging.getLogger("fastpuzzle")
-_last_pulses: dict[Path, bytes] = {}  # of builders that were given up on
-
-
-class BuilderStalledError(Exception):
-    """Another process holds a table's lock, and has stopped working."""
 
 
 class Stored(NamedTuple):
@@ -78,7 +72,7 @@ def checksum(table: UInt8) -> int:
 
 
 def load(name: str, pinned: int | None) -> UInt8 | None:
-    """The table, if its file is sound. `pinned` is its checksum, where that is known."""
+    """Return the table if its file is sound. `pinned` is its checksum, where that is known."""
     path = path_of(name)
     try:
         with path.open("rb") as file:
@@ -100,17 +94,11 @@ def load(name: str, pinned: int | None) -> UInt8 | None:
     return table if is_sound and pinned in (None, digest) else None
 
 
-def obtain(
-    name: str, pinned: int | None, build: Callable[[], UInt8], pool: ThreadPool, insist: bool = True
-) -> UInt8:
-    """Load the table, or else build and store it. Processes that start together build once.
-
-    If the one that builds it is suspended, this one builds too, or unless it must `insist`,
-    raises BuilderStalledError.
-    """
+def obtain(name: str, pinned: int | None, build: Callable[[], UInt8], pool: ThreadPool) -> UInt8:
+    """Load the table, or else build and store it. Processes that start together build it once."""
     if (table := load(name, pinned)) is not None:
         return table
-    with _locked(path_of(name), pool, insist):
+    with _locked(path_of(name), pool):
         if (table := load(name, pinned)) is not None:
             return table
         if stored_size(name) is not None:
@@ -132,7 +120,7 @@ def stored_tables() -> list[Stored]:
 
 
 def clear() -> tuple[list[Stored], list[OSError]]:
-    """Remove our own files, and nothing else. Returns the tables that went, and why any stayed."""
+    """Remove our own files, and nothing else. Return the removed tables and any errors."""
     tables, refusals = stored_tables(), []
     for path, _ in _own_files():
         try:
@@ -152,80 +140,37 @@ def _trailer(path: Path, size: int, digest: int) -> bytes:
 
 
 @contextmanager
-def _locked(path: Path, pool: ThreadPool, insist: bool) -> Iterator[None]:
-    """Where no lock can be had, go on without: storing is safe in any case."""
+def _locked(path: Path, pool: ThreadPool) -> Iterator[None]:
+    """Hold the table's lock if that is possible. Storing is atomic, so it is safe without."""
     from filelock import FileLock
 
-    lock, pulse = FileLock(f"{path}.lock", fallback_to_soft=False), Path(f"{path}.busy")
+    lock = FileLock(f"{path}.lock", fallback_to_soft=False)
     try:
         with suppress(OSError, NotImplementedError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            if _acquire(lock, pulse, pool, insist):
+            if _acquire(lock, path.name.partition(".")[0], pool):
                 for left_over in path.parent.glob(f"{path.name}.*.tmp"):  # by a killed builder
                     left_over.unlink()
-        with _pulsing(pulse) if lock.is_locked else nullcontext():
-            yield
+        yield
     finally:
         lock.release()
 
 
-def _acquire(lock: "BaseFileLock", pulse: Path, pool: ThreadPool, insist: bool) -> bool:
-    """Wait for as long as the holder shows signs of life."""
+def _acquire(lock: "BaseFileLock", name: str, pool: ThreadPool) -> bool:
+    """Wait for the lock. Return False after `_LONGEST_WAIT`, as its holder may be suspended."""
     from filelock import Timeout
 
-    name, started, has_told = pulse.name.partition(".")[0], now(), False
-    last_pulse, last_change = _last_pulses.get(pulse), started - _LONGEST_SILENCE
-    while True:
+    started, has_told = now(), False
+    while now() - started < _LONGEST_WAIT:
         pool.token.check()
         with suppress(Timeout):
             lock.acquire(timeout=WAIT_SLICE, poll_interval=WAIT_SLICE / 2)
             return True
-        if (latest := _read_pulse(pulse)) != last_pulse:
-            last_pulse, last_change = latest, now()
-        elif now() - last_change > _LONGEST_SILENCE:
-            break
         if not has_told and now() - started > _QUIET_WAIT:
             _log.info("waiting for another process to finish the table %s", name)
             has_told = True
-    if _last_pulses.get(pulse) != latest:
-        _log.warning(
-            "the process that makes the table %s seems to be suspended, so this one %s",
-            name,
-            "makes its own" if insist else "goes on with smaller tables",
-        )
-    _last_pulses[pulse] = latest
-    if not insist:
-        raise BuilderStalledError
+    _log.warning("another process has not finished the table %s, so this one makes its own", name)
     return False
-
-
-def _read_pulse(pulse: Path) -> bytes:
-    try:
-        return pulse.read_bytes()
-    except OSError:
-        return b""
-
-
-@contextmanager
-def _pulsing(pulse: Path) -> Iterator[None]:
-    """Keep changing this file, which a suspended process cannot do."""
-    finished = threading.Event()
-
-    def beat() -> None:
-        with suppress(OSError):
-            while not finished.wait(_PULSE):
-                pulse.write_bytes(os.urandom(8))
-            pulse.unlink()
-
-    thread = threading.Thread(target=beat, daemon=True)
-    try:
-        with suppress(RuntimeError):  # with no thread to spare, others merely stop waiting
-            thread.start()
-        yield
-    finally:
-        finished.set()
-        if thread.is_alive():
-            thread.join()
 
 
 def _store(path: Path, table: UInt8, digest: int) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from fastpuzzle._core import Search, Space
+from fastpuzzle._runtime import table_store
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.memory import LRUCache, Reservation, reserve
+from fastpuzzle._runtime.memory import Reservation, reserve
 from fastpuzzle._runtime.threads import Lock, ThreadPool, after_fork
 
 MAX_TABLED_STATES = 200_000_000
@@ -36,14 +37,14 @@ class GoalTable:
         return self.look_up(start)
 
 
-_tables: LRUCache[Hashable, GoalTable] = LRUCache(600 << 20, yields=True)
 # A fork may catch another thread in the middle of a layer.
-after_fork(_tables.clear)
+after_fork(lambda: table_store.drop_all("goal"))
 
 
 def existing_table(key: Hashable) -> GoalTable | None:
-    """The key names the space and the goal."""
-    return _tables.get(key)
+    """Return the table in the store, if any. The key names the space and the goal."""
+    table: GoalTable | None = table_store.get(("goal", key))
+    return table
 
 
 def new_table(key: Hashable, space: Space, goal: int) -> GoalTable | None:
@@ -51,5 +52,5 @@ def new_table(key: Hashable, space: Space, goal: int) -> GoalTable | None:
     size = 2 * space.size + 20_000
     if reservation := reserve(size):
         with suppress(MemoryError):
-            return _tables.put(key, GoalTable(space, goal, reservation), size)
+            return table_store.put(("goal", key), GoalTable(space, goal, reservation), size)
     return None

@@ -1,24 +1,24 @@
-"""Which search solves a dango problem: IDA*, or a table from the goal. Both give the same moves."""
+"""Which search solves a dango problem: IDA*, or a table from the goal. Both give the same moves.
 
-from functools import lru_cache
+IDA* is used until it has cost as much, for one goal, as a whole table would.
+"""
+
+from functools import lru_cache, partial
 
 from fastpuzzle._core import Search, SkewerSpace
 from fastpuzzle._model import Int32
 from fastpuzzle._model.errors import out_of_time
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.memory import LRUCache
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
-from fastpuzzle._search.goal_table import MAX_TABLED_STATES, existing_table, new_table
+from fastpuzzle._search.escalation import account_for
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES, GoalTable, existing_table, new_table
 from fastpuzzle.dango._ida import DangoKernel
 from fastpuzzle.dango._rules import BallSet
 
 _ALWAYS_TABLED_STATES = 5_000
 _NODES_PER_TABLED_STATE = 2
 _NODES_PER_START = 100  # what setting a search up costs
-
-# IDA* is used until it has cost as much, for one goal, as a whole table would.
-_nodes_spent: LRUCache[tuple[bytes, bytes], int] = LRUCache(10_000)
 
 
 @lru_cache(maxsize=64)
@@ -52,27 +52,27 @@ def shortest_path(
 
     IDA* keeps its proven lower bound in `bound`. Raises LimitError.
     """
-    key, deadline = (balls.capacities, goal), now() + time_limit
-    codes, nodes, lower_bound = None, 0, 0
-    if budget := _search_budget(balls, goal):
-        kernel = DangoKernel(pool.token, budget, balls.capacities, goal)
-        codes, lower_bound, nodes, _ = ida.solve([kernel], start, time_limit, bound=bound)
-        _nodes_spent.put(key, (_nodes_spent.get(key) or 0) + nodes + _NODES_PER_START, 1)
-    if codes is None and nodes >= budget:
-        space = space_of(balls)
-        if table := existing_table(key) or new_table(key, space, space.rank(goal)):
+    account, deadline = account_for((balls.capacities, goal)), now() + time_limit
+    upgrades = [(_table_cost(balls), partial(_goal_table, balls, goal))]
+    nodes = lower_bound = 0
+    while True:
+        table, budget = account.escalate(upgrades if balls.states <= MAX_TABLED_STATES else [])
+        if table:
             size = table.size
-            found = table.grow_to(space.rank(start), pool, deadline)
+            found = table.grow_to(space_of(balls).rank(start), pool, deadline)
             if isinstance(found, int):
                 raise out_of_time(time_limit, max(lower_bound, found))
             return found, nodes + table.size - size
-        kernel = DangoKernel(pool.token, ida.UNLIMITED, balls.capacities, goal)
+        kernel = DangoKernel(pool.token, budget, balls.capacities, goal)
         left = max(0, deadline - now())
-        codes, lower_bound, more, _ = ida.solve([kernel], start, left, lower_bound, bound=bound)
-        nodes += more
-    if codes is None:
-        raise out_of_time(time_limit, lower_bound)
-    return codes, nodes
+        codes, lower_bound, spent, _ = ida.solve([kernel], start, left, lower_bound, bound=bound)
+        del kernel  # its transposition table would crowd out the goal table
+        nodes += spent
+        account.nodes += spent + _NODES_PER_START
+        if codes is not None:
+            return codes, nodes
+        if spent < budget:
+            raise out_of_time(time_limit, lower_bound)
 
 
 def path_within(
@@ -88,10 +88,10 @@ def path_within(
     return ida.path_within([kernel], start, length, deadline)
 
 
-def _search_budget(balls: BallSet, goal: bytes) -> int:
-    if balls.states > MAX_TABLED_STATES:
-        return ida.UNLIMITED
-    if balls.states <= _ALWAYS_TABLED_STATES:
-        return 0
-    spent = _nodes_spent.get((balls.capacities, goal)) or 0
-    return max(0, _NODES_PER_TABLED_STATE * balls.states - spent)
+def _table_cost(balls: BallSet) -> int:
+    return 0 if balls.states <= _ALWAYS_TABLED_STATES else _NODES_PER_TABLED_STATE * balls.states
+
+
+def _goal_table(balls: BallSet, goal: bytes) -> GoalTable | None:
+    key, space = (balls.capacities, goal), space_of(balls)
+    return existing_table(key) or new_table(key, space, space.rank(goal))

@@ -16,12 +16,13 @@ from kernels import both_ends, homes_of, iteration_of, on_backend, parallel_iter
 import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle._runtime import memory, table_cache
+from fastpuzzle._runtime.table_spec import TableSpec
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._rules import undone
-from fastpuzzle.slide._search.ida import tiers
-from fastpuzzle.slide._search.pdb import store
+from fastpuzzle.slide._search.ida import pattern_tiers
 from fastpuzzle.slide._search.pdb.catalogue import catalogue
-from fastpuzzle.slide._search.planner import choice, filters, planner, plans, shelf
+from fastpuzzle.slide._search.pdb.specs import index_of
+from fastpuzzle.slide._search.planner import choice, filters, planner, plans, tables
 from fastpuzzle.slide._search.planner.iteration import BACKWARDS, FORWARDS, Draw, Iteration
 
 pytestmark = pytest.mark.usefixtures("short_automaton")
@@ -109,11 +110,11 @@ def ran(monkeypatch):
         return generator.sample(found, len(found))
 
     monkeypatch.setattr(planner, "cheapest_plans", in_any_order)
-    monkeypatch.setattr(tiers, "_MIN_PLANNED_CELLS", 0)
-    monkeypatch.setattr(tiers, "_PLANNED_NODES", 1)
+    monkeypatch.setattr(pattern_tiers, "_MIN_PLANNED_CELLS", 0)
+    monkeypatch.setattr(pattern_tiers, "_PLANNED_NODES", 1)
     monkeypatch.setattr(planner, "_MIN_NODES", 0)
     monkeypatch.setattr(planner, "_SAMPLES", 10_000)
-    monkeypatch.setattr(shelf, "_TRUE_PRICE", 1e-9)
+    monkeypatch.setattr(tables, "_COST_FACTOR", 1e-9)
     for module in (planner, choice):
         monkeypatch.setattr(module, "MIN_NODES_FOR_BOTH_ENDS", 0)
     listed = []
@@ -177,7 +178,7 @@ def test_a_lack_of_memory_changes_no_moves(boards_and_moves, ran, monkeypatch, l
     boards, expected = boards_and_moves
     replaced = {
         "filter": (filters, "reserve_pages", lambda _: None),
-        "tables": (store, "obtain", lambda *_, **__: None),
+        "tables": (TableSpec, "obtain", lambda *_, **__: None),
         "samples": (Iteration, "sample", refuse),
     }
     monkeypatch.setattr(*replaced[lacking])
@@ -196,13 +197,13 @@ def test_a_filter_keeps_to_the_budget(monkeypatch):
 
 
 def test_getting_tables_takes_none_of_the_time_limit(boards_and_moves, ran, monkeypatch):
-    def slowly(*arguments, itself=shelf.Shelf.partitions):
+    def slowly(*arguments, itself=tables.load_partitions):
         time.sleep(next(delays, 0))
         return itself(*arguments)
 
     boards, expected = boards_and_moves
     longest, delays = max(range(len(boards)), key=lambda row: len(expected[row])), iter([3.2])
-    monkeypatch.setattr(shelf.Shelf, "partitions", slowly)
+    monkeypatch.setattr(planner, "load_partitions", slowly)
     monkeypatch.setattr(planner, "_SAMPLES", 0)
     assert fp.solve_slide_batch(boards[[longest]], time_limit=3)[0].codes == expected[longest]
     assert next(delays, None) is None
@@ -236,7 +237,7 @@ def stored_names():
 
 
 def test_only_hard_boards_that_may_build_add_tables(cache, caplog, monkeypatch):
-    monkeypatch.setattr(shelf, "_TRUE_PRICE", 0)
+    monkeypatch.setattr(tables, "_COST_FACTOR", 0)
     slide.prepare((3, 6))
     prepared = stored_names()
     easy = [scrambled(slide.goal((3, 6)), 50, seed) for seed in range(100)]
@@ -250,13 +251,13 @@ def test_only_hard_boards_that_may_build_add_tables(cache, caplog, monkeypatch):
     assert "building the table" in caplog.text
 
 
-def test_a_shelf_builds_only_what_is_paid_for(cache):
-    own, pool = shelf.Shelf((3, 4)), ThreadPool(1)
-    assert own.partitions(11, 9, 1000, math.inf, pool) == []
-    assert own.partitions(11, 9, 1e9, 0, pool) == []
+def test_only_the_partitions_that_are_paid_for_are_built(cache):
+    load, pool = functools.partial(tables.load_partitions, (3, 4)), ThreadPool(1)
+    assert load(11, 9, 1000, math.inf, pool) == []
+    assert load(11, 9, 1e9, 0, pool) == []
     assert stored_names() == set()
-    assert len(own.partitions(11, 2, 0, math.inf, pool)) == 2
-    assert 2 <= len(own.partitions(11, 9, 0, 0, pool)) < 9
+    assert len(load(11, 2, 0, math.inf, pool)) == 2
+    assert 2 <= len(load(11, 9, 0, 0, pool)) < 9
 
 
 @pytest.mark.parametrize("shape", [shape for shape in PLANNED_SHAPES if shape[0] >= shape[1]])
@@ -269,7 +270,7 @@ def test_a_catalogue_has_partitions_for_every_goal_in_under_2_gb(shape):
             assert sorted([*chain(*(lookup.homes for lookup in lookups)), blank]) == list(cells)
             assert len(lookups) == (len(cells) + 4) // 6
             patterns |= {lookup.pattern for lookup in lookups}
-    megabytes = round(sum(store.index_of(pattern).size for pattern in patterns) / 1e6)
+    megabytes = round(sum(index_of(pattern).size for pattern in patterns) / 1e6)
     manual = (ROOT / "docs" / "tables.md").read_text("utf-8")
     assert re.search(rf"(?m)^\| {shape[1]}x{shape[0]} \|.* {megabytes:,} MB \|$", manual)
     assert megabytes < 2000

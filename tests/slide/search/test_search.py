@@ -22,11 +22,11 @@ from kernels import (
 import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.backends import BACKENDS, CPU_VARIABLE, runs_here
 from fastpuzzle.slide._search.pdb import partitions
 from fastpuzzle.slide._search.pdb.build import Builder
 from fastpuzzle.slide._search.pdb.index import PatternIndex
-from fastpuzzle.slide._search.pdb.store import PINNED
 
 
 def pattern_distances(rows, cols, homes, blank):

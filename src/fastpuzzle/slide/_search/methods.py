@@ -1,6 +1,14 @@
 """What the rest of the package may ask of the searches, and which search answers.
 
-The kernels load only when a board needs them, which keeps the import short.
+    plain, up to 10 cells       small.py: a table of all boards
+    plain, larger               ida/: IDA*, which escalates to pattern databases
+    variant, few boards         variants/methods.py: a table of all distances
+    variant, few plain goals    variants/relabellings.pyx: the plain kernels, for each such goal
+    any other variant           variants/tiers.py: IDA*, which escalates to domain abstractions
+    no proof is needed          suboptimal/: a brief attempt at a proof, and then beams
+
+`solve_runs` and `kernels_for` make that choice. Imports inside functions are of the modules that
+load tables or beams. They take longer to import than an easy board takes to solve.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -14,22 +22,38 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Int32, UInt16
 from fastpuzzle._model.batch import PENDING
-from fastpuzzle._model.errors import out_of_memory
-from fastpuzzle._model.options import DEFAULT_EFFORT, Limits
-from fastpuzzle._runtime.cancel import now
+from fastpuzzle._model.errors import MORE_TIME, NO_PROOF, out_of_memory
+from fastpuzzle._model.options import DEFAULT_EFFORT
+from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search import ida
+from fastpuzzle._search.escalation import Escalator
 from fastpuzzle._search.watch import Fallback, is_shown
-from fastpuzzle.slide._rules import Shape
+from fastpuzzle.slide._rules import Shape, length_of
+from fastpuzzle.slide._search.checksums import PINNED
+from fastpuzzle.slide._search.ida.backends import quickest
+from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, tiers_for
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import has_whole_table, whole_table
+from fastpuzzle.slide._search.variants.cuts import cut_kernel
+from fastpuzzle.slide._search.variants.methods import distance_kernel, is_small
+from fastpuzzle.slide._search.variants.relabellings import RelabellingKernel, has_few_plain_goals
 
-# Each comes so late that, where a proof is within reach, it takes about a tenth of the time so far.
+# The attempt at a proof where none is needed:
+_MOSTLY_PROVEN_CELLS = 16  # up to here, a proof with tables is mostly quicker than a beam
+_NODES_FOR_PROOF = 40_000_000  # about as long as the beams take
+_COST_OF_VARIANT_NODE = 8
+# By effort, without tables.
+_QUICK_NODES = (5_120, 16_000, 48_000, 144_000, 440_000, *(1_280_000 << step for step in range(6)))
+
+# Each fallback comes so late that it takes about a tenth of the time so far, on a provable board.
 _SECONDS_BEFORE_EFFORT = {2: 1.5, DEFAULT_EFFORT: 6.0}
 _MAX_INSTANT_CELLS = 900  # a solution of these is quick enough to be found after the time is up
 
 
 def solve_runs(runs: Iterable[Run], results: ResultBuffer, pool: ThreadPool) -> None:
+    """Answer the rows of all runs. If memory runs out, only the row that needed it fails."""
     searches = []
     for run in runs:
         if not has_whole_table(run):
@@ -40,13 +64,11 @@ def solve_runs(runs: Iterable[Run], results: ResultBuffer, pool: ThreadPool) -> 
         except MemoryError:
             for row in run.rows[results.status[run.rows] == PENDING].tolist():
                 results.fail(row, out_of_memory())
-    if not searches:
-        return
     for run in _in_row_order(searches):
-        solve_run = _method_for(run)
+        is_proven = run.limits.optimal or (run.variant and is_small(run.variant))
         while len(run.rows) and results.may_begin(run.first_row):
             try:
-                solve_run(run, run.limits, results, pool)
+                (_solve_shortest if is_proven else _solve_quickly)(run, results, pool)
                 break
             except MemoryError:
                 failed = int((results.status[run.rows] == PENDING).argmax())
@@ -54,38 +76,37 @@ def solve_runs(runs: Iterable[Run], results: ResultBuffer, pool: ThreadPool) -> 
                 run = run.part(failed + 1)
 
 
-def _method_for(run: Run) -> Callable[[Run, Limits, ResultBuffer, ThreadPool], None]:
-    """The search kernels load only when a board needs them, which keeps the import short."""
-    needs_proof = run.limits.optimal
-    if run.variant is not None:
-        from fastpuzzle.slide._search.variants.methods import is_small
+def kernels_for(run: Run, pool: ThreadPool, max_nodes: int = ida.UNLIMITED) -> Iterable[ida.Kernel]:
+    """Return the IDA* kernels for a run. They halt once they have taken `max_nodes`."""
+    variant = run.variant
+    if variant and is_small(variant):
+        return [distance_kernel(variant, pool.token, max_nodes)]
+    if variant and has_few_plain_goals(variant):
 
-        needs_proof |= is_small(run.variant)
-    if needs_proof:
-        from fastpuzzle.slide._search.kernels import solve_shortest
+        def plain_kernels(goal_blank: int) -> Iterable[ida.Kernel]:
+            return tiers_for(run.shape, goal_blank).kernels(run.limits, pool, max_nodes)
 
-        return solve_shortest
-    from fastpuzzle.slide._search.suboptimal.solve import solve_suboptimally
-
-    return solve_suboptimally
+        return [RelabellingKernel(pool.token, max_nodes, variant, plain_kernels)]
+    return _escalator(run).kernels(run.limits, pool, max_nodes)
 
 
-def have_lengths(run: Run, lengths: Int32, pool: ThreadPool) -> NDArray[np.int8]:
-    """As `ida.have_lengths`, by the best method for the boards."""
-    if has_whole_table(run):
-        distances = whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
-        return np.equal(distances, lengths).astype(np.int8)
-    from fastpuzzle._search import ida
-    from fastpuzzle.slide._search.kernels import kernels_for
+def _escalator(run: Run) -> Escalator:
+    if run.variant is None:
+        return tiers_for(run.shape, run.goal_blank)
+    from fastpuzzle.slide._search.variants.tiers import variant_escalator
 
-    return ida.have_lengths(
-        kernels_for(run, run.limits, pool), run.homes, run.limits.time_limit, lengths
-    )
+    return variant_escalator(run.variant)
+
+
+def _kernel_without_tables(run: Run, token: CancelToken, budget: int) -> ida.Kernel:
+    if run.variant is None:
+        return manhattan_kernel(run.shape, run.goal_blank, token, budget)
+    return cut_kernel(run.variant, token, budget)
 
 
 def _in_row_order(runs: list[Run]) -> list[Run]:
-    """Cut runs where they interleave, so that a chunk cut short throws no answer away."""
-    if len(runs) == 1:
+    """Split runs where they interleave, so that a chunk that ends early throws no result away."""
+    if len(runs) <= 1:
         return runs
     all_rows = np.sort(np.concatenate([run.rows for run in runs]))
     parts = []
@@ -93,6 +114,54 @@ def _in_row_order(runs: list[Run]) -> list[Run]:
         gaps = np.flatnonzero(np.diff(all_rows.searchsorted(run.rows)) > 1) + 1
         parts += [run.part(*span) for span in pairwise([0, *gaps.tolist(), len(run.rows)])]
     return sorted(parts, key=attrgetter("first_row"))
+
+
+def _solve_shortest(run: Run, results: ResultBuffer, pool: ThreadPool) -> None:
+    kernels, advice = kernels_for(run, pool), f"{MORE_TIME}, or {NO_PROOF}"
+    ida.solve_rows(kernels, run.homes, run.limits.time_limit, run.rows, results, advice)
+
+
+def _solve_quickly(run: Run, results: ResultBuffer, pool: ThreadPool) -> None:
+    for index, row in enumerate(run.rows.tolist()):
+        if not results.may_begin(row):
+            return
+        codes, nodes, bound = _quick_solution(run.part(index, index + 1), pool)
+        results.record(row, codes, nodes, bound, length_of(codes, run.metric))
+
+
+def _quick_solution(run: Run, pool: ThreadPool) -> tuple[bytes, int, int | None]:
+    """Return one board's moves, the nodes, and a lower bound unless the moves are proven shortest.
+
+    Whether a small board gets its proof depends on the tables at hand.
+    """
+    from fastpuzzle.slide._search.suboptimal.solve import solve_run_without_proof
+
+    [homes], limits, tried = run.homes, run.limits, ida.Attempt(None, 0, 0, 0)
+    if len(homes) <= _MOSTLY_PROVEN_CELLS and limits.effort >= DEFAULT_EFFORT and limits.max_built:
+        max_nodes = _NODES_FOR_PROOF // (1 if run.variant is None else _COST_OF_VARIANT_NODE)
+        tried = ida.solve(kernels_for(run, pool, max_nodes), homes, limits.time_limit)
+        if tried.codes is not None:
+            return tried.codes, tried.nodes, None
+
+    deadline = now() + limits.time_limit - tried.seconds
+    kernel = _kernel_without_tables(run, pool.token, _QUICK_NODES[limits.effort])
+    proof = ida.solve([kernel], homes, max(0, deadline - now()) / 2)  # half is for beams
+    if proof.codes is not None:
+        return proof.codes, tried.nodes + proof.nodes, None
+
+    codes, nodes = solve_run_without_proof(run, limits.effort, pool, deadline)
+    return codes, tried.nodes + proof.nodes + nodes, max(tried.lower_bound, proof.lower_bound)
+
+
+def have_lengths(run: Run, lengths: Int32, pool: ThreadPool) -> NDArray[np.int8]:
+    """For each board, return 1 if it has a path of its length, 0 if not, and -1 if time ran out.
+
+    No board may have a shorter path.
+    """
+    if has_whole_table(run):
+        distances = whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
+        return np.equal(distances, lengths).astype(np.int8)
+    return ida.have_lengths(kernels_for(run, pool), run.homes, run.limits.time_limit, lengths)
 
 
 def path_within(run: Run, length: int, pool: ThreadPool, deadline: float) -> bytes | None:
@@ -104,51 +173,40 @@ def path_within(run: Run, length: int, pool: ThreadPool, deadline: float) -> byt
     if has_whole_table(run):
         path = whole_table(*run.shape, run.goal_blank).board_path(homes.tobytes())
         return path if len(path) == length else None
-    from fastpuzzle._search import ida
-    from fastpuzzle.slide._search.kernels import kernels_for
-
-    return ida.path_within(kernels_for(run, run.limits, pool), homes, length, deadline)
+    return ida.path_within(kernels_for(run, pool), homes, length, deadline)
 
 
 def fallbacks_for(run: Run, pool: ThreadPool) -> Iterator[Fallback]:
     """Yield ever slower ways to solve one board without proof, while its search goes on."""
     limits = run.limits
     if limits.optimal or (limits.effort and is_shown()):
-        yield Fallback(partial(_without_proof, run, limits, pool, 0))
+        yield Fallback(partial(_fallback, run, pool, 0))
     if limits.optimal:
         for effort, seconds in _SECONDS_BEFORE_EFFORT.items():
-            yield Fallback(partial(_without_proof, run, limits, pool, effort), seconds)
+            yield Fallback(partial(_fallback, run, pool, effort), seconds)
 
 
-def _without_proof(
-    run: Run, limits: Limits, pool: ThreadPool, effort: int, deadline: float
-) -> bytes | None:
-    from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS
+def _fallback(run: Run, pool: ThreadPool, effort: int, deadline: float) -> bytes | None:
     from fastpuzzle.slide._search.suboptimal.solve import solve_run_without_proof
 
-    [homes] = run.homes
-    if len(homes) > _MAX_INSTANT_CELLS and now() > deadline:
+    cells = run.homes.shape[1]
+    if cells > _MAX_INSTANT_CELLS and now() > deadline:
         return None
-    if len(homes) <= MAX_PDB_CELLS or not limits.optimal:  # the search has the other threads
+    if cells <= MAX_PDB_CELLS or not run.limits.optimal:  # the search has the other threads
         pool = ThreadPool(1, pool.token)
     return solve_run_without_proof(run, effort, pool, deadline)[0]
 
 
 def quick_bound(run: Run, pool: ThreadPool) -> int:
-    """The bound that needs no search."""
-    from fastpuzzle._search import ida
-    from fastpuzzle.slide._search.kernels import kernel_without_tables
-
-    kernel = kernel_without_tables(run, pool.token, ida.UNLIMITED)
+    """Return a lower bound for one board, which needs no search and no table."""
+    kernel = _kernel_without_tables(run, pool.token, ida.UNLIMITED)
     return int(ida.heuristics(kernel, run.homes)[0])
 
 
 def linear_conflict_bounds(
     homes: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool
 ) -> Int32:
-    from fastpuzzle._search import ida
-    from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
-
+    """Return each board's Manhattan distance plus linear conflicts."""
     values = np.empty(len(homes), np.int32)
     for goal_blank in np.unique(goal_blanks).tolist():
         kernel = manhattan_kernel(shape, goal_blank, pool.token, ida.UNLIMITED)
@@ -157,12 +215,12 @@ def linear_conflict_bounds(
 
 
 def table_bounds(run: Run, pool: ThreadPool) -> Any:
-    from fastpuzzle._search import ida
-    from fastpuzzle.slide._search.kernels import strongest_kernel
-
+    """Return each board's bound from the strongest tables, which are built if need be."""
     if has_whole_table(run):
         return whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
-    return ida.heuristics(strongest_kernel(run, run.limits, pool), run.homes)
+    if run.variant and is_small(run.variant):
+        return ida.heuristics(distance_kernel(run.variant, pool.token, ida.UNLIMITED), run.homes)
+    return ida.heuristics(_escalator(run).strongest_kernel(run.limits, pool), run.homes)
 
 
 def prepare_tables(run: Run, pool: ThreadPool) -> Callable[[], bool] | None:
@@ -170,31 +228,27 @@ def prepare_tables(run: Run, pool: ThreadPool) -> Callable[[], bool] | None:
 
     Returns a function that tells whether they are now on disk, or None if none is stored there.
     """
-    from fastpuzzle.slide._search.ida.tiers import tiers_for
-    from fastpuzzle.slide._search.variants.methods import climbers_of
-
-    climbers = []
-    if run.variant:
-        climbers = climbers_of(run.variant)
-    elif has_whole_table(run):
+    variant, escalators = run.variant, []
+    if has_whole_table(run):
         whole_table(*run.shape, run.goal_blank)
+    elif variant and is_small(variant):
+        distance_kernel(variant, pool.token, 0)
+    elif variant and has_few_plain_goals(variant):
+        blanks = variant.open_cells if variant.blank_is_free else [variant.goal_blank]
+        escalators = [tiers_for(run.shape, goal_blank) for goal_blank in sorted(blanks)]
     else:
-        climbers = [tiers_for(run.shape, run.goal_blank)]
-    for climber in climbers:
-        climber.prepare(pool)
-    stored = [climber for climber in climbers if climber.has_tables]
-    return (lambda: all(climber.is_stored() for climber in stored)) if stored else None
+        escalators = [_escalator(run)]
+    stored = [tiers for escalator in escalators if (tiers := escalator.prepare(pool))]
+    return (lambda: all(tiers.are_on_disk() for tiers in stored)) if stored else None
 
 
 def backend_name() -> str:
     """Name the backend that searches with pattern databases on this CPU."""
-    from fastpuzzle.slide._search.ida.backends import quickest
-
     return quickest()
 
 
 def is_table_sound(name: str) -> bool:
     """Tell whether the stored table of this name passes its checks."""
-    from fastpuzzle.slide._search.pdb.store import load
+    from fastpuzzle._runtime import table_cache
 
-    return load(name) is not None
+    return table_cache.load(name, PINNED.get(name)) is not None

@@ -14,6 +14,7 @@ from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import slid_tiles
 from fastpuzzle.slide._rules import STEPS, Board, ends_of_moves, undone
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
+from fastpuzzle.slide._search.variants.cuts import cut_kernel
 from fastpuzzle.slide._variant import Variant, numbered
 
 FURTHEST = 20  # moves off the path
@@ -61,8 +62,6 @@ def _rejoined_in(
 
     It searches from the path to the board, where only the classes of the tiles must agree.
     """
-    from fastpuzzle.slide._search.variants.tiers import cut_kernel
-
     cells = len(start.tiles)
     class_of = np.array(variant.classes)[np.argsort(goal.tiles)]
     classes = numbered(class_of[list(start.tiles)].tolist(), 0)

@@ -6,14 +6,11 @@ from functools import partial
 import numpy as np
 
 from fastpuzzle._core import BoardSpace, Search
-from fastpuzzle._runtime.memory import LRUCache
-from fastpuzzle._runtime.threads import Lock, ThreadPool
+from fastpuzzle._runtime import table_store
+from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._search.run import Run
 
 MAX_TABLED_CELLS = 10
-
-_tables: LRUCache[tuple[int, int, int], Search] = LRUCache(96 << 20)
-_building = Lock()
 
 
 def has_whole_table(run: Run) -> bool:
@@ -25,9 +22,9 @@ def search_from_goal(space: BoardSpace, cells: int, keep_parents: bool) -> Searc
 
 
 def whole_table(rows: int, cols: int, goal_blank: int) -> Search:
-    """A search from the goal that has reached every board."""
-    key = rows, cols, goal_blank
-    return _tables.get(key) or _tables.built_once(key, _building, partial(_build_table, *key))
+    """Return a search from the goal that has reached every board."""
+    key = "whole", rows, cols, goal_blank
+    return table_store.get(key) or table_store.build_once(key, partial(_build_table, *key[1:]))
 
 
 def _build_table(rows: int, cols: int, goal_blank: int, pool: ThreadPool) -> tuple[Search, int]:

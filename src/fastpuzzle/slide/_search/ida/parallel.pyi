@@ -1,9 +1,9 @@
+from collections.abc import Callable
 from typing import final
 
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._search.ida.pattern import PatternKernel, PatternSearch
-from fastpuzzle.slide._search.planner.planner import Planner
 
 GROWTH: int
 
@@ -16,7 +16,7 @@ class ParallelKernel(PatternKernel):
         search: PatternSearch,
         pool: ThreadPool,
         hard_nodes: int,
-        planner: Planner | None = None,
+        plan: Callable[[PatternSearch, list[int], int, int, float], object] | None = None,
         planned_nodes: int = ...,
     ) -> ParallelKernel: ...
     def work(self) -> None: ...

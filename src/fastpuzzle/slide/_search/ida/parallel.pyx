@@ -26,10 +26,10 @@ GROWTH = 5  # an iteration has about so many times the nodes of all before it
 cdef class ParallelKernel(PatternKernel):
     """It shares a board's iterations with the pool once the board has cost `hard_nodes`.
 
-    Once it has cost `planned_nodes`, it first offers each to `planner` (slide/_search/planner/planner.py).
+    Once it has cost `planned_nodes`, it first offers each to `plan`, which is `Planner.iterate`.
     """
 
-    cdef object pool, planner
+    cdef object pool, plan
     cdef int64_t hard_nodes, planned_nodes
     # The iteration under way. Threads change only the last three, and those atomically.
     cdef Iteration iteration
@@ -40,11 +40,11 @@ cdef class ParallelKernel(PatternKernel):
     cdef list endings  # for each thread: (its last task, how that ended, the path, its nodes)
 
     def __cinit__(
-        self, token, budget, search, pool, int64_t hard_nodes, planner=None,
+        self, token, budget, search, pool, int64_t hard_nodes, plan=None,
         int64_t planned_nodes=INT64_MAX,
     ):
         self.pool, self.hard_nodes = pool, hard_nodes
-        self.planner, self.planned_nodes = planner, planned_nodes
+        self.plan, self.planned_nodes = plan, planned_nodes
 
     cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
         cdef int outcome = PatternKernel.begin(self, seat, iteration)
@@ -63,7 +63,7 @@ cdef class ParallelKernel(PatternKernel):
     cdef int hand_over(self, Seat* seat, Iteration* iteration) except -1 with gil:
         """Returns PAUSED if the planner leaves the iteration to this kernel."""
         homes = [seat.root.homes[cell] for cell in range(self.search.tables.cells)]
-        verdict = self.planner.iterate(
+        verdict = self.plan(
             self.search, homes, iteration.threshold, iteration.earlier_nodes, iteration.deadline)
         seat.nodes += verdict.nodes
         iteration.free_seconds += verdict.free_seconds

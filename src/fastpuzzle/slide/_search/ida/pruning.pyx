@@ -5,6 +5,8 @@ and stays inside its bounding box, so that it is legal wherever the first is. Th
 solution therefore contains no redundant string.
 """
 
+from functools import cache
+
 import numpy as np
 
 from libc.math cimport INFINITY
@@ -157,6 +159,12 @@ cdef void link_states(const Trie* trie, int32_t* following) noexcept nogil:
             else:
                 following[4 * string.state + move] = following[
                     4 * trie.strings[fallback].state + move]
+
+
+@cache
+def short_automaton():
+    """Return an automaton that suits every shape, and is quick to build."""
+    return build_pruning_automaton(9, 9, 8, CancelToken())
 
 
 def build_pruning_automaton(int rows, int cols, int longest, CancelToken token not None):

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from fastpuzzle._model import UInt8
+from fastpuzzle._runtime.table_spec import TableSpec
 from fastpuzzle.slide._rules import Shape
 from fastpuzzle.slide._search.ida import backends
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
 from fastpuzzle.slide._search.ida.pruning import build_pruning_automaton
 from fastpuzzle.slide._search.pdb.partitions import Lookup
-from fastpuzzle.slide._search.pdb.store import Recipe, index_of
+from fastpuzzle.slide._search.pdb.specs import index_of
 
 
 def assemble_search(
@@ -31,9 +32,9 @@ def assemble_search(
     return search
 
 
-def automaton_recipe(shape: Shape, longest: int) -> Recipe:
-    """Of the automaton that prunes strings of up to so many moves."""
-    return Recipe(
+def automaton_spec(shape: Shape, longest: int) -> TableSpec:
+    """Return the spec of the automaton that prunes strings of up to `longest` moves."""
+    return TableSpec(
         f"moves-{shape[0]}x{shape[1]}-{longest}",
         1,
         lambda pool: build_pruning_automaton(*shape, longest, pool.token).ravel().view(np.uint8),

@@ -14,7 +14,7 @@ from fastpuzzle._model import Float64
 from fastpuzzle._runtime.threads import drain
 from fastpuzzle.slide._search.planner.iteration import BACKWARDS, FORWARDS, Draw, Iteration
 from fastpuzzle.slide._search.planner.plans import BothEnds, Candidate, OneEnd, Plan
-from fastpuzzle.slide._search.planner.shelf import Partition
+from fastpuzzle.slide._search.planner.tables import LoadedPartition
 
 MIN_NODES_FOR_BOTH_ENDS = 200_000_000  # below this, they do not repay their samples
 
@@ -36,7 +36,7 @@ def max_partitions(sampled_nodes: float) -> int:
 
 def cheapest_plans(
     iteration: Iteration,
-    partitions: Mapping[int, Sequence[Partition]],
+    partitions: Mapping[int, Sequence[LoadedPartition]],
     shares: Mapping[int, float],
     sampled_nodes: float,
     usual: Candidate,
@@ -73,14 +73,17 @@ def cheapest_plans(
 
 
 def _rank(
-    iteration: Iteration, direction: int, partitions: Sequence[Partition], sampled_nodes: float
-) -> list[Partition]:
+    iteration: Iteration,
+    direction: int,
+    partitions: Sequence[LoadedPartition],
+    sampled_nodes: float,
+) -> list[LoadedPartition]:
     alone = [OneEnd(direction, iteration.search_with(direction, own, own)) for own in partitions]
     ranking = _race(iteration, alone, {direction: 1}, sampled_nodes, finalists=4)
     return [partitions[entrant.number] for entrant in ranking]
 
 
-def _pairs(ranked: list[Partition]) -> list[tuple[Partition, Partition]]:
+def _pairs(ranked: list[LoadedPartition]) -> list[tuple[LoadedPartition, LoadedPartition]]:
     """The likeliest first. Two that share groups tend to be weak in the same places."""
 
     def doubt(places: tuple[int, int]) -> float:

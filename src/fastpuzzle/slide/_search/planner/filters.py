@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from fastpuzzle._model import UInt32
+from fastpuzzle._runtime import table_store
 from fastpuzzle._runtime.memory import budget, reserve_pages
-from fastpuzzle.slide._search.planner.shelf import release_idle_tables
 
 _LARGEST = 1_400_000_000  # bytes; two of these, or one and a whole catalogue, fit in 4 GB
 _LARGE = 128 << 20  # its search takes so long that tables may as well be loaded again
@@ -34,7 +34,7 @@ def waste(filling_nodes: float) -> float:
 def empty_filter(size: int) -> UInt32 | None:
     """Of nearly so many bytes, or None if there is no memory for it."""
     rows = 1 << (size // 4 // _LONGEST_ROW).bit_length()
-    if size >= _LARGE:
-        release_idle_tables()
+    while size >= _LARGE and table_store.drop_idle():
+        pass
     pages = reserve_pages(size // (4 * rows) * 4 * rows)
     return None if pages is None else np.frombuffer(pages, np.uint32).reshape(rows, -1)

@@ -13,7 +13,7 @@ from fastpuzzle.slide._search.ida.parallel import GROWTH, ParallelKernel
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
 from fastpuzzle.slide._search.ida.searches import assemble_search
 from fastpuzzle.slide._search.planner.sample import sample
-from fastpuzzle.slide._search.planner.shelf import Partition
+from fastpuzzle.slide._search.planner.tables import LoadedPartition
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 
 FORWARDS: Final = 0
@@ -44,7 +44,7 @@ class Iteration:
         self.costs: list[int] = []  # in nodes; threads append to it
 
     def search_with(
-        self, direction: int, first: Partition, second: Partition, is_cut: bool = False
+        self, direction: int, first: LoadedPartition, second: LoadedPartition, is_cut: bool = False
     ) -> PatternSearch:
         """If it `is_cut`, the second partition is one of the opposite direction."""
         _, shape, goal_blank = self.instances[direction]

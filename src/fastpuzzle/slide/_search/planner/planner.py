@@ -30,7 +30,7 @@ from fastpuzzle.slide._search.planner.iteration import (
     OverdueError,
 )
 from fastpuzzle.slide._search.planner.plans import OneEnd, Plan
-from fastpuzzle.slide._search.planner.shelf import shelf_for
+from fastpuzzle.slide._search.planner.tables import load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.solve import solve_without_proof
 
@@ -121,7 +121,8 @@ class Planner:
         most, begun = max_partitions(sampled_nodes) // len(directions), now()
         worth = min(expected, self._limits.time_limit * _NODES_PER_SECOND)
         partitions = {
-            direction: shelf_for(self._shape).partitions(
+            direction: load_partitions(
+                self._shape,
                 iteration.instances[direction].goal_blank,
                 most,
                 worth / len(directions),

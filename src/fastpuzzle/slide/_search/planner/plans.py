@@ -21,7 +21,7 @@ from fastpuzzle._model import Float64
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
 from fastpuzzle.slide._search.planner import filters
 from fastpuzzle.slide._search.planner.iteration import BACKWARDS, FORWARDS, Draw, Iteration
-from fastpuzzle.slide._search.planner.shelf import Partition
+from fastpuzzle.slide._search.planner.tables import LoadedPartition
 
 # Of a node, where one of a search from one end costs 1. Without a lead, few are pruned for their
 # slack, and nearly all that are pruned have first consulted the filter.
@@ -73,7 +73,9 @@ class BothEnds(NamedTuple):
     filter_bytes: int = 4
 
     @classmethod
-    def of(cls, iteration: Iteration, forwards: Partition, backwards: Partition) -> "BothEnds":
+    def of(
+        cls, iteration: Iteration, forwards: LoadedPartition, backwards: LoadedPartition
+    ) -> "BothEnds":
         there = iteration.search_with(FORWARDS, forwards, backwards, is_cut=True)
         back = iteration.search_with(BACKWARDS, backwards, forwards, is_cut=True)
         return cls((there, back))

@@ -19,7 +19,7 @@ from fastpuzzle.slide._search.suboptimal.beam import Beam
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.ranking import MAX_BEAM_CELLS, alike_ranking
 from fastpuzzle.slide._search.suboptimal.stages import LONGEST_STALL, beam_width, by_reduction
-from fastpuzzle.slide._search.variants.tiers import cut_kernel
+from fastpuzzle.slide._search.variants.cuts import cut_kernel
 from fastpuzzle.slide._variant import Variant
 
 # Gives the moves and the nodes.

@@ -5,6 +5,8 @@ from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._search.ida import Kernel
 from fastpuzzle.slide._variant import Variant
 
+def cut_kernel(variant: Variant, token: CancelToken, budget: int) -> CutKernel: ...
+
 @disjoint_base
 class CutKernel(Kernel):
     def __new__(

@@ -19,11 +19,17 @@ from fastpuzzle._native.platform cimport lowest_bit
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, Iteration
 from fastpuzzle.slide._rules cimport DOWN, LEFT, RIGHT, UP, cell_step, reverse
 
+from fastpuzzle.slide._search.ida.pruning import short_automaton
+
 
 cdef enum:
     NODES_BETWEEN_POLLS = 4096
     VERTICAL = 1 << UP | 1 << DOWN
     HORIZONTAL = 1 << LEFT | 1 << RIGHT
+
+
+def cut_kernel(variant, token, budget):
+    return CutKernel(token, budget, variant, short_automaton())
 
 
 @lru_cache(maxsize=8)

@@ -5,6 +5,7 @@ Each keeps a lower bound, and an iteration searches only those whose bound it ha
 """
 
 import math
+from functools import lru_cache
 from itertools import permutations, product
 
 import numpy as np
@@ -15,6 +16,7 @@ from libc.string cimport memcpy
 
 from fastpuzzle._native.platform cimport now
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, Iteration, Kernel
+from fastpuzzle.slide._search.pdb.index cimport MAX_PDB_CELLS
 
 from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import relabel_all
@@ -33,16 +35,26 @@ def _exchangeable(variant):
     return [cells for cells in (*closed.values(), sorted(variant.open_cells)) if len(cells) > 1]
 
 
-def count(variant):
-    """How many plain goals the variant has; infinite if they cannot be listed."""
+def count_plain_goals(variant):
+    """Return how many plain goals the variant has, or infinity if they cannot be listed."""
     sets = _exchangeable(variant)
     return math.inf if sets is None else math.prod(math.factorial(len(cells)) for cells in sets)
 
 
-def plain_goals(variant):
-    """Each as a board whose tiles are the variant's homes."""
+@lru_cache(maxsize=64)
+def has_few_plain_goals(variant):
+    """Tell whether trying each plain goal is quicker than the tables of domain abstractions."""
+    cells = len(variant.classes)
+    return (variant.metric == "single" and cells <= MAX_PDB_CELLS
+            and count_plain_goals(variant) <= (150 if cells <= 16 else 5040))
+
+
+@lru_cache(maxsize=16)
+def _plain_goals(variant):
+    """Return each plain goal as a board whose tiles are numbered by their cells in the variant."""
     sets = _exchangeable(variant)
-    goals = np.tile(np.arange(len(variant.classes), dtype=np.uint16), (count(variant), 1))
+    identity = np.arange(len(variant.classes), dtype=np.uint16)
+    goals = np.tile(identity, (count_plain_goals(variant), 1))
     goals[:, sum(sets, [])] = [sum(orders, ()) for orders in product(*map(permutations, sets))]
     return goals
 
@@ -55,7 +67,8 @@ cdef class RelabellingKernel(Kernel):
     cdef object homes, goal_blanks, bounds  # of the root, for each plain goal that it can reach
     cdef int cols, cells
 
-    def __cinit__(self, token, budget, variant, goals, kernels_for):
+    def __cinit__(self, token, budget, variant, kernels_for):
+        goals = _plain_goals(variant)
         self.cols, self.cells, self.kernels_for = variant.shape[1], goals.shape[1], kernels_for
         self.tile_of = np.arange(self.cells, dtype=np.uint16)  # relabel_all wants 0 for the blank
         self.tile_of[[0, variant.goal_blank]] = variant.goal_blank, 0

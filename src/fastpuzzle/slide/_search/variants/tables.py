@@ -5,18 +5,19 @@ from functools import lru_cache, partial
 import numpy as np
 
 from fastpuzzle._model import Int32, UInt8, UInt64
+from fastpuzzle._runtime.table_spec import TableSpec, logged_build
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._rules import shape_text
-from fastpuzzle.slide._search.pdb.store import Recipe, announced
+from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.variants.shifts import table_shifts
 from fastpuzzle.slide._search.variants.space import VariantSpace
 from fastpuzzle.slide._search.variants.words import Builder, WordIndex
 from fastpuzzle.slide._variant import Variant
 
-_PRICES_PER_BYTE = {"single": 0.5, "multi": 1.5}
+_NODES_PER_BYTE = {"single": 0.5, "multi": 1.5}  # the build cost
 
 
-def recipe_for(painted: Variant) -> Recipe:
+def spec_for(painted: Variant) -> TableSpec:
     """`painted` has at most four classes of tiles."""
     word = sum(
         colour - 1 << 2 * place for place, colour in enumerate(filter(None, painted.classes))
@@ -24,8 +25,8 @@ def recipe_for(painted: Variant) -> Recipe:
     open_cells = sum(1 << cell for cell in painted.open_cells)
     puzzle = f"{shape_text(painted.shape)}-{painted.metric}"
     name = f"slide-{puzzle}-{word:x}-{painted.goal_blank}-{open_cells:x}"
-    build = partial(_build, painted, name)
-    return Recipe(name, entries_of(painted), build, _PRICES_PER_BYTE[painted.metric], peak=1)
+    build, cost = partial(_build, painted, name), _NODES_PER_BYTE[painted.metric]
+    return TableSpec(name, entries_of(painted), build, PINNED.get(name), cost, peak=1)
 
 
 def entries_of(painted: Variant) -> int:
@@ -46,7 +47,7 @@ def _index(painted: Variant) -> WordIndex:
 
 def _build(painted: Variant, name: str, pool: ThreadPool) -> UInt8:
     is_push, index = painted.metric == "multi", index_of(painted)
-    with announced(name, index.size) as report:
+    with logged_build(name, index.size) as report:
         builder = Builder(index, *table_shifts(painted.shape, is_push), 1 + is_push)
         goals = painted.goal_boards()
         builder.seed(*_words_and_places(painted, goals), int(is_push))

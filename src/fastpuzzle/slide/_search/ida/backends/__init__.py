@@ -8,14 +8,13 @@ from functools import cache
 from importlib import import_module
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle.slide._search.ida.pattern import PatternSearch
 
 CPU_VARIABLE = "FASTPUZZLE_CPU"
 BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
 
 
 def quickest() -> str:
-    """Of those that this CPU runs, and that are no further up than the variable's."""
+    """Name the quickest backend that this CPU runs and that FASTPUZZLE_CPU allows."""
     limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
     if limit not in BACKENDS:
         names = ", ".join(BACKENDS)
@@ -28,6 +27,6 @@ def runs_here(name: str) -> bool:
     return bool(import_module(f"{__name__}.{name}").runs_here())
 
 
-def install(name: str, search: PatternSearch) -> None:
-    """The backend must run here, and the search must have no kernel yet."""
+def install(name: str, search: object) -> None:
+    """Give a PatternSearch its backend, which must run here. The search must have no kernel yet."""
     import_module(f"{__name__}.{name}").install(search)
