@@ -17,8 +17,7 @@ from fastpuzzle.slide._search.ida.parallel import ParallelKernel
 from fastpuzzle.slide._search.ida.pattern import PatternKernel
 from fastpuzzle.slide._search.ida.pattern_tiers import PatternTiers
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
-from fastpuzzle.slide._search.planner.iteration import Iteration
-from fastpuzzle.slide._search.planner.plans import BothEnds
+from fastpuzzle.slide._search.planner.iteration import HardIteration
 from fastpuzzle.slide._search.planner.tables import load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 
@@ -45,18 +44,11 @@ def pattern_search(shape, goal_blank, backend=None, tier=-1):
 
 def iteration_of(homes, shape, goal_blank, threshold, pool):
     """With the catalogue's first few partitions for each direction."""
-    iteration = Iteration(Instance(homes, shape, goal_blank), threshold, pool)
+    iteration = HardIteration(Instance(homes, shape, goal_blank), threshold, pool)
     return iteration, *(
         load_partitions(shape, instance.goal_blank, 3, math.inf, math.inf, pool)
         for instance in iteration.instances
     )
-
-
-def both_ends(iteration, forwards, backwards, backend):
-    candidate = BothEnds.of(iteration, forwards, backwards)
-    for search in candidate.searches:
-        on_backend(backend, search)
-    return candidate
 
 
 def run_kernel(kernel, homes):

@@ -5,9 +5,9 @@ import math
 import pytest
 from helpers import dealt, scrambled
 from kernels import (
-    both_ends,
     homes_of,
     iteration_of,
+    on_backend,
     parallel_iteration,
     pattern_search,
     with_databases,
@@ -21,7 +21,7 @@ from fastpuzzle._search import ida
 from fastpuzzle.slide._api import read_start
 from fastpuzzle.slide._methods import run_of
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._search.planner.iteration import Draw
+from fastpuzzle.slide._search.planner.iteration import BACKWARDS
 
 # Board 38 of Korf and Felner's fifty (2002): 96 moves to the goal "first".
 KORF_FELNER_38 = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
@@ -117,16 +117,14 @@ def test_a_parallel_iteration(backend):
 
 
 @pytest.mark.usefixtures("short_automaton")
-def test_both_ends_and_their_samples(backend):
-    """The small filter has false hits, which must be the same for all backends."""
+def test_a_plan_and_its_sample(backend):
     (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
     with ThreadPool(2) as pool:
-        iteration, forwards, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
-        candidate = both_ends(iteration, forwards[0], backwards[0], backend)
-        plan = candidate.plan(candidate.sample(iteration, Draw(20, 0)), {0: 1})
-        for size in (1 << 20, 50_000):
-            assert plan._replace(filter_bytes=size).run(iteration) is None
-    assert iteration.costs == [4_414, 4_892, 312_423, 886_752, 312_423, 1_101_051]
+        iteration, _, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
+        plan = iteration.plan(BACKWARDS, *backwards[:2])
+        on_backend(backend, plan.search)
+        assert iteration.run(plan._replace(nodes=iteration.sample(plan, 20, 0))) is None
+    assert iteration.costs == [2_812, 3_673_188]
 
 
 @pytest.mark.usefixtures("short_automaton", "cache")

@@ -19,7 +19,6 @@
 #define fp_atomic_load(cell) __atomic_load_n(cell, __ATOMIC_ACQUIRE)
 #define fp_atomic_store(cell, value) __atomic_store_n(cell, value, __ATOMIC_RELEASE)
 #define fp_atomic_add(cell, value) __atomic_fetch_add(cell, value, __ATOMIC_ACQ_REL)
-#define fp_atomic_or(word, bits) ((void)__atomic_fetch_or(word, bits, __ATOMIC_RELAXED))
 #define fp_atomic_swap(cell, was, value) __sync_val_compare_and_swap(cell, was, value)
 #else
 #include <intrin.h>
@@ -41,7 +40,6 @@ static inline int fp_lowest_bit(uint64_t word) {
 #define fp_atomic_load(cell) ReadAcquire64((volatile LONG64 *)(cell))
 #define fp_atomic_store(cell, value) WriteRelease64((volatile LONG64 *)(cell), value)
 #define fp_atomic_add(cell, value) InterlockedExchangeAdd64((volatile LONG64 *)(cell), value)
-#define fp_atomic_or(word, bits) ((void)_InterlockedOr((volatile long *)(word), (long)(bits)))
 #define fp_atomic_swap(cell, was, value) \
     InterlockedCompareExchange64((volatile LONG64 *)(cell), value, was)
 #endif

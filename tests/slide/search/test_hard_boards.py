@@ -11,19 +11,19 @@ from itertools import chain
 import numpy as np
 import pytest
 from helpers import HARDEST_3X3, ROOT, scrambled, solved
-from kernels import both_ends, homes_of, iteration_of, on_backend, parallel_iteration
+from kernels import homes_of, iteration_of, on_backend, parallel_iteration
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-from fastpuzzle._runtime import memory, table_cache
+from fastpuzzle._runtime import table_cache
 from fastpuzzle._runtime.table_spec import TableSpec
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._rules import undone
 from fastpuzzle.slide._search.ida import pattern_tiers
 from fastpuzzle.slide._search.pdb.catalogue import catalogue
 from fastpuzzle.slide._search.pdb.specs import index_of
-from fastpuzzle.slide._search.planner import choice, filters, planner, plans, tables
-from fastpuzzle.slide._search.planner.iteration import BACKWARDS, FORWARDS, Draw, Iteration
+from fastpuzzle.slide._search.planner import planner, tables
+from fastpuzzle.slide._search.planner.iteration import BACKWARDS, FORWARDS, HardIteration
 
 pytestmark = pytest.mark.usefixtures("short_automaton")
 
@@ -53,80 +53,50 @@ def pool(request):
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (2, 5), (3, 4), (6, 2), (4, 4)])
-def test_every_cut_gives_the_first_moves_and_none_shorter(shape, backend, pool):
-    generator = random.Random(1)
-    for homes, goal_blank, firsts in problems(shape, 8):
-        for threshold in (len(firsts[0]) - 2, len(firsts[0])):
-            iteration, forwards, backwards = iteration_of(homes, shape, goal_blank, threshold, pool)
-            pair = generator.choice(forwards), generator.choice(backwards)
-            candidate = both_ends(iteration, *pair, backend)
-            inside = candidate.sample(iteration, Draw(1, 0))
-            for direction, first in enumerate(firsts):
-                least_lead = int(np.argmax(inside[direction] > 0)) + 1 - inside.shape[1] // 2
-                for lead in range(least_lead, 6, 2) if inside[direction].any() else [0]:
-                    size = generator.choice([4, 100, 3000, 1 << 20, 1 << 20])
-                    plan = candidate._replace(direction=direction, lead=lead, filter_bytes=size)
-                    assert plan.run(iteration) == (first if threshold == len(first) else None)
-
-
-@pytest.mark.parametrize("shape", [(3, 3), (3, 4), (4, 4)])
-def test_either_end_gives_its_first_moves(shape, backend, pool):
+def test_either_end_gives_its_first_moves_and_none_shorter(shape, backend, pool):
     for homes, goal_blank, firsts in problems(shape, 6):
-        iteration, *partitions = iteration_of(homes, shape, goal_blank, len(firsts[0]), pool)
-        for direction, own in enumerate(partitions):
-            search = on_backend(backend, iteration.search_with(direction, own[0], own[-1]))
-            assert plans.OneEnd(direction, search).run(iteration) == firsts[direction]
+        for threshold in (len(firsts[0]) - 2, len(firsts[0])):
+            iteration, *partitions = iteration_of(homes, shape, goal_blank, threshold, pool)
+            for direction, (own, first) in enumerate(zip(partitions, firsts, strict=True)):
+                plan = iteration.plan(direction, own[0], own[-1])
+                on_backend(backend, plan.search)
+                assert iteration.run(plan) == (first if threshold == len(first) else None)
 
 
 def test_samples_estimate_the_nodes(backend):
     pool = ThreadPool(1)
     homes, goal_blank, (first, _) = max(problems((3, 4), 8), key=lambda each: len(each[2][0]))
-    iteration, forwards, backwards = iteration_of(homes, (3, 4), goal_blank, len(first) - 2, pool)
-    search = on_backend(backend, iteration.search_with(FORWARDS, *forwards[:2]))
-    _, nodes = parallel_iteration(search, homes, iteration.threshold)
-    assert iteration.sample(search, FORWARDS, Draw(10**6, 0)).sum() == nodes > 3000
-    estimates = [iteration.sample(search, FORWARDS, Draw(8, seed)).sum() for seed in range(300)]
+    iteration, forwards, _ = iteration_of(homes, (3, 4), goal_blank, len(first) - 2, pool)
+    plan = iteration.plan(FORWARDS, *forwards[:2])
+    _, nodes = parallel_iteration(on_backend(backend, plan.search), homes, iteration.threshold)
+    assert iteration.sample(plan, 10**6, 0) == nodes > 3000
+    estimates = [iteration.sample(plan, 8, seed) for seed in range(300)]
     assert np.mean(estimates) == pytest.approx(nodes, rel=0.1)
     assert iteration.costs[-1] < nodes / 3
-
-    candidate = both_ends(iteration, forwards[0], backwards[0], backend)
-    plan = candidate.plan(candidate.sample(iteration, Draw(10**6, 0)), {BACKWARDS: 1})
-    assert plan._replace(filter_bytes=1 << 24).run(iteration) is None
-    assert iteration.costs[-2] == plan.nodes[0]
-    assert iteration.costs[-1] == pytest.approx(plan.nodes[1], rel=0.1)
 
 
 @pytest.fixture
 def ran(monkeypatch):
-    """Has every iteration with databases planned, and any of its plans taken.
-
-    Lists those that ran: (their kind, their direction).
-    """
-
-    generator = random.Random(1)
-
-    def in_any_order(*arguments):
-        found = choice.cheapest_plans(*arguments)
-        return generator.sample(found, len(found))
-
-    monkeypatch.setattr(planner, "cheapest_plans", in_any_order)
+    """Have every iteration with databases planned. Lists the direction of each plan that ran."""
     monkeypatch.setattr(pattern_tiers, "_MIN_PLANNED_CELLS", 0)
     monkeypatch.setattr(pattern_tiers, "_PLANNED_NODES", 1)
     monkeypatch.setattr(planner, "_MIN_NODES", 0)
     monkeypatch.setattr(planner, "_SAMPLES", 10_000)
     monkeypatch.setattr(tables, "_COST_FACTOR", 1e-9)
-    for module in (planner, choice):
-        monkeypatch.setattr(module, "MIN_NODES_FOR_BOTH_ENDS", 0)
-    listed = []
-    for kind in (plans.OneEnd, plans.BothEnds):
+    directions, generator = [], random.Random(1)
 
-        def run(plan, iteration, itself=kind.run):
-            codes = itself(plan, iteration)
-            listed.append((type(plan).__name__, plan.direction))
-            return codes
+    def any_plan(iteration, partitions, *arguments, cheapest=planner.cheapest_plan):
+        """The kernel's own search mostly wins on these boards, so others are taken by chance."""
+        plans = [iteration.plan(way, own[0], own[-1]) for way, own in partitions.items() if own]
+        return generator.choice([*plans, cheapest(iteration, partitions, *arguments)])
 
-        monkeypatch.setattr(kind, "run", run)
-    return listed
+    def run(iteration, plan, itself=HardIteration.run):
+        directions.append(plan.direction)
+        return itself(iteration, plan)
+
+    monkeypatch.setattr(planner, "cheapest_plan", any_plan)
+    monkeypatch.setattr(HardIteration, "run", run)
+    return directions
 
 
 @pytest.fixture
@@ -142,7 +112,7 @@ def test_plans_give_the_moves_of_the_plain_search(boards_and_moves, ran, monkeyp
     if not has_beam:  # a search from the goal then finds solutions, which are not the first
         monkeypatch.setattr(planner, "HIGHEST_EFFORT", 0)
     assert [solution.codes for solution in fp.solve_slide_batch(boards, threads=2)] == expected
-    assert set(ran) >= {("OneEnd", FORWARDS), ("BothEnds", FORWARDS), ("BothEnds", BACKWARDS)}
+    assert set(ran) == {FORWARDS, BACKWARDS}
     for board, first in zip(boards, expected, strict=True):
         solution = fp.solve_slide(board, ties="any")
         assert (len(solution), solution.optimal) == (len(first), True)
@@ -157,43 +127,32 @@ def test_plans_on_4x4(request):
     ran = request.getfixturevalue("ran")
     assert [solution.codes for solution in fp.solve_slide_batch(boards)] == expected
     assert fp.solve_slide_batch(boards, ties="any").lengths.tolist() == list(map(len, expected))
-    assert len(set(ran)) == 4
+    assert set(ran) == {FORWARDS, BACKWARDS}
 
 
 def test_any_tie_spares_the_last_iteration(boards_and_moves, ran, monkeypatch):
     boards, expected = boards_and_moves
     thresholds = []
     monkeypatch.setitem(planner._BEAMS, "any", 1000)
-    monkeypatch.setattr(Iteration, "run", lambda self, *_: thresholds.append(self.threshold))
+    monkeypatch.setattr(HardIteration, "run", lambda self, *_: thresholds.append(self.threshold))
     longest = max(range(len(boards)), key=lambda row: len(expected[row]))
     solution = fp.solve_slide(boards[longest], ties="any")
     assert max(thresholds) + 2 == len(solution) == len(expected[longest])
 
 
-@pytest.mark.parametrize("lacking", ["filter", "tables", "samples"])
+@pytest.mark.parametrize("lacking", ["tables", "samples"])
 def test_a_lack_of_memory_changes_no_moves(boards_and_moves, ran, monkeypatch, lacking):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise MemoryError
 
     boards, expected = boards_and_moves
     replaced = {
-        "filter": (filters, "reserve_pages", lambda _: None),
         "tables": (TableSpec, "obtain", lambda *_, **__: None),
-        "samples": (Iteration, "sample", refuse),
+        "samples": (HardIteration, "sample", refuse),
     }
     monkeypatch.setattr(*replaced[lacking])
     assert [fp.solve_slide(board).codes for board in boards[:4]] == expected[:4]
-    assert "BothEnds" not in dict(ran)
-
-
-def test_a_filter_keeps_to_the_budget(monkeypatch):
-    monkeypatch.setenv(memory.MEMORY_VARIABLE, "1GB")
-    assert filters.size_for(1e12) == 500_000_000
-    assert filters.waste(1e6) < 1.1 < 1.5 < filters.waste(4e9) < filters.waste(1e12)
-    assert filters.empty_filter(1_100_000_000) is None
-    monkeypatch.delenv(memory.MEMORY_VARIABLE)
-    reserved, bloom = memory.reserved(), filters.empty_filter(5_000_000)
-    assert 4_400_000 < bloom.nbytes == memory.reserved() - reserved <= 5_000_000
+    assert BACKWARDS not in ran
 
 
 def test_getting_tables_takes_none_of_the_time_limit(boards_and_moves, ran, monkeypatch):
@@ -210,14 +169,14 @@ def test_getting_tables_takes_none_of_the_time_limit(boards_and_moves, ran, monk
 
 
 def test_time_that_runs_out_in_a_plan_leaves_a_true_bound(boards_and_moves, ran, monkeypatch):
-    def late(iteration, *arguments, itself=Iteration.sample):
+    def late(iteration, *arguments, itself=HardIteration.sample, **options):
         if iteration.threshold == length - 2:
             time.sleep(max(0, iteration.deadline - planner.now()) + 0.01)
-        return itself(iteration, *arguments)
+        return itself(iteration, *arguments, **options)
 
     boards, expected = boards_and_moves
     length, longest = max((len(codes), row) for row, codes in enumerate(expected))
-    monkeypatch.setattr(Iteration, "sample", late)
+    monkeypatch.setattr(HardIteration, "sample", late)
     with pytest.raises(fp.LimitError) as raised:
         fp.solve_slide(boards[longest], time_limit=1.5, ties="any")
     assert raised.value.lower_bound <= length - 2
@@ -227,7 +186,7 @@ def test_a_callers_own_alarm_is_not_taken_for_the_time_limit(boards_and_moves, r
     def ring(*_):
         raise TimeoutError("the alarm")
 
-    monkeypatch.setattr(planner, "cheapest_plans", ring)
+    monkeypatch.setattr(planner, "cheapest_plan", ring)
     with pytest.raises(TimeoutError, match="the alarm"):
         fp.solve_slide_batch(boards_and_moves[0], threads=1)
 

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from fastpuzzle._search.ida cimport MAX_SEATS, Iteration, Kernel
-from fastpuzzle.slide._search.ida.backends.round cimport Backend, Cut, Stack, Tables
+from fastpuzzle.slide._search.ida.backends.round cimport Backend, Stack, Tables
 from fastpuzzle.slide._search.pdb.heuristic cimport MAX_LOOKUPS, PARTITIONS, Heuristic, Placement
 from fastpuzzle.slide._search.pdb.index cimport MAX_PDB_CELLS
 
@@ -39,8 +39,6 @@ cdef class PatternSearch:
     cdef int fields  # of a move
     cdef int field_stride, move_stride  # on a stack, in words
     cdef list memory
-    cdef Cut cut
-    cdef object filter
 
     cdef install(self, const Backend* backend)
     cdef void load(self, Stack* stack, const uint32_t* moves, int count) noexcept nogil

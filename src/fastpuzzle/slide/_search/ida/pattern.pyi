@@ -2,7 +2,7 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from fastpuzzle._model import UInt8, UInt32
+from fastpuzzle._model import UInt8
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._search.ida import Kernel
 from fastpuzzle.slide._search.pdb.index import PatternIndex
@@ -16,9 +16,7 @@ class PatternSearch:
         goal_blank: int,
         lookups: list[tuple[int, PatternIndex, UInt8, tuple[int, ...], tuple[int, ...]]],
         automaton: UInt8,
-        origins: list[int] | None = None,
     ) -> PatternSearch: ...
-    def set_cut(self, lead: int, filter: UInt32, fills: bool) -> None: ...
 
 @disjoint_base
 class PatternKernel(Kernel):

@@ -19,7 +19,7 @@ from fastpuzzle.slide._search.ida.backends.round cimport (
     FP_CAPACITY, FP_COMBINATION, FP_CORRECTION_SHIFT, FP_COUNTDOWN_SHIFT, FP_COURSE, FP_DEPTH_SHIFT,
     FP_FIELDS, FP_GROUP_SHIFT, FP_IS_NARROW, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH,
     FP_MOVE_SHIFT, FP_PACKED_CELLS_SHIFT, FP_PATH, FP_PERMUTATION, FP_RECORD_WORDS, FP_ROOM,
-    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW, add_to_filter,
+    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW,
 )
 from fastpuzzle.slide._search.ida.round_tables cimport join_indices, lay_out_tables
 from fastpuzzle.slide._search.pdb.heuristic cimport add_lookup, evaluate
@@ -43,12 +43,9 @@ cdef class PatternSearch:
 
     Each look-up is (its partition, its PatternIndex, its database, the group's goal cells, the
     database's cell for each of the board's). A backend must be installed before it is used.
-
-    With `origins`, it is one pass of one board's search from both ends, and needs a cut. Its second
-    partition then leads back to that board, where `origins` has the cell of the tile of each home.
     """
 
-    def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton, origins=None):
+    def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton):
         groups = len(lookups) // PARTITIONS
         if ([lookup[0] for lookup in lookups] != [0] * groups + [1] * groups
                 or not 2 <= groups <= FP_MOST_GROUPS):
@@ -56,16 +53,13 @@ cdef class PatternSearch:
         if FP_IS_NARROW(groups) and (rows * cols > NARROW_CELLS or lookups[0][4] != lookups[1][4]
                                      or lookups[2][4] != lookups[3][4]):
             raise ValueError("two groups must share one symmetry of at most 16 cells")
-        if FP_IS_NARROW(groups) and origins is not None:
-            raise ValueError("a search from both ends needs more than two groups")
         if automaton.nbytes // 2 >> FP_DEPTH_SHIFT:
             raise ValueError("the automaton is too large")
         self.rows, self.cols, self.memory = rows, cols, [lookups, automaton]
         self.heuristic = <Heuristic*>allocate(self.memory, sizeof(Heuristic))
         self.heuristic.cells, self.heuristic.goal_blank = rows * cols, goal_blank
-        for partition, layout, table, homes, table_cells in lookups:
-            targets = origins if partition and origins is not None else range(rows * cols)
-            add_lookup(self.heuristic, layout, table, homes, table_cells, targets)
+        for _, layout, table, homes, table_cells in lookups:
+            add_lookup(self.heuristic, layout, table, homes, table_cells)
         self.tables = <Tables*>allocate(self.memory, sizeof(Tables))
         self.tables.automaton = <uint32_t*>first_item(automaton)
         layouts = [lookup[1] for lookup in lookups]
@@ -73,15 +67,6 @@ cdef class PatternSearch:
         joined_index = _joined_index(distinct, FP_IS_NARROW(groups))
         self.memory.append(joined_index)
         lay_out_tables(self.tables, self.heuristic, cols, layouts, joined_index)
-        self.tables.cut = NULL if origins is None else &self.cut
-
-    def set_cut(self, int lead, uint32_t[:, ::1] filter, bint fills):
-        """See backends/cut.h. No kernel may be at work on the search."""
-        cdef Py_ssize_t rows = filter.shape[0]
-        if rows & (rows - 1) or not 0 < filter.shape[1] < 1 << 16 or not 0 < filter.size < 1 << 32:
-            raise ValueError("a filter's rows must be short, and a power of two in number")
-        self.cut = Cut(&filter[0, 0], rows - 1, filter.shape[1], lead, fills)
-        self.filter = filter
 
     cdef install(self, const Backend* backend):
         cdef void* own_tables = allocate(self.memory, backend.own_size)
@@ -132,8 +117,6 @@ cdef class PatternKernel(Kernel):
     def __cinit__(self, token, budget, PatternSearch search not None, *_more):
         if search.backend == NULL:
             raise ValueError("the search has no backend")
-        if search.tables.cut != NULL and search.filter is None:
-            raise ValueError("the search has no cut")
         self.search, self.memory, self.seats = search, [], search.backend.stacks
         self.scratch = allocate(self.memory, search.backend.scratch_size, False)
 
@@ -173,9 +156,7 @@ cdef class PatternKernel(Kernel):
 
     cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
         """Returns PAUSED, or HALTED for a threshold that no search could finish anyway."""
-        cdef int lowest = seat.root.sums[0]
-        if self.search.tables.cut == NULL:
-            lowest = min(lowest, seat.root.sums[1])
+        cdef int lowest = min(seat.root.sums[0], seat.root.sums[1])
         if (iteration.threshold >> (32 - FP_DEPTH_SHIFT)
                 or (iteration.threshold - lowest) // 2 > MAX_SLACK):
             return HALTED
@@ -187,14 +168,7 @@ cdef class PatternKernel(Kernel):
         cdef uint32_t fields[MAX_FIELDS]
         cdef int move, field
         cdef int legal = legal_directions(self.search.rows, self.search.cols, seat.root.blank)
-        cdef const Tables* tables = self.search.tables
-        cdef int slacks[PARTITIONS]
-        slacks[0] = (threshold - seat.root.sums[0]) // 2
-        slacks[1] = ((seat.known_moves if tables.cut else threshold) - seat.root.sums[1]) // 2
-        pack_root(tables, self.search.is_packed, &seat.root, slacks, fields)
-        if tables.cut and tables.cut.fills:
-            add_to_filter(
-                tables.cut, fields + FP_SIDES + FP_SIDE_FIELDS(tables.groups, False), tables.groups)
+        pack_root(self.search.tables, self.search.is_packed, &seat.root, threshold, fields)
         seat.phase, seat.stack.threshold = RUNNING, threshold
         seat.stack.height = seat.stack.found = 0
         for move in range(3, -1, -1):
@@ -279,11 +253,11 @@ cdef int evaluate_root(PatternSearch search, Root* root) except -1 nogil:
             raise RuntimeError("a pattern database in memory is damaged")
     for number in range(heuristic.lookup_count):
         root.sums[PARTITIONS * number // heuristic.lookup_count] += root.placed[number].distance
-    return root.sums[0] if search.tables.cut else max(root.sums[0], root.sums[1])
+    return max(root.sums[0], root.sums[1])
 
 
 cdef void pack_root(
-    const Tables* tables, bint is_packed, const Root* root, const int* slacks, uint32_t* fields
+    const Tables* tables, bint is_packed, const Root* root, int threshold, uint32_t* fields
 ) noexcept nogil:
     cdef const Placement* placed
     cdef uint32_t* side
@@ -293,7 +267,7 @@ cdef void pack_root(
     for partition in range(PARTITIONS):
         side = fields + FP_SIDES + partition * FP_SIDE_FIELDS(groups, is_packed)
         placed = &root.placed[partition * groups]
-        side[FP_VIEW] = <uint32_t>slacks[partition] << FP_SLACK_SHIFT
+        side[FP_VIEW] = <uint32_t>((threshold - root.sums[partition]) // 2) << FP_SLACK_SHIFT
         if is_packed:
             side[FP_VIEW] |= placed.combination << FP_PACKED_CELLS_SHIFT | placed.blank
         else:

@@ -20,14 +20,13 @@ def assemble_search(
     lookups: Iterable[Lookup],
     tables: Mapping[str, UInt8],
     automaton: UInt8,
-    origins: list[int] | None = None,
 ) -> PatternSearch:
-    """`tables` has the databases by name. PatternSearch says what `origins` is."""
+    """`tables` has the databases by name."""
     joined = [
         (partition, index_of(pattern), tables[pattern.name], homes, table_cells)
         for partition, homes, pattern, table_cells in lookups
     ]
-    search = PatternSearch(*shape, goal_blank, joined, automaton, origins)
+    search = PatternSearch(*shape, goal_blank, joined, automaton)
     backends.install(backends.quickest(), search)
     return search
 

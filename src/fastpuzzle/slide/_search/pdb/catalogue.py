@@ -27,7 +27,7 @@ def catalogue(shape: Shape, goal_blank: int) -> Iterator[list[Lookup]]:
 @cache
 def _of_looseness(shape: Shape, goal_blank: int, looseness: int) -> list[list[Lookup]]:
     cells = shape[0] * shape[1]
-    size = min(_MAX_TILES, (cells + 1) // 3)  # a search from both ends needs three groups
+    size = min(_MAX_TILES, (cells + 1) // 3)  # so that there are at least three groups
     sizes = tuple(min(size, left) for left in range(cells - 1, 0, -size))
     covers = _covers(shape, (1 << cells) - 1 - (1 << goal_blank), sizes, looseness)
     return [lookups_for(shape, goal_blank, [partition]) for partition in sorted(covers)]

@@ -1,5 +1,4 @@
-# The heuristic of additive pattern databases: the larger of two partitions' sums. In a search from
-# both ends, the second partition leads back to the start instead.
+# The heuristic of additive pattern databases: the larger of two partitions' sums.
 #
 # A partition divides the tiles into groups, and each group has a look-up: its database, and the
 # symmetry that lays the board on it. Moves are always made and ordered on the board as given.
@@ -37,7 +36,6 @@ cdef struct Lookup:
     uint32_t dark_cells  # as on a chessboard, where each move changes a tile's colour
     uint32_t goal_permutation, goal_region
     uint8_t table_cell[MAX_PDB_CELLS]  # for each cell of the board
-    uint8_t target_of[MAX_PDB_CELLS]  # by a tile's home: the database's cell that it makes for
     uint8_t tile_of[MAX_PDB_CELLS]  # by a home in the database's cells
     # By tile and direction: the cells from which a slide that way brings it nearer its home.
     uint32_t homeward[8][4]
@@ -49,9 +47,8 @@ cdef struct Heuristic:
 
 
 cdef inline add_lookup(
-    Heuristic* heuristic, PatternIndex layout, table, tuple homes, tuple table_cells, targets
+    Heuristic* heuristic, PatternIndex layout, table, tuple homes, tuple table_cells
 ):
-    """`targets` has, by each tile's home, the cell that this look-up takes for its home."""
     if table.nbytes != layout.size:
         raise ValueError("the database does not fit its index")
     cdef Lookup* lookup = &heuristic.lookups[heuristic.lookup_count]
@@ -60,7 +57,6 @@ cdef inline add_lookup(
     lookup.bits, lookup.index = <uint8_t*>first_item(table), &layout.index
     for cell in range(heuristic.cells):
         lookup.table_cell[cell] = table_cells[cell]
-        lookup.target_of[cell] = table_cells[targets[cell]]
         lookup.dark_cells |= ((cell // cols + cell % cols) & 1) << cell
     for tile, home in enumerate(sorted([table_cells[cell] for cell in homes])):
         lookup.goal_combination |= 1U << home
@@ -72,7 +68,7 @@ cdef inline add_lookup(
             lookup.homeward[tile][RIGHT] |= (cell % cols < home % cols) << cell
     lookup.goal_permutation = 0o76543210 & ((1 << 3 * layout.tiles) - 1)
     lookup.goal_region = region_of(
-        lookup.index, lookup.goal_combination, lookup.target_of[heuristic.goal_blank])
+        lookup.index, lookup.goal_combination, lookup.table_cell[heuristic.goal_blank])
 
 
 cdef struct Walk:  # downhill in one database
@@ -118,7 +114,7 @@ cdef inline void begin_walk(
     cdef uint32_t rest, combination = 0, permutation = 0
     cdef int cell, home, shift = 0
     for cell in range(cells):
-        home = home_in[lookup.table_cell[cell]] = lookup.target_of[homes[cell]]
+        home = home_in[lookup.table_cell[cell]] = lookup.table_cell[homes[cell]]
         combination |= (lookup.goal_combination >> home & 1) << lookup.table_cell[cell]
     walk.homeward[UP] = walk.homeward[DOWN] = walk.homeward[LEFT] = walk.homeward[RIGHT] = 0
     rest = combination

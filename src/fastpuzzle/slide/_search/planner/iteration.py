@@ -3,7 +3,6 @@
 import math
 from typing import Final, NamedTuple
 
-from fastpuzzle._model import Float64
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool
@@ -23,58 +22,57 @@ _BYTES_PER_WIDTH = 16 << 10  # of a sample: two levels of about fifty strata
 
 
 class OverdueError(Exception):
-    """Not a TimeoutError, which may be a caller's alarm and must pass."""
+    """The deadline has passed. This is no TimeoutError, as that may be a caller's own alarm."""
 
 
-class Draw(NamedTuple):
-    """How to sample: the moves that a stratum keeps, and the seed."""
+class Plan(NamedTuple):
+    """One way to search an iteration: from the start or from the goal, with two partitions."""
 
-    width: int
-    seed: int
+    direction: int
+    search: PatternSearch
+    nodes: float = math.inf  # as estimated
 
 
-class Iteration:
-    """No solution is shorter than `threshold`. Past the deadline, its work raises OverdueError."""
+class HardIteration:
+    """No solution is shorter than `threshold`. Past the deadline, methods raise OverdueError."""
 
     def __init__(
         self, instance: Instance, threshold: int, pool: ThreadPool, deadline: float = math.inf
     ) -> None:
         self.instances = instance, instance.backwards()  # by direction
         self.threshold, self.pool, self.deadline = threshold, pool, deadline
-        self.costs: list[int] = []  # in nodes; threads append to it
+        self.costs: list[int] = []  # the nodes of each sample, beam and search; threads append
+        self.free_seconds = 0.0  # spent on getting tables, which takes none of the time limit
 
-    def search_with(
-        self, direction: int, first: LoadedPartition, second: LoadedPartition, is_cut: bool = False
-    ) -> PatternSearch:
-        """If it `is_cut`, the second partition is one of the opposite direction."""
+    def plan(self, direction: int, first: LoadedPartition, second: LoadedPartition) -> Plan:
         _, shape, goal_blank = self.instances[direction]
         lookups = [*first.lookups, *(lookup._replace(partition=1) for lookup in second.lookups)]
-        origins = self.instances[1 - direction].homes.tolist() if is_cut else None
         tables = first.tables | second.tables
-        return assemble_search(shape, goal_blank, lookups, tables, first.automaton, origins)
+        return Plan(direction, assemble_search(shape, goal_blank, lookups, tables, first.automaton))
 
-    def sample(self, search: PatternSearch, direction: int, draw: Draw) -> Float64:
+    def sample(self, plan: Plan, width: int, seed: int) -> float:
+        """Estimate the plan's nodes. Each stratum keeps `width` moves, or fewer to save memory."""
         if now() > self.deadline:
             raise OverdueError
-        homes, (width, seed) = self.instances[direction].homes, draw
         while not (_room := reserve(width * _BYTES_PER_WIDTH)):
             width //= 2
-        estimate, nodes = sample(self.pool.token, search, homes, self.threshold, width, seed)
+        homes = self.instances[plan.direction].homes
+        estimate, nodes = sample(self.pool.token, plan.search, homes, self.threshold, width, seed)
         self.costs.append(nodes)
         return estimate
 
-    def run(self, search: PatternSearch, direction: int, expected_nodes: float) -> bytes | None:
-        """The first solution in this direction's order, as moves from the start; or None."""
+    def run(self, plan: Plan) -> bytes | None:
+        """Return the first solution in the plan's direction, as moves from the start, or None."""
         hard_nodes = 0 if self.pool.threads > 1 else ida.UNLIMITED
         attempt = ida.solve(
-            [ParallelKernel(self.pool.token, ida.UNLIMITED, search, self.pool, hard_nodes)],
-            self.instances[direction].homes,
+            [ParallelKernel(self.pool.token, ida.UNLIMITED, plan.search, self.pool, hard_nodes)],
+            self.instances[plan.direction].homes,
             max(0, self.deadline - now()),
             floor=self.threshold,
             ceiling=self.threshold,
-            earlier_nodes=int(min(expected_nodes, ida.UNLIMITED) / GROWTH),
+            earlier_nodes=int(min(plan.nodes, ida.UNLIMITED) / GROWTH),
         )
         self.costs.append(attempt.nodes)
         if attempt.codes is None and attempt.lower_bound <= self.threshold:
             raise OverdueError
-        return undone(attempt.codes) if attempt.codes and direction else attempt.codes
+        return undone(attempt.codes) if attempt.codes and plan.direction else attempt.codes

@@ -1,11 +1,10 @@
-"""What becomes of a hard board's iteration, once its kernel has handed it over.
+"""The planner, which takes over the large iterations of a hard board from its kernel.
 
 A beam finds a short solution, whose length shows which iteration is likely the last. Those before
 it must only prove that nothing is there, which may be done from either end. The last is not run at
-all if any shortest solution will do. Else it runs forwards, for the first in dictionary order.
+all if any shortest solution will do. Otherwise it runs forwards, to find the first in order.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,28 +16,23 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._rules import Shape
 from fastpuzzle.slide._search.ida.parallel import GROWTH
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
-from fastpuzzle.slide._search.planner.choice import (
-    MIN_NODES_FOR_BOTH_ENDS,
-    cheapest_plans,
-    max_partitions,
-)
+from fastpuzzle.slide._search.planner.choice import cheapest_plan, max_partitions
 from fastpuzzle.slide._search.planner.iteration import (
     BACKWARDS,
     FORWARDS,
-    Draw,
-    Iteration,
+    HardIteration,
     OverdueError,
+    Plan,
 )
-from fastpuzzle.slide._search.planner.plans import OneEnd, Plan
 from fastpuzzle.slide._search.planner.tables import load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.solve import solve_without_proof
 
 _MIN_NODES = 2_000_000  # that an iteration must promise
 _NODES_PER_SECOND = 50_000_000  # nominally, so that a short time limit pays for few tables
-_FIRST_DRAW = Draw(width=32, seed=0)
+_FIRST_WIDTH = 32  # of the sample that decides whether to plan
 _SHARE_OF_LAST = 0.3  # of an iteration with a solution: what is searched before the first is found
-# Samples and beams get so many nodes, times a power of the iteration's, as more of them save less
+# Samples and beams get a factor times a power of the iteration's nodes, as more of them save less
 # and less. A node of either costs about five of the search's.
 _SAMPLES, _SAMPLES_POWER = 8, 2 / 3
 _BEAMS, _BEAMS_POWER = {"first": 0.15, "any": 0.4}, 0.8  # by ties
@@ -46,7 +40,7 @@ _BEAM_GROWTH = 2.5  # from one effort to the next
 
 
 class Verdict(NamedTuple):
-    """Neither moves nor exhaustion leaves the iteration to the kernel, if there is still time."""
+    """What the planner found. With no moves and no exhaustion, the kernel must search itself."""
 
     codes: bytes | None
     is_exhausted: bool
@@ -55,13 +49,12 @@ class Verdict(NamedTuple):
 
 
 class Planner:
-    """For one kernel, whose hard boards come one after another."""
+    """The planner of one kernel, whose hard boards come one after another."""
 
     def __init__(self, shape: Shape, goal_blank: int, limits: Limits, pool: ThreadPool) -> None:
         self._shape, self._goal_blank, self._limits, self._pool = shape, goal_blank, limits, pool
         self._homes: list[int] = []
         self._beam = _Beam()
-        self._free_seconds = 0.0
 
     def iterate(
         self,
@@ -71,69 +64,47 @@ class Planner:
         earlier_nodes: int,
         deadline: float,
     ) -> Verdict:
-        """`usual` is the kernel's own search. No solution is shorter than the threshold."""
+        """Search one iteration, if it is worth planning. `usual` is the kernel's own search."""
         if homes != self._homes:
             self._homes, self._beam = homes, _Beam()
         instance = Instance(np.array(homes, np.uint16), self._shape, self._goal_blank)
-        iteration = Iteration(instance, threshold, self._pool, deadline)
-        codes, is_settled, self._free_seconds = None, False, 0
+        iteration = HardIteration(instance, threshold, self._pool, deadline)
+        codes, is_settled, plan = None, False, Plan(FORWARDS, usual)
         with suppress(OverdueError, MemoryError):
-            usual_nodes = float(OneEnd(FORWARDS, usual).sample(iteration, _FIRST_DRAW))
-            if usual_nodes >= _MIN_NODES:
+            if (usual_nodes := iteration.sample(plan, _FIRST_WIDTH, seed=0)) >= _MIN_NODES:
                 expected = min(usual_nodes, GROWTH * earlier_nodes)
-                codes, is_settled = self._settle(iteration, usual, expected), True
+                codes, is_settled = self._settle(iteration, plan, expected), True
         is_exhausted = is_settled and codes is None
-        return Verdict(codes, is_exhausted, sum(iteration.costs), self._free_seconds)
+        return Verdict(codes, is_exhausted, sum(iteration.costs), iteration.free_seconds)
 
-    def _settle(self, iteration: Iteration, usual: PatternSearch, expected: float) -> bytes | None:
+    def _settle(self, iteration: HardIteration, usual: Plan, expected: float) -> bytes | None:
         codes = self._beam.solve(iteration, _BEAMS[self._limits.ties] * expected**_BEAMS_POWER)
         if codes is None:
-            plan, codes = self._search(iteration, usual, expected, {FORWARDS: 1, BACKWARDS: 1})
+            plan = self._choose(iteration, usual, expected, [FORWARDS, BACKWARDS])
+            codes = iteration.run(plan)
             if codes is None or plan.direction == FORWARDS:
                 return codes
         if self._limits.ties == "any":
             return codes
-        share = _SHARE_OF_LAST
-        return self._search(iteration, usual, share * expected, {FORWARDS: share})[1]
+        plan = self._choose(iteration, usual, _SHARE_OF_LAST * expected, [FORWARDS])
+        return iteration.run(plan._replace(nodes=_SHARE_OF_LAST * plan.nodes))
 
-    def _search(
-        self,
-        iteration: Iteration,
-        usual: PatternSearch,
-        expected: float,
-        shares: Mapping[int, float],
-    ) -> tuple[Plan, bytes | None]:
-        """By the cheapest plan for which there is memory."""
-        for plan in self._plans(iteration, usual, expected, shares):
-            with suppress(MemoryError):
-                return plan, plan.run(iteration)
-        raise MemoryError
-
-    def _plans(
-        self,
-        iteration: Iteration,
-        usual: PatternSearch,
-        expected: float,
-        shares: Mapping[int, float],
-    ) -> list[Plan]:
+    def _choose(
+        self, iteration: HardIteration, usual: Plan, expected: float, directions: list[int]
+    ) -> Plan:
+        """Get the partitions that a search of `expected` nodes pays for, and choose among them."""
         sampled_nodes = _SAMPLES * expected**_SAMPLES_POWER
-        directions = [FORWARDS, BACKWARDS] if expected >= MIN_NODES_FOR_BOTH_ENDS else [*shares]
-        most, begun = max_partitions(sampled_nodes) // len(directions), now()
-        worth = min(expected, self._limits.time_limit * _NODES_PER_SECOND)
-        partitions = {
-            direction: load_partitions(
-                self._shape,
-                iteration.instances[direction].goal_blank,
-                most,
-                worth / len(directions),
-                self._limits.max_built,
-                self._pool,
+        count = max_partitions(sampled_nodes) // len(directions)
+        worth = min(expected, self._limits.time_limit * _NODES_PER_SECOND) / len(directions)
+        partitions, begun = {}, now()
+        for direction in directions:
+            _, shape, goal_blank = iteration.instances[direction]
+            partitions[direction] = load_partitions(
+                shape, goal_blank, count, worth, self._limits.max_built, self._pool
             )
-            for direction in directions
-        }
-        self._free_seconds += (seconds := now() - begun)
+        iteration.free_seconds += (seconds := now() - begun)
         iteration.deadline += seconds
-        return cheapest_plans(iteration, partitions, shares, sampled_nodes, OneEnd(FORWARDS, usual))
+        return cheapest_plan(iteration, partitions, sampled_nodes, usual)
 
 
 class _Beam:
@@ -143,8 +114,8 @@ class _Beam:
         self._shortest: bytes | None = None
         self._effort, self._next_nodes = 1, 0.0
 
-    def solve(self, iteration: Iteration, max_nodes: float) -> bytes | None:
-        """A solution within the threshold, if one is found by beams of up to so many nodes."""
+    def solve(self, iteration: HardIteration, max_nodes: float) -> bytes | None:
+        """Return a solution within the threshold, if beams of up to `max_nodes` find one."""
         while self._shortest is None or len(self._shortest) > iteration.threshold:
             if self._next_nodes > max_nodes or self._effort > HIGHEST_EFFORT:
                 return None

@@ -1,7 +1,7 @@
-from fastpuzzle._model import Float64, UInt16
+from fastpuzzle._model import UInt16
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
 
 def sample(
     token: CancelToken, search: PatternSearch, homes: UInt16, threshold: int, width: int, seed: int
-) -> tuple[Float64, int]: ...
+) -> tuple[float, int]: ...

@@ -1,10 +1,8 @@
 """The size of an iteration, estimated by stratified sampling (Chen 1992).
 
-The tree is made a level at a time, by the search's own rounds. Moves from nodes that are alike form
-a stratum. Where one has too many, a few stand for all, each with the weight of those left out.
+The tree is made a level at a time, by the search's own rounds. Moves from nodes with the same two
+slacks form a stratum. If it has too many moves, a few stand for all and carry the others' weight.
 """
-
-import numpy as np
 
 cimport cython
 from libc.math cimport INFINITY
@@ -32,11 +30,7 @@ cdef struct Stratum:  # of one level
 
 
 def sample(token, PatternSearch search not None, homes, int threshold, int width, uint64_t seed):
-    """The estimated nodes, as a square array, and the nodes taken. Strata keep `width` moves.
-
-    For a pass of a search from both ends, the array is by the parent's slack and retreats. For any
-    other search it is by the parent's two slacks, the smaller first.
-    """
+    """Return the estimated nodes and the nodes taken. Each stratum keeps `width` moves."""
     cdef Sampler sampler = Sampler(token, 0, search, width, seed)
     return sampler.run(homes, threshold), sampler.nodes
 
@@ -45,6 +39,7 @@ def sample(token, PatternSearch search not None, homes, int threshold, int width
 @cython.internal
 cdef class Sampler(PatternKernel):
     cdef int width
+    cdef double estimate
     cdef uint64_t random_state
     cdef int side  # of the square of strata
     cdef Stratum* strata
@@ -60,20 +55,19 @@ cdef class Sampler(PatternKernel):
     cdef run(self, homes, int threshold):
         cdef Iteration iteration
         iteration.threshold, self.side = threshold, threshold // 2 + 1
-        cdef double[:, ::1] nodes = np.zeros((self.side, self.side))
         self.strata = <Stratum*>allocate(self.memory, self.side * self.side * sizeof(Stratum))
         cdef const void* state = first_item(homes)
         with nogil:
             if self.start(state, 0) > threshold:
                 pass
             elif self.begin(&self.boards[0], &iteration) == HALTED:
-                nodes[0, 0] = INFINITY
+                self.estimate = INFINITY
             else:
-                self.descend(&self.boards[0].stack, &nodes[0, 0])
+                self.descend(&self.boards[0].stack)
         self.token.check()
-        return nodes.base
+        return self.estimate
 
-    cdef int descend(self, Stack* stack, double* nodes) except -1 nogil:
+    cdef int descend(self, Stack* stack) except -1 nogil:
         cdef Py_ssize_t move, fields = self.search.fields, count = stack.height
         cdef uint32_t* level = <uint32_t*>make_room(&self.levels[0], 4 * fields * count)
         cdef uint32_t* following
@@ -82,7 +76,7 @@ cdef class Sampler(PatternKernel):
         for move in range(count):
             set_weight(level + move * fields, depth, 1)
         while count and depth < stack.threshold and not self.token.reached(INFINITY):
-            count = self.thin_out(level, count, depth, nodes)
+            count = self.thin_out(level, count, depth)
             self.nodes += count
             depth += 1
             following = <uint32_t*>make_room(&self.levels[depth & 1], 4 * fields * 3 * count)
@@ -90,25 +84,23 @@ cdef class Sampler(PatternKernel):
             level = following
         return 0
 
-    cdef int64_t thin_out(
-        self, uint32_t* moves, int64_t count, int depth, double* nodes
-    ) noexcept nogil:
-        """Add the level to `nodes`, and keep moves at even steps of weight. Returns how many."""
+    cdef int64_t thin_out(self, uint32_t* moves, int64_t count, int depth) noexcept nogil:
+        """Add the level to the estimate. Keep moves at even steps of weight, and count them."""
         cdef Py_ssize_t number, kept = 0, fields = self.search.fields
         cdef uint32_t* move
         cdef Stratum* stratum
         cdef double weight, step
         for number in range(count):
             move = moves + number * fields
-            stratum = self.stratum_of(move, depth)
+            stratum = self.stratum_of(move)
             stratum.weight += weight_of(move, depth)
             stratum.moves += 1
         for number in range(count):
             move = moves + number * fields
-            stratum, weight = self.stratum_of(move, depth), weight_of(move, depth)
+            stratum, weight = self.stratum_of(move), weight_of(move, depth)
             step = stratum.weight / self.width
             if stratum.owed == 0:
-                nodes[stratum - self.strata] += stratum.weight
+                self.estimate += stratum.weight
                 stratum.owed = step * self.draw()
             if weight < step:
                 stratum.owed += weight
@@ -124,18 +116,14 @@ cdef class Sampler(PatternKernel):
                 kept += 1
         return kept
 
-    cdef inline Stratum* stratum_of(self, const uint32_t* move, int depth) noexcept nogil:
+    cdef inline Stratum* stratum_of(self, const uint32_t* move) noexcept nogil:
         cdef int side_fields = FP_SIDE_FIELDS(self.search.tables.groups, self.search.is_packed)
         cdef int first = move[FP_SIDES + FP_VIEW] >> FP_SLACK_SHIFT
         cdef int second = move[FP_SIDES + side_fields + FP_VIEW] >> FP_SLACK_SHIFT
-        if self.search.tables.cut:
-            second = (depth + second) & 255
-        elif second < first:
-            first, second = second, first
-        return &self.strata[first * self.side + second]
+        return &self.strata[min(first, second) * self.side + max(first, second)]
 
     cdef inline double draw(self) noexcept nogil:
-        """Above 0 and at most 1, from Knuth's linear congruential generator."""
+        """Return a number in (0, 1], from Knuth's linear congruential generator."""
         self.random_state = self.random_state * 6364136223846793005ULL + 1442695040888963407ULL
         return ((self.random_state >> 32) + 1) / 4294967296.0
 
@@ -143,7 +131,7 @@ cdef class Sampler(PatternKernel):
 # A sample needs no paths, so a weight rides in the word of the path that is not being written.
 
 cdef inline int weight_field(int depth) noexcept nogil:
-    """For the moves from nodes at this depth. It was handed down by a move at the depth before."""
+    """Return the field that holds the weight of a move from a node at this depth."""
     return FP_PATH + (depth <= MOVES_IN_PATH_WORD)
 
 

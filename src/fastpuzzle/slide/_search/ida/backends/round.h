@@ -28,7 +28,7 @@
  *
  *     FP_VIEW         | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 |
  *
- * cut.h says how a search from both ends differs, and README.md what else was tried. */
+ * README.md says what else was tried. */
 #ifndef FASTPUZZLE_ROUND_H
 #define FASTPUZZLE_ROUND_H
 
@@ -70,12 +70,6 @@ enum {
 
 typedef uint32_t fp_eight[FP_MOST_LANES]; /* eight words, twice over */
 
-typedef struct { /* of one pass of a search from both ends: see cut.h */
-    uint32_t *filter; /* rows of words, the rows a power of two in number */
-    uint32_t row_mask, row_words;
-    int lead, fills;
-} fp_cut;
-
 typedef struct { /* what all threads read */
     int cells;
     int groups; /* in each partition */
@@ -98,7 +92,6 @@ typedef struct { /* what all threads read */
      * halves' ranks, and a look-up's ranks for high halves follow those for low halves. */
     const uint32_t *blocks, *ranks;
     uint32_t low_cells;
-    const fp_cut *cut; /* NULL if both partitions lead to the goal */
     const void *own; /* the backend's */
 } fp_tables;
 
@@ -118,14 +111,11 @@ typedef struct {
     int has_lanes; /* then each field has an array of FP_CAPACITY; else a move's lie together */
 } fp_backend;
 
-/* Each kind of search has a copy of the backend's round to itself, with the loops unrolled. The
- * last two arguments are the groups and whether there is a cut, which a narrow board never has. */
+/* Each number of groups has its own copy of the backend's round, with the loops unrolled. */
 #define FP_PLAY_UNROLLED(tables, ...) \
-    (tables->groups == 2                  ? fp_play_round_with(tables, __VA_ARGS__, 2, 0) \
-     : tables->groups == 3 && tables->cut ? fp_play_round_with(tables, __VA_ARGS__, 3, 1) \
-     : tables->groups == 3                ? fp_play_round_with(tables, __VA_ARGS__, 3, 0) \
-     : tables->cut                        ? fp_play_round_with(tables, __VA_ARGS__, 4, 1) \
-                                          : fp_play_round_with(tables, __VA_ARGS__, 4, 0))
+    (tables->groups == 2   ? fp_play_round_with(tables, __VA_ARGS__, 2) \
+     : tables->groups == 3 ? fp_play_round_with(tables, __VA_ARGS__, 3) \
+                           : fp_play_round_with(tables, __VA_ARGS__, 4))
 
 /* Without lanes: a move's fields and at least one word more, in whole 16-byte pieces. */
 #define FP_RECORD_WORDS(groups) (FP_FIELDS(groups, 0) / 4 * 4 + 4)

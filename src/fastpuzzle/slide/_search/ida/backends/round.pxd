@@ -17,12 +17,6 @@ cdef extern from "slide/_search/ida/backends/round.h" nogil:
     bint FP_IS_NARROW(int groups)
     int FP_RECORD_WORDS(int groups)
 
-    ctypedef struct Cut "fp_cut":
-        uint32_t* filter
-        uint32_t row_mask, row_words
-        int lead
-        bint fills
-
     ctypedef struct Tables "fp_tables":
         int cells, groups
         uint32_t views[2][32]
@@ -33,7 +27,6 @@ cdef extern from "slide/_search/ida/backends/round.h" nogil:
         const uint32_t* blocks
         const uint32_t* ranks
         uint32_t low_cells
-        const Cut* cut
         const void* own
 
     ctypedef struct Stack "fp_stack":
@@ -48,7 +41,3 @@ cdef extern from "slide/_search/ida/backends/round.h" nogil:
         size_t scratch_size, own_size
         int stacks
         bint has_lanes
-
-
-cdef extern from "slide/_search/ida/backends/cut.h" nogil:
-    void add_to_filter "fp_add_to_filter"(const Cut* cut, const uint32_t* side, int groups)

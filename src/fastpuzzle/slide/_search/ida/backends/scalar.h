@@ -5,7 +5,6 @@
 #ifndef FASTPUZZLE_SCALAR_H
 #define FASTPUZZLE_SCALAR_H
 
-#include "cut.h"
 #include "round.h"
 
 enum { FP_COUNTED_CELLS = 15, FP_HALVES = 0x7778, FP_SPIN_SHIFT = 16 };
@@ -56,7 +55,6 @@ typedef struct { /* a move, on its way to the entry of one side */
     uint64_t entry; /* an address in bits; at first, of the row */
     const uint32_t *block;
     uint32_t region_place;
-    fp_mark mark; /* no bits, in word 0, if it has no business with the filter */
 } fp_probe;
 
 typedef struct {
@@ -202,34 +200,11 @@ FP_INLINE size_t fp_read_entry(const fp_probe *probe) {
 }
 
 /* Takes the side with less slack, or of equal ones, that whose entry lies near the last. */
-FP_INLINE const fp_side *fp_begin_move(
-    const fp_own_tables *own, uint32_t *move, int groups, int has_cut) {
+FP_INLINE const fp_side *fp_begin_move(const fp_own_tables *own, uint32_t *move, int groups) {
     uint32_t *first = move + FP_SIDES + FP_VIEW, *second = first + FP_SIDE_FIELDS(groups, 0);
     const fp_step *step = &own->steps[4 * (*first & 31) + (move[FP_COURSE] >> FP_MOVE_SHIFT & 3)];
     *first += step->view_step;
-    return step->sides[!has_cut && (int32_t)(*second - *first) < step->bias];
-}
-
-/* Reads the second side's entry, and fetches the node's word of the filter if that matters. */
-FP_INLINE void fp_apply_cut(const fp_cut *cut, fp_probe *probe, int groups) {
-    const uint32_t *first = probe->move + FP_SIDES, *second = first + FP_SIDE_FIELDS(groups, 0);
-    fp_read_entry(probe);
-    uint32_t depth = (probe->move[FP_COURSE] >> FP_DEPTH_SHIFT) + 1;
-    int retreats = (depth + (second[FP_VIEW] >> FP_SLACK_SHIFT)) & 255;
-    int is_inside = retreats < (int)(first[FP_VIEW] >> FP_SLACK_SHIFT) + cut->lead;
-    uint32_t wanted = 0u - (is_inside == cut->fills);
-    fp_mark mark = fp_mark_of(cut, cut->fills ? second : first, groups);
-    probe->mark.word = mark.word & wanted;
-    probe->mark.bits = mark.bits & wanted;
-    fp_prefetch(&cut->filter[probe->mark.word]);
-}
-
-/* Fills the filter or consults it. Returns 1 if the node is kept. */
-FP_INLINE size_t fp_visit_filter(const fp_cut *cut, const fp_probe *probe) {
-    uint32_t *word = &cut->filter[probe->mark.word], bits = probe->mark.bits;
-    if (!cut->fills) return (*word & bits) == bits;
-    if (bits) fp_atomic_or(word, bits);
-    return bits != 0;
+    return step->sides[(int32_t)(*second - *first) < step->bias];
 }
 
 /* Writes the node that a move leads to. The word after its fields has the moves to try. */
@@ -282,8 +257,7 @@ FP_INLINE void fp_push_children(
 }
 
 FP_INLINE void fp_play_round_with(
-    const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups,
-    int has_cut) {
+    const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups) {
     const fp_own_tables *own = (const fp_own_tables *)tables->own;
     const int words = FP_RECORD_WORDS(groups);
     fp_probe *probe = scratch->probes, **kept = scratch->survivors;
@@ -291,7 +265,7 @@ FP_INLINE void fp_play_round_with(
         uint32_t *move = stacks[at]->words + stacks[at]->height * words;
         for (const fp_probe *end = probe + stacks[at]->taken; probe < end; probe++, move += words) {
             probe->move = move;
-            const fp_side *side = probe->side = fp_begin_move(own, move, groups, has_cut);
+            const fp_side *side = probe->side = fp_begin_move(own, move, groups);
             fp_slide_tile(tables, own, move, side, groups, probe);
         }
     }
@@ -310,15 +284,13 @@ FP_INLINE void fp_play_round_with(
         fp_slide_tile(tables, own, probe->move, probe->side, groups, probe);
     }
     for (survivor = scratch->survivors; survivor < kept; survivor++) fp_fetch_entry(*survivor);
-    for (survivor = scratch->survivors; has_cut && survivor < kept; survivor++)
-        fp_apply_cut(tables->cut, *survivor, groups);
 
     survivor = scratch->survivors;
     for (int at = 0; at < count; at++) {
         uint32_t *node = scratch->parents;
         for (fp_probe **end = ends[at]; survivor < end; survivor++) {
             probe = *survivor;
-            size_t is_alive = has_cut ? fp_visit_filter(tables->cut, probe) : fp_read_entry(probe);
+            size_t is_alive = fp_read_entry(probe);
             fp_finish_move(tables, own, probe->move, node, groups);
             node += is_alive * words;
         }

@@ -9,7 +9,6 @@
 #include "round.h"
 
 #ifdef FP_LANES
-#include "vector_cut.h"
 #include "vector_slide.h"
 
 #define FP_LAG (16 / FP_LANES) /* batches between asking for a block and reading it */
@@ -37,7 +36,6 @@ typedef struct {
     uint32_t first_children[FP_MOST_MOVES + FP_MOST_LANES];
     uint16_t children[3 * FP_MOST_MOVES + 2 * FP_MOST_LANES]; /* 8 * survivor + 2 * move */
     fp_batch batches[FP_MOST_MOVES / FP_LANES];
-    fp_marks marks;
 } fp_scratch;
 
 typedef struct {
@@ -131,11 +129,11 @@ FP_LANES_INLINE void fp_locate_entries(const fp_tables *tables, fp_probe *probe)
 /* The fetches are spread through the arithmetic, so that the two overlap. Those before the first
  * batch is located fetch whatever it last held, which does no harm. */
 FP_LANES_INLINE void fp_probe_batches(
-    const fp_tables *tables, fp_scratch *scratch, const fp_batch *end, int side_number, int groups,
-    int has_cut) {
+    const fp_tables *tables, fp_scratch *scratch, const fp_batch *end, int side_number,
+    int groups) {
     fp_probe *probe = scratch->probes, *located = probe, *fetched = probe;
     for (const fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
-        if (side_number == 0 && !has_cut) fp_order_sides(tables, batch->moves, groups);
+        if (side_number == 0) fp_order_sides(tables, batch->moves, groups);
         fp_slide_tiles(tables, batch, side_number, groups, probe, fetched);
         int has_fetched = fetched < located;
         if (probe >= scratch->probes + FP_LAG) fp_locate_entries(tables, located++);
@@ -168,11 +166,10 @@ FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes view) {
 /* Returns how many there are. */
 FP_LANES_INLINE size_t fp_keep_survivors(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out,
-    int groups, int has_cut) {
+    int groups) {
     uint32_t *moves = batch->moves;
     fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_VIEW));
     unsigned alive = fp_signs(fp_surviving(batch, view));
-    if (has_cut && tables->cut->fills) alive &= fp_signs(fp_inside_cut(tables->cut, moves, groups));
     fp_order order = fp_packing(alive, ((const fp_own_tables *)tables->own)->lanes_in);
     const int fields = FP_LANE_FIELDS(groups);
     FP_UNROLLED
@@ -184,7 +181,7 @@ FP_LANES_INLINE size_t fp_keep_survivors(
 /* Adds each move to its path, and notes the legal moves after it: none, if it is pruned. */
 FP_LANES_INLINE void fp_finish_moves(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *steps,
-    uint32_t *allowed, int groups, int has_cut) {
+    uint32_t *allowed, int groups) {
     uint32_t *moves = batch->moves;
     fp_lanes view =
         fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_VIEW));
@@ -199,7 +196,7 @@ FP_LANES_INLINE void fp_finish_moves(
     fp_lanes blank = fp_low_bits(view, FP_IS_NARROW(groups) ? 4 : FP_CELL_BITS);
     fp_lanes eighth = fp_or(fp_shl(fp_shr(blank, 3), 1), fp_and_not(fp_all(1), course));
     fp_lanes legal = fp_shr_by(fp_look_up(tables->legal, eighth), fp_shl(fp_low_bits(blank, 3), 2));
-    fp_mask is_alive = fp_less(fp_surviving(batch, has_cut ? fp_all(0) : view), fp_all(0));
+    fp_mask is_alive = fp_less(fp_surviving(batch, view), fp_all(0));
     fp_store(allowed, fp_where(is_alive, fp_low_bits(legal, 4)));
     fp_store(steps, fp_where(is_alive, step));
     fp_lanes depth_and_partition = fp_and(course, fp_all(~FP_STEP_MASK | 1));
@@ -281,33 +278,26 @@ FP_LANES_INLINE fp_batch *fp_add_batches(fp_batch *batch, uint32_t *moves, int c
 }
 
 FP_LANES_INLINE void fp_play_round_with(
-    const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups,
-    int has_cut) {
+    const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups) {
     fp_batch *last_batches[FP_MOST_STACKS], *end = scratch->batches;
     for (int at = 0; at < count; at++) {
         end = fp_add_batches(end, stacks[at]->words + stacks[at]->height, stacks[at]->taken);
         last_batches[at] = end - 1;
     }
-    fp_probe_batches(tables, scratch, end, 0, groups, has_cut);
+    fp_probe_batches(tables, scratch, end, 0, groups);
     size_t kept = 0;
     const fp_probe *probe = scratch->probes;
     for (fp_batch *batch = scratch->batches; batch < end; batch++, probe++) {
-        kept += fp_keep_survivors(tables, batch, probe, scratch->survivors + kept, groups, has_cut);
+        kept += fp_keep_survivors(tables, batch, probe, scratch->survivors + kept, groups);
         batch->kept = (int)kept;
     }
 
     end = fp_add_batches(scratch->batches, scratch->survivors, (int)kept);
-    fp_probe_batches(tables, scratch, end, 1, groups, has_cut);
-    for (size_t batch = 0, first = 0; first < kept; batch++, first += FP_LANES) {
+    fp_probe_batches(tables, scratch, end, 1, groups);
+    for (size_t batch = 0, first = 0; first < kept; batch++, first += FP_LANES)
         fp_finish_moves(tables, &scratch->batches[batch], &scratch->probes[batch],
-                        scratch->steps + first, scratch->allowed + first, groups, has_cut);
-        if (has_cut)
-            fp_apply_cut(tables->cut, scratch->survivors + first, scratch->allowed + first,
-                         &scratch->marks, first, groups);
-    }
+                        scratch->steps + first, scratch->allowed + first, groups);
     fp_follow_automaton(tables, scratch, kept);
-    if (has_cut && !tables->cut->fills)
-        fp_consult_filter(tables->cut, &scratch->marks, kept, scratch->steps);
     fp_list_children(scratch, kept);
 
     for (int at = 0, first = 0; at < count; first = last_batches[at++]->kept) {
@@ -316,9 +306,6 @@ FP_LANES_INLINE void fp_play_round_with(
         fp_push_children(scratch, stacks[at], scratch->first_children[first],
                          scratch->first_children[after], groups);
     }
-    if (has_cut && tables->cut->fills) /* last, so that the words have had time to arrive */
-        fp_fill_filter(tables->cut, &scratch->marks, kept,
-                       ((const fp_own_tables *)tables->own)->lanes_in);
 }
 
 FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
