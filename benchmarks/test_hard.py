@@ -32,10 +32,10 @@ import json, sys, time
 from fastpuzzle.cli import main
 from fastpuzzle.slide._search.planner.planner import Planner
 boards, iterate = {}, Planner.iterate
-def noted(self, usual, homes, threshold, earlier_nodes, deadline):
+def noted(self, usual, goal_cells, threshold, earlier_nodes, deadline):
     begun = time.perf_counter()
-    verdict = iterate(self, usual, homes, threshold, earlier_nodes, deadline)
-    board = " ".join(map(str, homes))
+    verdict = iterate(self, usual, goal_cells, threshold, earlier_nodes, deadline)
+    board = " ".join(map(str, goal_cells))
     seconds = boards.get(board, [0])[0] + time.perf_counter() - begun
     boards[board] = seconds, earlier_nodes + verdict.nodes
     return verdict

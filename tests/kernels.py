@@ -22,7 +22,7 @@ from fastpuzzle.slide._search.planner.tables import load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 
 
-def homes_of(boards, goal):
+def goal_cells_of(boards, goal):
     boards = [slide.apply(board, []) for board in boards]
     goals = np.array([goal], np.uint16).reshape(1, -1)
     return relabel_all(np.array(boards, np.uint16).reshape(len(boards), -1), goals, len(goal[0]))[0]
@@ -42,40 +42,40 @@ def pattern_search(shape, goal_blank, backend=None, tier=-1):
     return on_backend(backend, search) if backend else search
 
 
-def iteration_of(homes, shape, goal_blank, threshold, pool):
+def iteration_of(goal_cells, shape, goal_blank, threshold, pool):
     """With the catalogue's first few partitions for each direction."""
-    iteration = HardIteration(Instance(homes, shape, goal_blank), threshold, pool)
+    iteration = HardIteration(Instance(goal_cells, shape, goal_blank), threshold, pool)
     return iteration, *(
         load_partitions(shape, instance.goal_blank, 3, math.inf, math.inf, pool)
         for instance in iteration.instances
     )
 
 
-def run_kernel(kernel, homes):
+def run_kernel(kernel, goal_cells):
     """Each board's moves, and the nodes of all."""
-    return [ida.solve([kernel], board, math.inf).codes for board in homes], kernel.nodes
+    return [ida.solve([kernel], board, math.inf).codes for board in goal_cells], kernel.nodes
 
 
-def with_databases(search, homes):
-    return run_kernel(PatternKernel(CancelToken(), ida.UNLIMITED, search), homes)
+def with_databases(search, goal_cells):
+    return run_kernel(PatternKernel(CancelToken(), ida.UNLIMITED, search), goal_cells)
 
 
-def interleaved(searches, homes, budget=ida.UNLIMITED, time_limit=math.inf):
+def interleaved(searches, goal_cells, budget=ida.UNLIMITED, time_limit=math.inf):
     """As a batch does it, with a kernel for each search: each board's moves and its nodes."""
-    results, rows = ResultBuffer(len(homes)), np.arange(len(homes), dtype=np.int64)
+    results, rows = ResultBuffer(len(goal_cells)), np.arange(len(goal_cells), dtype=np.int64)
     kernels = (PatternKernel(CancelToken(), budget, search) for search in searches)
-    ida.solve_rows(kernels, homes, time_limit, rows, results, "")
+    ida.solve_rows(kernels, goal_cells, time_limit, rows, results, "")
     answers = results.close(None)
     paths = [answers.codes[first:end].tobytes() for first, end in pairwise(answers.offsets)]
     return paths, answers.nodes.tolist()
 
 
-def with_manhattan(shape, goal_blank, homes):
-    return run_kernel(manhattan_kernel(shape, goal_blank, CancelToken(), ida.UNLIMITED), homes)
+def with_manhattan(shape, goal_blank, goal_cells):
+    return run_kernel(manhattan_kernel(shape, goal_blank, CancelToken(), ida.UNLIMITED), goal_cells)
 
 
-def parallel_iteration(search, homes, threshold):
+def parallel_iteration(search, goal_cells, threshold):
     """The path within the threshold or None, and the nodes."""
     with ThreadPool(2) as pool:
         kernel = ParallelKernel(pool.token, ida.UNLIMITED, search, pool, 0)
-        return ida.path_within([kernel], homes, threshold, math.inf), kernel.nodes
+        return ida.path_within([kernel], goal_cells, threshold, math.inf), kernel.nodes

@@ -5,7 +5,7 @@ import math
 import pytest
 from helpers import dealt, scrambled
 from kernels import (
-    homes_of,
+    goal_cells_of,
     iteration_of,
     on_backend,
     parallel_iteration,
@@ -57,7 +57,7 @@ def test_without_proof(shape, effort, expected):
         ((7, 7), "fringe", "single", (327, 6_866_947)),
     ],
 )
-def test_the_cuts(shape, goal, metric, expected):
+def test_grid_boundaries(shape, goal, metric, expected):
     boards = slide.generate(
         20, shape, goal=goal, metric=metric, walk=14 if goal == "last" else 40, seed=1
     )
@@ -72,7 +72,7 @@ def test_the_cuts(shape, goal, metric, expected):
         ((3, 4), "fringe", "single", (274, 3_984)),
     ],
 )
-def test_coloured_tables(shape, goal, metric, expected):
+def test_domain_abstractions(shape, goal, metric, expected):
     options, totals = SlideOptions(goal=goal), [0, 0]
     target = options.rules.goal_in(shape)
     kernel = table_kernel(target.variant(metric), ThreadPool(1), ida.UNLIMITED)
@@ -106,19 +106,19 @@ def test_dango():
 
 
 def test_small_pattern_databases(backend):
-    homes = homes_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
+    homes = goal_cells_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
     assert with_databases(pattern_search((3, 4), 11, backend), homes)[1] == 312_890
 
 
 def test_a_parallel_iteration(backend):
     """It finds nothing, so all its subtrees are searched to their ends."""
-    (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
+    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
     assert parallel_iteration(pattern_search((3, 4), 11, backend), homes, 51) == (None, 32_553)
 
 
 @pytest.mark.usefixtures("short_automaton")
 def test_a_plan_and_its_sample(backend):
-    (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
+    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
     with ThreadPool(2) as pool:
         iteration, _, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
         plan = iteration.plan(BACKWARDS, *backwards[:2])
@@ -138,13 +138,13 @@ def test_planned_iterations(ties, nodes, monkeypatch):
 
 @pytest.mark.large_tables
 def test_4x4(backend):
-    homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
+    homes = goal_cells_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
     assert with_databases(pattern_search((4, 4), 15, backend), homes)[1] == 1_381_832
 
 
 @pytest.mark.large_tables
 def test_5x5(backend):
-    homes = homes_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
+    homes = goal_cells_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
     (path,), nodes = with_databases(pattern_search((5, 5), 0, backend), homes)
     assert (len(path), nodes) == (96, 115_289_120)
 

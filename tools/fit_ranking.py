@@ -24,7 +24,7 @@ from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.slide._rules import Shape, blank_steps
 from fastpuzzle.slide._search.suboptimal import terms
-from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.ranking import Weights, board_ranking
 from fastpuzzle.slide._search.suboptimal.terms import UNIT, vector_code
 
@@ -79,31 +79,31 @@ def features(boards: Int64, shape: Shape, goal_blank: int) -> Int64:
     """[board][weight]: eight times how often the weight counts towards the board's score."""
     index, (count, cells) = terms.terms(), boards.shape
     row, col = np.divmod(np.arange(cells), shape[1])
-    home_row, home_col, is_tile = row[boards], col[boards], boards != goal_blank
-    down, right = home_row - row, home_col - col
+    goal_row, goal_col, is_tile = row[boards], col[boards], boards != goal_blank
+    down, right = goal_row - row, goal_col - col
     distance = (abs(down) + abs(right)) * is_tile
     remote = terms.remoteness(abs(row - row[goal_blank]) + abs(col - col[goal_blank]))
     used = [
-        *(part * is_tile for part in terms.tile_terms((row, col), (home_row, home_col), shape)),
+        *(part * is_tile for part in terms.tile_terms((row, col), (goal_row, goal_col), shape)),
         index.remote_tile[remote[boards], np.minimum(distance, 3)],
         index.remote_blank[remote] * ~is_tile,
     ]
 
     by_cell = np.where(is_tile, vector_code(down, right, terms.OFFSET_REACH), terms.BLANK)
-    by_home = np.take_along_axis(by_cell, boards.argsort(axis=1), axis=1)
-    for pairs, codes in zip(index.neighbours, (by_cell, by_home), strict=True):
+    by_goal = np.take_along_axis(by_cell, boards.argsort(axis=1), axis=1)
+    for pairs, codes in zip(index.neighbours, (by_cell, by_goal), strict=True):
         grid = np.pad(codes.reshape(count, *shape), [(0,), (2,), (2,)], constant_values=terms.WALL)
         for side in range(1, len(terms.SIDES), 2):
             beside = np.roll(grid, np.negative(terms.SIDES[side]), axis=(1, 2))
             used.append(pairs[side, grid[:, 1:-1, 1:-1], beside[:, 1:-1, 1:-1]])
 
     apart = vector_code(row - row[:, None], col - col[:, None], terms.APART_REACH).astype(np.uint8)
-    homes_apart = apart.copy()
-    homes_apart[goal_blank] = homes_apart[:, goal_blank] = terms.NOT_APART
+    goals_apart = apart.copy()
+    goals_apart[goal_blank] = goals_apart[:, goal_blank] = terms.NOT_APART
     first, second = np.triu_indices(cells, 1)
-    homes = homes_apart.take((boards * cells)[:, first] + boards[:, second])
+    goal_cells = goals_apart.take((boards * cells)[:, first] + boards[:, second])
     rows = apart[first, second].astype(int) * len(index.crossings)
-    used.append(index.crossings.take(rows + homes))
+    used.append(index.crossings.take(rows + goal_cells))
 
     flat = np.hstack([part.reshape(count, -1) for part in used])
     counts = 8 * np.array([np.bincount(board, minlength=index.size) for board in flat])
@@ -139,14 +139,14 @@ def _contests(
     board = _random_board(shape, goal_blank, random)
     distance = int(features(board[None].astype(int), shape, goal_blank)[0, terms.DISTANCE]) // 8
     ranking = board_ranking(shape, goal_blank, weights)
-    beam = Beam(ranking, board, course.width)
+    beam = BoardBeam(ranking, board, course.width)
     path = beam.run(4 * distance, 100, _TOKEN, math.inf)
     length = len(path) if beam.solved else 3 * distance
     winners, rivals = [], []
     for _ in range(_PASSES):
         winner, rest = board, path
         while len(rest) > (moves := 1 + random.randint(course.rival_moves)):
-            fork, beam = winner, Beam(ranking, winner, course.rival_width)
+            fork, beam = winner, BoardBeam(ranking, winner, course.rival_width)
             winner, rest = _after(fork, goal_blank, shape[1], rest[:moves]), rest[moves:]
             if beam.deepen(moves, _TOKEN, math.inf):
                 winners.append(winner)

@@ -94,12 +94,12 @@ def test_the_oldest_tables_give_way_unless_they_are_in_use(spare, store):
 def test_an_interrupted_search_gives_its_memory_back(solve, threads, monkeypatch):
     """Even while its traceback is kept, as a notebook does."""
 
-    def interrupt(*arguments, real=stages.Beam):
+    def interrupt(*arguments, real=stages.BoardBeam):
         _holding_its_memory = real(*arguments)
         raise KeyboardInterrupt
 
     boards = slide.generate(2, (6, 6), seed=1)
-    monkeypatch.setattr(stages, "Beam", interrupt)
+    monkeypatch.setattr(stages, "BoardBeam", interrupt)
     gc.collect()
     before = reserved()
     with pytest.raises(KeyboardInterrupt) as kept:

@@ -21,7 +21,7 @@ from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
 from fastpuzzle.slide._search.variants import methods, relabellings, tiers
-from fastpuzzle.slide._search.variants.cuts import cut_kernel
+from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
 from fastpuzzle.slide._search.variants.space import VariantSpace
 from fastpuzzle.slide._search.variants.tables import spec_for
 from fastpuzzle.slide._variant import distinct_tiles
@@ -123,7 +123,7 @@ def test_the_searches_without_colours_agree_with_the_breadth_first_one(shape, me
 
     for run in runs_with_variants(shape, metric, 25):
         variant, expected = run.variant, by_breadth(run, pool)
-        assert first_path([cut_kernel(variant, pool.token, ida.UNLIMITED)], run) == expected
+        assert first_path([boundary_kernel(variant, pool.token, ida.UNLIMITED)], run) == expected
         if metric == "single" and relabellings.count_plain_goals(variant) <= 720:
             kernel = relabellings.RelabellingKernel(pool.token, ida.UNLIMITED, variant, plain)
             assert first_path([kernel], run) == expected
@@ -133,16 +133,16 @@ def test_the_searches_without_colours_agree_with_the_breadth_first_one(shape, me
 
 @each_metric
 @pytest.mark.parametrize("shape", [(4, 4), (3, 5), (8, 2), (5, 5), (4, 8)])
-def test_tables_agree_with_the_cuts_on_larger_boards(shape, metric):
+def test_tables_agree_with_the_boundaries_on_larger_boards(shape, metric):
     with ThreadPool(2) as pool:
         for run in runs_with_variants(shape, metric, 4, walk=16 if metric == "single" else 9):
-            expected = first_path([cut_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
+            expected = first_path([boundary_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
             assert first_path([table_kernel(run.variant, pool, 1000)], run) == expected
 
 
 @pytest.mark.parametrize("goal", ["1 2 3/4 4 4/1 1 0", "1 ? ?/2 3 ?", "1 2/2 0/? ?/3 3"])
 def test_every_entry_of_a_table(goal):
-    """With pushes, an entry is one push more than the nearest board of its word and row."""
+    """With pushes, an entry is one push more than the nearest board of its state and row."""
     target = SlideOptions(goal=goal).rules.goal
     for metric in METRICS:
         variant, pool = target.variant(metric), ThreadPool(1)

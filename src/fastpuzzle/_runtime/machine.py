@@ -19,7 +19,7 @@ def usable_cores() -> int:
 
 @cache
 def usable_memory() -> int:
-    """In bytes."""
+    """Return the bytes of memory that this process may use."""
     if sys.platform == "win32":
         import ctypes
 
@@ -45,7 +45,7 @@ def _cpu_quota() -> float:
 
 
 def _control_groups(controller: str) -> Iterator[str]:
-    """This process's group and those above it, in both of Linux's layouts. Any may set a limit."""
+    """Yield this process's control group and those above it, in both of Linux's layouts."""
     with suppress(ValueError):
         for line in _text_of(_OWN_GROUPS).splitlines():
             _, controllers, name = line.split(":", 2)
@@ -55,7 +55,7 @@ def _control_groups(controller: str) -> Iterator[str]:
 
 
 def _numbers_in(group: str, *files: str) -> list[int]:
-    """Where there is no limit, a file has "max" or -1, or is absent."""
+    """Read the numbers in these files. One without a limit has "max" or -1, or is absent."""
     words = [word for name in files for word in _text_of(f"{group}/{name}").split()]
     return [int(word) for word in words if word.isdecimal()]
 

@@ -45,7 +45,7 @@ class ThreadPool:
             _free_memory_held_by(error)
 
     def submit(self, task: Callable[[], Result]) -> "Future[Result]":
-        """The caller runs the task at once if `threads` is 1, or the system refuses a thread."""
+        """Queue a task. It runs here at once if `threads` is 1, or the system refuses a thread."""
         from concurrent.futures import Future, ThreadPoolExecutor
 
         future: Future[Result] = Future()
@@ -110,7 +110,7 @@ def _settle(future: "Future[Result]", task: Callable[[], Result]) -> None:
 
 
 def _free_memory_held_by(error: BaseException) -> None:
-    """A stopped search lives on in its traceback, and with it its share of the budget."""
+    """Clear a stopped search's frames, whose memory would else still count against the budget."""
     if isinstance(error, MemoryError) or not isinstance(error, Exception):
         from traceback import clear_frames
 
@@ -118,7 +118,7 @@ def _free_memory_held_by(error: BaseException) -> None:
 
 
 def drain(tasks: deque[Result]) -> Iterator[Result]:
-    """The tasks that this thread gets, where several take them from one queue."""
+    """Yield the tasks that this thread gets, where several take them from one queue."""
     with suppress(IndexError):
         while True:
             yield tasks.popleft()
@@ -133,7 +133,7 @@ class Lock:
 
     @contextmanager
     def held(self, pool: ThreadPool, deadline: float = math.inf) -> Iterator[bool]:
-        """Gives False if the deadline came first. A waiter helps, as the holder may share work."""
+        """Hold the lock, or yield False at the deadline. While waiting, help with shared work."""
         lock, held = self.lock, False
         try:
             while not (held := lock.acquire(timeout=_HELP_SLICE)) and now() < deadline:

@@ -11,11 +11,11 @@ cdef enum Outcome:
 
 
 cdef enum:
-    MAX_SEATS = 4
+    MAX_SLOTS = 4
 
 
 cdef struct Iteration:
-    int seat  # which of the kernel's problems it belongs to
+    int slot  # which of the kernel's problems it belongs to
     int threshold  # an exhausted iteration leaves the next one here
     uint8_t* path  # has room for `threshold` moves
     int path_size  # is `threshold`, unless the kernel's moves take several bytes
@@ -27,9 +27,9 @@ cdef struct Iteration:
 cdef class Kernel:
     cdef readonly int64_t nodes
     cdef int64_t budget
-    cdef int seats
+    cdef int slot_count
     cdef int longest_move  # in bytes
     cdef CancelToken token
 
-    cdef int start(self, const void* state, int seat) except -1 nogil
+    cdef int start(self, const void* state, int slot) except -1 nogil
     cdef int iterate(self, Iteration* iteration) except -1 nogil

@@ -8,8 +8,8 @@ Callers give an iterable of kernels. When one has spent its budget of nodes, the
 the same threshold; after the last, the search halts. Getting a kernel takes none of the time limit.
 States are rows of a contiguous array, in whatever form the kernels read.
 
-A kernel with several seats interleaves as many rows, which take turns and share the time. Only the
-earliest is held on the time_slice, and a hard row waits until it is the earliest.
+A kernel with several slots interleaves as many rows, which take turns and share the time. Only the
+earliest counts against the chunk's time slice. A hard row waits until it is the earliest.
 """
 
 from collections import namedtuple
@@ -28,7 +28,7 @@ from fastpuzzle._runtime.results cimport OPTIMAL, ResultBuffer
 
 from fastpuzzle._model.errors import out_of_time
 
-cdef int64_t MAX_NODES_IN_COMPANY = 150_000
+cdef int64_t MAX_INTERLEAVED_NODES = 150_000
 
 UNLIMITED = INT64_MAX // 2
 
@@ -39,9 +39,9 @@ cdef class Kernel:
     """One thread's depth-first search. It halts soon after `nodes` has reached its `budget`."""
 
     def __cinit__(self, CancelToken token not None, int64_t budget, *_own):
-        self.token, self.budget, self.seats, self.longest_move = token, budget, 1, 1
+        self.token, self.budget, self.slot_count, self.longest_move = token, budget, 1, 1
 
-    cdef int start(self, const void* state, int seat) except -1 nogil:
+    cdef int start(self, const void* state, int slot) except -1 nogil:
         """Make the root, and return its heuristic, which is 0 only at the goal."""
         with gil:
             raise NotImplementedError
@@ -55,9 +55,9 @@ cdef class Kernel:
             raise NotImplementedError
 
 
-cdef struct Problem:
+cdef struct DriverSlot:
     Iteration iteration
-    const void* state  # NULL while the seat is free
+    const void* state  # NULL while the slot is free
     Py_ssize_t index
     int ceiling
     Buffer path
@@ -72,61 +72,61 @@ cdef class Driver:
     cdef object kernels
     cdef Kernel kernel
     cdef double time_limit
-    cdef Problem problems[MAX_SEATS]
-    cdef int seated
+    cdef DriverSlot problems[MAX_SLOTS]
+    cdef int used_slots
 
     def __cinit__(self, kernels, double time_limit):
         self.kernels, self.time_limit = iter(kernels), time_limit
 
     def __dealloc__(self):
-        for seat in range(MAX_SEATS):
-            free(self.problems[seat].path.data)
+        for slot in range(MAX_SLOTS):
+            free(self.problems[slot].path.data)
 
     cdef int deepen(
         self, const void* state, int floor, int ceiling, int32_t* bound, int64_t earlier_nodes=0
     ) except -1 nogil:
-        """Settle one problem alone, in the first seat."""
-        cdef Problem* problem = self.seat(state, 0, floor, ceiling, bound)
+        """Settle one problem alone, in the first slot."""
+        cdef DriverSlot* problem = self.add(state, 0, floor, ceiling, bound)
         cdef int outcome = PAUSED
         problem.iteration.earlier_nodes = earlier_nodes
         while outcome == PAUSED:
             outcome = self.take_turn(problem)
         return outcome
 
-    cdef Problem* seat(
+    cdef DriverSlot* add(
         self, const void* state, Py_ssize_t index, int floor, int ceiling, int32_t* bound
     ) noexcept nogil:
-        """No path is below `floor`. The problem is EXHAUSTED once it passes `ceiling`."""
-        cdef int seat = 0
-        while self.problems[seat].state != NULL:
-            seat += 1
-        cdef Problem* problem = &self.problems[seat]
+        """Put a problem in a free slot. Its thresholds run from `floor` to `ceiling` at most."""
+        cdef int slot = 0
+        while self.problems[slot].state != NULL:
+            slot += 1
+        cdef DriverSlot* problem = &self.problems[slot]
         problem.state, problem.index, problem.ceiling = state, index, ceiling
         problem.has_root, problem.seconds, problem.bound = False, 0, bound
-        problem.iteration.seat, problem.iteration.threshold = seat, floor
+        problem.iteration.slot, problem.iteration.threshold = slot, floor
         problem.iteration.earlier_nodes = 0
-        self.seated += 1
+        self.used_slots += 1
         return problem
 
-    cdef Problem* earliest(self) noexcept nogil:
-        cdef Problem* first = NULL
-        cdef int seat
-        for seat in range(MAX_SEATS):
-            if self.problems[seat].state != NULL and (
-                    first == NULL or self.problems[seat].index < first.index):
-                first = &self.problems[seat]
+    cdef DriverSlot* earliest(self) noexcept nogil:
+        cdef DriverSlot* first = NULL
+        cdef int slot
+        for slot in range(MAX_SLOTS):
+            if self.problems[slot].state != NULL and (
+                    first == NULL or self.problems[slot].index < first.index):
+                first = &self.problems[slot]
         return first
 
-    cdef bint suits_company(self, const Problem* problem) noexcept nogil:
-        return (problem.state != NULL and self.kernel is not None and self.kernel.seats > 1
-                and problem.iteration.earlier_nodes < MAX_NODES_IN_COMPANY)
+    cdef bint is_interleaved(self, const DriverSlot* problem) noexcept nogil:
+        return (problem.state != NULL and self.kernel is not None and self.kernel.slot_count > 1
+                and problem.iteration.earlier_nodes < MAX_INTERLEAVED_NODES)
 
     cdef bint has_room(self) noexcept nogil:
-        return not self.seated or (
-            self.suits_company(self.earliest()) and self.seated < self.kernel.seats)
+        return not self.used_slots or (
+            self.is_interleaved(self.earliest()) and self.used_slots < self.kernel.slot_count)
 
-    cdef int take_turn(self, Problem* problem) except -1 nogil:
-        """Any Outcome but PAUSED frees the seat."""
+    cdef int take_turn(self, DriverSlot* problem) except -1 nogil:
+        """Let the kernel work on one problem. Any Outcome but PAUSED frees its slot."""
         cdef int outcome = HALTED
         if self.kernel is None:
             with gil:
@@ -137,16 +137,16 @@ cdef class Driver:
                 outcome = PAUSED
         if outcome != PAUSED:
             problem.state = NULL
-            self.seated -= 1
+            self.used_slots -= 1
         return outcome
 
-    cdef int step(self, Problem* problem) except -1 nogil:
+    cdef int step(self, DriverSlot* problem) except -1 nogil:
         cdef Iteration* iteration = &problem.iteration
         cdef double started = now()
         cdef int64_t nodes = self.kernel.nodes
         cdef int heuristic
         if not problem.has_root:
-            heuristic, problem.has_root = self.kernel.start(problem.state, iteration.seat), True
+            heuristic, problem.has_root = self.kernel.start(problem.state, iteration.slot), True
             iteration.threshold = max(heuristic, iteration.threshold) if heuristic else 0
             if not heuristic:
                 iteration.path_size = 0
@@ -164,27 +164,27 @@ cdef class Driver:
         iteration.earlier_nodes += self.kernel.nodes - nodes
         return PAUSED if outcome == EXHAUSTED else outcome
 
-    cdef void charge(self, Problem* problem, double seconds) noexcept nogil:
-        cdef int seat
-        if not self.suits_company(problem):
+    cdef void charge(self, DriverSlot* problem, double seconds) noexcept nogil:
+        cdef int slot
+        if not self.is_interleaved(problem):
             problem.seconds += seconds
             return
-        for seat in range(MAX_SEATS):
-            if self.suits_company(&self.problems[seat]):
-                self.problems[seat].seconds += seconds / self.seated
+        for slot in range(MAX_SLOTS):
+            if self.is_interleaved(&self.problems[slot]):
+                self.problems[slot].seconds += seconds / self.used_slots
 
     cdef int retire_kernel(self) except -1 with gil:
-        """After a halt: whether its budget was the cause."""
+        """Drop a halted kernel if it has spent its budget, and say whether it had."""
         self.kernel.token.check()
         if self.kernel.nodes < self.kernel.budget:
             return False
         self.kernel = None
-        for seat in range(MAX_SEATS):
-            self.problems[seat].has_root = False
+        for slot in range(MAX_SLOTS):
+            self.problems[slot].has_root = False
         return True
 
     cdef close(self):
-        """Left to the garbage collector, a generator would ignore a Ctrl-C that came meanwhile."""
+        """Close the kernels' generator. The garbage collector would ignore a Ctrl-C meanwhile."""
         if hasattr(self.kernels, "close"):
             self.kernels.close()
 
@@ -193,7 +193,7 @@ def solve(
     kernels, state, double time_limit, int floor=0, int ceiling=INT32_MAX, int32_t[::1] bound=None,
     int64_t earlier_nodes=0,
 ):
-    """One problem. `codes` is None if the search halted, or its lower bound passed `ceiling`.
+    """Solve one problem. `codes` is None if the search halted, or its bound passed `ceiling`.
 
     While it runs, `bound[0]` has the lower bound so far. Kernels go about their work as if the
     problem had already cost `earlier_nodes`.
@@ -212,7 +212,10 @@ def solve(
 
 
 def path_within(kernels, state, int length, double deadline):
-    """The first path of this length or None, given that none is shorter. Raises TimeoutError."""
+    """Return the first path of this length, or None. No path may be shorter.
+
+    Raises TimeoutError.
+    """
     attempt = solve(kernels, state, max(0, deadline - now()), length, length)
     if attempt.codes is None and attempt.lower_bound <= length:
         raise TimeoutError
@@ -227,32 +230,32 @@ def solve_rows(
     cdef Driver driver = Driver(kernels, time_limit)
     cdef const char* first = <const char*>first_item(states)
     cdef Py_ssize_t begun = 0, size = states.shape[1] * states.itemsize
-    cdef Problem* earliest = NULL
-    cdef Problem* problem
-    cdef int outcome, seat = 0
+    cdef DriverSlot* earliest = NULL
+    cdef DriverSlot* problem
+    cdef int outcome, slot = 0
     with nogil:
-        while driver.seated or begun < rows.shape[0]:
+        while driver.used_slots or begun < rows.shape[0]:
             while begun < rows.shape[0] and driver.has_room():
-                driver.seat(
+                driver.add(
                     first + begun * size, begun, 0, INT32_MAX, results.lower_bound_of + rows[begun])
                 begun += 1
             earliest = driver.earliest()
             if not results.admits(rows[earliest.index]):
                 break
-            problem = &driver.problems[seat]
-            while problem != earliest and not driver.suits_company(problem):
-                seat = (seat + 1) % MAX_SEATS
-                problem = &driver.problems[seat]
+            problem = &driver.problems[slot]
+            while problem != earliest and not driver.is_interleaved(problem):
+                slot = (slot + 1) % MAX_SLOTS
+                problem = &driver.problems[slot]
             outcome = driver.take_turn(problem)
             if outcome == PAUSED:
-                seat = (seat + 1) % MAX_SEATS
+                slot = (slot + 1) % MAX_SLOTS
             else:
                 record(results, rows[problem.index], outcome, problem, time_limit, advice)
     driver.close()
 
 
 cdef int record(
-    ResultBuffer results, int64_t row, int outcome, const Problem* problem, double time_limit,
+    ResultBuffer results, int64_t row, int outcome, const DriverSlot* problem, double time_limit,
     str advice,
 ) except -1 nogil:
     cdef const Iteration* last = &problem.iteration
@@ -269,7 +272,7 @@ cdef int record(
 
 
 def have_lengths(kernels, states, double time_limit, const int32_t[::1] lengths):
-    """As `path_within` for each state: 1 if it has such a path, 0 if not, -1 if time ran out."""
+    """For each state, return 1 if it has a path of its length, 0 if not, -1 if time ran out."""
     cdef Driver driver = Driver(kernels, time_limit)
     cdef const char* first = <const char*>first_item(states)
     cdef Py_ssize_t index, size = states.shape[1] * states.itemsize

@@ -34,7 +34,7 @@ cdef enum:
     NODES_BETWEEN_POLLS = 4096
 
 
-cdef struct Position:
+cdef struct DangoNode:
     int skewers, unsettled
     uint8_t capacity[MAX_SKEWERS]
     uint8_t height[MAX_SKEWERS]
@@ -53,7 +53,7 @@ cdef struct Position:
     uint8_t key_shift[MAX_SKEWERS][MAX_BALLS]
 
 
-cdef inline void put(Position* position, int skewer, int colour) noexcept nogil:
+cdef inline void put(DangoNode* position, int skewer, int colour) noexcept nogil:
     cdef int other, height = position.height[skewer]
     cdef uint64_t rest, hits
     position.balls[skewer][height] = colour
@@ -74,7 +74,7 @@ cdef inline void put(Position* position, int skewer, int colour) noexcept nogil:
         position.matches[skewer][height + 1][other] = ~((rest + hits) | (rest - hits))
 
 
-cdef inline int take(Position* position, int skewer) noexcept nogil:
+cdef inline int take(DangoNode* position, int skewer) noexcept nogil:
     cdef int height = position.height[skewer] - 1
     cdef int colour = position.balls[skewer][height]
     position.height[skewer] = height
@@ -88,8 +88,8 @@ cdef inline int take(Position* position, int skewer) noexcept nogil:
     return colour
 
 
-cdef inline int heuristic(const Position* position) noexcept nogil:
-    """It is admissible, and 0 only at the goal."""
+cdef inline int heuristic(const DangoNode* position) noexcept nogil:
+    """Return a lower bound on the moves left. It is 0 only at the goal."""
     cdef int direct[MAX_SKEWERS][MAX_SKEWERS]
     cdef uint32_t arcs[MAX_SKEWERS]
     cdef int arriving[MAX_SKEWERS]
@@ -172,10 +172,10 @@ cdef inline uint64_t hash_key(const uint64_t* key, int words) noexcept nogil:
 
 @cython.final
 cdef class DangoKernel(Kernel):
-    """For one goal. Its states are positions that can reach it."""
+    """The kernel for one goal. Its states are positions that can reach that goal."""
 
     cdef bytes capacities, goal
-    cdef Position* position
+    cdef DangoNode* position
     cdef int threshold
     cdef uint8_t* path
     cdef double deadline
@@ -188,10 +188,10 @@ cdef class DangoKernel(Kernel):
 
     def __cinit__(self, token, budget, bytes capacities not None, bytes goal not None):
         self.memory, self.capacities, self.goal = [], capacities, goal
-        self.position = <Position*>allocate(self.memory, sizeof(Position), False)
-        charge(self.memory[0], sizeof(Position) + 2 * LEAST_PAGED_BYTES)  # with the first tables
+        self.position = <DangoNode*>allocate(self.memory, sizeof(DangoNode), False)
+        charge(self.memory[0], sizeof(DangoNode) + 2 * LEAST_PAGED_BYTES)  # with the first tables
 
-    cdef int start(self, const void* state, int seat) except -1 nogil:
+    cdef int start(self, const void* state, int slot) except -1 nogil:
         with gil:
             set_up(self.position, self.capacities, len(self.capacities), <uint8_t*>state, self.goal)
             self.slots = self.filled = 0
@@ -207,7 +207,7 @@ cdef class DangoKernel(Kernel):
         return outcome
 
     cdef int descend(self, int depth, int last_source, int last_target) except -1 nogil:
-        cdef Position* position = self.position
+        cdef DangoNode* position = self.position
         cdef int source, target, colour, outcome
         if self.nodes >= self.next_poll:
             self.next_poll = self.nodes + NODES_BETWEEN_POLLS
@@ -256,7 +256,7 @@ cdef class DangoKernel(Kernel):
         return True
 
     cdef inline uint64_t* find_slot(self, const uint64_t* key) noexcept nogil:
-        """The key's slot, else a free one, else the deepest near by: it saves the least work."""
+        """Return the key's slot, else a free one, else the deepest nearby, which saves least."""
         cdef int _, words = self.position.key_words
         cdef uint64_t home = hash_key(key, words) * self.slots >> 32
         cdef uint64_t* slot = self.table + home * (words + 1)
@@ -307,7 +307,7 @@ cdef inline bint same_key(const uint64_t* first, const uint64_t* second, int wor
 
 
 cdef set_up(
-    Position* position, const uint8_t* capacities, int skewers, const uint8_t* start,
+    DangoNode* position, const uint8_t* capacities, int skewers, const uint8_t* start,
     const uint8_t* goal,
 ):
     cdef const uint8_t* start_balls = start + skewers

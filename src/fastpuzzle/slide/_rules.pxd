@@ -1,6 +1,6 @@
 # The rules of sliding puzzles for kernels. _rules.py has the same for Python.
 #
-# Kernels see a board as its `homes`: for each cell, the goal cell of what stands there. So all
+# Kernels see a board as its `goal_cells`: for each cell, the goal cell of the tile there. So all
 # goals with the blank in one cell are one goal.
 
 from libc.stdint cimport uint16_t
@@ -44,9 +44,9 @@ cdef inline int cell_step(int cols, int move) noexcept nogil:
 
 
 cdef inline int find_homes(
-    const uint16_t* tiles, const uint16_t* goal, int cells, int cols, uint16_t* homes
+    const uint16_t* tiles, const uint16_t* goal, int cells, int cols, uint16_t* goal_cells
 ) noexcept nogil:
-    """Returns the cell of the goal's blank, or -1 if the board cannot reach the goal.
+    """Fill in `goal_cells`. Return the goal's blank, or -1 if the board cannot reach the goal.
 
     A move swaps two cells and takes the blank one step, so the two parities must agree.
     """
@@ -57,11 +57,11 @@ cdef inline int find_homes(
         spare[goal[cell]] = cell
         goal_blank += cell * (goal[cell] == 0)
     for cell in range(cells):
-        homes[cell] = spare[tiles[cell]]
-        place_of[homes[cell]] = cell
+        goal_cells[cell] = spare[tiles[cell]]
+        place_of[goal_cells[cell]] = cell
         blank += cell * (tiles[cell] == 0)
     for cell in range(cells):
-        spare[cell] = homes[cell]
+        spare[cell] = goal_cells[cell]
     for cell in range(cells):  # sort by swaps, and count them
         other = place_of[cell]
         parity ^= other != cell

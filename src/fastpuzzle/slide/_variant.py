@@ -29,7 +29,7 @@ class Variant(NamedTuple):
 
     @property
     def goal_blank(self) -> int:
-        """Where the blank ends, or if that cell is open, one of the cells where it may."""
+        """The cell where the blank ends. If that cell is open, it is one of several."""
         return self.classes.index(0)
 
     @property
@@ -38,7 +38,7 @@ class Variant(NamedTuple):
 
     @property
     def counts(self) -> list[int]:
-        """Of each class, the blank's first."""
+        """The number of tiles in each class, the blank's first."""
         counts: list[int] = np.bincount(self.classes).tolist()
         return counts
 
@@ -65,7 +65,7 @@ class Variant(NamedTuple):
 
     @property
     def has_several_goals(self) -> bool:
-        """Whether it differs from the plain puzzle by more than its metric."""
+        """Whether the variant differs from the plain puzzle by more than its metric."""
         return bool(self.open_cells) or self.ignores_parity
 
     def wanted(self) -> Int32:
@@ -86,7 +86,7 @@ class Variant(NamedTuple):
 
 
 def arrangements(counts: Iterable[int]) -> int:
-    """The ways to put so many things of each kind in a row."""
+    """Count the ways to put so many things of each kind in a row."""
     ways, total = 1, 0
     for count in counts:
         total += count
@@ -95,7 +95,7 @@ def arrangements(counts: Iterable[int]) -> int:
 
 
 def numbered(kinds: Iterable[Hashable], blank: Hashable) -> tuple[int, ...]:
-    """Classes that count up as they first appear, so that equal puzzles are equal variants."""
+    """Number kinds in the order of first appearance, so that equal puzzles are equal variants."""
     numbers = {blank: 0}
     return tuple(numbers.setdefault(kind, len(numbers)) for kind in kinds)
 

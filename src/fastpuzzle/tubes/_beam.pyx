@@ -38,14 +38,14 @@ cdef enum:
     NONE = -1
 
 
-cdef struct Step:
+cdef struct TrailStep:
     uint32_t parent  # in the trail
     uint8_t tube
     uint8_t is_eager  # it takes an empty tube before a mixed one
 
 
 cdef struct Node:
-    Step step
+    TrailStep step
     uint16_t length, score
     uint16_t position[MAX_TUBES]
 
@@ -87,7 +87,7 @@ cdef class Beam:
         self.contents = Block(contents * sizeof(Content))
         self.level.contents = <Content*>self.contents.data
         read_level(&self.level, start, tubes, capacity, pours)
-        self.token, self.layer, self.trail = token, Block(sizeof(Node)), Block(sizeof(Step))
+        self.token, self.layer, self.trail = token, Block(sizeof(Node)), Block(sizeof(TrailStep))
         self.node_offset = (tubes + 1) // 2 * 4
         self.children = PositionSet(tubes, contents, self.node_offset + sizeof(Node))
 
@@ -114,7 +114,7 @@ cdef class Beam:
             self.codes = self.best_path()
 
     cdef int branch(self, double deadline) except -1 nogil:
-        """Whether it got through the layer in time."""
+        """Make the next layer. Return False if time ran out."""
         cdef int64_t parent
         self.children.clear()
         for parent in range(self.kept):
@@ -151,12 +151,12 @@ cdef class Beam:
                 self.node_at(rival).score = SCORES
             elif self.is_hasty:
                 continue
-            self.offer(node, Step(in_trail, tube, False), self.node_at(rival))
+            self.offer(node, TrailStep(in_trail, tube, False), self.node_at(rival))
             if room[NO_COLOUR] and not self.is_hasty:
-                self.offer(node, Step(in_trail, tube, True), self.node_at(rival))
+                self.offer(node, TrailStep(in_trail, tube, True), self.node_at(rival))
         return 0
 
-    cdef void offer(self, const Node* parent, Step step, Node* best) noexcept nogil:
+    cdef void offer(self, const Node* parent, TrailStep step, Node* best) noexcept nogil:
         """Take a possible step. `best` is the node for the shape that it leads to."""
         cdef Node child = parent[0]
         cdef Play play = Play(&self.level, &child.position[0], NULL, parent.length)
@@ -176,7 +176,7 @@ cdef class Beam:
         cdef int cut = 0
         cdef const Node* node
         self.layer.ensure(room * sizeof(Node))
-        self.trail.ensure((self.trailed + room) * sizeof(Step))
+        self.trail.ensure((self.trailed + room) * sizeof(TrailStep))
         self.has_dropped |= room < self.children.count
         memset(counts, 0, sizeof(counts))
         for index in range(self.children.count):
@@ -190,7 +190,7 @@ cdef class Beam:
             if node.score < cut or (node.score == cut and room):
                 room -= node.score == cut
                 (<Node*>self.layer.data)[self.kept] = node[0]
-                (<Step*>self.trail.data)[self.trailed + self.kept] = node.step
+                (<TrailStep*>self.trail.data)[self.trailed + self.kept] = node.step
                 self.kept += 1
         self.trailed += self.kept
         return 0
@@ -199,8 +199,8 @@ cdef class Beam:
         return <Node*>(<uint8_t*>self.children.record(index) + self.node_offset)
 
     cdef bytes best_path(self):
-        """The last layer has one shape, whose tubes are all plain."""
-        cdef const Step* trail = <Step*>self.trail.data
+        """Finish the solution from the last layer, which has one shape, with all tubes plain."""
+        cdef const TrailStep* trail = <TrailStep*>self.trail.data
         cdef uint16_t position[MAX_TUBES]
         codes = bytearray(2 * ((<Node*>self.layer.data).length + MAX_BALLS))
         cdef Play play = Play(&self.level, &position[0], <uint16_t*><char*>codes, 0)
@@ -218,7 +218,7 @@ cdef class Beam:
 
 
 cdef inline uint16_t shape_of(const Level* level, uint16_t content) noexcept nogil:
-    """The same content, filled up."""
+    """Return the content with its top run filled up, or EMPTY for a plain tube."""
     return EMPTY if level.contents[content].below == EMPTY else (
         content + level.contents[content].room)
 

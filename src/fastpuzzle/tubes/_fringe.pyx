@@ -163,7 +163,7 @@ cdef class FringeSearch:
         return 0
 
     cdef inline int take(self, Step step) except -1 nogil:
-        """Whether it leads to a new position, which is then the last record."""
+        """Take a step. Return whether it leads to a new position, which is then the last record."""
         cdef int tube, tubes = self.level.tubes
         cdef const Content* contents = self.level.contents
         cdef uint16_t* after = self.reached.draft()
@@ -245,7 +245,7 @@ cdef inline bint may_spread(
 ) noexcept nogil:
     """Rules 3 and 4. `based` has the tubes whose bottom is of the colour that moves."""
     cdef const Content* content = &level.contents[position[source]]
-    if level.homes[content.colour] > 1:
+    if level.tubes_filled[content.colour] > 1:
         return content.below != EMPTY or (content.run > 1 and not level.pours)
     based &= empty - 1 | 1U << source
     while based:
@@ -258,7 +258,7 @@ cdef inline bint may_spread(
 cdef inline int rise(
     const Level* level, uint16_t* position, int source, int target, uint32_t based
 ) noexcept nogil:
-    """Of the f_value: 1 for the move, and the change in the bound."""
+    """Return what a move adds to the f_value: 1, plus the change in the bound."""
     cdef const Content* contents = level.contents
     cdef uint16_t lifted = position[source], covered = position[target]
     cdef int colour = contents[lifted].colour

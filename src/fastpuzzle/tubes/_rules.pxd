@@ -32,7 +32,7 @@ cdef struct Content:
 cdef struct Level:
     int tubes, capacity, colours
     bint pours  # water rules
-    uint8_t homes[MAX_TUBES]  # how many tubes each colour fills
+    uint8_t tubes_filled[MAX_TUBES]  # how many tubes each colour fills
     uint16_t plain[MAX_TUBES]  # for each colour, the content that is one ball of it
     uint16_t start[MAX_TUBES]
     Content* contents  # the owner gives room for `max_contents`
@@ -43,7 +43,7 @@ cdef inline uint16_t move_code(int source, int target) noexcept nogil:
 
 
 cdef inline size_t max_contents(bytes start, int capacity):
-    """Under 2 ** 16. Runs are numbered for each ball at most, and for each colour."""
+    """Return how many contents a level can have at most, which is under 2 ** 16."""
     return 1 + len(start) * capacity
 
 
@@ -69,7 +69,7 @@ cdef inline int read_level(
         if counts[colour] % capacity or (counts[colour] and colour > level.colours):
             raise ValueError("the colours do not fill whole tubes")
         if counts[colour]:
-            level.homes[colour], level.colours = counts[colour] // capacity, colour + 1
+            level.tubes_filled[colour], level.colours = counts[colour] // capacity, colour + 1
             level.plain[colour] = first_on(level, EMPTY, colour, &numbered)
     for tube in range(tubes):
         if heights[tube] > capacity:
@@ -103,7 +103,7 @@ cdef inline int first_on(Level* level, int below, int colour, int* numbered) noe
         content.bottom = colour if below == EMPTY else under.bottom
         content.units = under.units + (1 if level.pours else run)
         content.credit = content.units if below == EMPTY else under.credit
-        if colour == under.bottom and level.homes[colour] == 1 and not level.pours:
+        if colour == under.bottom and level.tubes_filled[colour] == 1 and not level.pours:
             content.credit -= run
         numbered[0] += 1
     return first
@@ -117,7 +117,7 @@ cdef inline uint32_t scrambled(uint64_t word) noexcept nogil:
 
 
 cdef inline void make_move(const Level* level, uint16_t* source, uint16_t* target) noexcept nogil:
-    """On the contents of two tubes. The move must be legal."""
+    """Make a legal move on the contents of two tubes."""
     cdef const Content* lifted = &level.contents[source[0]]
     cdef int amount = min(lifted.run, level.contents[target[0]].room) if level.pours else 1
     target[0] = (level.plain[lifted.colour] - 1 if target[0] == EMPTY else target[0]) + amount
@@ -125,7 +125,7 @@ cdef inline void make_move(const Level* level, uint16_t* source, uint16_t* targe
 
 
 cdef inline int bound(const Level* level, const uint16_t* position) noexcept nogil:
-    """No solution is shorter. It is 0 only when solved, and falls by at most 1 a move.
+    """Return a lower bound. It is 0 only when solved, and falls by at most 1 a move.
 
     A *unit* is what one move can take: a ball, or under water rules a run. All must move, but those
     at the bottom of a colour's final tubes. If it has only one, a ball that lies there above
@@ -148,7 +148,7 @@ cdef inline int granted(
     const Level* level, const uint16_t* position, int colour, uint32_t tubes
 ) noexcept nogil:
     """The colour's best credits. `tubes` has a bit for each that is based on it, or is empty."""
-    cdef int homes = level.homes[colour], total = 0, best, credit, tube, chosen
+    cdef int tubes_filled = level.tubes_filled[colour], total = 0, best, credit, tube, chosen
     cdef uint32_t rest
     while True:
         best, chosen, rest = 0, 0, tubes
@@ -157,7 +157,7 @@ cdef inline int granted(
             credit = level.contents[position[tube]].credit
             if credit > best:
                 best, chosen = credit, tube
-        total, homes = total + best, homes - 1
-        if not (homes and best):
+        total, tubes_filled = total + best, tubes_filled - 1
+        if not (tubes_filled and best):
             return total
         tubes &= ~(1U << chosen)

@@ -5,12 +5,12 @@ import math
 import fit_ranking
 import numpy as np
 import pytest
-from kernels import homes_of
+from kernels import goal_cells_of
 
 from fastpuzzle import slide
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.slide._search.suboptimal import terms
-from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.ranking import Weights, board_ranking, fitted_weights
 
@@ -21,12 +21,14 @@ def test_the_kernel_scores_the_features_that_are_fitted(shape, goal_name):
     weights = np.random.RandomState(1).randint(-9, 10, terms.terms().size)
     weights[0], weights[terms.SQUARED_DISTANCE] = 0, 8  # so that nothing is rounded
     goal = slide.goal(shape, goal_name)
-    (homes,) = homes_of(slide.generate(1, shape, goal=goal, seed=1), goal)
-    start = Instance(homes, shape, int(np.argmin(goal)))
-    beam = Beam(board_ranking(shape, start.goal_blank, Weights(weights)), homes.astype(np.uint8), 9)
+    (goal_cells,) = goal_cells_of(slide.generate(1, shape, goal=goal, seed=1), goal)
+    start = Instance(goal_cells, shape, int(np.argmin(goal)))
+    beam = BoardBeam(
+        board_ranking(shape, start.goal_blank, Weights(weights)), goal_cells.astype(np.uint8), 9
+    )
     for _ in range(30):
         assert beam.deepen(1, CancelToken(), math.inf)
-        boards = np.array([homes, start.after(beam.path(0)).homes], int)
+        boards = np.array([goal_cells, start.after(beam.path(0)).goal_cells], int)
         before, after = fit_ranking.features(boards, shape, start.goal_blank) @ weights
         assert 8 * beam.score == after - before
 

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 import pytest
 from helpers import HARDEST_3X3, ROOT, scrambled, solved
-from kernels import homes_of, iteration_of, on_backend, parallel_iteration
+from kernels import goal_cells_of, iteration_of, on_backend, parallel_iteration
 
 import fastpuzzle as fp
 from fastpuzzle import slide
@@ -32,17 +32,17 @@ PLANNED_SHAPES = [(r, c) for r in range(2, 13) for c in range(2, 13) if 17 <= r 
 
 @functools.cache
 def problems(shape, count):
-    """Random boards and goals: (the homes, the goal's blank, the first moves from either end)."""
+    """Random boards and goals: (goal cells, the goal's blank, the first moves from either end)."""
     found = []
     for seed in range(count):
         goal, start = (board.tolist() for board in slide.generate(2, shape, seed=seed))
         if shape == (4, 4):  # its own tables take long for each further cell of the blank
             goal = slide.goal(shape)
             start = scrambled(goal, 50, seed)
-        [homes] = homes_of([start], goal)
+        [goal_cells] = goal_cells_of([start], goal)
         there = fp.solve_slide(start, goal, build_tables=False).codes
         back = fp.solve_slide(goal, start, build_tables=False).codes
-        found.append((homes, int(np.argmin(goal)), (there, undone(back))))
+        found.append((goal_cells, int(np.argmin(goal)), (there, undone(back))))
     return found
 
 
@@ -54,9 +54,9 @@ def pool(request):
 
 @pytest.mark.parametrize("shape", [(3, 3), (2, 5), (3, 4), (6, 2), (4, 4)])
 def test_either_end_gives_its_first_moves_and_none_shorter(shape, backend, pool):
-    for homes, goal_blank, firsts in problems(shape, 6):
+    for goal_cells, goal_blank, firsts in problems(shape, 6):
         for threshold in (len(firsts[0]) - 2, len(firsts[0])):
-            iteration, *partitions = iteration_of(homes, shape, goal_blank, threshold, pool)
+            iteration, *partitions = iteration_of(goal_cells, shape, goal_blank, threshold, pool)
             for direction, (own, first) in enumerate(zip(partitions, firsts, strict=True)):
                 plan = iteration.plan(direction, own[0], own[-1])
                 on_backend(backend, plan.search)
@@ -65,10 +65,10 @@ def test_either_end_gives_its_first_moves_and_none_shorter(shape, backend, pool)
 
 def test_samples_estimate_the_nodes(backend):
     pool = ThreadPool(1)
-    homes, goal_blank, (first, _) = max(problems((3, 4), 8), key=lambda each: len(each[2][0]))
-    iteration, forwards, _ = iteration_of(homes, (3, 4), goal_blank, len(first) - 2, pool)
+    goal_cells, goal_blank, (first, _) = max(problems((3, 4), 8), key=lambda each: len(each[2][0]))
+    iteration, forwards, _ = iteration_of(goal_cells, (3, 4), goal_blank, len(first) - 2, pool)
     plan = iteration.plan(FORWARDS, *forwards[:2])
-    _, nodes = parallel_iteration(on_backend(backend, plan.search), homes, iteration.threshold)
+    _, nodes = parallel_iteration(on_backend(backend, plan.search), goal_cells, iteration.threshold)
     assert iteration.sample(plan, 10**6, 0) == nodes > 3000
     estimates = [iteration.sample(plan, 8, seed) for seed in range(300)]
     assert np.mean(estimates) == pytest.approx(nodes, rel=0.1)
@@ -226,7 +226,9 @@ def test_a_catalogue_has_partitions_for_every_goal_in_under_2_gb(shape):
         partitions = list(catalogue(shape, blank))
         assert len(partitions) >= 8
         for lookups in partitions:
-            assert sorted([*chain(*(lookup.homes for lookup in lookups)), blank]) == list(cells)
+            assert sorted([*chain(*(lookup.goal_cells for lookup in lookups)), blank]) == list(
+                cells
+            )
             assert len(lookups) == (len(cells) + 4) // 6
             patterns |= {lookup.pattern for lookup in lookups}
     megabytes = round(sum(index_of(pattern).size for pattern in patterns) / 1e6)

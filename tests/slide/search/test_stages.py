@@ -6,13 +6,13 @@ from itertools import product
 import numpy as np
 import pytest
 from helpers import made_solvable, manhattan, shuffled
-from kernels import homes_of
+from kernels import goal_cells_of
 
 import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle.slide._search.suboptimal import pace, stages, sweep
-from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.drift import Drift
 from fastpuzzle.slide._search.suboptimal.instance import Instance, Stage, Turn
 from fastpuzzle.slide._search.suboptimal.ranking import board_ranking, weights_for
@@ -21,8 +21,8 @@ UNHURRIED = CancelToken(), math.inf
 
 
 def instance_of(board, goal):
-    (homes,) = homes_of([board], goal)
-    return Instance(homes.astype(np.uint16), np.shape(goal), int(np.argmin(goal)))
+    (goal_cells,) = goal_cells_of([board], goal)
+    return Instance(goal_cells.astype(np.uint16), np.shape(goal), int(np.argmin(goal)))
 
 
 def random_instance(shape, seed=1):
@@ -31,10 +31,10 @@ def random_instance(shape, seed=1):
 
 
 def drifted(instance, width=10):
-    drift = Drift(instance.homes, *instance.shape, instance.goal_blank, width)
-    codes, homes = drift.run(2 * len(instance.homes), *UNHURRIED)
-    assert homes.tolist() == instance.after(codes).homes.tolist()
-    return drift, codes, instance._replace(homes=homes)
+    drift = Drift(instance.goal_cells, *instance.shape, instance.goal_blank, width)
+    codes, goal_cells = drift.run(2 * len(instance.goal_cells), *UNHURRIED)
+    assert goal_cells.tolist() == instance.after(codes).goal_cells.tolist()
+    return drift, codes, instance._replace(goal_cells=goal_cells)
 
 
 def test_the_distance_leaves_out_the_blank():
@@ -47,13 +47,15 @@ def test_a_solution_of_a_turned_board_turns_back(turn):
     instance = random_instance((4, 6))
     turned = turn.of(instance)
     assert instance.after(turn.back(stages.by_reduction(turned, CancelToken()))).distance == 0
-    assert turn.inverse().of(turned).homes.tolist() == instance.homes.tolist()
+    assert turn.inverse().of(turned).goal_cells.tolist() == instance.goal_cells.tolist()
 
 
 def test_a_wide_beam_keeps_its_path_when_it_forgets_dead_ends():
     instance, width = random_instance((7, 7)), 40_000
     ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
-    codes = Beam(ranking, instance.homes.astype(np.uint8), width).run(1000, 100, *UNHURRIED)
+    codes = BoardBeam(ranking, instance.goal_cells.astype(np.uint8), width).run(
+        1000, 100, *UNHURRIED
+    )
     assert (len(codes) - 20) * width > 2**23  # so it has pruned its links
     assert instance.after(codes).distance == 0
 
@@ -62,7 +64,7 @@ def test_a_wide_beam_keeps_its_path_when_it_forgets_dead_ends():
 def test_the_drift_wastes_few_moves(shape):
     instance = random_instance(shape)
     _, codes, rest = drifted(instance)
-    assert rest.distance < 2.1 * len(rest.homes)
+    assert rest.distance < 2.1 * len(rest.goal_cells)
     assert len(codes) < 1.6 * (instance.distance - rest.distance)
 
 
@@ -70,12 +72,12 @@ def test_the_drift_recovers_from_stalls():
     goal = slide.goal((40, 40))
     drift, _, rest = drifted(instance_of(made_solvable(np.flipud(goal)), goal))
     assert drift.stalls >= 5
-    assert rest.distance < 2.1 * len(rest.homes)
+    assert rest.distance < 2.1 * len(rest.goal_cells)
 
 
 def test_the_drift_gives_up_where_it_stays_stalled():
     instance = random_instance((20, 20))
-    drift = Drift(instance.homes, *instance.shape, instance.goal_blank, 10)
+    drift = Drift(instance.goal_cells, *instance.shape, instance.goal_blank, 10)
     codes, _ = drift.run(0, *UNHURRIED)  # it cannot finish a board
     assert drift.stalls >= 5
     assert len(codes) < 3 * instance.distance
@@ -85,7 +87,7 @@ def test_the_drift_gives_up_where_it_stays_stalled():
 def test_a_sweep_solves_a_band(shape):
     _, _, near = drifted(random_instance(shape))
     codes, rest, _ = sweep.sweep_band(near, 50, *UNHURRIED)
-    assert len(near.homes) - len(rest.homes) in (3 * shape[0], 3 * shape[1])
+    assert len(near.goal_cells) - len(rest.goal_cells) in (3 * shape[0], 3 * shape[1])
     assert near.after(codes + stages.by_reduction(rest, CancelToken())).distance == 0
 
 

@@ -36,7 +36,7 @@ from fastpuzzle.slide._search.ida.backends import quickest
 from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, tiers_for
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import has_whole_table, whole_table
-from fastpuzzle.slide._search.variants.cuts import cut_kernel
+from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
 from fastpuzzle.slide._search.variants.methods import distance_kernel, is_small
 from fastpuzzle.slide._search.variants.relabellings import RelabellingKernel, has_few_plain_goals
 
@@ -101,7 +101,7 @@ def _escalator(run: Run) -> Escalator:
 def _kernel_without_tables(run: Run, token: CancelToken, budget: int) -> ida.Kernel:
     if run.variant is None:
         return manhattan_kernel(run.shape, run.goal_blank, token, budget)
-    return cut_kernel(run.variant, token, budget)
+    return boundary_kernel(run.variant, token, budget)
 
 
 def _in_row_order(runs: list[Run]) -> list[Run]:
@@ -136,16 +136,20 @@ def _quick_solution(run: Run, pool: ThreadPool) -> tuple[bytes, int, int | None]
     """
     from fastpuzzle.slide._search.suboptimal.solve import solve_run_without_proof
 
-    [homes], limits, tried = run.homes, run.limits, ida.Attempt(None, 0, 0, 0)
-    if len(homes) <= _MOSTLY_PROVEN_CELLS and limits.effort >= DEFAULT_EFFORT and limits.max_built:
+    [goal_cells], limits, tried = run.homes, run.limits, ida.Attempt(None, 0, 0, 0)
+    if (
+        len(goal_cells) <= _MOSTLY_PROVEN_CELLS
+        and limits.effort >= DEFAULT_EFFORT
+        and limits.max_built
+    ):
         max_nodes = _NODES_FOR_PROOF // (1 if run.variant is None else _COST_OF_VARIANT_NODE)
-        tried = ida.solve(kernels_for(run, pool, max_nodes), homes, limits.time_limit)
+        tried = ida.solve(kernels_for(run, pool, max_nodes), goal_cells, limits.time_limit)
         if tried.codes is not None:
             return tried.codes, tried.nodes, None
 
     deadline = now() + limits.time_limit - tried.seconds
     kernel = _kernel_without_tables(run, pool.token, _QUICK_NODES[limits.effort])
-    proof = ida.solve([kernel], homes, max(0, deadline - now()) / 2)  # half is for beams
+    proof = ida.solve([kernel], goal_cells, max(0, deadline - now()) / 2)  # half is for beams
     if proof.codes is not None:
         return proof.codes, tried.nodes + proof.nodes, None
 
@@ -169,11 +173,11 @@ def path_within(run: Run, length: int, pool: ThreadPool, deadline: float) -> byt
 
     Raises TimeoutError.
     """
-    [homes] = run.homes
+    [goal_cells] = run.homes
     if has_whole_table(run):
-        path = whole_table(*run.shape, run.goal_blank).board_path(homes.tobytes())
+        path = whole_table(*run.shape, run.goal_blank).board_path(goal_cells.tobytes())
         return path if len(path) == length else None
-    return ida.path_within(kernels_for(run, pool), homes, length, deadline)
+    return ida.path_within(kernels_for(run, pool), goal_cells, length, deadline)
 
 
 def fallbacks_for(run: Run, pool: ThreadPool) -> Iterator[Fallback]:
@@ -204,13 +208,15 @@ def quick_bound(run: Run, pool: ThreadPool) -> int:
 
 
 def linear_conflict_bounds(
-    homes: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool
+    goal_cells: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool
 ) -> Int32:
     """Return each board's Manhattan distance plus linear conflicts."""
-    values = np.empty(len(homes), np.int32)
+    values = np.empty(len(goal_cells), np.int32)
     for goal_blank in np.unique(goal_blanks).tolist():
         kernel = manhattan_kernel(shape, goal_blank, pool.token, ida.UNLIMITED)
-        values[goal_blanks == goal_blank] = ida.heuristics(kernel, homes[goal_blanks == goal_blank])
+        values[goal_blanks == goal_blank] = ida.heuristics(
+            kernel, goal_cells[goal_blanks == goal_blank]
+        )
     return values
 
 

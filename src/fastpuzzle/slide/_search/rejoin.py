@@ -14,7 +14,7 @@ from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import slid_tiles
 from fastpuzzle.slide._rules import STEPS, Board, ends_of_moves, undone
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
-from fastpuzzle.slide._search.variants.cuts import cut_kernel
+from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
 from fastpuzzle.slide._variant import Variant, numbered
 
 FURTHEST = 20  # moves off the path
@@ -58,25 +58,28 @@ def rejoined(
 def _rejoined_in(
     variant: Variant, start: Board, first: Board, codes: bytes, goal: Board, token: CancelToken
 ) -> bytes | None:
-    """The cuts are a weak bound, so it tries the nearest ways back first, until its work is spent.
+    """Do the work of `rejoined` for a variant.
 
-    It searches from the path to the board, where only the classes of the tiles must agree.
+    Grid boundaries give a weak bound, so this tries the nearest ways back first, until its work is
+    spent. It searches from the path to the board, where only the classes of the tiles must agree.
     """
     cells = len(start.tiles)
     class_of = np.array(variant.classes)[np.argsort(goal.tiles)]
     classes = numbered(class_of[list(start.tiles)].tolist(), 0)
     board_as_goal = Variant(start.shape, classes, frozenset(), variant.metric)
-    home_of = np.argsort(start.tiles).astype(np.uint16)
-    estimates = cut_kernel(board_as_goal, token, 0).bounds_along(home_of[list(first.tiles)], codes)
+    goal_of = np.argsort(start.tiles).astype(np.uint16)
+    estimates = boundary_kernel(board_as_goal, token, 0).bounds_along(
+        goal_of[list(first.tiles)], codes
+    )
     rests = np.append(ends_of_moves(codes, variant.metric)[::-1].cumsum()[::-1], 0)
     path, best, length, work = _Path(first, codes), None, math.inf, _MAX_WORK
     for moves in range(FURTHEST + 1):
         for index in np.flatnonzero(estimates <= moves)[::-1].tolist():
             if moves + rests[index] >= length or work <= 0:
                 break
-            homes = home_of[path.cells_after(index).argsort()]
-            kernel = cut_kernel(board_as_goal, token, work)
-            attempt = ida.solve([kernel], homes, math.inf, moves, moves)
+            goal_cells = goal_of[path.cells_after(index).argsort()]
+            kernel = boundary_kernel(board_as_goal, token, work)
+            attempt = ida.solve([kernel], goal_cells, math.inf, moves, moves)
             work -= attempt.nodes + _WORK_OF_A_START * cells
             if attempt.codes is not None:
                 best, length = undone(attempt.codes) + codes[index:], moves + rests[index]
@@ -95,7 +98,7 @@ class _Path:
         self._index, self._cells = 0, self._first_cells.copy()
 
     def distances_from(self, tiles: np.ndarray) -> Int32:
-        """The Manhattan distance between the board and each position."""
+        """Return the Manhattan distance between the board and each position on the path."""
         cells = np.arange(len(tiles), dtype=np.int16)
         first, changes = 0, np.zeros(len(self._slid), np.int16)
         for line_of_cell in np.divmod(cells, np.int16(self._cols)):  # rows, then columns
@@ -106,7 +109,7 @@ class _Path:
         return _totals(first, changes)
 
     def cells_after(self, index: int) -> UInt16:
-        """Each tile's cell after so many moves, until the next call. The last move of each wins."""
+        """Return each tile's cell after `index` moves. The array is valid until the next call."""
         if index >= self._index:
             between = slice(self._index, index)
             self._cells[self._slid[between]] = self._blanks[:-1][between]

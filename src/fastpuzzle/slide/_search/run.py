@@ -11,7 +11,8 @@ from fastpuzzle.slide._variant import Variant
 class Run(NamedTuple):
     """Boards that one kernel can take: solvable, of one shape, and with one cell for the blank.
 
-    `homes[i, cell]` is the goal cell of what stands in that cell, on the goal's board.
+    `homes[i, cell]` is the goal cell of the tile in that cell of board i. Kernels call one such
+    row `goal_cells`.
     """
 
     shape: Shape

@@ -1,6 +1,6 @@
 """An IDA* kernel with no tables, for any size: Manhattan distance plus linear conflicts.
 
-Tiles in their home row that are out of order cannot pass each other in it. All but a longest
+Tiles in their goal row that are out of order cannot pass each other in it. All but a longest
 ordered subsequence must leave the row and return, at two moves each; likewise in columns. So the
 heuristic is admissible (Hansson, Mayer and Yung 1992).
 """
@@ -29,29 +29,29 @@ cdef struct Frame:
     uint32_t state  # of the automaton; its low bits are the moves not tried yet
     int heuristic
     uint8_t move
-    uint8_t line, conflicts  # the home line of the moved tile, and its count before the move
+    uint8_t line, conflicts  # the goal line of the moved tile, and its count before the move
 
 
-cdef struct Node:
+cdef struct ConflictNode:
     int size[2]
     int goal_blank, blank
     const Cell* cells
-    uint16_t* homes
+    uint16_t* goal_cells
     uint8_t conflicts[2][LONGEST_SIDE]  # for each row, and each column
 
 
-cdef inline int count_conflicts(const Node* board, int axis, int line) noexcept nogil:
+cdef inline int count_conflicts(const ConflictNode* board, int axis, int line) noexcept nogil:
     cdef uint8_t lowest_end[LONGEST_SIDE]  # of an ascending subsequence of each length
     cdef int cols = board.size[1]
     cdef int cell = line if axis else line * cols
-    cdef int _, home, place, length, longest = 0, residents = 0
+    cdef int _, goal_cell, place, length, longest = 0, residents = 0
     for _ in range(board.size[1 - axis]):
-        home = board.homes[cell]
+        goal_cell = board.goal_cells[cell]
         cell += cols if axis else 1
-        if board.cells[home].line[axis] != line or home == board.goal_blank:
+        if board.cells[goal_cell].line[axis] != line or goal_cell == board.goal_blank:
             continue
         residents += 1
-        place, length = board.cells[home].line[1 - axis], longest
+        place, length = board.cells[goal_cell].line[1 - axis], longest
         while length and lowest_end[length - 1] > place:
             length -= 1
         lowest_end[length] = place
@@ -59,16 +59,17 @@ cdef inline int count_conflicts(const Node* board, int axis, int line) noexcept 
     return residents - longest
 
 
-cdef int set_up(Node* board, const uint16_t* homes) noexcept nogil:
+cdef int set_up(ConflictNode* board, const uint16_t* goal_cells) noexcept nogil:
     """Returns the heuristic."""
     cdef int cell, axis, line, heuristic = 0
     for cell in range(board.size[0] * board.size[1]):
-        board.homes[cell] = homes[cell]
-        if homes[cell] == board.goal_blank:
+        board.goal_cells[cell] = goal_cells[cell]
+        if goal_cells[cell] == board.goal_blank:
             board.blank = cell
             continue
         for axis in range(2):
-            heuristic += abs(board.cells[cell].line[axis] - board.cells[homes[cell]].line[axis])
+            line = board.cells[goal_cells[cell]].line[axis]
+            heuristic += abs(board.cells[cell].line[axis] - line)
     for axis in range(2):
         for line in range(board.size[axis]):
             board.conflicts[axis][line] = count_conflicts(board, axis, line)
@@ -76,14 +77,14 @@ cdef int set_up(Node* board, const uint16_t* homes) noexcept nogil:
     return heuristic
 
 
-cdef inline void slide(Node* board, int move) noexcept nogil:
+cdef inline void slide(ConflictNode* board, int move) noexcept nogil:
     cdef int cell = board.blank + cell_step(board.size[1], move)
-    board.homes[board.blank], board.homes[cell] = board.homes[cell], board.goal_blank
+    board.goal_cells[board.blank], board.goal_cells[cell] = board.goal_cells[cell], board.goal_blank
     board.blank = cell
 
 
 cdef Outcome descend(
-    Node* board, const uint32_t* automaton, Frame* frames, int threshold, int64_t* nodes,
+    ConflictNode* board, const uint32_t* automaton, Frame* frames, int threshold, int64_t* nodes,
     int64_t budget, CancelToken token, double deadline,
 ) noexcept nogil:
     """Try moves in order for a path within `threshold`, which it leaves in the frames."""
@@ -105,7 +106,7 @@ cdef Outcome descend(
             move = frame.move = lowest_bit(frame.state)
             frame.state &= frame.state - 1
             axis, cell = move >= LEFT, board.blank + cell_step(board.size[1], move)
-            frame.line = board.cells[board.homes[cell]].line[axis]
+            frame.line = board.cells[board.goal_cells[cell]].line[axis]
             was, now_at = board.cells[cell].line[axis], board.cells[board.blank].line[axis]
             heuristic = frame.heuristic + abs(now_at - frame.line) - abs(was - frame.line)
             if frame - frames + 1 + heuristic > threshold and was != frame.line:
@@ -130,9 +131,9 @@ cdef Outcome descend(
 
 @cython.final
 cdef class ManhattanKernel(Kernel):
-    """For one shape and one cell of the goal's blank. Its states are homes."""
+    """The kernel for one shape and one cell of the goal's blank. A state is a `goal_cells`."""
 
-    cdef Node root
+    cdef ConflictNode root
     cdef int heuristic, frame_count
     cdef const uint32_t* automaton
     cdef Frame* frames
@@ -142,8 +143,9 @@ cdef class ManhattanKernel(Kernel):
         if max(rows, cols) > LONGEST_SIDE:
             raise ValueError("the board is too large")
         self.memory, self.automaton = [automaton], <uint32_t*>first_item(automaton)
-        self.root.homes = <uint16_t*>allocate(self.memory, rows * cols * (2 + sizeof(Cell)), False)
-        cdef Cell* cells = <Cell*>(self.root.homes + rows * cols)
+        self.root.goal_cells = <uint16_t*>allocate(
+            self.memory, rows * cols * (2 + sizeof(Cell)), False)
+        cdef Cell* cells = <Cell*>(self.root.goal_cells + rows * cols)
         cdef int cell
         for cell in range(rows * cols):
             cells[cell].line[0], cells[cell].line[1] = cell // cols, cell % cols
@@ -151,7 +153,7 @@ cdef class ManhattanKernel(Kernel):
         self.root.size[0], self.root.size[1] = rows, cols
         self.root.goal_blank, self.root.cells = goal_blank, cells
 
-    cdef int start(self, const void* state, int seat) except -1 nogil:
+    cdef int start(self, const void* state, int slot) except -1 nogil:
         self.heuristic = set_up(&self.root, <const uint16_t*>state)
         return self.heuristic
 
@@ -163,7 +165,7 @@ cdef class ManhattanKernel(Kernel):
                 self.frames = <Frame*>allocate(
                     self.frame_memory, self.frame_count * sizeof(Frame), False)
         self.frames[0].heuristic = self.heuristic
-        cdef Node board = self.root  # on the stack, where no other write can alias it
+        cdef ConflictNode board = self.root  # on the stack, where no other write can alias it
         cdef Outcome outcome = descend(
             &board, self.automaton, self.frames, threshold, &self.nodes, self.budget, self.token,
             iteration.deadline)

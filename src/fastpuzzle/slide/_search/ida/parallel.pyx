@@ -1,4 +1,4 @@
-"""Parallel iterations: the tree is cut into subtrees, which threads take in order.
+"""Parallel iterations: the tree is split into subtrees, which threads take in order.
 
 A find cancels only the later subtrees, so the path is the one that a single thread would find.
 """
@@ -11,7 +11,7 @@ from fastpuzzle._native.memory cimport allocate
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, atomic_min
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, PAUSED, Iteration
 from fastpuzzle.slide._search.ida.backends.round cimport Stack
-from fastpuzzle.slide._search.ida.pattern cimport ENDED, RUNNING, PatternKernel, Seat
+from fastpuzzle.slide._search.ida.pattern cimport ENDED, RUNNING, PatternKernel, Slot
 
 
 cdef enum:
@@ -24,9 +24,9 @@ GROWTH = 5  # an iteration has about so many times the nodes of all before it
 
 @cython.final
 cdef class ParallelKernel(PatternKernel):
-    """It shares a board's iterations with the pool once the board has cost `hard_nodes`.
+    """A kernel that shares a board's iterations with the pool once it has cost `hard_nodes`.
 
-    Once it has cost `planned_nodes`, it first offers each to `plan`, which is `Planner.iterate`.
+    Past `planned_nodes`, each iteration is first offered to `plan`, which is `Planner.iterate`.
     """
 
     cdef object pool, plan
@@ -46,26 +46,27 @@ cdef class ParallelKernel(PatternKernel):
         self.pool, self.hard_nodes = pool, hard_nodes
         self.plan, self.planned_nodes = plan, planned_nodes
 
-    cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
-        cdef int outcome = PatternKernel.begin(self, seat, iteration)
+    cdef int begin(self, Slot* slot, Iteration* iteration) except -1 nogil:
+        cdef int outcome = PatternKernel.begin(self, slot, iteration)
         if outcome == PAUSED and iteration.earlier_nodes >= self.planned_nodes:
-            outcome = self.hand_over(seat, iteration)
+            outcome = self.hand_over(slot, iteration)
         if outcome != PAUSED or iteration.earlier_nodes < self.hard_nodes:
             return outcome
         with gil:
             wanted = GROWTH * iteration.earlier_nodes // NODES_IN_TASK
             self.iteration = iteration[0]
-            self.split(seat, min(max(MIN_TASKS, wanted), MAX_TASKS))
+            self.split(slot, min(max(MIN_TASKS, wanted), MAX_TASKS))
             self.next_task, self.first_solved_task, self.endings = 0, INT64_MAX, []
             self.pool.share(self.work)
-            return self.join(seat)
+            return self.join(slot)
 
-    cdef int hand_over(self, Seat* seat, Iteration* iteration) except -1 with gil:
+    cdef int hand_over(self, Slot* slot, Iteration* iteration) except -1 with gil:
         """Returns PAUSED if the planner leaves the iteration to this kernel."""
-        homes = [seat.root.homes[cell] for cell in range(self.search.tables.cells)]
+        goal_cells = [slot.root.goal_cells[cell] for cell in range(self.search.tables.cells)]
         verdict = self.plan(
-            self.search, homes, iteration.threshold, iteration.earlier_nodes, iteration.deadline)
-        seat.nodes += verdict.nodes
+            self.search, goal_cells, iteration.threshold, iteration.earlier_nodes,
+            iteration.deadline)
+        slot.nodes += verdict.nodes
         iteration.free_seconds += verdict.free_seconds
         iteration.deadline += verdict.free_seconds
         if verdict.codes is not None:
@@ -75,9 +76,9 @@ cdef class ParallelKernel(PatternKernel):
             return EXHAUSTED
         return HALTED if self.token.reached(iteration.deadline) else PAUSED
 
-    cdef split(self, Seat* seat, int64_t wanted):
+    cdef split(self, Slot* slot, int64_t wanted):
         """Make whole levels of moves, short of the goal's, until one has enough."""
-        cdef Stack* stack = &seat.stack
+        cdef Stack* stack = &slot.stack
         cdef const uint32_t* level
         cdef int depth = 1
         self.make_room(stack.height)
@@ -86,7 +87,7 @@ cdef class ParallelKernel(PatternKernel):
         while 0 < self.task_count < wanted and depth < stack.threshold:
             level, _held = self.tasks, self.task_memory
             self.make_room(3 * self.task_count)
-            seat.nodes += self.task_count
+            slot.nodes += self.task_count
             with nogil:
                 self.task_count = self.search.make_level(
                     stack, self.scratch, level, self.task_count, self.tasks)
@@ -99,38 +100,38 @@ cdef class ParallelKernel(PatternKernel):
 
     def work(self):
         cdef PatternKernel own = PatternKernel(self.token, self.budget, self.search)
-        cdef Seat* seat = &own.boards[0]
+        cdef Slot* slot = &own.boards[0]
         cdef int64_t task = 0
         cdef int outcome = EXHAUSTED
-        own.prepare(seat)
-        seat.earlier_nodes = self.iteration.earlier_nodes
+        own.prepare(slot)
+        slot.earlier_nodes = self.iteration.earlier_nodes
         with nogil:
             while outcome == EXHAUSTED:
                 task = atomic_add(&self.next_task, 1)
                 if task >= min(self.task_count, atomic_load(&self.first_solved_task)):
                     break
-                outcome = self.search_task(own, seat, task)
+                outcome = self.search_task(own, slot, task)
             if outcome == FOUND:
                 atomic_min(&self.first_solved_task, task)
-        self.endings.append((task, outcome, seat.stack.path, seat.nodes))
+        self.endings.append((task, outcome, slot.stack.path, slot.nodes))
 
-    cdef int search_task(self, PatternKernel own, Seat* seat, int64_t task) noexcept nogil:
+    cdef int search_task(self, PatternKernel own, Slot* slot, int64_t task) noexcept nogil:
         cdef int64_t fields = self.search.fields
-        self.search.load(&seat.stack, self.tasks + (self.task_count - 1 - task) * fields, 1)
-        seat.phase, seat.stack.threshold = RUNNING, self.iteration.threshold
-        while seat.phase == RUNNING:
-            if own.is_poll_due(seat) and (self.token.reached(self.iteration.deadline)
+        self.search.load(&slot.stack, self.tasks + (self.task_count - 1 - task) * fields, 1)
+        slot.phase, slot.stack.threshold = RUNNING, self.iteration.threshold
+        while slot.phase == RUNNING:
+            if own.is_poll_due(slot) and (self.token.reached(self.iteration.deadline)
                                           or atomic_load(&self.first_solved_task) < task):
                 return HALTED
             own.play()
-        return FOUND if seat.stack.found else EXHAUSTED
+        return FOUND if slot.stack.found else EXHAUSTED
 
-    cdef int join(self, Seat* seat) except -1:
-        """The first subtree that was not exhausted decides."""
+    cdef int join(self, Slot* slot) except -1:
+        """Collect the threads' outcomes. The first subtree that was not exhausted decides."""
         cdef int outcome = EXHAUSTED
         for _, ending, path, nodes in sorted(self.endings):
-            seat.nodes += nodes
+            slot.nodes += nodes
             if outcome == EXHAUSTED:
-                outcome, seat.stack.path = ending, path
-        seat.phase, seat.stack.found = ENDED, outcome == FOUND
+                outcome, slot.stack.path = ending, path
+        slot.phase, slot.stack.found = ENDED, outcome == FOUND
         return HALTED if outcome == HALTED else PAUSED

@@ -1,9 +1,11 @@
 cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
-from fastpuzzle._search.ida cimport MAX_SEATS, Iteration, Kernel
+from fastpuzzle._search.ida cimport MAX_SLOTS, Iteration, Kernel
 from fastpuzzle.slide._search.ida.backends.round cimport Backend, Stack, Tables
-from fastpuzzle.slide._search.pdb.heuristic cimport MAX_LOOKUPS, PARTITIONS, Heuristic, Placement
+from fastpuzzle.slide._search.pdb.heuristic cimport (
+    MAX_LOOKUPS, PARTITIONS, PatternHeuristic, Placement,
+)
 from fastpuzzle.slide._search.pdb.index cimport MAX_PDB_CELLS
 
 
@@ -14,13 +16,13 @@ cdef enum Phase:
 
 
 cdef struct Root:
-    uint16_t homes[MAX_PDB_CELLS]
+    uint16_t goal_cells[MAX_PDB_CELLS]
     int blank
     int sums[PARTITIONS]
     Placement placed[MAX_LOOKUPS]
 
 
-cdef struct Seat:  # one board's search
+cdef struct Slot:  # one board's search
     Stack stack
     Phase phase
     Root root
@@ -31,7 +33,7 @@ cdef struct Seat:  # one board's search
 
 @cython.final
 cdef class PatternSearch:
-    cdef Heuristic* heuristic
+    cdef PatternHeuristic* heuristic
     cdef Tables* tables
     cdef const Backend* backend
     cdef int rows, cols
@@ -52,13 +54,13 @@ cdef class PatternSearch:
 
 cdef class PatternKernel(Kernel):
     cdef PatternSearch search
-    cdef Seat boards[MAX_SEATS]
+    cdef Slot boards[MAX_SLOTS]
     cdef void* scratch
     cdef list memory
 
-    cdef int prepare(self, Seat* seat) except -1 nogil
-    cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil
-    cdef void make_root(self, Seat* seat, int threshold) noexcept nogil
+    cdef int prepare(self, Slot* slot) except -1 nogil
+    cdef int begin(self, Slot* slot, Iteration* iteration) except -1 nogil
+    cdef void make_root(self, Slot* slot, int threshold) noexcept nogil
     cdef void play(self) noexcept nogil
-    cdef bint is_poll_due(self, Seat* seat) noexcept nogil
-    cdef int follow_find(self, Seat* seat, Iteration* iteration) except -1 nogil
+    cdef bint is_poll_due(self, Slot* slot) noexcept nogil
+    cdef int follow_find(self, Slot* slot, Iteration* iteration) except -1 nogil

@@ -17,9 +17,9 @@ from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle._search.ida cimport EXHAUSTED, FOUND, HALTED, PAUSED
 from fastpuzzle.slide._search.ida.backends.round cimport (
     FP_CAPACITY, FP_COMBINATION, FP_CORRECTION_SHIFT, FP_COUNTDOWN_SHIFT, FP_COURSE, FP_DEPTH_SHIFT,
-    FP_FIELDS, FP_GROUP_SHIFT, FP_IS_NARROW, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH,
+    FP_FIELDS, FP_GROUP_SHIFT, FP_IS_NARROW, FP_MAX_GROUPS, FP_MAX_STACKS, FP_MAX_WIDTH,
     FP_MOVE_SHIFT, FP_PACKED_CELLS_SHIFT, FP_PATH, FP_PERMUTATION, FP_RECORD_WORDS, FP_ROOM,
-    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW,
+    FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_HEADER,
 )
 from fastpuzzle.slide._search.ida.round_tables cimport join_indices, lay_out_tables
 from fastpuzzle.slide._search.pdb.heuristic cimport add_lookup, evaluate
@@ -48,7 +48,7 @@ cdef class PatternSearch:
     def __cinit__(self, int rows, int cols, int goal_blank, list lookups, automaton):
         groups = len(lookups) // PARTITIONS
         if ([lookup[0] for lookup in lookups] != [0] * groups + [1] * groups
-                or not 2 <= groups <= FP_MOST_GROUPS):
+                or not 2 <= groups <= FP_MAX_GROUPS):
             raise ValueError("there must be two partitions, with equally many groups, 2 to 4")
         if FP_IS_NARROW(groups) and (rows * cols > NARROW_CELLS or lookups[0][4] != lookups[1][4]
                                      or lookups[2][4] != lookups[3][4]):
@@ -56,10 +56,10 @@ cdef class PatternSearch:
         if automaton.nbytes // 2 >> FP_DEPTH_SHIFT:
             raise ValueError("the automaton is too large")
         self.rows, self.cols, self.memory = rows, cols, [lookups, automaton]
-        self.heuristic = <Heuristic*>allocate(self.memory, sizeof(Heuristic))
+        self.heuristic = <PatternHeuristic*>allocate(self.memory, sizeof(PatternHeuristic))
         self.heuristic.cells, self.heuristic.goal_blank = rows * cols, goal_blank
-        for _, layout, table, homes, table_cells in lookups:
-            add_lookup(self.heuristic, layout, table, homes, table_cells)
+        for _, layout, table, goal_cells, table_cells in lookups:
+            add_lookup(self.heuristic, layout, table, goal_cells, table_cells)
         self.tables = <Tables*>allocate(self.memory, sizeof(Tables))
         self.tables.automaton = <uint32_t*>first_item(automaton)
         layouts = [lookup[1] for lookup in lookups]
@@ -78,7 +78,7 @@ cdef class PatternSearch:
         self.move_stride = 1 if backend.has_lanes else FP_RECORD_WORDS(self.tables.groups)
 
     cdef void load(self, Stack* stack, const uint32_t* moves, int count) noexcept nogil:
-        """Off a stack, a move's fields lie together, and the first move in order is still last."""
+        """Put moves on a stack. In `moves` a move's fields lie together, and the first is last."""
         cdef int move, field
         stack.height, stack.found = count, False
         for move in range(count):
@@ -97,7 +97,7 @@ cdef class PatternSearch:
         """Make these moves, and list those that may follow: at most three times as many."""
         cdef int64_t made = 0, listed = 0
         while made < count:
-            self.load(stack, moves + made * self.fields, min(count - made, FP_MOST_WIDTH))
+            self.load(stack, moves + made * self.fields, min(count - made, FP_MAX_WIDTH))
             stack.taken, stack.height, made = stack.height, 0, made + stack.height
             self.backend.play_round(self.tables, &stack, 1, scratch)
             self.unload(stack, following + listed * self.fields)
@@ -107,148 +107,149 @@ cdef class PatternSearch:
 
 @lru_cache(maxsize=4)
 def _joined_index(layouts, is_narrow):
-    """A hard board tries many searches, which differ only in their databases."""
+    """Join these layouts once, as a hard board tries many searches that share them."""
     return join_indices(layouts, is_narrow)
 
 
 cdef class PatternKernel(Kernel):
-    """Its states are homes. It looks at its budget only between iterations."""
+    """A state is a `goal_cells`. The kernel looks at its budget only between iterations."""
 
     def __cinit__(self, token, budget, PatternSearch search not None, *_more):
         if search.backend == NULL:
             raise ValueError("the search has no backend")
-        self.search, self.memory, self.seats = search, [], search.backend.stacks
+        self.search, self.memory, self.slot_count = search, [], search.backend.stacks
         self.scratch = allocate(self.memory, search.backend.scratch_size, False)
 
-    cdef int start(self, const void* state, int seat_number) except -1 nogil:
-        cdef Seat* seat = &self.boards[seat_number]
-        self.prepare(seat)
-        seat.phase, seat.known_moves, seat.earlier_nodes = IDLE, 0, 0
-        memcpy(seat.root.homes, state, self.search.heuristic.cells * sizeof(uint16_t))
-        return evaluate_root(self.search, &seat.root)
+    cdef int start(self, const void* state, int slot_number) except -1 nogil:
+        cdef Slot* slot = &self.boards[slot_number]
+        self.prepare(slot)
+        slot.phase, slot.known_moves, slot.earlier_nodes = IDLE, 0, 0
+        memcpy(slot.root.goal_cells, state, self.search.heuristic.cells * sizeof(uint16_t))
+        return evaluate_root(self.search, &slot.root)
 
-    cdef int prepare(self, Seat* seat) except -1 nogil:
+    cdef int prepare(self, Slot* slot) except -1 nogil:
         cdef size_t size = 4 * FP_CAPACITY * FP_RECORD_WORDS(self.search.tables.groups)
-        if seat.stack.words == NULL:
+        if slot.stack.words == NULL:
             with gil:
-                seat.stack.words = <uint32_t*>allocate(self.memory, size, False)
-            seat.rounds_to_poll = ROUNDS_BETWEEN_POLLS
+                slot.stack.words = <uint32_t*>allocate(self.memory, size, False)
+            slot.rounds_to_poll = ROUNDS_BETWEEN_POLLS
         return 0
 
     cdef int iterate(self, Iteration* iteration) except -1 nogil:
-        cdef Seat* seat = &self.boards[iteration.seat]
+        cdef Slot* slot = &self.boards[iteration.slot]
         cdef int outcome = PAUSED
-        if seat.phase == IDLE:
-            outcome = HALTED if self.nodes >= self.budget else self.begin(seat, iteration)
-        elif self.is_poll_due(seat) and self.token.reached(iteration.deadline):
+        if slot.phase == IDLE:
+            outcome = HALTED if self.nodes >= self.budget else self.begin(slot, iteration)
+        elif self.is_poll_due(slot) and self.token.reached(iteration.deadline):
             outcome = HALTED
-        elif seat.phase == RUNNING:
+        elif slot.phase == RUNNING:
             self.play()
-        if outcome == PAUSED and seat.phase == ENDED:
-            outcome = self.follow_find(seat, iteration) if seat.stack.found else EXHAUSTED
+        if outcome == PAUSED and slot.phase == ENDED:
+            outcome = self.follow_find(slot, iteration) if slot.stack.found else EXHAUSTED
         if outcome == EXHAUSTED:
             iteration.threshold += 2  # all paths between two boards have one parity
         if outcome != PAUSED:
-            self.nodes += seat.nodes
-            seat.earlier_nodes += seat.nodes
-            seat.phase, seat.nodes = IDLE, 0
+            self.nodes += slot.nodes
+            slot.earlier_nodes += slot.nodes
+            slot.phase, slot.nodes = IDLE, 0
         return outcome
 
-    cdef int begin(self, Seat* seat, Iteration* iteration) except -1 nogil:
+    cdef int begin(self, Slot* slot, Iteration* iteration) except -1 nogil:
         """Returns PAUSED, or HALTED for a threshold that no search could finish anyway."""
-        cdef int lowest = min(seat.root.sums[0], seat.root.sums[1])
+        cdef int lowest = min(slot.root.sums[0], slot.root.sums[1])
         if (iteration.threshold >> (32 - FP_DEPTH_SHIFT)
                 or (iteration.threshold - lowest) // 2 > MAX_SLACK):
             return HALTED
-        self.make_root(seat, iteration.threshold)
+        self.make_root(slot, iteration.threshold)
         return PAUSED
 
-    cdef void make_root(self, Seat* seat, int threshold) noexcept nogil:
+    cdef void make_root(self, Slot* slot, int threshold) noexcept nogil:
         """Leave only the root's moves on the stack."""
         cdef uint32_t fields[MAX_FIELDS]
         cdef int move, field
-        cdef int legal = legal_directions(self.search.rows, self.search.cols, seat.root.blank)
-        pack_root(self.search.tables, self.search.is_packed, &seat.root, threshold, fields)
-        seat.phase, seat.stack.threshold = RUNNING, threshold
-        seat.stack.height = seat.stack.found = 0
+        cdef int legal = legal_directions(self.search.rows, self.search.cols, slot.root.blank)
+        pack_root(self.search.tables, self.search.is_packed, &slot.root, threshold, fields)
+        slot.phase, slot.stack.threshold = RUNNING, threshold
+        slot.stack.height = slot.stack.found = 0
         for move in range(3, -1, -1):
             if legal >> move & 1:
                 fields[FP_COURSE] = move << FP_MOVE_SHIFT
                 for field in range(self.search.fields):
-                    self.search.field(&seat.stack, seat.stack.height, field)[0] = fields[field]
-                seat.stack.height += 1
+                    self.search.field(&slot.stack, slot.stack.height, field)[0] = fields[field]
+                slot.stack.height += 1
 
     cdef void play(self) noexcept nogil:
-        """Play rounds on all running seats, until one needs the driver."""
-        cdef Seat* running[FP_MOST_STACKS]
-        cdef Stack* stacks[FP_MOST_STACKS]
-        cdef Seat* seat
+        """Play rounds on all running slots, until one needs the driver."""
+        cdef Slot* running[FP_MAX_STACKS]
+        cdef Stack* stacks[FP_MAX_STACKS]
+        cdef Slot* slot
         cdef int number, count = 0
         cdef bint needs_driver = False
-        for number in range(self.seats):
-            seat = &self.boards[number]
-            if seat.phase == ENDED or (seat.phase == RUNNING and seat.rounds_to_poll <= 0):
+        for number in range(self.slot_count):
+            slot = &self.boards[number]
+            if slot.phase == ENDED or (slot.phase == RUNNING and slot.rounds_to_poll <= 0):
                 return
-            running[count], stacks[count] = seat, &seat.stack
-            count += seat.phase == RUNNING
+            running[count], stacks[count] = slot, &slot.stack
+            count += slot.phase == RUNNING
         while not needs_driver:
             for number in range(count):
                 take_moves(running[number])
             self.search.backend.play_round(self.search.tables, stacks, count, self.scratch)
             for number in range(count):
-                seat = running[number]
-                if seat.stack.found or not seat.stack.height:
-                    seat.phase = ENDED
-                seat.rounds_to_poll -= 1
-                needs_driver |= seat.phase == ENDED or seat.rounds_to_poll <= 0
+                slot = running[number]
+                if slot.stack.found or not slot.stack.height:
+                    slot.phase = ENDED
+                slot.rounds_to_poll -= 1
+                needs_driver |= slot.phase == ENDED or slot.rounds_to_poll <= 0
 
-    cdef bint is_poll_due(self, Seat* seat) noexcept nogil:
-        if seat.rounds_to_poll > 0:
+    cdef bint is_poll_due(self, Slot* slot) noexcept nogil:
+        if slot.rounds_to_poll > 0:
             return False
-        seat.rounds_to_poll = ROUNDS_BETWEEN_POLLS
+        slot.rounds_to_poll = ROUNDS_BETWEEN_POLLS
         return True
 
-    cdef int follow_find(self, Seat* seat, Iteration* iteration) except -1 nogil:
-        """Write out the moves that it remembers. If those are not all, search on from there."""
-        cdef Root* root = &seat.root
-        cdef uint8_t* path = iteration.path + seat.known_moves
-        cdef int step, cell, count = min(seat.stack.threshold, <int>REMEMBERED_MOVES)
+    cdef int follow_find(self, Slot* slot, Iteration* iteration) except -1 nogil:
+        """Write out the moves that the found node remembers. If more follow, search on from it."""
+        cdef Root* root = &slot.root
+        cdef uint8_t* path = iteration.path + slot.known_moves
+        cdef int step, cell, count = min(slot.stack.threshold, <int>REMEMBERED_MOVES)
         for step in range(count):
-            path[step] = seat.stack.path[step // 16] >> step % 16 * 2 & 3
+            path[step] = slot.stack.path[step // 16] >> step % 16 * 2 & 3
             cell = root.blank + cell_step(self.search.cols, path[step])
-            root.homes[root.blank], root.homes[cell] = root.homes[cell], root.homes[root.blank]
-            root.blank = cell
-        seat.known_moves += count
-        if seat.known_moves == iteration.threshold:
+            root.goal_cells[root.blank] = root.goal_cells[cell]
+            root.goal_cells[cell], root.blank = self.search.heuristic.goal_blank, cell
+        slot.known_moves += count
+        if slot.known_moves == iteration.threshold:
             return FOUND
         evaluate_root(self.search, root)
-        self.make_root(seat, iteration.threshold - seat.known_moves)
+        self.make_root(slot, iteration.threshold - slot.known_moves)
         return PAUSED
 
 
-cdef inline void take_moves(Seat* seat) noexcept nogil:
-    """Wide rounds hide more latency, but waste more moves after the one that leads home.
+cdef inline void take_moves(Slot* slot) noexcept nogil:
+    """Choose how many moves the next round takes from the slot's stack.
 
-    The width depends on nothing but the board, so neither does its count of nodes.
+    Wide rounds hide more latency, but waste more moves after the one that reaches the goal. The
+    width depends on nothing but the board, so neither does the board's count of nodes.
     """
-    cdef Stack* stack = &seat.stack
+    cdef Stack* stack = &slot.stack
     cdef int64_t width = WIDTH_STEP
-    if not seat.known_moves:
-        width = NARROWEST + (seat.earlier_nodes + seat.nodes) // NODES_PER_WIDTH
+    if not slot.known_moves:
+        width = NARROWEST + (slot.earlier_nodes + slot.nodes) // NODES_PER_WIDTH
         width -= width % WIDTH_STEP
     # A move is followed by at most three.
-    stack.taken = max(1, min(width, FP_MOST_WIDTH, stack.height, (FP_ROOM - stack.height) // 2))
+    stack.taken = max(1, min(width, FP_MAX_WIDTH, stack.height, (FP_ROOM - stack.height) // 2))
     stack.height -= stack.taken
-    seat.nodes += stack.taken
+    slot.nodes += stack.taken
 
 
 cdef int evaluate_root(PatternSearch search, Root* root) except -1 nogil:
-    cdef const Heuristic* heuristic = search.heuristic
+    cdef const PatternHeuristic* heuristic = search.heuristic
     cdef int number
     root.blank = root.sums[0] = root.sums[1] = 0
-    while root.homes[root.blank] != heuristic.goal_blank:
+    while root.goal_cells[root.blank] != heuristic.goal_blank:
         root.blank += 1
-    if not evaluate(heuristic, root.homes, root.blank, root.placed):
+    if not evaluate(heuristic, root.goal_cells, root.blank, root.placed):
         with gil:
             raise RuntimeError("a pattern database in memory is damaged")
     for number in range(heuristic.lookup_count):
@@ -267,17 +268,17 @@ cdef void pack_root(
     for partition in range(PARTITIONS):
         side = fields + FP_SIDES + partition * FP_SIDE_FIELDS(groups, is_packed)
         placed = &root.placed[partition * groups]
-        side[FP_VIEW] = <uint32_t>((threshold - root.sums[partition]) // 2) << FP_SLACK_SHIFT
+        side[FP_HEADER] = <uint32_t>((threshold - root.sums[partition]) // 2) << FP_SLACK_SHIFT
         if is_packed:
-            side[FP_VIEW] |= placed.combination << FP_PACKED_CELLS_SHIFT | placed.blank
+            side[FP_HEADER] |= placed.combination << FP_PACKED_CELLS_SHIFT | placed.blank
         else:
-            side[FP_VIEW] |= tables.views[partition][root.blank]
+            side[FP_HEADER] |= tables.headers[partition][root.blank]
         for group in range(groups):
             countdown = (placed[group].distance - 1) & 3
             side[FP_PERMUTATION(group)] = padded(
                 placed[group].permutation, tables.padding[2 * group + partition])
             if is_packed:
-                side[FP_VIEW] |= countdown << (FP_CORRECTION_SHIFT + 2 * group)
+                side[FP_HEADER] |= countdown << (FP_CORRECTION_SHIFT + 2 * group)
             else:
                 side[FP_COMBINATION(groups, group)] = (
                     countdown << FP_COUNTDOWN_SHIFT | group << FP_GROUP_SHIFT
@@ -285,7 +286,7 @@ cdef void pack_root(
 
 
 cdef inline uint32_t padded(uint32_t permutation, uint32_t padding) noexcept nogil:
-    """From 3 bits a place to 4, behind so many fixed tiles."""
+    """Widen a permutation from 3 bits a place to 4, after `padding` fixed tiles."""
     cdef uint32_t place, nibbles = 0x76543210
     for place in range(padding, <uint32_t>MAX_TILES):
         nibbles ^= (place ^ (padding + (permutation >> 3 * (place - padding) & 7))) << 4 * place

@@ -65,7 +65,7 @@ cdef uint64_t play(Plane* plane, const String* string) noexcept nogil:
     return effect
 
 
-cdef void tidy(Plane* plane, const String* string) noexcept nogil:
+cdef void restore(Plane* plane, const String* string) noexcept nogil:
     cdef int step, cell = CENTRE
     plane.tiles[cell] = cell
     for step in range(string.length):
@@ -82,7 +82,7 @@ cdef bint replaces(Trie* trie, const String* earlier, const String* played) noex
             return False
     play(&trie.other, earlier)  # equal hashes are no proof
     cdef bint same = memcmp(&trie.other, &trie.plane, sizeof(Plane)) == 0
-    tidy(&trie.other, earlier)
+    restore(&trie.other, earlier)
     return same
 
 
@@ -114,7 +114,7 @@ cdef int extend(Trie* trie, int parent, int move, int rows, int cols) noexcept n
     while trie.by_effect[slot] and not replaces(
             trie, &trie.strings[trie.by_effect[slot] - 1], string):
         slot = (slot + 1) & trie.slot_mask
-    tidy(&trie.plane, string)
+    restore(&trie.plane, string)
     if trie.by_effect[slot]:
         return REDUNDANT
     trie.count += 1

@@ -4,30 +4,32 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle.slide._search.ida.backends.round cimport FP_BLOCK_SHIFT, FP_CELL_BITS, Tables
-from fastpuzzle.slide._search.pdb.heuristic cimport PARTITIONS, Heuristic, Lookup
-from fastpuzzle.slide._search.pdb.index cimport MAX_TILES, Index, PatternIndex, blocks_of, region_place
+from fastpuzzle.slide._search.pdb.heuristic cimport PARTITIONS, PatternHeuristic, LookupData
+from fastpuzzle.slide._search.pdb.index cimport (
+    MAX_TILES, Index, PatternIndex, blocks_of, region_place,
+)
 from fastpuzzle.slide._rules cimport cell_step, legal_directions
 
 
 cdef inline lay_out_tables(
-    Tables* tables, const Heuristic* heuristic, int cols, list layouts, tuple joined_index
+    Tables* tables, const PatternHeuristic* heuristic, int cols, list layouts, tuple joined_index
 ):
-    """A number that no group has stands for the first, so that any number is safe to look up."""
-    cdef const Lookup* lookup
+    """Fill in the tables. Unused look-ups copy the first, so that any lane is safe to read."""
+    cdef const LookupData* lookup
     cdef int lane, partition, group, number, cell
     tables.cells, tables.groups = heuristic.cells, heuristic.lookup_count // PARTITIONS
     for number in range(heuristic.lookup_count):
         for cell in range(heuristic.cells):
-            tables.views[number // tables.groups][cell] |= (
+            tables.headers[number // tables.groups][cell] |= (
                 heuristic.lookups[number].table_cell[cell] << number % tables.groups * FP_CELL_BITS)
     ranks, blocks, first_ranks = joined_index
     tables.ranks, tables.blocks = <uint32_t*>first_item(ranks), <uint32_t*>first_item(blocks)
     tables.low_cells = heuristic.lookups[0].index.low_cells
-    for lane in range(16):
-        partition, group = lane & 1, lane >> 1 & 3
+    for lane in range(8):
+        partition, group = lane & 1, lane >> 1
         number = partition * tables.groups + group if group < tables.groups else 0
         lookup = &heuristic.lookups[number]
-        tables.databases[lane & 7] = lookup.bits
+        tables.databases[lane] = lookup.bits
         tables.low_addresses[lane] = <uint32_t><size_t>lookup.bits
         tables.high_addresses[lane] = <uint64_t><size_t>lookup.bits >> 32
         tables.row_bits[lane] = lookup.index.row_bits
@@ -37,25 +39,25 @@ cdef inline lay_out_tables(
 
 
 cdef inline void lay_out_moves(
-    Tables* tables, const Heuristic* heuristic, int cols, int lane
+    Tables* tables, const PatternHeuristic* heuristic, int cols, int lane
 ) noexcept:
-    cdef const Lookup* lookups = &heuristic.lookups[(lane & 1) * tables.groups]
-    cdef int group, cell, table_cell, step, move = lane >> 1 & 3, rows = heuristic.cells // cols
+    cdef const LookupData* lookups = &heuristic.lookups[(lane & 1) * tables.groups]
+    cdef int group, cell, table_cell, step, move = lane >> 1, rows = heuristic.cells // cols
     cdef int start = 0 if move & 1 else heuristic.cells - 1  # a corner that allows the move
     for group in range(tables.groups):
         step = (lookups[group].table_cell[start + cell_step(cols, move)]
                 - lookups[group].table_cell[start])
-        tables.view_steps[lane] += <uint32_t>step << FP_CELL_BITS * group
+        tables.header_steps[lane] += <uint32_t>step << FP_CELL_BITS * group
         if group == 0:
             tables.packed_steps[lane], tables.is_far[lane] = step, step * step > 1
     for cell in range(heuristic.cells):
         table_cell = lookups[0].table_cell[cell]
-        if table_cell // 8 == lane >> 1 & 3:
+        if table_cell // 8 == lane >> 1:
             tables.legal[lane] |= <uint32_t>legal_directions(rows, cols, cell) << table_cell % 8 * 4
 
 
 cdef inline tuple join_indices(tuple layouts, bint is_narrow):
-    """Copy them to where one small number can reach any.
+    """Copy the layouts' indices into shared arrays, so that one small number can reach any.
 
     Returns the ranks, the blocks, and where each layout's ranks begin.
     """

@@ -1,4 +1,4 @@
-"""Putting a search together from its databases, its pruning automaton and a backend."""
+"""Assembling a search from its pattern databases, its pruning automaton and a backend."""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,10 +21,10 @@ def assemble_search(
     tables: Mapping[str, UInt8],
     automaton: UInt8,
 ) -> PatternSearch:
-    """`tables` has the databases by name."""
+    """Make a search that is ready for kernels. `tables` has the databases by name."""
     joined = [
-        (partition, index_of(pattern), tables[pattern.name], homes, table_cells)
-        for partition, homes, pattern, table_cells in lookups
+        (partition, index_of(pattern), tables[pattern.name], goal_cells, table_cells)
+        for partition, goal_cells, pattern, table_cells in lookups
     ]
     search = PatternSearch(*shape, goal_blank, joined, automaton)
     backends.install(backends.quickest(), search)

@@ -39,7 +39,7 @@ cdef enum:
     KEEPS_PERMUTATION = 0  # as a rotation; every other one that does is given this number too
 
 
-cdef struct Block:
+cdef struct BlockState:
     uint32_t first_link
     uint16_t open_words  # those with lanes not seen yet
     uint16_t grew_at  # the last layer in which it grew, plus 1
@@ -47,14 +47,14 @@ cdef struct Block:
 
 
 @cython.final
-cdef class Builder:
-    """One database in the making. `goal_cells` are the homes of its tiles, ascending."""
+cdef class PatternBuilder:
+    """Builds one database. `goal_cells` are those of its tiles, in ascending order."""
 
     cdef PatternIndex layout
     cdef list memory, seen_memory
     cdef int words, lanes, depth
     cdef uint32_t all_lanes
-    cdef Block* blocks
+    cdef BlockState* blocks
     cdef uint32_t* links  # neighbour << 6 | rotation
     cdef uint32_t* seen  # [block][word]
     cdef uint32_t* marks  # likewise: bit 1 of the distance
@@ -138,9 +138,9 @@ cdef class Builder:
         cdef const Index* index = &self.layout.index
         cdef const uint32_t[::1] combinations = self.layout.combinations
         cdef size_t count = self.layout.block_count
-        self.blocks = <Block*>allocate(self.memory, count * sizeof(Block))
+        self.blocks = <BlockState*>allocate(self.memory, count * sizeof(BlockState))
         self.links = <uint32_t*>allocate(self.memory, 4 * MAX_EDGES * count, False)
-        cdef Block* block = self.blocks
+        cdef BlockState* block = self.blocks
         cdef Edge edges[MAX_EDGES]
         cdef uint32_t combination, free, region, dark = 0, links = 0
         cdef int cell, edge, rotation
@@ -167,7 +167,7 @@ cdef class Builder:
     def add_layer(self, CancelToken token):
         cdef int64_t first, number, grown = 0, closed = 0, count = self.layout.block_count
         cdef int64_t step = BLOCKS_IN_TASK * MAX_WORDS // self.words
-        cdef Block* block
+        cdef BlockState* block
         with nogil:
             while not token.reached(INFINITY):
                 first = atomic_add(&self.next_block, step)
@@ -184,7 +184,7 @@ cdef class Builder:
 
     cdef inline bint grow(self, size_t number) noexcept nogil:
         """Add to a block all that its neighbours have seen. Returns whether any was new."""
-        cdef Block* block = &self.blocks[number]
+        cdef BlockState* block = &self.blocks[number]
         cdef uint32_t reached[MAX_WORDS]
         cdef uint16_t open_list[MAX_WORDS + 1]
         cdef uint32_t fresh[MAX_EDGES]

@@ -1,6 +1,6 @@
 """A catalogue of partitions (Clausecker and Reinefeld 2019), for a hard board to choose from.
 
-Tiles whose homes are close get in each other's way most, so compact groups make the best databases.
+Tiles with close goal cells get in each other's way most, so compact groups make the best databases.
 A group's looseness is how many fewer pairs of neighbours it has than the most compact of its size.
 The catalogue is every partition into connected groups whose looseness adds up to little.
 """
@@ -19,7 +19,7 @@ _LOOSEST_BY_SIDES = {(3, 8): 2, (4, 6): 2}
 
 
 def catalogue(shape: Shape, goal_blank: int) -> Iterator[list[Lookup]]:
-    """Each partition's look-ups, the most compact first. All have equally many groups."""
+    """Yield each partition's look-ups, the most compact first. All have equally many groups."""
     for looseness in range(_LOOSEST_BY_SIDES.get((min(shape), max(shape)), _LOOSEST) + 1):
         yield from _of_looseness(shape, goal_blank, looseness)
 
@@ -34,7 +34,7 @@ def _of_looseness(shape: Shape, goal_blank: int, looseness: int) -> list[list[Lo
 
 
 def _covers(shape: Shape, free: int, sizes: Cells, looseness: int) -> Iterator[tuple[Cells, ...]]:
-    """The ways to cover the free cells, a bit each, with groups of these sizes and looseness."""
+    """Yield each way to cover the bits of `free` with groups of these sizes and this looseness."""
     if not free and not looseness:
         yield ()
     for size in set(sizes):
@@ -48,7 +48,7 @@ def _covers(shape: Shape, free: int, sizes: Cells, looseness: int) -> Iterator[t
 
 @cache
 def _groups(shape: Shape, size: int) -> dict[int, list[tuple[int, int, Cells]]]:
-    """All that are connected, by their first cell's bit: (their bits, looseness, their cells)."""
+    """List the connected groups by their first cell's bit, as (bits, looseness, cells)."""
     board = range(shape[0] * shape[1])
     beside = [sum(1 << other for other in neighbour_cells(shape, cell).values()) for cell in board]
     pairs_in = {1 << cell: 0 for cell in board}

@@ -29,43 +29,43 @@ cdef struct Placement:  # of one group's tiles, in its database's cells
     int distance
 
 
-cdef struct Lookup:
+cdef struct LookupData:
     const uint8_t* bits
     const Index* index
     uint32_t goal_combination
     uint32_t dark_cells  # as on a chessboard, where each move changes a tile's colour
     uint32_t goal_permutation, goal_region
     uint8_t table_cell[MAX_PDB_CELLS]  # for each cell of the board
-    uint8_t tile_of[MAX_PDB_CELLS]  # by a home in the database's cells
-    # By tile and direction: the cells from which a slide that way brings it nearer its home.
-    uint32_t homeward[8][4]
+    uint8_t tile_of[MAX_PDB_CELLS]  # by a goal cell in the database's cells
+    # By tile and direction: the cells from which a slide that way brings it nearer its goal cell.
+    uint32_t goalward[8][4]
 
 
-cdef struct Heuristic:
+cdef struct PatternHeuristic:
     int cells, goal_blank, lookup_count
-    Lookup lookups[MAX_LOOKUPS]  # the first partition's, then the second's
+    LookupData lookups[MAX_LOOKUPS]  # the first partition's, then the second's
 
 
 cdef inline add_lookup(
-    Heuristic* heuristic, PatternIndex layout, table, tuple homes, tuple table_cells
+    PatternHeuristic* heuristic, PatternIndex layout, table, tuple goal_cells, tuple table_cells
 ):
     if table.nbytes != layout.size:
         raise ValueError("the database does not fit its index")
-    cdef Lookup* lookup = &heuristic.lookups[heuristic.lookup_count]
-    cdef int cell, tile, home, cols = layout.cols
+    cdef LookupData* lookup = &heuristic.lookups[heuristic.lookup_count]
+    cdef int cell, tile, goal_cell, cols = layout.cols
     heuristic.lookup_count += 1
     lookup.bits, lookup.index = <uint8_t*>first_item(table), &layout.index
     for cell in range(heuristic.cells):
         lookup.table_cell[cell] = table_cells[cell]
         lookup.dark_cells |= ((cell // cols + cell % cols) & 1) << cell
-    for tile, home in enumerate(sorted([table_cells[cell] for cell in homes])):
-        lookup.goal_combination |= 1U << home
-        lookup.tile_of[home] = tile
+    for tile, goal_cell in enumerate(sorted([table_cells[cell] for cell in goal_cells])):
+        lookup.goal_combination |= 1U << goal_cell
+        lookup.tile_of[goal_cell] = tile
         for cell in range(heuristic.cells):
-            lookup.homeward[tile][UP] |= (cell // cols > home // cols) << cell
-            lookup.homeward[tile][DOWN] |= (cell // cols < home // cols) << cell
-            lookup.homeward[tile][LEFT] |= (cell % cols > home % cols) << cell
-            lookup.homeward[tile][RIGHT] |= (cell % cols < home % cols) << cell
+            lookup.goalward[tile][UP] |= (cell // cols > goal_cell // cols) << cell
+            lookup.goalward[tile][DOWN] |= (cell // cols < goal_cell // cols) << cell
+            lookup.goalward[tile][LEFT] |= (cell % cols > goal_cell % cols) << cell
+            lookup.goalward[tile][RIGHT] |= (cell % cols < goal_cell % cols) << cell
     lookup.goal_permutation = 0o76543210 & ((1 << 3 * layout.tiles) - 1)
     lookup.goal_region = region_of(
         lookup.index, lookup.goal_combination, lookup.table_cell[heuristic.goal_blank])
@@ -75,8 +75,8 @@ cdef struct Walk:  # downhill in one database
     Placement at  # its distance counts the steps so far
     int distance_bits  # the true distance, modulo 4
     uint8_t tile_in[MAX_PDB_CELLS]
-    uint32_t homeward[4]  # by direction: the cells whose tiles have that way to go
-    # The cells whose tiles are yet to be tried, by `guess_direction`; the homeward ones first.
+    uint32_t goalward[4]  # by direction: the cells whose tiles have that way to go
+    # The cells whose tiles are yet to be tried, by `guess_direction`; the goalward ones first.
     uint32_t guesses[8]
     Placement tried
     int target
@@ -88,48 +88,48 @@ cdef inline int guess_direction(int guess) noexcept nogil:
     return (guess & 3) ^ LEFT
 
 
-cdef inline uint32_t entry_of(const Lookup* lookup, const Placement* placed) noexcept nogil:
+cdef inline uint32_t entry_of(const LookupData* lookup, const Placement* placed) noexcept nogil:
     cdef uint32_t entry = row_of(lookup.index, placed.permutation) * lookup.index.row_bits + (
         block_of(lookup.index, placed.combination, placed.blank))
     prefetch(lookup.bits + (entry >> 3))
     return entry
 
 
-cdef inline int bit_at(const Lookup* lookup, uint32_t entry) noexcept nogil:
+cdef inline int bit_at(const LookupData* lookup, uint32_t entry) noexcept nogil:
     return lookup.bits[entry >> 3] >> (entry & 7) & 1
 
 
-cdef inline void put_tile(const Lookup* lookup, Walk* walk, int tile, int cell) noexcept nogil:
+cdef inline void put_tile(const LookupData* lookup, Walk* walk, int tile, int cell) noexcept nogil:
     cdef int direction
     walk.tile_in[cell] = tile
     for direction in range(4):
-        walk.homeward[direction] ^= (
-            walk.homeward[direction] ^ lookup.homeward[tile][direction]) & 1U << cell
+        walk.goalward[direction] ^= (
+            walk.goalward[direction] ^ lookup.goalward[tile][direction]) & 1U << cell
 
 
 cdef inline void begin_walk(
-    const Lookup* lookup, Walk* walk, int cells, const uint16_t* homes, int blank
+    const LookupData* lookup, Walk* walk, int cells, const uint16_t* goal_cells, int blank
 ) noexcept nogil:
-    cdef uint8_t home_in[MAX_PDB_CELLS]
+    cdef uint8_t goal_in[MAX_PDB_CELLS]
     cdef uint32_t rest, combination = 0, permutation = 0
-    cdef int cell, home, shift = 0
+    cdef int cell, goal_cell, shift = 0
     for cell in range(cells):
-        home = home_in[lookup.table_cell[cell]] = lookup.table_cell[homes[cell]]
-        combination |= (lookup.goal_combination >> home & 1) << lookup.table_cell[cell]
-    walk.homeward[UP] = walk.homeward[DOWN] = walk.homeward[LEFT] = walk.homeward[RIGHT] = 0
+        goal_cell = goal_in[lookup.table_cell[cell]] = lookup.table_cell[goal_cells[cell]]
+        combination |= (lookup.goal_combination >> goal_cell & 1) << lookup.table_cell[cell]
+    walk.goalward[UP] = walk.goalward[DOWN] = walk.goalward[LEFT] = walk.goalward[RIGHT] = 0
     rest = combination
     while rest:
         cell = lowest_bit(rest)
         rest &= rest - 1
-        put_tile(lookup, walk, lookup.tile_of[home_in[cell]], cell)
+        put_tile(lookup, walk, lookup.tile_of[goal_in[cell]], cell)
         permutation |= <uint32_t>walk.tile_in[cell] << shift
         shift += 3
     walk.at = Placement(combination, permutation, lookup.table_cell[blank], 0)
     walk.entry = entry_of(lookup, &walk.at)
 
 
-cdef inline bint list_guesses(const Lookup* lookup, Walk* walk) noexcept nogil:
-    """Returns False at the goal."""
+cdef inline bint list_guesses(const LookupData* lookup, Walk* walk) noexcept nogil:
+    """List the slides that may lead closer. Returns False at the goal."""
     cdef const Index* index = lookup.index
     cdef uint32_t sources, region = region_of(index, walk.at.combination, walk.at.blank)
     cdef uint32_t slides[4]
@@ -139,14 +139,14 @@ cdef inline bint list_guesses(const Lookup* lookup, Walk* walk) noexcept nogil:
     slides[RIGHT] = (region & index.not_first_col) >> 1
     for guess in range(4):
         sources = slides[guess_direction(guess)] & walk.at.combination
-        walk.guesses[guess] = sources & walk.homeward[guess_direction(guess)]
+        walk.guesses[guess] = sources & walk.goalward[guess_direction(guess)]
         walk.guesses[4 + guess] = sources ^ walk.guesses[guess]
     return not (walk.at.combination == lookup.goal_combination
                 and walk.at.permutation == lookup.goal_permutation and region == lookup.goal_region)
 
 
-cdef inline bint try_next_guess(const Lookup* lookup, Walk* walk) noexcept nogil:
-    """Start fetching its entry. Returns False if none is left."""
+cdef inline bint try_next_guess(const LookupData* lookup, Walk* walk) noexcept nogil:
+    """Start fetching the entry of the next guess. Returns False if none is left."""
     cdef uint32_t left = 0
     cdef int guess
     for guess in range(8):
@@ -168,7 +168,7 @@ cdef inline bint try_next_guess(const Lookup* lookup, Walk* walk) noexcept nogil
 
 
 cdef inline bint evaluate(
-    const Heuristic* heuristic, const uint16_t* homes, int blank, Placement* placed
+    const PatternHeuristic* heuristic, const uint16_t* goal_cells, int blank, Placement* placed
 ) noexcept nogil:
     """Find each group's placement and distance. The walks take turns, to overlap cache misses.
 
@@ -176,11 +176,11 @@ cdef inline bint evaluate(
     """
     cdef Walk walks[MAX_LOOKUPS]
     cdef Walk* walk
-    cdef const Lookup* lookup
+    cdef const LookupData* lookup
     cdef int number, count = heuristic.lookup_count
     cdef uint32_t walking = 0
     for number in range(count):
-        begin_walk(&heuristic.lookups[number], &walks[number], heuristic.cells, homes, blank)
+        begin_walk(&heuristic.lookups[number], &walks[number], heuristic.cells, goal_cells, blank)
     for number in range(count):
         lookup = &heuristic.lookups[number]
         walk = &walks[number]

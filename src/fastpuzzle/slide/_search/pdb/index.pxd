@@ -1,6 +1,6 @@
 # The index of a pattern database (PDB): where the entry for each placement of its tiles lies.
 #
-# A PDB says how often a group of tiles must move to get home, while all other tiles move for free.
+# A PDB says how many moves a group of tiles needs to reach the goal, if other tiles move for free.
 # Those of disjoint groups add up to an admissible heuristic (Korf and Felner 2002). Ours are
 # zero-aware, with one bit an entry (Clausecker and Reinefeld 2019): an entry also knows the blank's
 # region, so a move changes the distance by exactly 1, and bit 1 of the distance tells up from down.
@@ -11,7 +11,7 @@
 #   entry         row_of(permutation) * row_bits + block_of(combination, blank)
 #
 # A sideways move keeps the permutation. So within a row, combinations with the same number of tiles
-# on each line lie together, and half of all moves stay close in memory. docs/architecture.md works
+# on each line lie together, and half of all moves stay close in memory. docs/searches.md works
 # through an example.
 
 cimport cython
@@ -61,7 +61,7 @@ cdef inline uint64_t* blocks_of(const Index* index, uint32_t combination) noexce
 
 
 cdef inline uint32_t region_place(const Index* index, uint32_t cell) noexcept nogil:
-    """In bits, from a combination's first word."""
+    """Return where a cell's region number lies, in bits from the combination's first word."""
     return 3 * cell if cell < index.part_cells else 64 + 3 * (cell - index.part_cells)
 
 
@@ -77,7 +77,7 @@ cdef inline uint32_t block_of(const Index* index, uint32_t combination, int blan
 
 
 cdef inline uint32_t row_of(const Index* index, uint32_t permutation) noexcept nogil:
-    """Bits past the 24th are ignored, here and in `rotated`."""
+    """Return a permutation's rank. Bits past the 24th are ignored, here and in `rotated`."""
     return index.head_rank[permutation & 4095] + index.tail_rank[permutation >> 12 & 4095]
 
 
@@ -111,7 +111,7 @@ cdef inline uint32_t region_of(const Index* index, uint32_t combination, int bla
 cdef inline int list_edges(
     const Index* index, uint32_t combination, uint32_t region, Edge* edges
 ) noexcept nogil:
-    """Every way to slide one of the group's tiles into the region."""
+    """List every way to slide one of the group's tiles into the region, and count them."""
     cdef uint32_t source, target, targets, sources = beside(index, region) & combination
     cdef int count = 0
     while sources:

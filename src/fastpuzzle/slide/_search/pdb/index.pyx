@@ -41,7 +41,7 @@ cdef class PatternIndex:
 
     @property
     def size(self):
-        """Of a table, in bytes."""
+        """The bytes of one table."""
         return math.factorial(self.tiles) * self.index.row_bits // 8
 
     def bit_of(self, list cells, int blank):
@@ -106,7 +106,7 @@ cdef index_combinations(Index* index, int cells, int tiles, list memory):
 
 
 cdef sorted_combinations(int rows, int cols, int tiles):
-    """By the number of tiles on each line, then by value."""
+    """List all combinations, sorted by the number of tiles on each line, and then by value."""
     keys = np.empty(math.comb(rows * cols, tiles), np.uint64)
     cdef uint64_t[::1] key_of = keys
     cdef uint32_t lowest, combination = (1 << tiles) - 1

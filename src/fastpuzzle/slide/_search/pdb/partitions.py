@@ -28,7 +28,7 @@ class Lookup(NamedTuple):
     """One group of one partition, with the symmetry that lays it on its database."""
 
     partition: int
-    homes: Cells
+    goal_cells: Cells
     pattern: Pattern
     table_cells: Cells  # for each cell of the board
 
@@ -52,7 +52,7 @@ def symmetries(shape: Shape) -> list[Cells]:
 
 
 def lookups_by_tier(shape: Shape, goal_blank: int) -> list[list[Lookup]]:
-    """The heuristics for this goal, from the cheapest to the strongest. Each has two partitions."""
+    """List each tier's look-ups, from the cheapest to the strongest. Each has two partitions."""
     cells = shape[0] * shape[1]
     if cells == 25:
         return [lookups_for(shape, goal_blank, _pinwheels(goal_blank))]
@@ -83,8 +83,8 @@ def _along_lines(shape: Shape, goal_blank: int, across: bool, band: int, size: i
         line, place = (col, row) if across else (row, col)
         return line // band, place, line
 
-    homes = sorted(set(range(rows * cols)) - {goal_blank}, key=turn)
-    return [tuple(homes[first : first + size]) for first in range(0, len(homes), size)]
+    goal_cells = sorted(set(range(rows * cols)) - {goal_blank}, key=turn)
+    return [tuple(goal_cells[first : first + size]) for first in range(0, len(goal_cells), size)]
 
 
 def _pinwheels(goal_blank: int) -> list[Partition]:
@@ -103,24 +103,27 @@ def _pinwheels(goal_blank: int) -> list[Partition]:
 def lookups_for(shape: Shape, goal_blank: int, partitions: Sequence[Partition]) -> list[Lookup]:
     lookups = []
     for number, partition in enumerate(partitions):
-        images = [_images(shape, goal_blank, homes) for homes in partition]
+        images = [_images(shape, goal_blank, goal_cells) for goal_cells in partition]
         # Vector backends keep one board for both groups of a partition, so they turn together.
         together = min(zip(*images, strict=True), key=lambda turn: [pattern for pattern, _ in turn])
         chosen = together if len(partition) == 2 else map(min, images)
         lookups += [
-            Lookup(number, homes, *image) for homes, image in zip(partition, chosen, strict=True)
+            Lookup(number, goal_cells, *image)
+            for goal_cells, image in zip(partition, chosen, strict=True)
         ]
     return lookups
 
 
 @cache
-def _images(shape: Shape, goal_blank: int, homes: Cells) -> list[tuple[Pattern, Cells]]:
+def _images(shape: Shape, goal_blank: int, goal_cells: Cells) -> list[tuple[Pattern, Cells]]:
     region = [goal_blank]
     for cell in region:
-        region += [n for n in neighbour_cells(shape, cell).values() if n not in (*region, *homes)]
+        region += [
+            n for n in neighbour_cells(shape, cell).values() if n not in (*region, *goal_cells)
+        ]
     images = []
     for image in symmetries(shape):
-        cells = tuple(sorted(image[cell] for cell in homes))
+        cells = tuple(sorted(image[cell] for cell in goal_cells))
         blank = min(image[cell] for cell in region)
         images.append((Pattern(max(shape), min(shape), cells, blank), image))
     return images

@@ -8,7 +8,7 @@ from fastpuzzle._model import UInt8
 from fastpuzzle._runtime.table_spec import TableSpec, logged_build
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._search.checksums import PINNED
-from fastpuzzle.slide._search.pdb.build import Builder
+from fastpuzzle.slide._search.pdb.build import PatternBuilder
 from fastpuzzle.slide._search.pdb.index import PatternIndex
 from fastpuzzle.slide._search.pdb.partitions import Lookup, Pattern
 
@@ -35,4 +35,4 @@ def _rough_size(pattern: Pattern) -> int:
 def _build(pattern: Pattern, pool: ThreadPool) -> UInt8:
     index = index_of(pattern)
     with logged_build(pattern.name, index.size) as report:
-        return Builder(index, pattern.cells, pattern.blank).run(pool, report)
+        return PatternBuilder(index, pattern.cells, pattern.blank).run(pool, report)

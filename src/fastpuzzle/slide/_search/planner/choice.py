@@ -53,7 +53,9 @@ def _pairs(ranked: list[LoadedPartition]) -> list[tuple[LoadedPartition, LoadedP
     """List pairs, the most promising first. Partitions that share groups are weak alike."""
 
     def penalty(places: tuple[int, int]) -> float:
-        first, second = ({lookup.homes for lookup in ranked[place].lookups} for place in places)
+        first, second = (
+            {lookup.goal_cells for lookup in ranked[place].lookups} for place in places
+        )
         return (1 + places[0]) * (1 + places[1]) * 2.0 ** len(first & second)
 
     likely = sorted(combinations(range(min(len(ranked), _PARTNERS)), 2), key=penalty)

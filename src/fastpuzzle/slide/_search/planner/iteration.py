@@ -56,8 +56,10 @@ class HardIteration:
             raise OverdueError
         while not (_room := reserve(width * _BYTES_PER_WIDTH)):
             width //= 2
-        homes = self.instances[plan.direction].homes
-        estimate, nodes = sample(self.pool.token, plan.search, homes, self.threshold, width, seed)
+        goal_cells = self.instances[plan.direction].goal_cells
+        estimate, nodes = sample(
+            self.pool.token, plan.search, goal_cells, self.threshold, width, seed
+        )
         self.costs.append(nodes)
         return estimate
 
@@ -66,7 +68,7 @@ class HardIteration:
         hard_nodes = 0 if self.pool.threads > 1 else ida.UNLIMITED
         attempt = ida.solve(
             [ParallelKernel(self.pool.token, ida.UNLIMITED, plan.search, self.pool, hard_nodes)],
-            self.instances[plan.direction].homes,
+            self.instances[plan.direction].goal_cells,
             max(0, self.deadline - now()),
             floor=self.threshold,
             ceiling=self.threshold,

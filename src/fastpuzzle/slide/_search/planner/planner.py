@@ -53,21 +53,21 @@ class Planner:
 
     def __init__(self, shape: Shape, goal_blank: int, limits: Limits, pool: ThreadPool) -> None:
         self._shape, self._goal_blank, self._limits, self._pool = shape, goal_blank, limits, pool
-        self._homes: list[int] = []
+        self._goal_cells: list[int] = []
         self._beam = _Beam()
 
     def iterate(
         self,
         usual: PatternSearch,
-        homes: list[int],
+        goal_cells: list[int],
         threshold: int,
         earlier_nodes: int,
         deadline: float,
     ) -> Verdict:
         """Search one iteration, if it is worth planning. `usual` is the kernel's own search."""
-        if homes != self._homes:
-            self._homes, self._beam = homes, _Beam()
-        instance = Instance(np.array(homes, np.uint16), self._shape, self._goal_blank)
+        if goal_cells != self._goal_cells:
+            self._goal_cells, self._beam = goal_cells, _Beam()
+        instance = Instance(np.array(goal_cells, np.uint16), self._shape, self._goal_blank)
         iteration = HardIteration(instance, threshold, self._pool, deadline)
         codes, is_settled, plan = None, False, Plan(FORWARDS, usual)
         with suppress(OverdueError, MemoryError):

@@ -14,7 +14,7 @@ from fastpuzzle._native.buffer cimport Buffer, make_room
 from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle._search.ida cimport HALTED, Iteration
 from fastpuzzle.slide._search.ida.backends.round cimport (
-    FP_PATH, FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_VIEW, Stack,
+    FP_PATH, FP_SIDE_FIELDS, FP_SIDES, FP_SLACK_SHIFT, FP_HEADER, Stack,
 )
 from fastpuzzle.slide._search.ida.pattern cimport PatternKernel, PatternSearch
 
@@ -29,10 +29,12 @@ cdef struct Stratum:  # of one level
     int64_t moves
 
 
-def sample(token, PatternSearch search not None, homes, int threshold, int width, uint64_t seed):
+def sample(
+    token, PatternSearch search not None, goal_cells, int threshold, int width, uint64_t seed
+):
     """Return the estimated nodes and the nodes taken. Each stratum keeps `width` moves."""
     cdef Sampler sampler = Sampler(token, 0, search, width, seed)
-    return sampler.run(homes, threshold), sampler.nodes
+    return sampler.run(goal_cells, threshold), sampler.nodes
 
 
 @cython.final
@@ -52,11 +54,11 @@ cdef class Sampler(PatternKernel):
         free(self.levels[0].data)
         free(self.levels[1].data)
 
-    cdef run(self, homes, int threshold):
+    cdef run(self, goal_cells, int threshold):
         cdef Iteration iteration
         iteration.threshold, self.side = threshold, threshold // 2 + 1
         self.strata = <Stratum*>allocate(self.memory, self.side * self.side * sizeof(Stratum))
-        cdef const void* state = first_item(homes)
+        cdef const void* state = first_item(goal_cells)
         with nogil:
             if self.start(state, 0) > threshold:
                 pass
@@ -118,8 +120,8 @@ cdef class Sampler(PatternKernel):
 
     cdef inline Stratum* stratum_of(self, const uint32_t* move) noexcept nogil:
         cdef int side_fields = FP_SIDE_FIELDS(self.search.tables.groups, self.search.is_packed)
-        cdef int first = move[FP_SIDES + FP_VIEW] >> FP_SLACK_SHIFT
-        cdef int second = move[FP_SIDES + side_fields + FP_VIEW] >> FP_SLACK_SHIFT
+        cdef int first = move[FP_SIDES + FP_HEADER] >> FP_SLACK_SHIFT
+        cdef int second = move[FP_SIDES + side_fields + FP_HEADER] >> FP_SLACK_SHIFT
         return &self.strata[min(first, second) * self.side + max(first, second)]
 
     cdef inline double draw(self) noexcept nogil:

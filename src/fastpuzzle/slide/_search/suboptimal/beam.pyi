@@ -5,8 +5,10 @@ from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle.slide._search.suboptimal.ranking import Ranking
 
 @final
-class Beam:
-    def __new__(cls, ranking: Ranking, tiles: UInt8, width: int, longest_push: int = 1) -> Beam: ...
+class BoardBeam:
+    def __new__(
+        cls, ranking: Ranking, tiles: UInt8, width: int, longest_push: int = 1
+    ) -> BoardBeam: ...
     @property
     def nodes(self) -> int: ...
     @property

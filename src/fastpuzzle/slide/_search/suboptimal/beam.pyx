@@ -46,8 +46,8 @@ cdef inline uint64_t key_part(uint64_t tile, uint64_t cell) noexcept nogil:
 
 
 @cython.final
-cdef class Beam:
-    """One search, which is narrower than asked if the memory budget is short.
+cdef class BoardBeam:
+    """One beam search of one board. It is narrower than asked if the memory budget is short.
 
     Attributes:
         nodes: how many boards have been scored.
@@ -82,9 +82,9 @@ cdef class Beam:
         scores.place = <int32_t*>first_item(ranking.place)
         scores.offset_code = <uint8_t*>first_item(ranking.offset_code)
         scores.beside_cell = <uint8_t*>first_item(ranking.beside_cell)
-        scores.beside_home = <uint8_t*>first_item(ranking.beside_home)
+        scores.beside_goal = <uint8_t*>first_item(ranking.beside_goal)
         scores.neighbours = <int16_t*>first_item(ranking.neighbours)
-        scores.homes_apart = <uint8_t*>first_item(ranking.homes_apart)
+        scores.goals_apart = <uint8_t*>first_item(ranking.goals_apart)
         scores.band = <uint32_t*>first_item(ranking.band)
         scores.crossings = <int16_t*>first_item(ranking.crossings)
         self.legal = <uint8_t*>first_item(ranking.legal)
@@ -109,7 +109,7 @@ cdef class Beam:
         self.set_root(ranking, tiles)
 
     cdef uint64_t size_at(self, uint64_t width) noexcept:
-        """In bytes: two layers, the candidates, the recent keys, and the links with their copy."""
+        """Count the bytes of two layers, the candidates, recent keys, the links and their copy."""
         return (width * (2 * self.stride + self.max_children * (sizeof(Candidate) + 4) + 32)
                 + 8 * min(width * MOVES_A_CELL * self.scores.cells, <size_t>LINKS_BETWEEN_PRUNINGS))
 
@@ -140,8 +140,11 @@ cdef class Beam:
         return (<Header*>self.layer).score
 
     def run(self, int longest, int longest_stall, CancelToken token not None, double deadline):
-        """The moves to the goal; or else to the best board met, once the search passes `longest`
-        moves, has not improved for `longest_stall` moves, or runs out of time."""
+        """Return the moves to the goal, or else to the best board met.
+
+        The search gives up after `longest` moves, after `longest_stall` moves without improving, or
+        when time runs out.
+        """
         cdef int32_t best_score = 0
         cdef Py_ssize_t best_depth = 0
         best_path = b""
@@ -158,7 +161,7 @@ cdef class Beam:
         return self.path_to(best_depth, 0) if best_path is None else best_path
 
     cpdef bint deepen(self, int moves, CancelToken token, double deadline) except -1:
-        """False if the goal, a dead end or the deadline came first."""
+        """Add layers. Return False if the goal, a dead end or the deadline came first."""
         cdef uint32_t* links
         for _ in range(moves):
             if self.stored > LINKS_BETWEEN_PRUNINGS:
@@ -226,7 +229,7 @@ cdef class Beam:
         return cell
 
     cdef inline bint is_goal(self, const Candidate* candidate) noexcept nogil:
-        """Equal keys are no proof."""
+        """Compare the candidate with the goal tile by tile, as equal keys are no proof."""
         cdef const uint8_t* tiles = self.generate(candidate, <Header*>self.next_layer)
         cdef size_t cell, tile
         for cell in range(self.scores.cells if self.goal != NULL else 0):

@@ -6,7 +6,13 @@ from fastpuzzle._runtime.cancel import CancelToken
 @final
 class Drift:
     def __new__(
-        cls, homes: UInt16, rows: int, cols: int, goal_blank: int, width: int, turn_price: int = 0
+        cls,
+        goal_cells: UInt16,
+        rows: int,
+        cols: int,
+        goal_blank: int,
+        width: int,
+        turn_penalty: int = 0,
     ) -> Drift: ...
     @property
     def nodes(self) -> int: ...

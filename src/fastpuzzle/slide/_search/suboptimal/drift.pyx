@@ -1,13 +1,13 @@
-"""Drift: bringing all tiles of a large board near their homes at once.
+"""Drift: bringing all tiles of a large board near their goal cells at once.
 
-Walking one tile home costs about four moves a step, as the blank must go round it. Here the blank
-roams, and nearly every move takes some tile a step nearer; Zhong (2023) shows that the shortest
-solutions of large boards waste next to nothing. A narrow beam lowers the sum of the tiles' squared
-distances, so that they all arrive at about the same time.
+Walking one tile to its place costs about four moves a step, as the blank must go round it. Here the
+blank roams, and nearly every move takes some tile a step nearer; Zhong (2023) shows that the
+shortest solutions of large boards waste next to nothing. A narrow beam lowers the sum of the tiles'
+squared distances, so that they all arrive at about the same time.
 
 Where tiles mostly pull one way, a blank that obeyed them would be pushed the other way and held
 there. So it gets a potential whose slope cancels that pull: the least-squares fit, which solves a
-Poisson equation. A price on cells lately visited keeps it moving on, and doubles when it stalls.
+Poisson equation. A penalty on cells lately visited keeps it moving on, and doubles when it stalls.
 A mirrored board stalls from the start, as the potential cancels all of its pull. It gets going once
 the blank has stirred it, which takes the longer the further its tiles have to go.
 
@@ -15,7 +15,7 @@ On a thin board, tiles that go left and tiles that go right are in each other's 
 are drawn to the lower rows and the latter to the upper, which form lanes. The board should be no
 taller than it is wide.
 
-Where pushes count, each turn of the blank has a price.
+Where pushes count, each turn of the blank has a penalty.
 
 All of it is in whole numbers, so the result is the same on every machine.
 """
@@ -38,9 +38,9 @@ cdef enum:
     ONE = 256  # in scores, potentials and counts of visits
     BUCKETS = 128
     POLL_MASK = 15
-    MIN_TRIES = 5  # stalls in a row before giving up; more if the tiles are far from home
+    MIN_TRIES = 5  # stalls in a row before giving up; more if the tiles are far from the goal
     # These two are multiplied by the tiles' mean distance.
-    VISIT_PRICE = 20
+    VISIT_PENALTY = 20
     LANE_PULL = 100  # from the top row to the bottom one, if the board is very thin
 
 
@@ -51,11 +51,11 @@ cdef struct Leaf:
     int32_t blank
 
 
-cdef struct Offset:  # from a tile's cell to its home: down, and right
+cdef struct Offset:  # from a tile's cell to its goal cell: down, and right
     int8_t along[2]
 
 
-cdef struct Board:  # one for the whole beam, with a frame of unused cells
+cdef struct DriftBoard:  # one for the whole beam, with a frame of unused cells
     Offset* offsets
     int blank
     int steps[4]
@@ -67,15 +67,15 @@ cdef inline int sign_of(int move) noexcept nogil:
     return 2 * (move & 1) - 1
 
 
-cdef inline int32_t cost(const Board* board, int cell, int move) noexcept nogil:
-    """Of the blank's move into this cell: half of what the square gains, less a constant."""
+cdef inline int32_t cost(const DriftBoard* board, int cell, int move) noexcept nogil:
+    """Score the blank's move into a cell: half the gain in squared distance, less a constant."""
     cdef Offset offset = board.offsets[cell]
     if move < LEFT:
         return sign_of(move) * (ONE * offset.along[0] - board.lane_pull * offset.along[1])
     return sign_of(move) * (ONE * offset.along[1] + board.lane[cell])
 
 
-cdef inline void play(Board* board, int move) noexcept nogil:
+cdef inline void play(DriftBoard* board, int move) noexcept nogil:
     cdef int cell = board.blank + board.steps[move]
     cdef Offset offset = board.offsets[cell]
     offset.along[0] += (move < LEFT) * sign_of(move)
@@ -83,8 +83,8 @@ cdef inline void play(Board* board, int move) noexcept nogil:
     board.offsets[board.blank], board.blank = offset, cell
 
 
-cdef inline void walk(Board* board, uint64_t start, uint64_t end) noexcept nogil:
-    """From one leaf to another of the same depth, by way of their common ancestor."""
+cdef inline void walk(DriftBoard* board, uint64_t start, uint64_t end) noexcept nogil:
+    """Take the board from one leaf to another of the same depth, through their common ancestor."""
     cdef uint64_t differ = (start ^ end) << 2 >> 2
     cdef int shift = 0
     while differ >> shift:
@@ -97,7 +97,7 @@ cdef inline void walk(Board* board, uint64_t start, uint64_t end) noexcept nogil
 
 @cython.final
 cdef class Drift:
-    """One run.
+    """One drift of one board.
 
     Attributes:
         nodes: how many moves have been scored.
@@ -106,7 +106,7 @@ cdef class Drift:
 
     cdef readonly int64_t nodes
     cdef readonly int stalls
-    cdef Board board
+    cdef DriftBoard board
     cdef int rows, cols, size, goal_blank
     cdef size_t width, count
     cdef uint64_t here  # the leaf at which the board stands
@@ -117,19 +117,19 @@ cdef class Drift:
     cdef int32_t* potential
     cdef int32_t* pull  # out of each cell
     cdef int32_t* visits
-    cdef int32_t* price  # of entering a cell: its potential, and its visits
-    cdef int32_t visit_price, turn_price
-    cdef int32_t price_of_turning  # for each step of the tiles' mean distance
+    cdef int32_t* penalty  # of entering a cell: its potential, and its visits
+    cdef int32_t visit_penalty, turn_penalty
+    cdef int32_t turning_penalty  # for each step of the tiles' mean distance
     cdef Leaf* leaves
     cdef Leaf* children
     cdef list memory
 
     def __cinit__(
-        self, const uint16_t[::1] homes, int rows, int cols, int goal_blank, size_t width,
-        int turn_price=0,
+        self, const uint16_t[::1] goal_cells, int rows, int cols, int goal_blank, size_t width,
+        int turn_penalty=0,
     ):
         cdef int cell, place
-        self.price_of_turning = turn_price
+        self.turning_penalty = turn_penalty
         self.rows, self.cols, self.goal_blank = rows, cols, goal_blank
         self.size, self.width, self.memory = (rows + 2) * (cols + 2), width, []
         self.board.offsets = <Offset*>allocate(self.memory, self.size * sizeof(Offset))
@@ -137,7 +137,7 @@ cdef class Drift:
         self.degree = self.legal + self.size
         self.potential = <int32_t*>allocate(self.memory, 5 * self.size * sizeof(int32_t))
         self.pull, self.visits = self.potential + self.size, self.potential + 2 * self.size
-        self.price, self.board.lane = self.visits + self.size, self.visits + 2 * self.size
+        self.penalty, self.board.lane = self.visits + self.size, self.visits + 2 * self.size
         self.leaves = <Leaf*>allocate(self.memory, (5 * width + 4) * sizeof(Leaf))
         self.children = self.leaves + width + 2
         for cell in range(4):
@@ -146,15 +146,18 @@ cdef class Drift:
             place = self.framed(cell)
             self.legal[place] = legal_directions(rows, cols, cell)
             self.degree[place] = popcount(self.legal[place])
-            self.board.offsets[place].along[0] = homes[cell] // cols - cell // cols
-            self.board.offsets[place].along[1] = homes[cell] % cols - cell % cols
-            if homes[cell] == goal_blank:
+            self.board.offsets[place].along[0] = goal_cells[cell] // cols - cell // cols
+            self.board.offsets[place].along[1] = goal_cells[cell] % cols - cell % cols
+            if goal_cells[cell] == goal_blank:
                 self.board.blank = place
         self.leaves[0].blank, self.count = self.board.blank, 1
 
     def run(self, int near_enough, CancelToken token not None, double deadline):
-        """Go on until the tiles' distances add up to no more than `near_enough` and fall only
-        slowly, or stay stalled, or time runs out. Returns the moves, and the homes after them."""
+        """Drift, and return the moves and the board after them.
+
+        It ends when the tiles' distances add up to at most `near_enough` and fall only slowly, when
+        they stay stalled, or when time runs out.
+        """
         cdef int cells = self.rows * self.cols, epoch = max(8, cells // 8), interval = 2 * cells
         cdef int _, before, distance = self.total_distance(), mark = distance, stalls_in_a_row = 0
         cdef int64_t marked_at = 0, max_moves = 4 * distance + interval
@@ -167,8 +170,8 @@ cdef class Drift:
                 self.set_lanes(LANE_PULL * abs(self.cols - self.rows) // self.cols
                                * distance // cells)
                 self.fit_potential()
-                self.set_prices(VISIT_PRICE * distance // cells << (stalls_in_a_row > 0))
-                self.turn_price = <int64_t>self.price_of_turning * distance // cells
+                self.set_penalties(VISIT_PENALTY * distance // cells << (stalls_in_a_row > 0))
+                self.turn_penalty = <int64_t>self.turning_penalty * distance // cells
                 # The last epochs are short, so as not to overshoot.
                 for _ in range(epoch if is_brisk else min(epoch, max(8, distance - near_enough))):
                     if self.depth & POLL_MASK == 0 and token.reached(deadline):
@@ -186,7 +189,7 @@ cdef class Drift:
         return self.end_at_best()
 
     cdef void advance(self) noexcept nogil:
-        cdef Board board = self.board
+        cdef DriftBoard board = self.board
         cdef Leaf* child = self.children
         cdef Leaf leaf
         cdef size_t place
@@ -202,8 +205,8 @@ cdef class Drift:
                 cell = leaf.blank + board.steps[move]
                 child.path, child.blank = here << 2 | move, cell
                 child.score = (leaf.score + cost(&board, cell, move)
-                               + self.price[cell] - self.potential[leaf.blank]
-                               + self.turn_price * (move != <int>(here & 3)))
+                               + self.penalty[cell] - self.potential[leaf.blank]
+                               + self.turn_penalty * (move != <int>(here & 3)))
                 child += moves >> move & 1
         self.nodes += child - self.children
         self.keep_best(child - self.children)
@@ -212,17 +215,17 @@ cdef class Drift:
         play(&board, self.here & 3)
         self.board = board
         self.visits[board.blank] += ONE
-        self.price[board.blank] += self.visit_price
+        self.penalty[board.blank] += self.visit_penalty
         self.depth += 1
         if self.depth > HORIZON:
             self.codes[self.depth - HORIZON - 1] = self.here >> 2 * HORIZON & 3
 
     cdef void keep_best(self, size_t total) noexcept nogil:
-        """The cut is found by counting, in buckets of scores."""
+        """Keep the best children as the new leaves. Counting scores by bucket finds the cutoff."""
         cdef int32_t counts[BUCKETS + 1]
         cdef int32_t lowest = INT32_MAX, highest = -INT32_MAX, room = self.width
         cdef size_t place, best = 0, kept = 0
-        cdef int shift = 0, cut = 0, bucket, is_kept
+        cdef int shift = 0, cutoff = 0, bucket, is_kept
         cdef Leaf child
         for place in range(total):
             best = place if self.children[place].score < lowest else best
@@ -235,16 +238,16 @@ cdef class Drift:
         for place in range(total):
             bucket = (self.children[place].score - lowest) >> shift
             counts[bucket] += not (self.children[place].path ^ best_path) >> 2 * HORIZON
-        while cut < BUCKETS and counts[cut] < room:
-            room -= counts[cut]
-            cut += 1
+        while cutoff < BUCKETS and counts[cutoff] < room:
+            room -= counts[cutoff]
+            cutoff += 1
         for place in range(total):
             child = self.children[place]
             child.score -= lowest
             bucket = child.score >> shift
             is_kept = (not (child.path ^ best_path) >> 2 * HORIZON) & (
-                (bucket < cut) | (bucket == cut) & (room > 0) | (place == best))
-            room -= is_kept & (bucket == cut)
+                (bucket < cutoff) | (bucket == cutoff) & (room > 0) | (place == best))
+            room -= is_kept & (bucket == cutoff)
             self.leaves[kept] = child
             kept += is_kept
         self.count = kept
@@ -295,13 +298,13 @@ cdef class Drift:
             self.board.lane[cell] = (
                 self.board.lane_pull * (2 * (cell // (self.cols + 2)) - self.rows - 1) // 2)
 
-    cdef void set_prices(self, int32_t visit_price) noexcept nogil:
+    cdef void set_penalties(self, int32_t visit_penalty) noexcept nogil:
         cdef int cell
-        self.visit_price = visit_price
+        self.visit_penalty = visit_penalty
         for cell in range(self.size):
             self.visits[cell] = self.visits[cell] * 3 // 4
-            self.price[cell] = (
-                self.potential[cell] + <int64_t>self.visits[cell] * visit_price // ONE)
+            self.penalty[cell] = (
+                self.potential[cell] + <int64_t>self.visits[cell] * visit_penalty // ONE)
 
     cdef int total_distance(self) noexcept nogil:
         cdef int cell, total = 0
@@ -320,13 +323,13 @@ cdef class Drift:
         self.here = self.leaves[best].path
         for age in range(min(self.depth, HORIZON)):
             self.codes[self.depth - 1 - age] = self.here >> 2 * age & 3
-        cdef uint16_t[::1] homes = np.empty(self.rows * self.cols, np.uint16)
+        cdef uint16_t[::1] goal_cells = np.empty(self.rows * self.cols, np.uint16)
         for cell in range(self.rows * self.cols):
             offset = self.board.offsets[self.framed(cell)]
-            homes[cell] = cell + offset.along[0] * self.cols + offset.along[1]
+            goal_cells[cell] = cell + offset.along[0] * self.cols + offset.along[1]
             if self.framed(cell) == self.board.blank:
-                homes[cell] = self.goal_blank
-        return self.codes[:self.depth], np.asarray(homes)
+                goal_cells[cell] = self.goal_blank
+        return self.codes[:self.depth], np.asarray(goal_cells)
 
     cdef inline int framed(self, int cell) noexcept:
         return (cell // self.cols + 1) * (self.cols + 2) + cell % self.cols + 1

@@ -11,42 +11,44 @@ Window: TypeAlias = tuple[slice, slice]  # rows, and columns
 
 
 def lines_of(window: Window) -> tuple[Int64, Int64]:
-    """Its rows and its columns, which broadcast to its cells."""
+    """Return a window's rows and columns, as arrays that broadcast to its cells."""
     rows, cols = window
     return np.arange(rows.start, rows.stop)[:, None], np.arange(cols.start, cols.stop)
 
 
 class Instance(NamedTuple):
-    homes: UInt16
+    goal_cells: UInt16
     shape: Shape
     goal_blank: int
 
     @property
     def blank(self) -> int:
-        return int(np.flatnonzero(self.homes == self.goal_blank)[0])
+        return int(np.flatnonzero(self.goal_cells == self.goal_blank)[0])
 
     @property
     def distance(self) -> int:
         """The Manhattan distance."""
-        steps = steps_from_home(self.homes, self.shape)
+        steps = steps_from_home(self.goal_cells, self.shape)
         return int(steps.sum() - steps[self.blank])
 
     def after(self, codes: bytes) -> "Instance":
-        homes = self.homes.tolist()
+        goal_cells = self.goal_cells.tolist()
         for blank, cell in blank_steps(self.blank, self.shape[1], codes):
-            homes[blank], homes[cell] = homes[cell], homes[blank]
-        return self._replace(homes=np.array(homes, np.uint16))
+            goal_cells[blank], goal_cells[cell] = goal_cells[cell], goal_cells[blank]
+        return self._replace(goal_cells=np.array(goal_cells, np.uint16))
 
     def within(self, window: Window) -> "Instance":
-        """The tiles outside the window must be at home, and the blank's home inside."""
-        cells = np.arange(len(self.homes)).reshape(self.shape)[window]
+        """Cut out a window. It must hold the blank's goal cell and every misplaced tile."""
+        cells = np.arange(len(self.goal_cells)).reshape(self.shape)[window]
         kept = cells.ravel()
-        homes = kept.searchsorted(self.homes[kept]).astype(np.uint16)
-        return Instance(homes, (len(cells), len(cells[0])), int(kept.searchsorted(self.goal_blank)))
+        goal_cells = kept.searchsorted(self.goal_cells[kept]).astype(np.uint16)
+        return Instance(
+            goal_cells, (len(cells), len(cells[0])), int(kept.searchsorted(self.goal_blank))
+        )
 
     def cropped(self) -> "Instance":
-        """Without the solved lines at its sides, but for one to move in."""
-        unsolved = self.homes != np.arange(len(self.homes))
+        """Drop the solved lines at the board's sides, but keep one on each side to move in."""
+        unsolved = self.goal_cells != np.arange(len(self.goal_cells))
         unsolved[self.goal_blank] = True
         rows, cols = (
             slice(max(0, lines.min() - 1), lines.max() + 2)
@@ -55,8 +57,8 @@ class Instance(NamedTuple):
         return self.within((rows, cols))
 
     def backwards(self) -> "Instance":
-        """From the goal to the start. Its solutions, undone, solve this instance."""
-        return Instance(np.argsort(self.homes).astype(np.uint16), self.shape, self.blank)
+        """Return the puzzle from the goal to the start. Its solutions, undone, solve this one."""
+        return Instance(np.argsort(self.goal_cells).astype(np.uint16), self.shape, self.blank)
 
 
 class Turn(NamedTuple):
@@ -74,11 +76,11 @@ class Turn(NamedTuple):
     def of(self, instance: Instance) -> Instance:
         cells = self.cells(instance.shape)
         seen_at = cells.ravel().argsort().astype(np.uint16)
-        homes = seen_at[instance.homes[cells.ravel()]]
-        return Instance(homes, (len(cells), len(cells[0])), int(seen_at[instance.goal_blank]))
+        goal_cells = seen_at[instance.goal_cells[cells.ravel()]]
+        return Instance(goal_cells, (len(cells), len(cells[0])), int(seen_at[instance.goal_blank]))
 
     def back(self, codes: bytes) -> bytes:
-        """Moves on the turned board, as moves on the board."""
+        """Translate moves on the turned board into moves on the original board."""
         steps = [(self.down * down, self.right * right) for down, right in STEPS]
         turned = bytes(STEPS.index(step[::-1] if self.transposed else step) for step in steps)
         return codes.translate(bytes.maketrans(bytes(range(4)), turned))

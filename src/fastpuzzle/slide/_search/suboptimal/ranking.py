@@ -21,25 +21,25 @@ _ROW = 64  # of `crossings`
 
 
 class Ranking(NamedTuple):
-    """scores.pxd has the layout of each table."""
+    """The tables that score one board or window. scores.pxd has the layout of each."""
 
     hole: int  # the tile that stands for the blank
-    # By home: the tile that stands for all of its class, and for the blank's, the tile whose cells
-    # it may end in. None for a window, which has no goal.
+    # By goal cell: the tile that stands for all of its class. For the blank's, it is the tile whose
+    # cells the blank may end in. A window has no goal, and so has None.
     goal: UInt8 | None
     place: Int32
     offset_code: UInt8
     beside_cell: UInt8
-    beside_home: UInt8
+    beside_goal: UInt8
     neighbours: NDArray[np.int16]
-    homes_apart: UInt8
+    goals_apart: UInt8
     band: UInt32
     crossings: NDArray[np.int16]
     legal: UInt8
     outside_codes: tuple[int, int] = (terms.WALL, terms.UNSEEN)
 
     def plus(self, extra: Int64) -> "Ranking":
-        """With more to score for each tile in each cell."""
+        """Return this ranking with an extra score for each tile in each cell."""
         return self._replace(place=self.place + extra.reshape(self.place.shape).astype(np.int32))
 
 
@@ -63,7 +63,7 @@ class Weights:
 
 @cache
 def fitted_weights() -> dict[str, Weights]:
-    """By the kind of board. tools/fit_ranking.py makes the file."""
+    """Read the weights for each kind of board. tools/fit_ranking.py makes the file."""
     # pathlib would take longer to import than a first hint does to find.
     path = os.path.join(os.path.dirname(__file__), "weights.txt")  # noqa: PTH118, PTH120
     with open(path, encoding="ascii") as file:  # noqa: PTH123
@@ -80,7 +80,7 @@ def weights_for(shape: Shape) -> Weights:
 
 @lru_cache(maxsize=32)
 def board_ranking(shape: Shape, goal_blank: int, weights: Weights) -> Ranking:
-    """For a whole board, whose tiles are numbered by their homes."""
+    """Rank a whole board, whose tiles are numbered by their goal cells."""
     row, col = np.divmod(np.arange(shape[0] * shape[1]), shape[1])
     whole = slice(0, shape[0]), slice(0, shape[1])
     ranking = window_ranking(shape, whole, row, col, goal_blank, weights)
@@ -93,9 +93,10 @@ def board_ranking(shape: Shape, goal_blank: int, weights: Weights) -> Ranking:
 
 @lru_cache(maxsize=8)
 def alike_ranking(variant: Variant) -> Ranking:
-    """A tile that has others of its class scores only its distance from the nearest cell of that.
+    """Rank a variant's board.
 
-    One that the goal does not ask for scores nothing.
+    A tile with others in its class scores only its distance from the nearest cell of that class.
+    A tile that the goal does not ask for scores nothing.
     """
     weights, hole = weights_for(variant.shape), variant.goal_blank
     ranking = board_ranking(variant.shape, hole, weights)
@@ -110,35 +111,35 @@ def alike_ranking(variant: Variant) -> Ranking:
         place[tile] = terms.UNIT * distance[goal == tile].min(axis=0) * ~is_spare[tile]
     if variant.blank_is_free and (is_spare & is_alike).any():
         place[hole], goal[hole] = 0, goal[is_spare][0]
-    offset_code, homes_apart = ranking.offset_code.copy(), ranking.homes_apart.copy()
+    offset_code, goals_apart = ranking.offset_code.copy(), ranking.goals_apart.copy()
     offset_code[is_alike] = terms.UNSEEN
-    homes_apart[is_alike] = homes_apart[:, is_alike] = terms.NOT_APART
-    beside_home = ranking.beside_home.copy()
-    beside_home[is_alike] = beside_home[np.append(is_alike, [False] * 2)[beside_home]] = cells + 1
+    goals_apart[is_alike] = goals_apart[:, is_alike] = terms.NOT_APART
+    beside_goal = ranking.beside_goal.copy()
+    beside_goal[is_alike] = beside_goal[np.append(is_alike, [False] * 2)[beside_goal]] = cells + 1
     return ranking._replace(
         goal=goal,
         place=place,
         offset_code=offset_code,
-        beside_home=beside_home,
-        homes_apart=homes_apart,
+        beside_goal=beside_goal,
+        goals_apart=goals_apart,
     )
 
 
 def window_ranking(
-    shape: Shape, window: Window, home_row: Int64, home_col: Int64, hole: int, weights: Weights
+    shape: Shape, window: Window, goal_row: Int64, goal_col: Int64, hole: int, weights: Weights
 ) -> Ranking:
-    """For part of a board of this shape. The tiles' homes may lie outside it."""
-    (row, col), cells = lines_of(window), len(home_row)
-    homes = home_row[:, None, None], home_col[:, None, None]
-    down, right = homes[0] - row, homes[1] - col
+    """Rank a window of a board of this shape. The tiles' goal cells may lie outside it."""
+    (row, col), cells = lines_of(window), len(goal_row)
+    goal_cells = goal_row[:, None, None], goal_col[:, None, None]
+    down, right = goal_cells[0] - row, goal_cells[1] - col
     place = (
         weights.values[terms.DISTANCE] * (abs(down) + abs(right))
         + weights.values[terms.SQUARED_DISTANCE] * (down**2 + right**2) // 8
     )
-    for index in terms.tile_terms((row, col), homes, shape):
+    for index in terms.tile_terms((row, col), goal_cells, shape):
         place += weights.values.take(index)
     offset_code = vector_code(down, right, OFFSET_REACH)
-    apart = vector_code(home_row - home_row[:, None], home_col - home_col[:, None], APART_REACH)
+    apart = vector_code(goal_row - goal_row[:, None], goal_col - goal_col[:, None], APART_REACH)
     place[hole], offset_code[hole], apart[:, hole] = 0, terms.BLANK, terms.NOT_APART
     beside_cell = _beside(row.repeat(len(col)), np.tile(col, len(row)), shape)
     return Ranking(
@@ -147,9 +148,9 @@ def window_ranking(
         place=place.astype(np.int32),
         offset_code=offset_code.astype(np.uint8),
         beside_cell=beside_cell,
-        beside_home=_beside(home_row, home_col, shape),
+        beside_goal=_beside(goal_row, goal_col, shape),
         neighbours=weights.neighbours,
-        homes_apart=apart.astype(np.uint8),
+        goals_apart=apart.astype(np.uint8),
         band=_band((len(row), len(col))),
         crossings=weights.crossings,
         legal=np.packbits(beside_cell[:, :4] < cells, axis=1, bitorder="little"),

@@ -1,11 +1,11 @@
 """Reduction by lines (Parberry 1995): solving a board from the outside in, which cannot fail.
 
 A line is taken from a side that does not hold the goal's blank, so what remains is a smaller
-puzzle of the same kind. Its tiles are walked home one by one. The last two would disturb each
+puzzle of the same kind. Its tiles are placed one by one. The last two would disturb each
 other, so they are brought near and placed together by a search of a window of six cells.
 
-Where homes have classes, each cell claims the nearest tile of its class when its turn comes, by
-trading homes with it. A trade changes the parity, so the last claim that has a choice evens that.
+Where tiles have classes, each cell claims the nearest tile of its class when its turn comes, by
+trading goal cells with it. A trade changes the parity, so the last claim with a choice restores it.
 """
 
 import numpy as np
@@ -27,12 +27,12 @@ cdef enum:
 
 @cython.final
 cdef class LineReducer:
-    """The board sits in a frame of fixed cells, so that no step needs a bounds check."""
+    """Reduces one board. A frame of fixed cells surrounds it, so no step needs a bounds check."""
 
     cdef int stride, blank, goal_blank
     cdef int top, left, bottom, right  # of what remains, inclusive
     cdef int steps[4]
-    cdef int* home_at
+    cdef int* goal_at
     cdef int* cell_of
     cdef int* row_of
     cdef int* col_of
@@ -41,7 +41,7 @@ cdef class LineReducer:
     cdef int* seen_in  # the number of the search that last reached each cell
     cdef uint8_t* way
     cdef int searches
-    cdef int* class_of  # by home, until it has claimed its tile; else -1
+    cdef int* class_of  # by goal cell, until it has claimed its tile; else -1
     cdef int* unclaimed  # by class
     cdef int choices  # how many claims will still have one
     cdef bint is_odd
@@ -49,15 +49,15 @@ cdef class LineReducer:
     cdef bytearray codes
 
     def __cinit__(
-        self, const uint16_t[::1] homes, int rows, int cols, int goal_blank, classes=None
+        self, const uint16_t[::1] goal_cells, int rows, int cols, int goal_blank, classes=None
     ):
         cdef int cell, place, size = (rows + 2) * (cols + 2)
         self.stride, self.memory, self.codes = cols + 2, [], bytearray()
-        self.home_at = <int*>allocate(self.memory, 8 * size * sizeof(int))
-        self.cell_of, self.row_of = self.home_at + size, self.home_at + 2 * size
-        self.col_of, self.queue = self.home_at + 3 * size, self.home_at + 4 * size
-        self.seen_in, self.class_of = self.home_at + 5 * size, self.home_at + 6 * size
-        self.unclaimed = self.home_at + 7 * size
+        self.goal_at = <int*>allocate(self.memory, 8 * size * sizeof(int))
+        self.cell_of, self.row_of = self.goal_at + size, self.goal_at + 2 * size
+        self.col_of, self.queue = self.goal_at + 3 * size, self.goal_at + 4 * size
+        self.seen_in, self.class_of = self.goal_at + 5 * size, self.goal_at + 6 * size
+        self.unclaimed = self.goal_at + 7 * size
         self.fixed = <uint8_t*>allocate(self.memory, 2 * size)
         self.way = self.fixed + size
         self.top, self.left, self.bottom, self.right = 1, 1, rows, cols
@@ -68,8 +68,8 @@ cdef class LineReducer:
             self.steps[cell] = cell_step(self.stride, cell)
         for cell in range(rows * cols):
             place = self.framed(cell)
-            self.fixed[place], self.home_at[place] = False, self.framed(homes[cell])
-            self.cell_of[self.home_at[place]] = place
+            self.fixed[place], self.goal_at[place] = False, self.framed(goal_cells[cell])
+            self.cell_of[self.goal_at[place]] = place
         for cell in range(0 if classes is None else rows * cols):
             place = self.class_of[self.framed(cell)] = classes[cell]
             self.choices += self.unclaimed[place] > 0
@@ -80,7 +80,7 @@ cdef class LineReducer:
     def reduce_to(self, int max_cells, CancelToken token not None):
         """Go on until at most so many cells remain, 6 or more.
 
-        Returns all moves so far, and the rest as a puzzle: (homes, shape, the goal's blank).
+        Returns all moves so far, and the rest as a puzzle: (goal cells, shape, the goal's blank).
         """
         while (self.bottom - self.top + 1) * (self.right - self.left + 1) > max(max_cells, WINDOW):
             self.solve_line()
@@ -90,13 +90,13 @@ cdef class LineReducer:
         for row in range(self.top, self.bottom + 1):
             for col in range(self.left, self.right + 1):
                 self.claim(row * self.stride + col)
-        homes = [
-            self.within_rest(self.home_at[row * self.stride + col])
+        goal_cells = [
+            self.within_rest(self.goal_at[row * self.stride + col])
             for row in range(self.top, self.bottom + 1)
             for col in range(self.left, self.right + 1)
         ]
         shape, goal_blank = (self.bottom - self.top + 1, cols), self.within_rest(self.goal_blank)
-        return bytes(self.codes), np.array(homes, np.uint16), shape, goal_blank
+        return bytes(self.codes), np.array(goal_cells, np.uint16), shape, goal_blank
 
     cdef inline int framed(self, int cell) noexcept:
         return (cell // (self.stride - 2) + 1) * self.stride + cell % (self.stride - 2) + 1
@@ -106,7 +106,7 @@ cdef class LineReducer:
                 + self.col_of[cell] - self.left)
 
     cdef solve_line(self):
-        """Take the shorter line, from the side further from the goal's blank."""
+        """Solve a line of the shorter kind, on the side further from the goal's blank."""
         cdef int rows = self.bottom - self.top + 1, cols = self.right - self.left + 1
         cdef int corner = self.top * self.stride + self.left
         if rows >= cols and 2 * self.row_of[self.goal_blank] >= self.top + self.bottom:
@@ -123,42 +123,43 @@ cdef class LineReducer:
             self.right -= 1
 
     cdef fill_line(self, int first, int length, int along, int inward):
-        cdef int place, home, last = first + (length - 1) * along
+        cdef int place, goal_cell, last = first + (length - 1) * along
         if self.distance(self.blank, first) > self.distance(self.blank, last):
             first, along = last, -along
         for place in range(length - 2):
-            home = first + place * along
-            self.claim(home)
-            while self.cell_of[home] != home:
-                self.nudge(home, home)
-            self.fixed[home] = True
+            goal_cell = first + place * along
+            self.claim(goal_cell)
+            while self.cell_of[goal_cell] != goal_cell:
+                self.nudge(goal_cell, goal_cell)
+            self.fixed[goal_cell] = True
         self.place_last_two(first + (length - 2) * along, along, inward)
 
-    cdef void claim(self, int home) noexcept:
-        if not self.choices or self.unclaimed[self.class_of[home]] < 2:
+    cdef void claim(self, int goal_cell) noexcept:
+        if not self.choices or self.unclaimed[self.class_of[goal_cell]] < 2:
             return
-        cdef int kind = self.class_of[home], cell = self.cell_of[home], rival
-        self.class_of[home] = -1
+        cdef int kind = self.class_of[goal_cell], cell = self.cell_of[goal_cell], rival
+        self.class_of[goal_cell] = -1
         self.unclaimed[kind] -= 1
         self.choices -= 1
-        if self.class_of[self.home_at[home]] == kind and self.choices:
-            rival = home
-        elif cell == home and self.choices:
+        if self.class_of[self.goal_at[goal_cell]] == kind and self.choices:
+            rival = goal_cell
+        elif cell == goal_cell and self.choices:
             return
         else:
-            rival = self.nearest(kind, home)
-        if self.distance(rival, home) < self.distance(cell, home) if self.choices else self.is_odd:
-            self.home_at[cell], self.home_at[rival] = self.home_at[rival], home
-            self.cell_of[self.home_at[cell]], self.cell_of[home] = cell, rival
+            rival = self.nearest(kind, goal_cell)
+        cdef bint is_nearer = self.distance(rival, goal_cell) < self.distance(cell, goal_cell)
+        if is_nearer if self.choices else self.is_odd:
+            self.goal_at[cell], self.goal_at[rival] = self.goal_at[rival], goal_cell
+            self.cell_of[self.goal_at[cell]], self.cell_of[goal_cell] = cell, rival
             self.is_odd = not self.is_odd
 
-    cdef int nearest(self, int kind, int home) noexcept:
-        """The cell of an unclaimed tile of this class, of which there must be one."""
+    cdef int nearest(self, int kind, int target) noexcept:
+        """Return the cell of the nearest unclaimed tile of this class. There must be one."""
         cdef int row, cell, best = -1
         for row in range(self.top, self.bottom + 1):
             for cell in range(row * self.stride + self.left, row * self.stride + self.right + 1):
-                if self.class_of[self.home_at[cell]] == kind and (
-                        best < 0 or self.distance(cell, home) < self.distance(best, home)):
+                if self.class_of[self.goal_at[cell]] == kind and (
+                        best < 0 or self.distance(cell, target) < self.distance(best, target)):
                     best = cell
         return best
 
@@ -208,9 +209,9 @@ cdef class LineReducer:
                 place_in(window, self.cell_of[window[1]]),
                 place_in(window, self.blank))]])
 
-    cdef int nudge(self, int home, int target) except -1:
+    cdef int nudge(self, int goal_cell, int target) except -1:
         """Move a tile one step nearer the target, by the way that the blank reaches sooner."""
-        cdef int move, ahead, best = -1, cell = self.cell_of[home]
+        cdef int move, ahead, best = -1, cell = self.cell_of[goal_cell]
         for move in range(4):
             ahead = cell + self.steps[move]
             if self.fixed[ahead] or self.distance(ahead, target) > self.distance(cell, target):
@@ -259,8 +260,8 @@ cdef class LineReducer:
         return 0
 
     cdef inline int slide_from(self, int cell) except -1:
-        cdef int step = cell - self.blank, tile = self.home_at[cell]
-        self.home_at[self.blank], self.home_at[cell] = tile, self.goal_blank
+        cdef int step = cell - self.blank, tile = self.goal_at[cell]
+        self.goal_at[self.blank], self.goal_at[cell] = tile, self.goal_blank
         self.cell_of[tile], self.cell_of[self.goal_blank] = self.blank, cell
         self.blank = cell
         cdef uint8_t move = move_for(step)

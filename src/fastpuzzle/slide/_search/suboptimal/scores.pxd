@@ -18,9 +18,9 @@ cdef struct Scores:
     const int32_t* place  # [tile][cell]
     const uint8_t* offset_code  # [tile][cell]
     const uint8_t* beside_cell  # [cell][side]
-    const uint8_t* beside_home  # [tile][side]: whose home is there
-    const int16_t* neighbours  # [by cell, by home][side][offset code][the neighbour's]
-    const uint8_t* homes_apart  # [tile][other tile]: a column of `crossings`
+    const uint8_t* beside_goal  # [tile][side]: whose goal cell is there
+    const int16_t* neighbours  # [by cell, by goal cell][side][offset code][the neighbour's]
+    const uint8_t* goals_apart  # [tile][other tile]: a column of `crossings`
     const uint32_t* band  # [axis][cell][band_size]: 256 * a row's start in `crossings` + a cell
     const int16_t* crossings  # what a step down or right does to the score of a pair
 
@@ -45,7 +45,7 @@ cdef inline int32_t score_change(
         other = codes[tiles[scores.beside_cell[SIDES * cell + side]]]
         change += pairs[empty + other] - pairs[old + other]
         pairs += SIDES * OFFSET_CODES * OFFSET_CODES
-        other = codes[scores.beside_home[SIDES * tile + side]]
+        other = codes[scores.beside_goal[SIDES * tile + side]]
         change += pairs[new + other] - pairs[old + other]
     # The loop took the tile and the blank for neighbours that stay, though they swap.
     pairs = scores.neighbours + move * OFFSET_CODES * OFFSET_CODES
@@ -55,7 +55,7 @@ cdef inline int32_t score_change(
 
     cdef const uint32_t* band = scores.band + (
         (move >> 1) * cells + min(cell, blank)) * scores.band_size
-    cdef const uint8_t* apart = scores.homes_apart + tile * cells
+    cdef const uint8_t* apart = scores.goals_apart + tile * cells
     cdef int32_t crossed = 0
     cdef uint32_t first, second
     for other in range(0, scores.band_size, 2):

@@ -1,7 +1,6 @@
-"""Solving without proof: from both ends side by side, and never worse than reduction by lines.
+"""Solving without proof: forwards and backwards side by side, and never worse than reduction.
 
-Budgets are counts of nodes, so an unproven solution is always the same unless time or memory runs
-short.
+Budgets are counts of nodes, so a solution is always the same unless time or memory runs short.
 """
 
 from collections import deque
@@ -21,14 +20,14 @@ from fastpuzzle.slide._search.suboptimal.stages import (
 )
 
 _MAX_BRIEF_CELLS = 16  # at effort 0, these are not worth a second thread
-_MAX_CELLS_FROM_BOTH_ENDS = 1000  # on larger boards, the two come out all but equal
+_MAX_BACKWARD_CELLS = 1000  # on larger boards, the two directions come out all but equal
 _MAX_QUICK_DRIFT_CELLS = 400  # effort 0 has no time to drift on more
 
 
 def solve_run_without_proof(
     run: Run, effort: int, pool: ThreadPool, deadline: float
 ) -> tuple[bytes, int]:
-    """As `solve_without_proof`, for the one board of a run of any variant."""
+    """Solve the one board of a run of any variant. Return the moves and the nodes."""
     instance, variant = Instance(run.homes[0], run.shape, run.goal_blank), run.variant
 
     def solve_plain(plain: Instance) -> tuple[bytes, int]:
@@ -42,17 +41,17 @@ def solve_run_without_proof(
 def solve_without_proof(
     instance: Instance, effort: int, pool: ThreadPool, deadline: float, metric: Metric = "single"
 ) -> tuple[bytes, int]:
-    """The moves and the nodes. Past the deadline, it finishes in the quickest way that it has.
+    """Return the moves and the nodes. Past the deadline, finish in the quickest way.
 
     It may be called from inside another search's poll of the token, even one of its own. So it
     keeps no state between calls, and holds no lock while it polls.
     """
     opening, instance = b"", instance.cropped()
-    if now() >= deadline or (not effort and len(instance.homes) > _MAX_QUICK_DRIFT_CELLS):
+    if now() >= deadline or (not effort and len(instance.goal_cells) > _MAX_QUICK_DRIFT_CELLS):
         opening, instance, _ = reduce_lines(instance, SWEPT_CELLS, pool.token)
     floor = by_reduction(instance, pool.token)
     paths, nodes = [floor] * 3, [0, 0]
-    waiting = deque([False, True] if len(instance.homes) <= _MAX_CELLS_FROM_BOTH_ENDS else [False])
+    waiting = deque([False, True] if len(instance.goal_cells) <= _MAX_BACKWARD_CELLS else [False])
 
     def work() -> None:
         for backwards in drain(waiting):
@@ -60,6 +59,6 @@ def solve_without_proof(
             path, nodes[backwards] = stages.solve(instance.backwards() if backwards else instance)
             paths[backwards] = undone(path) if backwards else path
 
-    is_brief = not effort and len(instance.homes) <= _MAX_BRIEF_CELLS
+    is_brief = not effort and len(instance.goal_cells) <= _MAX_BRIEF_CELLS
     pool.share(work, 1 if is_brief else len(waiting))
     return opening + min(paths, key=partial(length_of, metric=metric)), sum(nodes)

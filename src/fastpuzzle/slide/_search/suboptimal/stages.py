@@ -1,8 +1,8 @@
 """One way through a board, stage by stage, and how wide each stage's beam is.
 
-A large board drifts until its tiles are near home, and is then swept band by band. What remains,
-like any smaller board, goes to one beam. Where a stage stalls or time runs out, reduction by lines
-takes over for a line, or for the rest.
+A large board drifts until its tiles are near their goal cells, and is then swept band by band. What
+remains, like any smaller board, goes to one beam. Where a stage stalls or time runs out, reduction
+by lines takes over for a line, or for the rest.
 """
 
 from math import isqrt
@@ -13,7 +13,7 @@ from fastpuzzle._model import UInt16
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle.slide._rules import Metric, longest_push
 from fastpuzzle.slide._search.small import whole_table
-from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.drift import Drift
 from fastpuzzle.slide._search.suboptimal.instance import Instance, Stage, Turn
 from fastpuzzle.slide._search.suboptimal.pace import Pace
@@ -32,11 +32,11 @@ _LAST_CELLS = 8  # finished from a whole table
 LONGEST_STALL = 100
 _NEAR_ENOUGH = 2  # the tiles' mean distance, where drifting ends
 _WIDEST_DRIFT = 20_000
-_TURN_PRICES = {"single": 0, "multi": 448}
+_TURN_PENALTIES = {"single": 0, "multi": 448}
 
 
 class Stages:
-    """It gives up its beams for reduction once it has made `longest` moves."""
+    """One pass through the stages. After `longest` moves it gives up beams for reduction."""
 
     def __init__(
         self,
@@ -53,18 +53,18 @@ class Stages:
         self._nodes = 0
 
     def solve(self, instance: Instance) -> tuple[bytes, int]:
-        """The moves and the nodes."""
-        cells, rest = len(instance.homes), instance
+        """Return the moves and the nodes."""
+        cells, rest = len(instance.goal_cells), instance
         whole_distance = _WHOLE_DISTANCE[self._pace.effort] // (2 if _is_cramped(instance) else 1)
         if cells > MAX_BEAM_CELLS or instance.distance > whole_distance:
             rest = self._take(self._drift(rest))
             while self._pace.quicken():
                 rest = self._take(self._drift(rest))
             rest = self._sweep(rest, cells)
-        while len(rest.homes) > _LAST_CELLS and rest.distance and self._may_go_on():
+        while len(rest.goal_cells) > _LAST_CELLS and rest.distance and self._may_go_on():
             rest = self._take(self._beam(rest, cells)).cropped()
             if rest.distance and not self._pace.quicken():
-                rest = self._take(reduce_lines(rest, len(rest.homes) * 9 // 10, self._token))
+                rest = self._take(reduce_lines(rest, len(rest.goal_cells) * 9 // 10, self._token))
         return bytes(self._codes) + by_reduction(rest, self._token), self._nodes
 
     def _take(self, stage: Stage) -> Instance:
@@ -76,22 +76,29 @@ class Stages:
         return len(self._codes) < self._longest and now() < self._deadline
 
     def _drift(self, instance: Instance) -> Stage:
-        cells, turn = len(instance.homes), Turn(transposed=instance.shape[0] > instance.shape[1])
+        cells, turn = (
+            len(instance.goal_cells),
+            Turn(transposed=instance.shape[0] > instance.shape[1]),
+        )
         width = _at_least(
             self._pace.effort, 6, min(20 * _WIDTHS[self._pace.effort] // cells, _WIDEST_DRIFT)
         )
         wide = turn.of(instance)
-        drift = Drift(wide.homes, *wide.shape, wide.goal_blank, width, _TURN_PRICES[self._metric])
-        codes, homes = drift.run(_NEAR_ENOUGH * cells, self._token, self._pace.until)
-        return Stage(turn.back(codes), turn.inverse().of(wide._replace(homes=homes)), drift.nodes)
+        drift = Drift(
+            wide.goal_cells, *wide.shape, wide.goal_blank, width, _TURN_PENALTIES[self._metric]
+        )
+        codes, goal_cells = drift.run(_NEAR_ENOUGH * cells, self._token, self._pace.until)
+        return Stage(
+            turn.back(codes), turn.inverse().of(wide._replace(goal_cells=goal_cells)), drift.nodes
+        )
 
     def _sweep(self, rest: Instance, cells: int) -> Instance:
-        """Until one beam can take the rest."""
-        while len(rest.homes) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
-            before = len(rest.homes)
+        """Sweep bands until one beam can take the rest, and return that rest."""
+        while len(rest.goal_cells) > SWEPT_CELLS or max(rest.shape) > _SWEPT_SIDE:
+            before = len(rest.goal_cells)
             if self._pace.effort and not _is_cramped(rest) and self._may_go_on():
                 rest = self._take(self._band(rest, cells))
-                if len(rest.homes) == before and not self._pace.quicken():
+                if len(rest.goal_cells) == before and not self._pace.quicken():
                     rest = self._take(reduce_lines(rest, before - 1, self._token))
             else:
                 rest = self._take(reduce_lines(rest, min(SWEPT_CELLS, before - 1), self._token))
@@ -105,14 +112,14 @@ class Stages:
         return sweep_band(instance, width, self._token, self._pace.until, self._metric)
 
     def _beam(self, instance: Instance, cells: int) -> Stage:
-        """`cells` is of the board at the start, so that the last beam keeps in proportion."""
+        """Run one beam. Its width follows the `cells` of the whole board, not of what is left."""
         longest = self._longest - len(self._codes)
         ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
         width, push = (
             beam_width(self._pace.effort, cells),
             longest_push(instance.shape, self._metric),
         )
-        beam = Beam(ranking, instance.homes.astype(np.uint8), width, push)
+        beam = BoardBeam(ranking, instance.goal_cells.astype(np.uint8), width, push)
         codes = beam.run(longest, LONGEST_STALL, self._token, self._pace.until)
         return Stage(codes, instance.after(codes), beam.nodes)
 
@@ -124,23 +131,23 @@ def beam_width(effort: int, cells: int) -> int:
 
 
 def _at_least(effort: int, narrowest: int, width: int) -> int:
-    """The least width grows too, so that each effort does better on the largest boards."""
+    """Raise a width to a floor that grows with the effort, so effort tells on large boards too."""
     return max(width, narrowest * (effort + 2) // 2)
 
 
 def _is_cramped(instance: Instance) -> bool:
-    """On two lines, one beam loses its way sooner, and reduction beats sweeping."""
+    """Tell whether the board has two lines. Beams stall there, and reduction beats sweeping."""
     return min(instance.shape) == 2
 
 
 def by_reduction(instance: Instance, token: CancelToken, classes: UInt16 | None = None) -> bytes:
     codes, rest, _ = reduce_lines(instance, _LAST_CELLS, token, classes)
-    return codes + whole_table(*rest.shape, rest.goal_blank).board_path(rest.homes.tobytes())
+    return codes + whole_table(*rest.shape, rest.goal_blank).board_path(rest.goal_cells.tobytes())
 
 
 def reduce_lines(
     instance: Instance, max_cells: int, token: CancelToken, classes: UInt16 | None = None
 ) -> Stage:
-    reducer = LineReducer(instance.homes, *instance.shape, instance.goal_blank, classes)
-    codes, homes, shape, goal_blank = reducer.reduce_to(max_cells, token)
-    return Stage(codes, Instance(homes, shape, goal_blank))
+    reducer = LineReducer(instance.goal_cells, *instance.shape, instance.goal_blank, classes)
+    codes, goal_cells, shape, goal_blank = reducer.reduce_to(max_cells, token)
+    return Stage(codes, Instance(goal_cells, shape, goal_blank))

@@ -1,8 +1,8 @@
-"""Sweeping: solving a band of lines at one side of a board whose tiles are near their homes.
+"""Sweeping: solving a band of lines at one side of a board whose tiles are near their goal cells.
 
 A beam looks ahead in a window at the *front*, the band's first unsolved column. Most of its best
 path is played, and the window moves on. The beam ranks as it does on a whole board, and so also
-tidies what lies ahead. On top of that, a tile that holds the front up grows more urgent with each
+improves what lies ahead. On top of that, a tile that holds the front up grows more urgent with each
 window, as in guided local search (Voudouris and Tsang 1999).
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from fastpuzzle._model import Int64
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle.slide._rules import REVERSE, Metric, blank_steps, longest_push
-from fastpuzzle.slide._search.suboptimal.beam import Beam
+from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.instance import Instance, Stage, Turn, Window, lines_of
 from fastpuzzle.slide._search.suboptimal.ranking import Ranking, weights_for, window_ranking
 
@@ -37,7 +37,7 @@ _BLANK_URGENCY = 12
 def sweep_band(
     instance: Instance, width: int, token: CancelToken, deadline: float, metric: Metric = "single"
 ) -> Stage:
-    """The rest is no smaller if the front stalls, or time runs out."""
+    """Solve one band. If its front stalls or time runs out, the rest is no smaller than before."""
     turn, depth = _choose_band(instance)
     band = _Band(turn.of(instance), depth, token, deadline, metric)
     solved = band.solve(width)
@@ -46,7 +46,7 @@ def sweep_band(
 
 
 def _choose_band(instance: Instance) -> tuple[Turn, int]:
-    """The turn that puts it at the top, and its rows. A short one near the blank is best."""
+    """Choose a short band near the blank. Return the turn that puts it on top, and its depth."""
     blank, options = instance.blank, []
     for turn in map(Turn._make, product((False, True), (1, -1), (1, -1))):
         cells = turn.cells(instance.shape)
@@ -67,9 +67,9 @@ class _Band:
         self._metric = metric
         self.instance, self.codes, self.nodes = instance, bytearray(), 0
         self._depth, self._token, self._deadline = depth, token, deadline
-        self._grid = instance.homes.reshape(instance.shape)
+        self._grid = instance.goal_cells.reshape(instance.shape)
         self._blank = instance.blank
-        self._overdue = np.zeros(len(instance.homes), np.int64)  # by home
+        self._overdue = np.zeros(len(instance.goal_cells), np.int64)  # by goal cell
 
     def solve(self, width: int) -> bool:
         goal = np.arange(self._depth * self.instance.shape[1]).reshape(self._depth, -1)
@@ -90,7 +90,7 @@ class _Band:
         return True
 
     def _window(self, front: int, wanted: int) -> Window:
-        """At the front, unless the wanted tile must be fetched."""
+        """Return the window at the front, or further out if the wanted tile must be fetched."""
         rows, cols = self.instance.shape
         length = min(cols, _WINDOW_COLS)
         height = min(rows, _WINDOW_CELLS // length, _MAX_WINDOW_ROWS)
@@ -105,32 +105,32 @@ class _Band:
         self._play(b"".join(bytes([code]) * count for code, count in enumerate(steps)))
 
     def _ranking(self, window: Window, front: int) -> Ranking:
-        shape, homes = self.instance.shape, self._grid[window]
-        home_row, home_col = np.divmod(homes.ravel().astype(np.int64), shape[1])
-        hole = int((homes == self.instance.goal_blank).argmax())
-        weights = weights_for((len(homes), len(homes[0])))
-        ranking = window_ranking(shape, window, home_row, home_col, hole, weights)
+        shape, goal_cells = self.instance.shape, self._grid[window]
+        goal_row, goal_col = np.divmod(goal_cells.ravel().astype(np.int64), shape[1])
+        hole = int((goal_cells == self.instance.goal_blank).argmax())
+        weights = weights_for((len(goal_cells), len(goal_cells[0])))
+        ranking = window_ranking(shape, window, goal_row, goal_col, hole, weights)
 
         def from_front(row: Int64, col: Int64) -> Int64:
             return np.maximum(row + 1 - self._depth, 0) + np.maximum(col - front, 0)
 
         row, col = lines_of(window)
-        urgency = (_URGENCY >> from_front(home_row, home_col)) + self._overdue[homes.ravel()]
-        distance = abs(home_row[:, None, None] - row) + abs(home_col[:, None, None] - col)
+        urgency = (_URGENCY >> from_front(goal_row, goal_col)) + self._overdue[goal_cells.ravel()]
+        distance = abs(goal_row[:, None, None] - row) + abs(goal_col[:, None, None] - col)
         extra = urgency[:, None, None] * distance
         extra[hole] = _BLANK_URGENCY * from_front(row, col)
         return ranking.plus(extra)
 
     def _look_ahead(self, ranking: Ranking, width: int, push: int) -> bytes:
-        beam = Beam(ranking, np.arange(len(ranking.place), dtype=np.uint8), width, push)
+        beam = BoardBeam(ranking, np.arange(len(ranking.place), dtype=np.uint8), width, push)
         beam.deepen(_LOOKAHEAD, self._token, self._deadline)
         self.nodes += beam.nodes
         return beam.path(0)
 
     def _play(self, codes: bytes) -> None:
-        homes, hole = self.instance.homes, self.instance.goal_blank
+        goal_cells, hole = self.instance.goal_cells, self.instance.goal_blank
         for blank, cell in blank_steps(self._blank, self.instance.shape[1], codes):
-            homes[blank], homes[cell], self._blank = homes[cell], hole, cell
+            goal_cells[blank], goal_cells[cell], self._blank = goal_cells[cell], hole, cell
         for code in codes:
             if self.codes and self.codes[-1] == REVERSE[code]:
                 self.codes.pop()

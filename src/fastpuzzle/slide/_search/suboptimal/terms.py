@@ -1,13 +1,13 @@
 """The terms of the beam's score, and which weight each takes. It is a guess, and no lower bound.
 
-A tile's *offset* leads from its cell to its home. A board's score is a sum over:
+A tile's *offset* leads from its cell to its goal cell. A board's score is a sum over:
 
-- tiles, by their offsets, how near a wall their cells and homes are, and how far their homes are
-  from the goal's blank;
-- two tiles in neighbouring cells, by their offsets, and likewise two with neighbouring homes. The
-  blank and a wall count as tiles with an offset of their own;
-- any two tiles, by how their cells lie to each other and how their homes do. These *crossings* are
-  a graded kind of linear conflict (Hansson, Mayer and Yung 1992).
+- tiles, by their offsets, how near a wall their cells and goal cells are, and how far their goal
+  cells are from the goal's blank;
+- two tiles in neighbouring cells, by their offsets, and likewise two with neighbouring goal cells.
+  The blank and a wall count as tiles with an offset of their own;
+- any two tiles, by how their cells lie to each other and how their goal cells do. These *crossings*
+  are a graded kind of linear conflict (Hansson, Mayer and Yung 1992).
 
 Terms that turn or mirror into each other share a weight, and none knows the board's shape or goal.
 The functions here give indices into the weights, where weight 0 is always zero.
@@ -33,7 +33,7 @@ _OFFSETS = 2 * OFFSET_REACH + 1  # on one axis
 
 SIDES = (*STEPS, (-1, -1), (1, 1), (-1, 1), (1, -1))  # in pairs of opposites
 
-AT_HOME, BLANK, WALL, UNSEEN = 12, 25, 26, 27  # offset codes
+IN_PLACE, BLANK, WALL, UNSEEN = 12, 25, 26, 27  # offset codes
 NOT_APART = 24
 _CODES = 32  # OFFSET_CODES in scores.pxd
 
@@ -42,11 +42,11 @@ DISTANCE, SQUARED_DISTANCE = 1, 2  # weights that are multiplied by these, the l
 
 class Terms(NamedTuple):
     offset: Int64  # [rows to go][columns to go]
-    by_wall: Int64  # [of its cell, of its home][vertical wall code][horizontal one]
-    remote_tile: Int64  # [remoteness of its home][distance, up to 3]
+    by_wall: Int64  # [of its cell, of its goal cell][vertical wall code][horizontal one]
+    remote_tile: Int64  # [remoteness of its goal cell][distance, up to 3]
     remote_blank: Int64  # [remoteness]
-    neighbours: Int64  # [by cell, by home][side][offset code][the neighbour's]
-    crossings: Int64  # [code of how the cells lie][of how the homes lie]
+    neighbours: Int64  # [by cell, by goal cell][side][offset code][the neighbour's]
+    crossings: Int64  # [code of how the cells lie][of how the goal cells lie]
     size: int
 
 
@@ -60,19 +60,23 @@ def remoteness(distance: Int64) -> Int64:
     return np.minimum((distance + 1) // 2, _REMOTENESS_CLASSES - 1)
 
 
-def tile_terms(cell: tuple[Int64, Int64], home: tuple[Int64, Int64], shape: Shape) -> list[Int64]:
-    """For tiles at these rows and columns of a board, whose homes are at those."""
-    down, right = home[0] - cell[0], home[1] - cell[1]
+def tile_terms(
+    cell: tuple[Int64, Int64], goal_cell: tuple[Int64, Int64], shape: Shape
+) -> list[Int64]:
+    """Return the terms of tiles, given the rows and columns of their cells and goal cells."""
+    down, right = goal_cell[0] - cell[0], goal_cell[1] - cell[1]
     index = terms()
     return [
         index.offset[np.minimum(abs(down), _PLACE_REACH), np.minimum(abs(right), _PLACE_REACH)],
         index.by_wall[0, _wall_code(cell[0], down, shape[0]), _wall_code(cell[1], right, shape[1])],
-        index.by_wall[1, _wall_code(home[0], down, shape[0]), _wall_code(home[1], right, shape[1])],
+        index.by_wall[
+            1, _wall_code(goal_cell[0], down, shape[0]), _wall_code(goal_cell[1], right, shape[1])
+        ],
     ]
 
 
 def _wall_code(line: Int64, offset: Int64, lines: int) -> Int64:
-    """On one axis: how far the nearer wall is, and the offset away from that wall."""
+    """Encode, on one axis, the distance to the nearer wall and the offset away from that wall."""
     return _wall_codes(lines)[line, _clipped(offset, OFFSET_REACH)]
 
 
@@ -124,8 +128,8 @@ def _unordered(first: Int64, second: Int64) -> Int64:
 def _wall_orbits() -> Int64:
     down, right = np.indices(((_WALL_REACH + 1) * _OFFSETS,) * 2)
     is_near = np.minimum(down, right) < _WALL_REACH * _OFFSETS
-    is_home = (down % _OFFSETS == OFFSET_REACH) & (right % _OFFSETS == OFFSET_REACH)
-    return np.where(is_near & ~is_home, _unordered(down, right), -1)
+    is_placed = (down % _OFFSETS == OFFSET_REACH) & (right % _OFFSETS == OFFSET_REACH)
+    return np.where(is_near & ~is_placed, _unordered(down, right), -1)
 
 
 def _neighbour_orbits() -> Int64:
@@ -138,20 +142,20 @@ def _neighbour_orbits() -> Int64:
         axis=0,
     )
     orbits = np.minimum(images, images[side ^ 1, other, own])  # as the neighbour sees it
-    is_still = ((own == AT_HOME) | (own == WALL)) & ((other == AT_HOME) | (other == WALL))
+    is_still = ((own == IN_PLACE) | (own == WALL)) & ((other == IN_PLACE) | (other == WALL))
     return np.where(is_still | (np.maximum(own, other) >= UNSEEN), -1, orbits)
 
 
 def _crossing_orbits() -> Int64:
     count = 2 * NOT_APART + 1
-    cells, homes = np.indices((count, count))
-    images = [codes[cells] * count + codes[homes] for codes in _images(APART_REACH, count)]
-    is_unused = (cells == homes) | (cells == NOT_APART) | (homes == NOT_APART)
+    cells, goal_cells = np.indices((count, count))
+    images = [codes[cells] * count + codes[goal_cells] for codes in _images(APART_REACH, count)]
+    is_unused = (cells == goal_cells) | (cells == NOT_APART) | (goal_cells == NOT_APART)
     return np.where(is_unused, -1, np.min(images, axis=0))
 
 
 def _turned(down: Int64, right: Int64) -> list[tuple[Int64, Int64]]:
-    """Under each of the eight symmetries of a square."""
+    """Return a vector's image under each of the eight symmetries of a square."""
     return [
         (first_sign * first, second_sign * second)
         for first, second in ((down, right), (right, down))

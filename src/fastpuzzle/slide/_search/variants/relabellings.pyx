@@ -24,8 +24,10 @@ from fastpuzzle.slide._rules import steps_from_home
 
 
 def _exchangeable(variant):
-    """The sets of homes whose tiles may take each other's cells; None if the goal has no such
-    form, as a class has tiles in open cells and in others."""
+    """List the sets of goal cells whose tiles may change places.
+
+    Return None if a class has tiles both in open cells and in others.
+    """
     closed = {}
     for cell, number in enumerate(variant.classes):
         if cell not in variant.open_cells:
@@ -61,10 +63,10 @@ def _plain_goals(variant):
 
 @cython.final
 cdef class RelabellingKernel(Kernel):
-    """`kernels_for(goal_blank)` gives the kernels of a plain goal. Its states are homes."""
+    """`kernels_for(goal_blank)` gives the kernels of a plain goal. A state is a `goal_cells`."""
 
     cdef object kernels_for, tile_of, goals
-    cdef object homes, goal_blanks, bounds  # of the root, for each plain goal that it can reach
+    cdef object goal_cells, goal_blanks, bounds  # by plain goal that the root can reach
     cdef int cols, cells
 
     def __cinit__(self, token, budget, variant, kernels_for):
@@ -74,18 +76,19 @@ cdef class RelabellingKernel(Kernel):
         self.tile_of[[0, variant.goal_blank]] = variant.goal_blank, 0
         self.goals = np.ascontiguousarray(self.tile_of[goals])
 
-    cdef int start(self, const void* state, int seat) except -1 nogil:
+    cdef int start(self, const void* state, int slot) except -1 nogil:
         with gil:
-            homes = (<const char*>state)[:self.cells * sizeof(uint16_t)]
-            return self.relabel(np.frombuffer(homes, np.uint16))
+            goal_cells = (<const char*>state)[:self.cells * sizeof(uint16_t)]
+            return self.relabel(np.frombuffer(goal_cells, np.uint16))
 
     cdef int relabel(self, root) except -1:
-        """The first bounds are the Manhattan distances."""
+        """Relabel the root for each plain goal. The first bounds are the Manhattan distances."""
         tiles = self.tile_of[root]
         boards = np.tile(tiles, (len(self.goals), 1))
-        homes, goal_blanks = relabel_all(boards, self.goals, self.cols)
-        self.homes, self.goal_blanks = homes[goal_blanks >= 0], goal_blanks[goal_blanks >= 0]
-        steps = steps_from_home(self.homes, (self.cells // self.cols, self.cols))
+        goal_cells, goal_blanks = relabel_all(boards, self.goals, self.cols)
+        reachable = goal_blanks >= 0
+        self.goal_cells, self.goal_blanks = goal_cells[reachable], goal_blanks[reachable]
+        steps = steps_from_home(self.goal_cells, (self.cells // self.cols, self.cols))
         self.bounds = steps[:, tiles > 0].sum(axis=1)
         return self.bounds.min()
 
@@ -99,7 +102,7 @@ cdef class RelabellingKernel(Kernel):
         for goal in np.flatnonzero(self.bounds <= threshold).tolist():
             started, floor = now(), threshold + (threshold - self.bounds[goal]) % 2
             attempt = ida.solve(
-                self.kernels_for(int(self.goal_blanks[goal])), self.homes[goal],
+                self.kernels_for(int(self.goal_blanks[goal])), self.goal_cells[goal],
                 max(0, iteration.deadline - started), floor, threshold)
             self.nodes += attempt.nodes
             for_tables = now() - started - attempt.seconds

@@ -1,6 +1,6 @@
-"""The moves of a board as its tables see them: what each does to a word. words.pxd has the layout.
+"""What each move does to an abstract state. states.pxd has the layout of a state.
 
-A *view* is an array of the board's cells, turned or mirrored. Words follow its reading order.
+A *symmetry* is an array of the board's cells, turned or mirrored. States follow its reading order.
 """
 
 from collections.abc import Iterator
@@ -13,16 +13,16 @@ from fastpuzzle._model import Int64, UInt64
 from fastpuzzle.slide._rules import REVERSE, Shape, pushes_from
 
 
-class Moves(NamedTuple):
-    """For the search. Those that may follow a move, and those of a root, stand together."""
+class MoveTable(NamedTuple):
+    """The search's moves. Those that may follow one move, or start from one root, are adjacent."""
 
-    rows: UInt64  # each a Move of search.pyx
-    firsts: list[Int64]  # [view][cell]: where a root's moves begin, and the last cell's end
-    most: int  # from one node
+    rows: UInt64  # each a ShiftMove of search.pyx
+    firsts: list[Int64]  # [symmetry][cell]: where a root's moves begin, and the last cell's end
+    max_children: int  # from one node
 
 
 def shift(before: int, after: int, cols: int, is_push: bool) -> list[int]:
-    """The fields of the Shift that takes the blank from one position of a view to another."""
+    """Return the fields of the Shift that moves the blank between two cells of a symmetry."""
     moved = passed = 0
     low, high = sorted((before, after))
     if low // cols != high // cols:
@@ -36,7 +36,7 @@ def shift(before: int, after: int, cols: int, is_push: bool) -> list[int]:
 
 
 def table_shifts(shape: Shape, is_push: bool) -> tuple[UInt64, Int64]:
-    """For the builder: the shifts from each place of the blank, and where each place's begin."""
+    """Return the builder's shifts from each place of the blank, and where each place's begin."""
     rows, cols = shape
     by_cell = [
         [
@@ -51,10 +51,10 @@ def table_shifts(shape: Shape, is_push: bool) -> tuple[UInt64, Int64]:
     return shifts, np.ascontiguousarray(firsts[:: cols if is_push else 1])
 
 
-def search_moves(shape: Shape, views: list[Int64]) -> Moves:
-    """Single moves have one view. Pushes have two: before a vertical push, and a horizontal one."""
-    is_push, cells = len(views) > 1, range(shape[0] * shape[1])
-    positions = [view.ravel().argsort().tolist() for view in views]
+def search_moves(shape: Shape, symmetries: list[Int64]) -> MoveTable:
+    """List the search's moves. Pushes have two symmetries: vertical first, and then horizontal."""
+    is_push, cells = len(symmetries) > 1, range(shape[0] * shape[1])
+    positions = [symmetry.ravel().argsort().tolist() for symmetry in symmetries]
 
     def allowed(cell: int, barred: int) -> Iterator[tuple[int, int, int]]:
         """`barred` is an axis for pushes, and else a direction, or none from 4 on."""
@@ -73,12 +73,19 @@ def search_moves(shape: Shape, views: list[Int64]) -> Moves:
     rows = []
     for (_, cell), moves in lists.items():
         for code, steps, target in moves:
-            view = is_push and code < 2  # that of the next move
-            before, after = positions[view][cell], positions[view][target]
+            symmetry = is_push and code < 2  # that of the next move
+            before, after = positions[symmetry][cell], positions[symmetry][target]
             onward = spans[code // 2 if is_push else REVERSE[code], target]
             rows.append(
-                [*shift(before, after, views[view].shape[1], is_push), code, steps, *onward]
+                [
+                    *shift(before, after, symmetries[symmetry].shape[1], is_push),
+                    code,
+                    steps,
+                    *onward,
+                ]
             )
     firsts = [[spans[barred, 0][0], *(ends[barred, cell] for cell in cells)] for barred in roots]
-    most = max(map(len, lists.values()))
-    return Moves(np.array(rows, np.uint64), [np.array(first, np.int64) for first in firsts], most)
+    max_children = max(map(len, lists.values()))
+    return MoveTable(
+        np.array(rows, np.uint64), [np.array(first, np.int64) for first in firsts], max_children
+    )

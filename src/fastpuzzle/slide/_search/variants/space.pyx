@@ -30,7 +30,7 @@ cdef inline uint32_t rank_classes(const ColouredBoards* space, const uint8_t* bo
 
 @cython.final
 cdef class VariantSpace(ColouredSpace):
-    """Its boards have a class in each cell. A tile's colour is its class less one."""
+    """All boards of a variant, with a class in each cell. A tile's colour is its class less 1."""
 
     def __cinit__(self, variant):
         counts = bytes(variant.counts[1:])
@@ -72,9 +72,9 @@ cdef class VariantSpace(ColouredSpace):
 
 @cython.final
 cdef class DistanceKernel(Kernel):
-    """Takes the first move that leads nearer, by the `layer_numbers` of a whole space.
+    """A kernel that takes the first move that leads nearer, by the distances of all boards.
 
-    Its states are the homes of solvable boards.
+    A state is the `goal_cells` of a solvable board.
     """
 
     cdef ColouredBoards boards
@@ -90,7 +90,7 @@ cdef class DistanceKernel(Kernel):
         for cell, number in enumerate(variant.classes):
             self.classes[cell] = number
 
-    cdef int start(self, const void* state, int seat) except -1 nogil:
+    cdef int start(self, const void* state, int slot) except -1 nogil:
         cdef uint8_t board[MAX_COLOURED_CELLS]
         cdef int cell
         for cell in range(self.boards.tiles + 1):

@@ -14,7 +14,7 @@
  *   FP_COURSE         | depth: 9 | automaton's state: 20 | move: 2 | first side's partition: 1 |
  *   FP_PATH, twice    the node's first 32 moves, 2 bits each, from the lowest up
  *   for each partition, in either order, a side:
- *     FP_VIEW         | slack: 8 | a correction for each group: 4 | the blank for each group: 20 |
+ *     FP_HEADER       | slack: 8 | a correction for each group: 4 | the blank for each group: 20 |
  *     for each group, a permutation:  | place 7: 4 | ... | place 0: 4 |
  *     for each group, a combination:  | countdown: 2 | unused: 3 | group: 2 | cells: 25 |
  *
@@ -24,9 +24,9 @@
  * the group's distance less 1, modulo 4: its upper bit is the entry of a move that leads closer.
  *
  * Two groups share a board of up to 16 cells, and have one symmetry. There the vector backends pack
- * a side into its permutations and its view, as the second group has the cells that are left:
+ * a side into its permutations and its header, as the second group has the cells that are left:
  *
- *     FP_VIEW         | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 |
+ *     FP_HEADER       | slack: 8 | each group's countdown: 4 | the first's cells: 16 | blank: 4 |
  *
  * README.md says what else was tried. */
 #ifndef FASTPUZZLE_ROUND_H
@@ -38,7 +38,7 @@
 #include "_native/platform.h"
 
 enum { FP_COURSE, FP_PATH, FP_SIDES = FP_PATH + 2 };
-#define FP_VIEW 0
+#define FP_HEADER 0
 #define FP_PERMUTATION(group) (1 + (group))
 #define FP_COMBINATION(groups, group) (1 + (groups) + (group))
 #define FP_IS_NARROW(groups) ((groups) == 2)
@@ -57,31 +57,31 @@ enum {
     FP_COUNTDOWN_SHIFT = 30,
     FP_BLOCK_SHIFT = 12,
 
-    FP_MOST_GROUPS = 4,
-    FP_MOST_STACKS = 4,
-    FP_MOST_WIDTH = 128, /* moves from one stack in one round */
-    FP_MOST_MOVES = FP_MOST_STACKS * FP_MOST_WIDTH,
-    FP_MOST_LANES = 16,
+    FP_MAX_GROUPS = 4,
+    FP_MAX_STACKS = 4,
+    FP_MAX_WIDTH = 128, /* moves from one stack in one round */
+    FP_MAX_MOVES = FP_MAX_STACKS * FP_MAX_WIDTH,
+    FP_MAX_LANES = 16, /* the room that arrays leave for a last, partial vector */
     /* Past FP_ROOM moves are made one by one, which adds at most two for each depth. The capacity
      * is an odd number of cache lines, so that fields do not collide. */
     FP_ROOM = 4096,
-    FP_CAPACITY = FP_ROOM + 2 * (1 << (32 - FP_DEPTH_SHIFT)) + 3 * FP_MOST_LANES,
+    FP_CAPACITY = FP_ROOM + 2 * (1 << (32 - FP_DEPTH_SHIFT)) + 3 * FP_MAX_LANES,
 };
 
-typedef uint32_t fp_eight[FP_MOST_LANES]; /* eight words, twice over */
+typedef uint32_t fp_eight[8];
 
 typedef struct { /* what all threads read */
     int cells;
     int groups; /* in each partition */
-    uint32_t views[2][32]; /* by partition and the blank's cell on the board: each group's blank */
+    uint32_t headers[2][32]; /* by partition and the blank's cell: each group's blank */
     const uint32_t *automaton; /* by 4 * state + move: | next state: 28 | its moves to try: 4 | */
     /* By look-up, which is 2 * group + partition: */
     const uint8_t *databases[8];
     fp_eight low_addresses, high_addresses; /* the same, in halves */
     fp_eight row_bits, padding, first_ranks; /* padding: how many tiles short of 8 it is */
-    /* By 2 * move + partition: what it adds to a view, and to a packed one; and 1 if it is vertical
-     * in the first group's database, where its entry is then far from the last. */
-    fp_eight view_steps, packed_steps, is_far;
+    /* By 2 * move + partition: what the move adds to a header, and to a packed one; and 1 if it is
+     * vertical in the first group's database, where its entry is then far from the last. */
+    fp_eight header_steps, packed_steps, is_far;
     /* By 2 * (cell / 8) + partition: a nibble of moves for each cell of the first group's blank. */
     fp_eight legal;
     /* A combination has a word for every four cells, which gives the block for a blank there:

@@ -5,10 +5,10 @@ from libc.stdint cimport uint8_t, uint32_t
 
 cdef extern from "slide/_search/ida/backends/round.h" nogil:
     enum:
-        FP_COURSE, FP_PATH, FP_SIDES, FP_VIEW
+        FP_COURSE, FP_PATH, FP_SIDES, FP_HEADER
         FP_DEPTH_SHIFT, FP_CELL_BITS, FP_SLACK_SHIFT, FP_GROUP_SHIFT, FP_COUNTDOWN_SHIFT
         FP_MOVE_SHIFT, FP_CORRECTION_SHIFT, FP_PACKED_CELLS_SHIFT
-        FP_BLOCK_SHIFT, FP_MOST_GROUPS, FP_MOST_STACKS, FP_MOST_WIDTH, FP_ROOM, FP_CAPACITY
+        FP_BLOCK_SHIFT, FP_MAX_GROUPS, FP_MAX_STACKS, FP_MAX_WIDTH, FP_ROOM, FP_CAPACITY
 
     int FP_COMBINATION(int groups, int group)
     int FP_PERMUTATION(int group)
@@ -19,11 +19,11 @@ cdef extern from "slide/_search/ida/backends/round.h" nogil:
 
     ctypedef struct Tables "fp_tables":
         int cells, groups
-        uint32_t views[2][32]
+        uint32_t headers[2][32]
         const uint32_t* automaton
         const uint8_t* databases[8]
-        uint32_t[16] low_addresses, high_addresses, row_bits, padding, first_ranks
-        uint32_t[16] view_steps, packed_steps, is_far, legal
+        uint32_t[8] low_addresses, high_addresses, row_bits, padding, first_ranks
+        uint32_t[8] header_steps, packed_steps, is_far, legal
         const uint32_t* blocks
         const uint32_t* ranks
         uint32_t low_cells

@@ -1,7 +1,7 @@
 /* The round of round.h in plain C, for any CPU. Small tables stand in for vector arithmetic.
  *
- * Sides stay in their order, and countdowns are corrected in place. So a view is read only for its
- * slack, and the first one for the blank of its first group. */
+ * Sides stay in their order, and countdowns are corrected in place. So a header is read only for
+ * its slack, and the first one for the blank of its first group. */
 #ifndef FASTPUZZLE_SCALAR_H
 #define FASTPUZZLE_SCALAR_H
 
@@ -25,14 +25,14 @@ typedef struct { /* a tile's slide into the blank, as one look-up sees it */
 } fp_slide;
 
 typedef struct fp_side { /* one side of a move of the blank from one cell */
-    fp_slide slides[FP_MOST_GROUPS];
-    size_t view; /* its field */
+    fp_slide slides[FP_MAX_GROUPS];
+    size_t header; /* its field */
     const struct fp_side *other;
 } fp_side;
 
 typedef struct {
     const fp_side *sides[2];
-    uint32_t view_step;
+    uint32_t header_step;
     int32_t bias; /* half a unit of slack, for the side whose entry lies near the last */
 } fp_step;
 
@@ -58,9 +58,9 @@ typedef struct { /* a move, on its way to the entry of one side */
 } fp_probe;
 
 typedef struct {
-    fp_probe probes[FP_MOST_MOVES];
-    fp_probe *survivors[FP_MOST_MOVES];
-    uint32_t parents[(FP_MOST_WIDTH + 1) * FP_RECORD_WORDS(FP_MOST_GROUPS)];
+    fp_probe probes[FP_MAX_MOVES];
+    fp_probe *survivors[FP_MAX_MOVES];
+    uint32_t parents[(FP_MAX_WIDTH + 1) * FP_RECORD_WORDS(FP_MAX_GROUPS)];
 } fp_scratch;
 
 static void fp_rank_halves(fp_own_tables *own) {
@@ -95,9 +95,9 @@ static void fp_list_rotations(fp_own_tables *own) {
 static void fp_fill_side(
     const fp_tables *tables, const fp_own_tables *own, int cell, int move, int partition,
     fp_side *side) {
-    uint32_t targets = tables->views[partition][cell];
-    uint32_t sources = targets + tables->view_steps[2 * move + partition];
-    side->view = FP_SIDES + partition * FP_SIDE_FIELDS(tables->groups, 0) + FP_VIEW;
+    uint32_t targets = tables->headers[partition][cell];
+    uint32_t sources = targets + tables->header_steps[2 * move + partition];
+    side->header = FP_SIDES + partition * FP_SIDE_FIELDS(tables->groups, 0) + FP_HEADER;
     side->other = partition ? side - 1 : side + 1;
     for (int group = 0; group < tables->groups; group++) {
         fp_slide *slide = &side->slides[group];
@@ -109,7 +109,7 @@ static void fp_fill_side(
         slide->row_bits = tables->row_bits[lookup];
         slide->blocks = tables->blocks + source / 4;
         slide->rotations = own->rotations[source < target] + tables->padding[lookup];
-        slide->permutation = side->view + FP_PERMUTATION(group);
+        slide->permutation = side->header + FP_PERMUTATION(group);
         slide->source = 1u << source;
         slide->flip = 1u << source | 1u << target;
         slide->below = low - 1;
@@ -127,12 +127,12 @@ static void fp_fill_own_tables(const fp_tables *tables, void *zeroed) {
     for (int cells = 1; cells < 1 << FP_COUNTED_CELLS; cells++)
         own->popcounts[cells] = (uint8_t)(own->popcounts[cells >> 1] + (cells & 1));
     for (int cell = 0; cell < tables->cells; cell++) {
-        int blank = tables->views[0][cell] & 31;
+        int blank = tables->headers[0][cell] & 31;
         own->legal[blank] = tables->legal[blank / 8 * 2] >> 4 * (blank % 8) & 15;
         for (int move = 0; move < 4; move++) {
             if (!(own->legal[blank] >> move & 1)) continue;
             fp_step *step = &own->steps[4 * blank + move];
-            step->view_step = tables->view_steps[2 * move];
+            step->header_step = tables->header_steps[2 * move];
             step->bias = (tables->is_far[2 * move] ? 1 : -1) * (1 << (FP_SLACK_SHIFT - 1));
             for (int partition = 0; partition < 2; partition++) {
                 step->sides[partition] = &own->sides[blank][move][partition];
@@ -192,18 +192,18 @@ FP_INLINE void fp_fetch_entry(fp_probe *probe) {
 /* Counts the group's distance down, or up. Returns 1 if the side is still within the threshold. */
 FP_INLINE size_t fp_read_entry(const fp_probe *probe) {
     uint32_t byte = *(const uint8_t *)(uintptr_t)(probe->entry >> 3);
-    uint32_t *view = probe->move + probe->side->view, cells = *probe->combination;
+    uint32_t *header = probe->move + probe->side->header, cells = *probe->combination;
     uint32_t further = (byte >> (probe->entry & 7) << 31 ^ cells) & 1u << 31;
     *probe->combination = cells + further - (1u << FP_COUNTDOWN_SHIFT);
-    *view -= further >> (31 - FP_SLACK_SHIFT);
-    return ~*view >> 31;
+    *header -= further >> (31 - FP_SLACK_SHIFT);
+    return ~*header >> 31;
 }
 
 /* Takes the side with less slack, or of equal ones, that whose entry lies near the last. */
 FP_INLINE const fp_side *fp_begin_move(const fp_own_tables *own, uint32_t *move, int groups) {
-    uint32_t *first = move + FP_SIDES + FP_VIEW, *second = first + FP_SIDE_FIELDS(groups, 0);
+    uint32_t *first = move + FP_SIDES + FP_HEADER, *second = first + FP_SIDE_FIELDS(groups, 0);
     const fp_step *step = &own->steps[4 * (*first & 31) + (move[FP_COURSE] >> FP_MOVE_SHIFT & 3)];
-    *first += step->view_step;
+    *first += step->header_step;
     return step->sides[(int32_t)(*second - *first) < step->bias];
 }
 
@@ -221,7 +221,7 @@ FP_INLINE void fp_finish_move(
     FP_THROUGH_MEMORY(node);
     memcpy(&node[FP_PATH], &path, sizeof path);
     node[FP_COURSE] = (depth + 1) << FP_DEPTH_SHIFT | next >> 4 << 3;
-    node[FP_FIELDS(groups, 0)] = next & own->legal[move[FP_SIDES + FP_VIEW] & 31];
+    node[FP_FIELDS(groups, 0)] = next & own->legal[move[FP_SIDES + FP_HEADER] & 31];
 }
 
 FP_INLINE void fp_push_children(
@@ -271,7 +271,7 @@ FP_INLINE void fp_play_round_with(
     }
     for (fp_probe *each = scratch->probes; each < probe; each++) fp_fetch_entry(each);
 
-    fp_probe **ends[FP_MOST_STACKS], **survivor; /* where each stack's survivors end */
+    fp_probe **ends[FP_MAX_STACKS], **survivor; /* where each stack's survivors end */
     probe = scratch->probes;
     for (int at = 0; at < count; ends[at++] = kept)
         for (const fp_probe *end = probe + stacks[at]->taken; probe < end; probe++) {

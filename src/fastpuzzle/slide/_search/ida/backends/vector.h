@@ -28,14 +28,14 @@ typedef struct {
 } fp_batch;
 
 typedef struct {
-    uint32_t survivors[FP_LANE_FIELDS(FP_MOST_GROUPS) * FP_CAPACITY];
-    fp_probe probes[FP_MOST_MOVES / FP_LANES];
+    uint32_t survivors[FP_LANE_FIELDS(FP_MAX_GROUPS) * FP_CAPACITY];
+    fp_probe probes[FP_MAX_MOVES / FP_LANES];
     /* By survivor: */
-    uint32_t steps[FP_MOST_MOVES + FP_MOST_LANES]; /* in the automaton; then, the moves to try */
-    uint32_t allowed[FP_MOST_MOVES + FP_MOST_LANES]; /* by the board's edges; none, if pruned */
-    uint32_t first_children[FP_MOST_MOVES + FP_MOST_LANES];
-    uint16_t children[3 * FP_MOST_MOVES + 2 * FP_MOST_LANES]; /* 8 * survivor + 2 * move */
-    fp_batch batches[FP_MOST_MOVES / FP_LANES];
+    uint32_t steps[FP_MAX_MOVES + FP_MAX_LANES]; /* in the automaton; then, the moves to try */
+    uint32_t allowed[FP_MAX_MOVES + FP_MAX_LANES]; /* by the board's edges; none, if pruned */
+    uint32_t first_children[FP_MAX_MOVES + FP_MAX_LANES];
+    uint16_t children[3 * FP_MAX_MOVES + 2 * FP_MAX_LANES]; /* 8 * survivor + 2 * move */
+    fp_batch batches[FP_MAX_MOVES / FP_LANES];
 } fp_scratch;
 
 typedef struct {
@@ -54,8 +54,9 @@ FP_LANES_INLINE void fp_order_sides(const fp_tables *tables, uint32_t *moves, in
     uint32_t *first = FP_FIELD(moves, FP_SIDES), *second = FP_FIELD(first, FP_LANE_SIDE(groups));
     fp_lanes course = fp_get(moves, FP_COURSE);
     fp_mask swaps = fp_less(
-        fp_shr(fp_get(second, FP_VIEW), FP_SLACK_SHIFT),
-        fp_add(fp_shr(fp_get(first, FP_VIEW), FP_SLACK_SHIFT), fp_look_up(tables->is_far, course)));
+        fp_shr(fp_get(second, FP_HEADER), FP_SLACK_SHIFT),
+        fp_add(fp_shr(fp_get(first, FP_HEADER), FP_SLACK_SHIFT),
+               fp_look_up(tables->is_far, course)));
     fp_set(moves, FP_COURSE, fp_xor(course, fp_where(swaps, fp_all(1))));
     const int fields = FP_LANE_SIDE(groups);
     FP_UNROLLED
@@ -147,20 +148,21 @@ FP_LANES_INLINE void fp_probe_batches(
     }
 }
 
-/* Corrects the sides whose moves led further, and returns their views. */
-FP_LANES_INLINE fp_lanes fp_read_entries(const fp_probe *probe, uint32_t *views) {
-    fp_lanes checks = fp_load(probe->checks), view = fp_load(views);
+/* Corrects the sides whose moves led further, and returns their headers. */
+FP_LANES_INLINE fp_lanes fp_read_entries(const fp_probe *probe, uint32_t *headers) {
+    fp_lanes checks = fp_load(probe->checks), header = fp_load(headers);
     fp_lanes entry = fp_shl(fp_shr_by(fp_collect(probe->addresses), fp_load(probe->bits)), 31);
     fp_mask further = fp_less(fp_xor(entry, checks), fp_all(0));
-    fp_lanes corrected = fp_sub(fp_xor(view, fp_low_bits(checks, 31)), fp_all(1 << FP_SLACK_SHIFT));
-    view = fp_pick(further, corrected, view);
-    fp_store(views, view);
-    return view;
+    fp_lanes corrected =
+        fp_sub(fp_xor(header, fp_low_bits(checks, 31)), fp_all(1 << FP_SLACK_SHIFT));
+    header = fp_pick(further, corrected, header);
+    fp_store(headers, header);
+    return header;
 }
 
 /* Negative in the lanes that have a move within the threshold. */
-FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes view) {
-    return fp_and_not(fp_sub(fp_lane_numbers(), fp_all(batch->count)), view);
+FP_LANES_INLINE fp_lanes fp_surviving(const fp_batch *batch, fp_lanes header) {
+    return fp_and_not(fp_sub(fp_lane_numbers(), fp_all(batch->count)), header);
 }
 
 /* Returns how many there are. */
@@ -168,8 +170,8 @@ FP_LANES_INLINE size_t fp_keep_survivors(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *out,
     int groups) {
     uint32_t *moves = batch->moves;
-    fp_lanes view = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_VIEW));
-    unsigned alive = fp_signs(fp_surviving(batch, view));
+    fp_lanes header = fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_HEADER));
+    unsigned alive = fp_signs(fp_surviving(batch, header));
     fp_order order = fp_packing(alive, ((const fp_own_tables *)tables->own)->lanes_in);
     const int fields = FP_LANE_FIELDS(groups);
     FP_UNROLLED
@@ -183,8 +185,8 @@ FP_LANES_INLINE void fp_finish_moves(
     const fp_tables *tables, const fp_batch *batch, const fp_probe *probe, uint32_t *steps,
     uint32_t *allowed, int groups) {
     uint32_t *moves = batch->moves;
-    fp_lanes view =
-        fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_VIEW));
+    fp_lanes header =
+        fp_read_entries(probe, FP_FIELD(moves, FP_SIDES + FP_LANE_SIDE(groups) + FP_HEADER));
     fp_lanes course = fp_get(moves, FP_COURSE), depth = fp_shr(course, FP_DEPTH_SHIFT);
     fp_lanes step = fp_shr(fp_low_bits(course, FP_DEPTH_SHIFT), FP_MOVE_SHIFT);
     FP_UNROLLED
@@ -193,10 +195,10 @@ FP_LANES_INLINE void fp_finish_moves(
         fp_lanes move = fp_shl_by(fp_low_bits(step, 2), place);
         fp_set(moves, FP_PATH + word, fp_or(fp_get(moves, FP_PATH + word), move));
     }
-    fp_lanes blank = fp_low_bits(view, FP_IS_NARROW(groups) ? 4 : FP_CELL_BITS);
+    fp_lanes blank = fp_low_bits(header, FP_IS_NARROW(groups) ? 4 : FP_CELL_BITS);
     fp_lanes eighth = fp_or(fp_shl(fp_shr(blank, 3), 1), fp_and_not(fp_all(1), course));
     fp_lanes legal = fp_shr_by(fp_look_up(tables->legal, eighth), fp_shl(fp_low_bits(blank, 3), 2));
-    fp_mask is_alive = fp_less(fp_surviving(batch, view), fp_all(0));
+    fp_mask is_alive = fp_less(fp_surviving(batch, header), fp_all(0));
     fp_store(allowed, fp_where(is_alive, fp_low_bits(legal, 4)));
     fp_store(steps, fp_where(is_alive, step));
     fp_lanes depth_and_partition = fp_and(course, fp_all(~FP_STEP_MASK | 1));
@@ -279,7 +281,7 @@ FP_LANES_INLINE fp_batch *fp_add_batches(fp_batch *batch, uint32_t *moves, int c
 
 FP_LANES_INLINE void fp_play_round_with(
     const fp_tables *tables, fp_stack **stacks, int count, fp_scratch *scratch, int groups) {
-    fp_batch *last_batches[FP_MOST_STACKS], *end = scratch->batches;
+    fp_batch *last_batches[FP_MAX_STACKS], *end = scratch->batches;
     for (int at = 0; at < count; at++) {
         end = fp_add_batches(end, stacks[at]->words + stacks[at]->height, stacks[at]->taken);
         last_batches[at] = end - 1;
@@ -315,7 +317,7 @@ FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
 
 static const fp_backend fp_this_backend = {fp_play_round,      fp_fill_own_tables,
                                            sizeof(fp_scratch), sizeof(fp_own_tables),
-                                           FP_MOST_STACKS,     1};
+                                           FP_MAX_STACKS,     1};
 
 #else /* This build is for another kind of CPU. */
 static const fp_backend fp_this_backend = {NULL, NULL, 0, 0, 0, 0};

@@ -13,7 +13,7 @@
 typedef struct { /* of the group whose tile moved, afterwards */
     fp_lanes lookup, permutation;
     fp_lanes place; /* | cells | blank: 4 if the side is packed, or else 5 | */
-    fp_lanes check; /* | the entry that means closer: 1 | the view's bit to flip otherwise: 31 | */
+    fp_lanes check; /* | the entry that means closer: 1 | else, the header's bit to flip: 31 | */
 } fp_slid;
 
 #ifndef fp_popcounts
@@ -64,20 +64,20 @@ FP_LANES_INLINE fp_lanes fp_row_of(fp_lanes tiles) {
 /* The low bits of `step` are 2 * move + the side's partition. */
 FP_LANES_INLINE fp_slid fp_slide_packed(const fp_tables *tables, uint32_t *side, fp_lanes step) {
     fp_slid slid;
-    fp_lanes before = fp_get(side, FP_VIEW), first_cell = fp_all(1 << FP_PACKED_CELLS_SHIFT);
-    fp_lanes view = fp_add(before, fp_look_up(tables->packed_steps, step));
-    fp_lanes source = fp_low_bits(view, 4), target = fp_low_bits(before, 4);
+    fp_lanes before = fp_get(side, FP_HEADER), first_cell = fp_all(1 << FP_PACKED_CELLS_SHIFT);
+    fp_lanes header = fp_add(before, fp_look_up(tables->packed_steps, step));
+    fp_lanes source = fp_low_bits(header, 4), target = fp_low_bits(before, 4);
     fp_lanes vacated = fp_shl_by(first_cell, source), filled = fp_shl_by(first_cell, target);
-    fp_mask is_second = fp_equal(fp_and(view, vacated), fp_all(0));
-    view = fp_xor(view, fp_unless(is_second, fp_or(vacated, filled)));
+    fp_mask is_second = fp_equal(fp_and(header, vacated), fp_all(0));
+    header = fp_xor(header, fp_unless(is_second, fp_or(vacated, filled)));
     fp_lanes tiles = fp_xor(vacated, fp_all(((1u << tables->cells) - 1) << FP_PACKED_CELLS_SHIFT));
-    slid.place = fp_low_bits(fp_xor(view, fp_where(is_second, tiles)), FP_CORRECTION_SHIFT);
+    slid.place = fp_low_bits(fp_xor(header, fp_where(is_second, tiles)), FP_CORRECTION_SHIFT);
 
     fp_lanes twice_group = fp_where(is_second, fp_all(2));
     fp_lanes unit = fp_shl_by(fp_all(1 << FP_CORRECTION_SHIFT), twice_group);
-    fp_lanes closer = fp_shl(fp_shr_by(fp_shr(view, FP_CORRECTION_SHIFT + 1), twice_group), 31);
-    fp_lanes borrow = fp_and_not(unit, view);
-    fp_set(side, FP_VIEW, fp_xor(view, fp_add(unit, fp_add(borrow, borrow))));
+    fp_lanes closer = fp_shl(fp_shr_by(fp_shr(header, FP_CORRECTION_SHIFT + 1), twice_group), 31);
+    fp_lanes borrow = fp_and_not(unit, header);
+    fp_set(side, FP_HEADER, fp_xor(header, fp_add(unit, fp_add(borrow, borrow))));
     slid.check = fp_or(closer, fp_add(unit, unit));
     slid.lookup = fp_or(twice_group, fp_low_bits(step, 1));
 
@@ -93,25 +93,25 @@ FP_LANES_INLINE fp_slid fp_slide_packed(const fp_tables *tables, uint32_t *side,
 FP_LANES_INLINE fp_slid fp_slide_unpacked(
     const fp_tables *tables, uint32_t *side, fp_lanes step, int groups) {
     fp_slid slid;
-    fp_lanes before = fp_get(side, FP_VIEW);
-    fp_lanes view = fp_add(before, fp_look_up(tables->view_steps, step));
+    fp_lanes before = fp_get(side, FP_HEADER);
+    fp_lanes header = fp_add(before, fp_look_up(tables->header_steps, step));
     fp_lanes cells = fp_get(side, FP_COMBINATION(groups, 0));
     fp_lanes tiles = fp_get(side, FP_PERMUTATION(0));
-    fp_set(side, FP_VIEW, view);
+    fp_set(side, FP_HEADER, header);
     FP_UNROLLED
     for (int number = 1; number < groups; number++) {
         fp_lanes its_cells = fp_get(side, FP_COMBINATION(groups, number));
-        fp_lanes its_source = fp_low_bits(fp_shr(view, FP_CELL_BITS * number), FP_CELL_BITS);
+        fp_lanes its_source = fp_low_bits(fp_shr(header, FP_CELL_BITS * number), FP_CELL_BITS);
         fp_mask lacks_it = fp_equal(fp_and(its_cells, fp_bit(its_source)), fp_all(0));
         cells = fp_pick(lacks_it, cells, its_cells);
         tiles = fp_pick(lacks_it, tiles, fp_get(side, FP_PERMUTATION(number)));
     }
 
     fp_lanes group = fp_low_bits(fp_shr(cells, FP_GROUP_SHIFT), 2);
-    fp_lanes in_view = fp_add(group, fp_shl(group, 2));
-    fp_lanes source = fp_low_bits(fp_shr_by(view, in_view), FP_CELL_BITS);
-    fp_lanes target = fp_low_bits(fp_shr_by(before, in_view), FP_CELL_BITS);
-    fp_lanes closer = fp_xor(cells, fp_shl(fp_shr_by(view, group), 31 - FP_CORRECTION_SHIFT));
+    fp_lanes in_header = fp_add(group, fp_shl(group, 2));
+    fp_lanes source = fp_low_bits(fp_shr_by(header, in_header), FP_CELL_BITS);
+    fp_lanes target = fp_low_bits(fp_shr_by(before, in_header), FP_CELL_BITS);
+    fp_lanes closer = fp_xor(cells, fp_shl(fp_shr_by(header, group), 31 - FP_CORRECTION_SHIFT));
     slid.check = fp_or(fp_and(closer, fp_all(1u << 31)),
                        fp_shl_by(fp_all(1 << FP_CORRECTION_SHIFT), group));
     slid.lookup = fp_or(fp_add(group, group), fp_low_bits(step, 1));

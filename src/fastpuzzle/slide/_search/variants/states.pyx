@@ -1,10 +1,10 @@
-"""Tables of coloured boards: their index, and the breadth-first search that builds them.
+"""The table of a domain abstraction: its index, and the breadth-first search that builds it.
 
-Painting a puzzle's tiles in four colours makes a smaller puzzle, whose distances are lower bounds
+Mapping a puzzle's tiles to four colours makes a smaller puzzle, whose distances are lower bounds
 (Culberson and Schaeffer 1998; for pushes, T. Rokicki). All moves count, so tables do not add.
 
 With single moves, the blank's place is its cell. With pushes it is only its row: horizontal pushes
-leave the word as it is, so the boards that they join share an entry. That is the fewest pushes to
+leave the state as it is, so the boards that they join share an entry. That is the fewest pushes to
 the goal if the first is horizontal, be it of no tiles. So a vertical push costs two, and entries
 start at 1 for a goal board's own, and at 2 for those a vertical push from it.
 """
@@ -33,38 +33,42 @@ cdef enum:
 
 
 @cython.final
-cdef class WordIndex:
-    """For a space of up to 32 cells and four colours, whose blank has so many places."""
+cdef class StateIndex:
+    """Ranks the states of a space of up to 32 cells and four colours, with `places` blanks each."""
 
     def __cinit__(self, ColouredSpace space not None, int places):
         cdef const Bags* bags = &space.boards.bags
         if bags.colours > 4 or space.boards.tiles > 31:
-            raise ValueError("the boards do not fit a word")
+            raise ValueError("the boards do not fit in 64 bits")
         self.space, self.memory, self.size = space, [], <size_t>bags.arrangements * places
         cdef uint64_t* chunks = <uint64_t*>allocate(self.memory, 8 * 256 * (bags.full + 1))
-        self.index = Index(chunks, NULL, 256 * bags.full, (space.boards.tiles + 3) // 4, places)
+        self.index = StateRanks(
+            chunks, NULL, 256 * bags.full, (space.boards.tiles + 3) // 4, places)
         fill_chunks(bags, bags.full, chunks, <uint8_t*>allocate(self.memory, bags.full + 1))
         if space.boards.tiles <= 16:
             self.index.halves = self.make_halves(bags, max(space.boards.tiles - 8, 0))
 
     cdef uint32_t* make_halves(self, const Bags* bags, int later_tiles) except NULL:
-        """The later tiles' bag follows from themselves. Halves that cannot occur get any rank."""
+        """Tabulate the ranks of both halves of a state. Halves that cannot occur get any rank.
+
+        The bag of tiles that the later half draws from follows from that half itself.
+        """
         cdef uint32_t* halves = <uint32_t*>allocate(self.memory, 2 * HALF * sizeof(uint32_t))
-        cdef const Index* index = &self.index
-        cdef int word, place, bag
-        for word in range(HALF):
-            halves[word] = index.places * rank_chunks(index, index.first_bag, word, 2)
-        for word in range(1 << 2 * later_tiles):
+        cdef const StateRanks* index = &self.index
+        cdef int state, place, bag
+        for state in range(HALF):
+            halves[state] = index.places * rank_chunks(index, index.first_bag, state, 2)
+        for state in range(1 << 2 * later_tiles):
             bag = 0
             for place in range(later_tiles):
-                bag += bags.stride[word >> 2 * place & 3]
+                bag += bags.stride[state >> 2 * place & 3]
             if bag <= bags.full:
-                halves[HALF + word] = index.places * rank_chunks(index, 256 * bag, word, 2)
+                halves[HALF + state] = index.places * rank_chunks(index, 256 * bag, state, 2)
         return halves
 
 
 cdef void fill_chunks(const Bags* bags, int bag, uint64_t* chunks, uint8_t* done) noexcept:
-    """For this bag and those that follow. Chunks that it cannot make are never looked up."""
+    """Fill the chunks of this bag and those that follow. Impossible ones are never looked up."""
     cdef int tiles, place, colour, rest, size
     cdef uint64_t rank
     done[bag] = True
@@ -86,14 +90,14 @@ cdef void fill_chunks(const Bags* bags, int bag, uint64_t* chunks, uint8_t* done
 
 
 @cython.final
-cdef class Builder:
+cdef class AbstractionBuilder:
     """One table. `shifts[firsts[p]:firsts[p + 1]]` are the moves from place p, each of this cost.
 
     Threads may race to write an entry, but all write the same value, and none reads it as theirs
     to expand before the next layer.
     """
 
-    cdef WordIndex words
+    cdef StateIndex state_index
     cdef object table
     cdef uint8_t* entries
     cdef const Shift* shifts
@@ -103,36 +107,36 @@ cdef class Builder:
     cdef int cost, depth
     cdef int64_t next_entry, expanded
 
-    def __cinit__(self, WordIndex words not None, shifts, firsts, int cost):
-        self.words, self.cost, self.memory = words, cost, [shifts, firsts]
+    def __cinit__(self, StateIndex state_index not None, shifts, firsts, int cost):
+        self.state_index, self.cost, self.memory = state_index, cost, [shifts, firsts]
         self.shifts, self.firsts = <Shift*>first_item(shifts), <int64_t*>first_item(firsts)
-        self.table = np.frombuffer(system_pages(words.size), np.uint8)
+        self.table = np.frombuffer(system_pages(state_index.size), np.uint8)
         self.table[:] = UNSEEN
         self.entries = <uint8_t*>first_item(self.table)
 
-    def seed(self, const uint64_t[::1] words, const uint64_t[::1] places, int depth):
+    def seed(self, const uint64_t[::1] states, const uint64_t[::1] places, int depth):
         cdef Py_ssize_t index
         cdef uint8_t* entry
-        for index in range(words.shape[0]):
-            entry = self.entries + entry_of(&self.words.index, words[index], places[index])
+        for index in range(states.shape[0]):
+            entry = self.entries + entry_of(&self.state_index.index, states[index], places[index])
             entry[0] = min(entry[0], <uint8_t>depth)
 
     def run(self, pool, report):
-        """The table. `report` is told the share that is done."""
+        """Build the table and return it. `report` is told the share that is done."""
         self.token = pool.token
         cdef int last_filled = self.cost
         while self.depth <= last_filled and self.depth + self.cost < UNSEEN:
             self.next_entry, before = 0, self.expanded
-            pool.share(self.expand_layer, None if self.words.size > MIN_SHARED_ENTRIES else 1)
+            pool.share(self.expand_layer, None if self.state_index.size > MIN_SHARED_ENTRIES else 1)
             if self.expanded > before:
                 last_filled = self.depth + self.cost
-                report(0.99 * self.expanded / self.words.size)
+                report(0.99 * self.expanded / self.state_index.size)
             self.depth += 1
         return self.table
 
     def expand_layer(self):
-        cdef ColouredBoards boards = (<ColouredSpace>self.words.space).boards
-        cdef int64_t first, size = self.words.size
+        cdef ColouredBoards boards = (<ColouredSpace>self.state_index.space).boards
+        cdef int64_t first, size = self.state_index.size
         with nogil:
             while not self.token.reached(INFINITY):
                 first = atomic_add(&self.next_entry, ENTRIES_IN_TASK)
@@ -143,11 +147,11 @@ cdef class Builder:
 
     cdef int64_t expand(self, ColouredBoards* boards, int64_t first, int64_t end) noexcept nogil:
         """Expand the layer's entries in this stretch, and count them."""
-        cdef Index index = self.words.index
+        cdef StateRanks index = self.state_index.index
         cdef uint32_t found[ENTRIES_IN_BATCH + MAX_NEIGHBOURS]
         cdef uint8_t* entries = self.entries
         cdef const uint8_t* entry = entries + first
-        cdef uint64_t word = 0
+        cdef uint64_t state = 0
         cdef uint32_t rank, place
         cdef int64_t shift, expanded = 0
         cdef int tile, count = 0
@@ -161,12 +165,12 @@ cdef class Builder:
             rank = <uint32_t>(entry - entries) // index.places
             place = <uint32_t>(entry - entries) % index.places
             tile = unrank_colours(boards, rank) * (expanded > 0)
-            word &= (1ULL << 2 * tile) - 1
+            state &= (1ULL << 2 * tile) - 1
             for tile in range(tile, boards.tiles):
-                word |= <uint64_t>boards.row[tile] << 2 * tile
+                state |= <uint64_t>boards.row[tile] << 2 * tile
             for shift in range(self.firsts[place], self.firsts[place + 1]):
                 found[count] = entry_of(
-                    &index, shifted(word, &self.shifts[shift]), self.shifts[shift].place)
+                    &index, shifted(state, &self.shifts[shift]), self.shifts[shift].place)
                 prefetch(entries + found[count])
                 count += 1
             entry += 1
@@ -174,7 +178,7 @@ cdef class Builder:
 
 
 cdef inline void mark(uint8_t* entries, uint32_t* found, int count, uint8_t depth) noexcept nogil:
-    """Only unseen entries are written to, which keeps threads out of each other's caches."""
+    """Give the depth to unseen entries. Others are not written, which spares the CPUs' caches."""
     cdef int index, fresh = 0
     for index in range(count):
         found[fresh] = found[index]

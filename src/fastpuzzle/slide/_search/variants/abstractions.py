@@ -1,8 +1,9 @@
-"""Which colourings of a variant get tables.
+"""Which domain abstractions of a variant get tables.
 
-Each lines the classes up by where they belong, in an order of its own, and cuts the first of them
-into three colours. The fourth has the rest. Tables that cut a board differently miss different
-things, so the largest of several entries prunes far more than one larger table would.
+An abstraction gives each tile one of four colours. It sorts the classes by where they belong, and
+splits the first of them into three colours. The fourth colour has the rest. Abstractions that split
+a board differently miss different things, so the largest of several entries prunes far more than
+one larger table would.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,24 +15,24 @@ from fastpuzzle._model import Int32, Int64
 from fastpuzzle.slide._search.variants.tables import entries_of
 from fastpuzzle.slide._variant import Variant, numbered
 
-_TABLES_IN_VIEW = 4  # MAX_TABLES in search.pyx
+_TABLES_PER_SYMMETRY = 4  # MAX_TABLES in search.pyx
 
 
-class Colouring(NamedTuple):
-    painted: Variant  # whose classes are the blank and the colours
+class Abstraction(NamedTuple):
+    abstract: Variant  # whose classes are the blank and the colours
     colour_of: tuple[int, ...]  # by class, counting from 0
 
 
-def views_of(variant: Variant) -> list[Int64]:
-    """As shifts.py describes them. Goals that mirror each other look alike, and so share tables."""
+def symmetries_of(variant: Variant) -> list[Int64]:
+    """Choose the symmetries (see shifts.py), such that mirrored goals share their tables."""
     upright = np.arange(len(variant.classes)).reshape(variant.shape)
     mirrors = [
         [grid[::down, ::right] for down in (1, -1) for right in (1, -1)]
         for grid in (upright.T, upright)
     ]
 
-    def preference(view: Int64) -> tuple[object, ...]:
-        seen = _seen_in(view, variant)
+    def preference(symmetry: Int64) -> tuple[object, ...]:
+        seen = _seen_in(symmetry, variant)
         return seen.shape, sorted(seen.open_cells), seen.goal_blank, seen.classes
 
     if variant.metric == "single":
@@ -39,45 +40,49 @@ def views_of(variant: Variant) -> list[Int64]:
     return [max(choices, key=preference) for choices in mirrors]
 
 
-def colourings(variant: Variant, view: Int64, max_bytes: int) -> list[Colouring]:
-    """Those for one view, whose tables together take at most about so much."""
-    seen = _seen_in(view, variant)
+def abstractions(variant: Variant, symmetry: Int64, max_bytes: int) -> list[Abstraction]:
+    """List one symmetry's abstractions. Their tables together take about `max_bytes` at most."""
+    seen = _seen_in(symmetry, variant)
     own_class = dict(
-        zip(seen.classes, np.array(variant.classes)[view.ravel()].tolist(), strict=True)
+        zip(seen.classes, np.array(variant.classes)[symmetry.ravel()].tolist(), strict=True)
     )
     tiles = list(range(1, len(seen.counts)))
 
-    def coloured(groups: list[list[int]]) -> Colouring:
+    def abstracted(groups: list[list[int]]) -> Abstraction:
         rest = set(tiles).difference(*groups)
         by_count = sorted(filter(None, [*groups, rest]), key=lambda group: _count(seen, group))
         colour = {tile: number for number, group in enumerate(by_count) for tile in group}
-        painted = seen._replace(classes=tuple(colour.get(tile, -1) + 1 for tile in seen.classes))
+        abstract = seen._replace(classes=tuple(colour.get(tile, -1) + 1 for tile in seen.classes))
         by_own_class = {own_class[tile]: colour[tile] for tile in tiles}
-        return Colouring(painted, (0, *map(by_own_class.__getitem__, tiles)))
+        return Abstraction(abstract, (0, *map(by_own_class.__getitem__, tiles)))
 
     if len(tiles) <= 4 and entries_of(seen) <= max_bytes:
-        return [coloured([[tile] for tile in tiles])]
-    found: dict[tuple[int, ...], Colouring] = {}
+        return [abstracted([[tile] for tile in tiles])]
+    found: dict[tuple[int, ...], Abstraction] = {}
     for order in _orders(seen):
         options = [
-            coloured([part.tolist() for part in np.array_split(order[:taken], 3)])
+            abstracted([part.tolist() for part in np.array_split(order[:taken], 3)])
             for taken in range(len(order) + 1)
         ]
         best = max(
-            (each for each in options if entries_of(each.painted) <= max_bytes // _TABLES_IN_VIEW),
-            key=lambda each: each.painted.size,
+            (
+                each
+                for each in options
+                if entries_of(each.abstract) <= max_bytes // _TABLES_PER_SYMMETRY
+            ),
+            key=lambda each: each.abstract.size,
         )
-        found.setdefault(numbered(best.painted.classes, 0), best)
-        if len(found) == _TABLES_IN_VIEW:
+        found.setdefault(numbered(best.abstract.classes, 0), best)
+        if len(found) == _TABLES_PER_SYMMETRY:
             break
     return list(found.values())
 
 
-def _seen_in(view: Int64, variant: Variant) -> Variant:
-    cells = view.ravel().tolist()
+def _seen_in(symmetry: Int64, variant: Variant) -> Variant:
+    cells = symmetry.ravel().tolist()
     classes = numbered((variant.classes[cell] for cell in cells), 0)
     open_cells = frozenset(place for place, cell in enumerate(cells) if cell in variant.open_cells)
-    return Variant((len(view), len(view[0])), classes, open_cells, variant.metric)
+    return Variant((len(symmetry), len(symmetry[0])), classes, open_cells, variant.metric)
 
 
 def _count(variant: Variant, classes: Iterable[int]) -> int:
@@ -85,7 +90,7 @@ def _count(variant: Variant, classes: Iterable[int]) -> int:
 
 
 def _orders(variant: Variant) -> Iterator[Int32]:
-    """Of the classes that the goal asks for, the best first.
+    """Yield orders of the classes that the goal asks for, the best first.
 
     On 4x4 the first four give the quadrants, the first row over columns, the columns, and diagonal
     bands. The others serve where those come out alike.
