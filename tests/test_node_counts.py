@@ -5,9 +5,9 @@ import math
 import pytest
 from helpers import dealt, scrambled
 from kernels import (
-    both_ends,
-    homes_of,
+    goal_cells_of,
     iteration_of,
+    on_backend,
     parallel_iteration,
     pattern_search,
     with_databases,
@@ -21,7 +21,7 @@ from fastpuzzle._search import ida
 from fastpuzzle.slide._api import read_start
 from fastpuzzle.slide._methods import run_of
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._search.planner.iteration import Draw
+from fastpuzzle.slide._search.planner.iteration import BACKWARDS
 
 # Board 38 of Korf and Felner's fifty (2002): 96 moves to the goal "first".
 KORF_FELNER_38 = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16"
@@ -57,7 +57,7 @@ def test_without_proof(shape, effort, expected):
         ((7, 7), "fringe", "single", (327, 6_866_947)),
     ],
 )
-def test_the_cuts(shape, goal, metric, expected):
+def test_grid_boundaries(shape, goal, metric, expected):
     boards = slide.generate(
         20, shape, goal=goal, metric=metric, walk=14 if goal == "last" else 40, seed=1
     )
@@ -72,7 +72,7 @@ def test_the_cuts(shape, goal, metric, expected):
         ((3, 4), "fringe", "single", (274, 3_984)),
     ],
 )
-def test_coloured_tables(shape, goal, metric, expected):
+def test_domain_abstractions(shape, goal, metric, expected):
     options, totals = SlideOptions(goal=goal), [0, 0]
     target = options.rules.goal_in(shape)
     kernel = table_kernel(target.variant(metric), ThreadPool(1), ida.UNLIMITED)
@@ -106,33 +106,31 @@ def test_dango():
 
 
 def test_small_pattern_databases(backend):
-    homes = homes_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
+    homes = goal_cells_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
     assert with_databases(pattern_search((3, 4), 11, backend), homes)[1] == 312_890
 
 
 def test_a_parallel_iteration(backend):
     """It finds nothing, so all its subtrees are searched to their ends."""
-    (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
+    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
     assert parallel_iteration(pattern_search((3, 4), 11, backend), homes, 51) == (None, 32_553)
 
 
 @pytest.mark.usefixtures("short_automaton")
-def test_both_ends_and_their_samples(backend):
-    """The small filter has false hits, which must be the same for all backends."""
-    (homes,) = homes_of([HARDEST_3X4], slide.goal((3, 4)))
+def test_a_plan_and_its_sample(backend):
+    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
     with ThreadPool(2) as pool:
-        iteration, forwards, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
-        candidate = both_ends(iteration, forwards[0], backwards[0], backend)
-        plan = candidate.plan(candidate.sample(iteration, Draw(20, 0)), {0: 1})
-        for size in (1 << 20, 50_000):
-            assert plan._replace(filter_bytes=size).run(iteration) is None
-    assert iteration.costs == [4_414, 4_892, 312_423, 886_752, 312_423, 1_101_051]
+        iteration, _, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
+        plan = iteration.plan(BACKWARDS, *backwards[:2])
+        on_backend(backend, plan.search)
+        assert iteration.run(plan._replace(nodes=iteration.sample(plan, 20, 0))) is None
+    assert iteration.costs == [2_812, 3_673_188]
 
 
-@pytest.mark.usefixtures("short_automaton")
+@pytest.mark.usefixtures("short_automaton", "cache")
 @pytest.mark.parametrize(("ties", "nodes"), [("first", 9_871_801), ("any", 3_524_327)])
 def test_planned_iterations(ties, nodes, monkeypatch):
-    monkeypatch.setattr("fastpuzzle.slide._search.planner.shelf._TRUE_PRICE", 0)
+    monkeypatch.setattr("fastpuzzle.slide._search.planner.tables._COST_FACTOR", 0)
     slide.prepare((3, 6))
     batch = fp.solve_slide_batch(slide.generate(1, (3, 6), seed=3), ties=ties, threads=1)
     assert (batch.lengths.item(), batch.nodes.item()) == (71, nodes)
@@ -140,13 +138,13 @@ def test_planned_iterations(ties, nodes, monkeypatch):
 
 @pytest.mark.large_tables
 def test_4x4(backend):
-    homes = homes_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
+    homes = goal_cells_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
     assert with_databases(pattern_search((4, 4), 15, backend), homes)[1] == 1_381_832
 
 
 @pytest.mark.large_tables
 def test_5x5(backend):
-    homes = homes_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
+    homes = goal_cells_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
     (path,), nodes = with_databases(pattern_search((5, 5), 0, backend), homes)
     assert (len(path), nodes) == (96, 115_289_120)
 

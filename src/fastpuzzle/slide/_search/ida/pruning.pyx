@@ -5,6 +5,8 @@ and stays inside its bounding box, so that it is legal wherever the first is. Th
 solution therefore contains no redundant string.
 """
 
+from functools import cache
+
 import numpy as np
 
 from libc.math cimport INFINITY
@@ -63,7 +65,7 @@ cdef uint64_t play(Plane* plane, const String* string) noexcept nogil:
     return effect
 
 
-cdef void tidy(Plane* plane, const String* string) noexcept nogil:
+cdef void restore(Plane* plane, const String* string) noexcept nogil:
     cdef int step, cell = CENTRE
     plane.tiles[cell] = cell
     for step in range(string.length):
@@ -80,7 +82,7 @@ cdef bint replaces(Trie* trie, const String* earlier, const String* played) noex
             return False
     play(&trie.other, earlier)  # equal hashes are no proof
     cdef bint same = memcmp(&trie.other, &trie.plane, sizeof(Plane)) == 0
-    tidy(&trie.other, earlier)
+    restore(&trie.other, earlier)
     return same
 
 
@@ -112,7 +114,7 @@ cdef int extend(Trie* trie, int parent, int move, int rows, int cols) noexcept n
     while trie.by_effect[slot] and not replaces(
             trie, &trie.strings[trie.by_effect[slot] - 1], string):
         slot = (slot + 1) & trie.slot_mask
-    tidy(&trie.plane, string)
+    restore(&trie.plane, string)
     if trie.by_effect[slot]:
         return REDUNDANT
     trie.count += 1
@@ -157,6 +159,12 @@ cdef void link_states(const Trie* trie, int32_t* following) noexcept nogil:
             else:
                 following[4 * string.state + move] = following[
                     4 * trie.strings[fallback].state + move]
+
+
+@cache
+def short_automaton():
+    """Return an automaton that suits every shape, and is quick to build."""
+    return build_pruning_automaton(9, 9, 8, CancelToken())
 
 
 def build_pruning_automaton(int rows, int cols, int longest, CancelToken token not None):

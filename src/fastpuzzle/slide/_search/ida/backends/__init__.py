@@ -8,19 +8,20 @@ from functools import cache
 from importlib import import_module
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle.slide._search.ida.pattern import PatternSearch
 
 CPU_VARIABLE = "FASTPUZZLE_CPU"
-BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
+BACKENDS = ("avx2", "neon", "portable")  # the quickest first
+_CPU_LEVELS = ("avx512", *BACKENDS)  # the variable's values; AVX-512 has no backend of its own
 
 
 def quickest() -> str:
-    """Of those that this CPU runs, and that are no further up than the variable's."""
-    limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
-    if limit not in BACKENDS:
-        names = ", ".join(BACKENDS)
+    """Name the quickest backend that this CPU runs and that FASTPUZZLE_CPU allows."""
+    limit = os.environ.get(CPU_VARIABLE) or _CPU_LEVELS[0]
+    if limit not in _CPU_LEVELS:
+        names = ", ".join(_CPU_LEVELS)
         raise InvalidInputError(f"{CPU_VARIABLE} must be one of {names}, not {brief(limit)}")
-    return next(filter(runs_here, BACKENDS[BACKENDS.index(limit) :]))
+    allowed = _CPU_LEVELS[_CPU_LEVELS.index(limit) :]
+    return next(name for name in BACKENDS if name in allowed and runs_here(name))
 
 
 @cache
@@ -28,6 +29,6 @@ def runs_here(name: str) -> bool:
     return bool(import_module(f"{__name__}.{name}").runs_here())
 
 
-def install(name: str, search: PatternSearch) -> None:
-    """The backend must run here, and the search must have no kernel yet."""
+def install(name: str, search: object) -> None:
+    """Give a PatternSearch its backend, which must run here. The search must have no kernel yet."""
     import_module(f"{__name__}.{name}").install(search)
