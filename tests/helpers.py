@@ -110,8 +110,10 @@ def made_solvable(board):
 
 
 def manhattan(board, goal):
-    cells, homes = (np.divmod(np.argsort(side, None)[1:], len(goal[0])) for side in (board, goal))
-    return int(np.abs(np.subtract(cells, homes)).sum())
+    cells, goal_cells = (
+        np.divmod(np.argsort(side, None)[1:], len(goal[0])) for side in (board, goal)
+    )
+    return int(np.abs(np.subtract(cells, goal_cells)).sum())
 
 
 def chi_square(observed, expected):

@@ -18,8 +18,8 @@ import fastpuzzle as fp
 from fastpuzzle import dango, slide
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
-from fastpuzzle.slide._api import read_start
-from fastpuzzle.slide._methods import run_of
+from fastpuzzle.slide._domain import SlideDomain
+from fastpuzzle.slide._groups import run_of
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._search.planner.iteration import BACKWARDS
 
@@ -77,8 +77,8 @@ def test_domain_abstractions(shape, goal, metric, expected):
     target = options.rules.goal_in(shape)
     kernel = table_kernel(target.variant(metric), ThreadPool(1), ida.UNLIMITED)
     for board in slide.generate(10, shape, goal=goal, seed=1):
-        [homes] = run_of(read_start(board, options), target, metric).homes
-        attempt = ida.solve([kernel], homes, math.inf)
+        [goal_cells] = run_of(SlideDomain.parse(board, options).start, target, metric).goal_cells
+        attempt = ida.solve([kernel], goal_cells, math.inf)
         totals = [totals[0] + attempt.lower_bound, totals[1] + attempt.nodes]
     assert tuple(totals) == expected
 
@@ -106,21 +106,21 @@ def test_dango():
 
 
 def test_small_pattern_databases(backend):
-    homes = goal_cells_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
-    assert with_databases(pattern_search((3, 4), 11, backend), homes)[1] == 312_890
+    goal_cells = goal_cells_of(slide.generate(300, (3, 4), seed=1), slide.goal((3, 4)))
+    assert with_databases(pattern_search((3, 4), 11, backend), goal_cells)[1] == 312_890
 
 
 def test_a_parallel_iteration(backend):
     """It finds nothing, so all its subtrees are searched to their ends."""
-    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
-    assert parallel_iteration(pattern_search((3, 4), 11, backend), homes, 51) == (None, 32_553)
+    (goal_cells,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
+    assert parallel_iteration(pattern_search((3, 4), 11, backend), goal_cells, 51) == (None, 32_553)
 
 
 @pytest.mark.usefixtures("short_automaton")
 def test_a_plan_and_its_sample(backend):
-    (homes,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
+    (goal_cells,) = goal_cells_of([HARDEST_3X4], slide.goal((3, 4)))
     with ThreadPool(2) as pool:
-        iteration, _, backwards = iteration_of(homes, (3, 4), 11, 51, pool)
+        iteration, _, backwards = iteration_of(goal_cells, (3, 4), 11, 51, pool)
         plan = iteration.plan(BACKWARDS, *backwards[:2])
         on_backend(backend, plan.search)
         assert iteration.run(plan._replace(nodes=iteration.sample(plan, 20, 0))) is None
@@ -138,14 +138,14 @@ def test_planned_iterations(ties, nodes, monkeypatch):
 
 @pytest.mark.large_tables
 def test_4x4(backend):
-    homes = goal_cells_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
-    assert with_databases(pattern_search((4, 4), 15, backend), homes)[1] == 1_381_832
+    goal_cells = goal_cells_of(slide.generate(100, (4, 4), seed=1), slide.goal((4, 4)))
+    assert with_databases(pattern_search((4, 4), 15, backend), goal_cells)[1] == 1_381_832
 
 
 @pytest.mark.large_tables
 def test_5x5(backend):
-    homes = goal_cells_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
-    (path,), nodes = with_databases(pattern_search((5, 5), 0, backend), homes)
+    goal_cells = goal_cells_of([KORF_FELNER_38], slide.goal((5, 5), "first"))
+    (path,), nodes = with_databases(pattern_search((5, 5), 0, backend), goal_cells)
     assert (len(path), nodes) == (96, 115_289_120)
 
 

@@ -8,9 +8,9 @@ import reference
 from helpers import as_grid
 
 from fastpuzzle._search import ida
-from fastpuzzle.slide._search.ida.tiers import short_automaton
-from fastpuzzle.slide._search.variants.search import ColouredKernel
-from fastpuzzle.slide._search.variants.tiers import ColouredTiers
+from fastpuzzle.slide._search.ida.pruning import short_automaton
+from fastpuzzle.slide._search.variants.search import AbstractionKernel
+from fastpuzzle.slide._search.variants.tiers import AbstractionTiers
 
 METRICS = ("single", "multi")
 
@@ -59,8 +59,7 @@ def check_reaches(solution, start, goal):
 
 def table_kernel(variant, pool, hard_nodes):
     """With the smallest tables."""
-    climber = ColouredTiers(variant)
-    search, _ = climber.search_of(0, pool)
-    return ColouredKernel(
+    search, _ = AbstractionTiers(variant).search_of(0, pool)
+    return AbstractionKernel(
         pool.token, ida.UNLIMITED, variant, short_automaton(), search, pool, hard_nodes
     )

@@ -12,7 +12,7 @@ from fastpuzzle.slide._rules cimport DOWN, LEFT, RIGHT, UP, cell_step, room_to_m
 cdef enum:
     MAX_RANKED_CELLS = 12
     MAX_RANKED_COLOURS = 12
-    MAX_COLOURED_CELLS = 64
+    MAX_ABSTRACT_CELLS = 64
 
 
 # The boards that can reach one goal. A packed board has 4 bits for each tile, in reading order
@@ -69,14 +69,14 @@ cdef inline uint32_t vertical_change(
     return change + moving * space.weight[place]
 
 
-cdef inline uint32_t rank_board(const Boards* space, const uint16_t* homes) noexcept nogil:
+cdef inline uint32_t rank_board(const Boards* space, const uint16_t* goal_cells) noexcept nogil:
     """The board must be solvable."""
     cdef uint64_t smaller_unused = 0xFEDCBA9876543210ULL  # a count for each tile
     cdef uint32_t rank = 0, is_tile
     cdef int cell, shift, place = 0
     for cell in range(space.tiles + 1):
-        is_tile = homes[cell] != space.goal_blank
-        shift = 4 * (homes[cell] - (homes[cell] > space.goal_blank))
+        is_tile = goal_cells[cell] != space.goal_blank
+        shift = 4 * (goal_cells[cell] - (goal_cells[cell] > space.goal_blank))
         rank += (smaller_unused >> shift & 15) * space.weight[place] * is_tile
         rank += cell * space.orders * (1 - is_tile)
         smaller_unused -= (0x1111111111111110ULL << shift) * is_tile
@@ -84,16 +84,18 @@ cdef inline uint32_t rank_board(const Boards* space, const uint16_t* homes) noex
     return rank
 
 
-cdef inline void unrank_board(const Boards* space, uint32_t rank, uint16_t* homes) noexcept nogil:
+cdef inline void unrank_board(
+    const Boards* space, uint32_t rank, uint16_t* goal_cells
+) noexcept nogil:
     cdef int cell, tile, blank = rank // space.orders
     cdef uint64_t below, unused = 0xFEDCBA9876543210ULL
     cdef uint64_t packed = unpack_rank(space, rank, blank)
     for cell in range(space.tiles + 1):
         if cell == blank:
-            homes[cell] = space.goal_blank
+            goal_cells[cell] = space.goal_blank
             continue
         tile = unused >> 4 * (packed & 15) & 15
-        homes[cell] = tile + (tile >= space.goal_blank)
+        goal_cells[cell] = tile + (tile >= space.goal_blank)
         below = (1ULL << 4 * (packed & 15)) - 1
         unused = (unused & below) | (unused >> 4 & ~below)
         packed >>= 4
@@ -190,18 +192,18 @@ cdef inline uint32_t rank_row(
 # Boards whose tiles may look alike. The rank is (the blank's cell) * arrangements + (rank of the
 # row of all tiles' colours, in reading order). A sideways step leaves the row as it is. A vertical
 # one rotates `cols` places of it, and each further step of a push the next `cols`.
-cdef struct ColouredBoards:
+cdef struct AbstractBoards:
     int rows, cols, tiles
     int longest_push
     Bags bags
     # The row last unranked, of which a scan by rank changes only the end. So every search works on
     # its own copy of this struct.
-    uint8_t row[MAX_COLOURED_CELLS]
-    int bag_at[MAX_COLOURED_CELLS]
-    uint32_t rank_before[MAX_COLOURED_CELLS]  # what the earlier places add to the rank
+    uint8_t row[MAX_ABSTRACT_CELLS]
+    int bag_at[MAX_ABSTRACT_CELLS]
+    uint32_t rank_before[MAX_ABSTRACT_CELLS]  # what the earlier places add to the rank
 
 
-cdef inline int unrank_colours(ColouredBoards* space, uint32_t rank) noexcept nogil:
+cdef inline int unrank_colours(AbstractBoards* space, uint32_t rank) noexcept nogil:
     """Make this the row, and return the first place that may have changed."""
     cdef int place, first = space.tiles - 1
     while first and rank - space.rank_before[first] >= space.bags.orders[space.bag_at[first]]:
@@ -215,7 +217,7 @@ cdef inline int unrank_colours(ColouredBoards* space, uint32_t rank) noexcept no
 
 
 cdef inline uint32_t rotation_change(
-    const ColouredBoards* space, int first, int move
+    const AbstractBoards* space, int first, int move
 ) noexcept nogil:
     """What a vertical step adds to the row's rank, modulo 2 ** 32, as it rotates from `first`."""
     cdef const Bags* bags = &space.bags
@@ -229,8 +231,8 @@ cdef inline uint32_t rotation_change(
         bags, bag - bags.stride[row[passed]], row, passed)
 
 
-cdef inline int coloured_steps(
-    ColouredBoards* space, uint32_t rank, uint32_t* ranks, uint8_t* moves
+cdef inline int abstract_steps(
+    AbstractBoards* space, uint32_t rank, uint32_t* ranks, uint8_t* moves
 ) noexcept nogil:
     """List the boards one move away in the order of the moves, each with the blank's direction."""
     cdef int blank = rank // space.bags.arrangements, cols = space.cols
@@ -420,5 +422,5 @@ cdef class GenericSpace(Space):
     cdef uint32_t after(self, uint32_t rank, uint8_t move) noexcept nogil
 
 
-cdef class ColouredSpace(Space):  # slide/_search/variants/space.pyx fills it in
-    cdef ColouredBoards boards
+cdef class AbstractSpace(Space):  # slide/_search/variants/space.pyx fills it in
+    cdef AbstractBoards boards

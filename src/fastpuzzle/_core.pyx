@@ -34,7 +34,7 @@ cdef struct Generic:
 ctypedef fused Puzzle:
     Generic
     Boards
-    ColouredBoards
+    AbstractBoards
     Skewers
 
 # A board's parent is (move, depth, parent's rank) in one word, so that a path is read without
@@ -53,7 +53,7 @@ cdef class Space:
 
 
 cdef class BoardSpace(Space):
-    """The boards that can reach a goal whose blank is in `goal_blank`, given as homes."""
+    """The boards that can reach a goal whose blank is in `goal_blank`, as each tile's goal cell."""
 
     def __cinit__(self, int rows, int cols, int goal_blank, bint counts_pushes=False):
         if min(rows, cols) < 2 or rows * cols > MAX_RANKED_CELLS:
@@ -72,17 +72,17 @@ cdef class BoardSpace(Space):
             boards.legal[cell] = legal_directions(rows, cols, cell)
         self.size = boards.orders * (tiles + 1)
 
-    def rank(self, const uint16_t[::1] homes):
-        return rank_board(&self.boards, &homes[0])
+    def rank(self, const uint16_t[::1] goal_cells):
+        return rank_board(&self.boards, &goal_cells[0])
 
     def unrank(self, const uint32_t[::1] ranks):
-        homes = np.empty((len(ranks), self.boards.tiles + 1), np.uint16)
-        cdef uint16_t[:, ::1] out = homes
+        goal_cells = np.empty((len(ranks), self.boards.tiles + 1), np.uint16)
+        cdef uint16_t[:, ::1] out = goal_cells
         cdef Py_ssize_t index
         with nogil:
             for index in range(ranks.shape[0]):
                 unrank_board(&self.boards, ranks[index], &out[index, 0])
-        return homes
+        return goal_cells
 
 
 cdef class SkewerSpace(Space):
@@ -133,7 +133,7 @@ cdef class SkewerSpace(Space):
         return found
 
 
-cdef class ColouredSpace(Space):
+cdef class AbstractSpace(Space):
     """Boards with tiles that may look alike, in either metric."""
 
 
@@ -163,7 +163,7 @@ cdef class GenericSpace(Space):
 cdef bint has_parents(Space space):
     if isinstance(space, BoardSpace):
         return not ((<BoardSpace>space).boards.counts_pushes or space.size >> LINK_RANK_BITS)
-    return not isinstance(space, ColouredSpace)
+    return not isinstance(space, AbstractSpace)
 
 
 cdef struct Layers:
@@ -191,8 +191,8 @@ cdef inline void gather(Puzzle* space, uint32_t rank, Steps* steps) noexcept nog
         steps.count += board_steps(space, rank, steps.ranks + first, steps.ways_back + first)
         for index in range(4):
             steps.origins[first + index] = rank
-    elif Puzzle is ColouredBoards:
-        steps.count += coloured_steps(space, rank, steps.ranks + first, steps.ways_back + first)
+    elif Puzzle is AbstractBoards:
+        steps.count += abstract_steps(space, rank, steps.ranks + first, steps.ways_back + first)
     elif Puzzle is Generic:
         steps.count += (<GenericSpace>space.space).steps(
             rank, steps.ranks + first, steps.ways_back + first)
@@ -345,17 +345,17 @@ cdef class Search:
             self.reached.append(bitmap)
         cdef uint64_t* reached = <uint64_t*>first_item(bitmap)
         cdef Boards boards
-        cdef ColouredBoards coloured
+        cdef AbstractBoards abstract
         cdef Skewers skewers
         cdef Generic generic
         if isinstance(self.space, BoardSpace):
             boards = (<BoardSpace>self.space).boards
             with nogil:
                 scan(&boards, &self.state, reached, token, deadline)
-        elif isinstance(self.space, ColouredSpace):
-            coloured = (<ColouredSpace>self.space).boards
+        elif isinstance(self.space, AbstractSpace):
+            abstract = (<AbstractSpace>self.space).boards
             with nogil:
-                scan(&coloured, &self.state, reached, token, deadline)
+                scan(&abstract, &self.state, reached, token, deadline)
         elif isinstance(self.space, GenericSpace):
             generic.space = <void*>self.space
             with nogil:
@@ -446,11 +446,11 @@ cdef class Search:
             memcpy(results.claim(row, path.size, OPTIMAL), path.data, path.size)
         return 0
 
-    def board_path(self, bytes homes):
-        """The first shortest path of a solvable board, whose homes are native uint16."""
+    def board_path(self, bytes goal_cells):
+        """The first shortest path of a solvable board, whose goal cells are native uint16."""
         cdef uint16_t aligned[MAX_RANKED_CELLS]
         cdef uint8_t path[256]
-        memcpy(aligned, <char*>homes, min(<size_t>len(homes), sizeof(aligned)))
+        memcpy(aligned, <char*>goal_cells, min(<size_t>len(goal_cells), sizeof(aligned)))
         cdef uint32_t rank = rank_board(&(<BoardSpace?>self.space).boards, aligned)
         cdef int step, length = self.board_depth(rank)
         for step in range(length):
@@ -458,7 +458,8 @@ cdef class Search:
         return path[:length]
 
     def answer_boards(
-        self, const uint16_t[:, ::1] homes, const int64_t[::1] rows, ResultBuffer results not None
+        self, const uint16_t[:, ::1] goal_cells, const int64_t[::1] rows,
+        ResultBuffer results not None,
     ):
         """Write the path of each solvable board to its row. The search must be finished."""
         cdef Boards* boards = &(<BoardSpace?>self.space).boards
@@ -471,7 +472,7 @@ cdef class Search:
             while first < rows.shape[0]:
                 count, longest = min(rows.shape[0] - first, <Py_ssize_t>PATHS_AT_ONCE), 0
                 for index in range(count):
-                    ranks[index] = rank_board(boards, &homes[first + index, 0])
+                    ranks[index] = rank_board(boards, &goal_cells[first + index, 0])
                 for index in range(count):
                     lengths[index] = self.board_depth(ranks[index])
                     longest = max(longest, lengths[index])
@@ -483,15 +484,15 @@ cdef class Search:
                            paths[index], lengths[index])
                 first += count
 
-    def board_distances(self, const uint16_t[:, ::1] homes):
+    def board_distances(self, const uint16_t[:, ::1] goal_cells):
         """Of solvable boards. The search must be finished."""
         cdef Boards* boards = &(<BoardSpace?>self.space).boards
-        distances = np.empty(homes.shape[0], np.uint8)
+        distances = np.empty(goal_cells.shape[0], np.uint8)
         cdef uint8_t* out = <uint8_t*>first_item(distances)
         cdef Py_ssize_t index
         with nogil:
-            for index in range(homes.shape[0]):
-                out[index] = self.board_depth(rank_board(boards, &homes[index, 0]))
+            for index in range(goal_cells.shape[0]):
+                out[index] = self.board_depth(rank_board(boards, &goal_cells[index, 0]))
         return distances
 
     cdef inline int board_depth(self, uint32_t rank) noexcept nogil:

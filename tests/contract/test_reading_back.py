@@ -66,7 +66,7 @@ def hanoi_flags(chance):
 FLAGS = {"slide": slide_flags, "dango": dango_flags, "tubes": tubes_flags, "hanoi": hanoi_flags}
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(40))
 @pytest.mark.parametrize("puzzle", FLAGS)
 def test_what_generate_writes_is_solved_and_graded_with_no_options(puzzle, seed, cli, tmp_path):
     chance = random.Random(f"{puzzle} {seed}")

@@ -149,10 +149,10 @@ def test_the_largest_sets_are_taken(discs, pegs):
     [
         (21, 3, "over 20 discs"),
         (64, 3, "over 20 discs"),
-        (14, 4, "268,435,456 positions; the limit"),
-        (12, 5, "244,140,625 positions; the limit"),
-        (11, 6, "362,797,056 positions; the limit"),
-        (20, 6, "positions; the limit"),
+        (14, 4, "on 4 pegs, the limit for a search is 13 discs"),
+        (12, 5, "limit for a search is 11 discs"),
+        (11, 6, "limit for a search is 10 discs"),
+        (20, 6, "limit for a search is 10 discs"),
         (1, 7, "over 6 pegs"),
     ],
 )

@@ -143,6 +143,8 @@ def test_sizes_of_two_digits_read_back(start):
         ([[True], [], []], {}, "whole number .*not True"),
         ([[1, -2], [], []], {}, "whole number .*not -2"),
         ([[3, None, 1], [], []], {}, "peg 0 has an empty place between two"),
+        ("3 2 1", {}, "split pegs with /, as in 123//"),
+        ("1/[3, 2]/", {}, "only some pegs are in brackets"),
         ("321|-|-", {}, "split pegs with /"),
         (3, {}, "expected a list of pegs, or text such as 123//"),
         ([3, 2, 1], {}, "expected a list .* for peg 0, not 3"),

@@ -20,8 +20,9 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.goal_table import GoalTable
 from fastpuzzle.dango import _search
 from fastpuzzle.dango._options import SkewerOptions
+from fastpuzzle.dango._parse import read_problem
+from fastpuzzle.dango._rules import ball_set
 from fastpuzzle.dango._search import space_of
-from fastpuzzle.dango._text.parse import read_problem
 
 
 @pytest.fixture
@@ -130,12 +131,12 @@ def test_a_slow_row_neither_idles_the_others_nor_lets_them_run_far_ahead(bound, 
 
 
 def test_a_table_that_grows_meanwhile_overstates_no_bound():
-    problem = read_problem("1234/56//", "/654/3/21", SkewerOptions(capacity=4))
+    encoding, state, goal = read_problem("1234/56//", "/654/3/21", SkewerOptions(capacity=4))
     shortest = len(fp.solve_dango("1234/56//", "/654/3/21", capacity=4))
-    space = space_of(problem.setup.ball_set(problem.goal))
-    start = space.rank(problem.start)
+    space = space_of(ball_set(encoding, goal))
+    start = space.rank(state)
     for _ in range(20):
-        table = GoalTable(space, space.rank(problem.goal))
+        table = GoalTable(space, space.rank(goal))
         with ThreadPoolExecutor(1) as other:
             growing = other.submit(table.grow_to, start, ThreadPool(1), now() + 60)
             while isinstance(bound := table.grow_to(start, ThreadPool(1), 0), int):

@@ -14,7 +14,7 @@ from helpers import (
     shuffled,
     solved,
 )
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
@@ -38,7 +38,6 @@ def renamed(board, labels):
 
 
 @pytest.mark.parametrize("kind", LABELS)
-@settings(max_examples=30)
 @given(
     st.sampled_from([(2, 3), (3, 3), (3, 4)]),
     st.sampled_from(["last", "first", "snail"]),

@@ -14,9 +14,9 @@ import fastpuzzle as fp
 from fastpuzzle import slide
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
-from fastpuzzle.slide._api import read_start
+from fastpuzzle.slide._domain import SlideDomain
 from fastpuzzle.slide._goals import goal_of
-from fastpuzzle.slide._methods import run_of
+from fastpuzzle.slide._groups import run_of
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
@@ -72,14 +72,14 @@ def runs_with_variants(shape, metric, count, **options):
     for seed in range(count):
         start, goal = random_question(shape, seed, metric=metric, **options)
         checked = SlideOptions(goal=goal)
-        board = read_start(start, checked)
+        board = SlideDomain.parse(start, checked).start
         target = goal_of(board, checked.rules.goal)
         if target.can_be_reached_by(board) and (run := run_of(board, target, metric)).variant:
             yield run
 
 
 def first_path(kernels, run):
-    attempt = ida.solve(kernels, run.homes[0], math.inf)
+    attempt = ida.solve(kernels, run.goal_cells[0], math.inf)
     return attempt.codes, attempt.lower_bound
 
 
@@ -157,7 +157,7 @@ def test_every_entry_of_a_table(goal):
 
 def test_goals_that_mirror_each_other_share_the_pinned_tables():
     for corner in (0, 3, 12, 15):
-        largest = tiers.ColouredTiers(distinct_tiles((4, 4), corner, "multi")).specs[-1]
+        largest = tiers.AbstractionTiers(distinct_tiles((4, 4), corner, "multi")).specs[-1]
         assert {spec.name for spec in largest} == {name for name in PINNED if "multi" in name}
 
 

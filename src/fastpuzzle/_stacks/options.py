@@ -78,7 +78,7 @@ class StackOptions(Options):
     bottom_first = Switch[bool | None](
         "problem",
         None,
-        "Which ball of each stack is listed first. Lists and JSON need one of these.",
+        "Which end of each stack is listed first, where a position does not show it.",
         "--top-first",
         lookalikes=[
             Lookalike("(is)?(top|bottom)(is)?(first|last|tobottom|totop|up|down)", r"\w+"),
@@ -86,7 +86,7 @@ class StackOptions(Options):
         ],
     )
     empty = Option[Hashable](
-        "problem", None, _check_empty, "The label that is no ball, such as 0.", metavar="LABEL"
+        "problem", None, _check_empty, "The label that is only padding, such as 0.", metavar="LABEL"
     )
     count_from = Choice[CountFrom](
         "moves",

@@ -3,19 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from fastpuzzle._engine.domain import BatchNotes
-from fastpuzzle._model import UInt8, UInt32
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import LimitError, out_of_memory, out_of_time
+from fastpuzzle._model.errors import out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Path
 from fastpuzzle._model.text import printable
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle._search.goal_table import MAX_TABLED_STATES, GoalTable, existing_table, new_table
+from fastpuzzle._search.goal_table import GoalTable, existing_table, new_table
 from fastpuzzle._search.watch import Watch
 from fastpuzzle._stacks.domain import StackDomain
 from fastpuzzle._stacks.encoding import StateEncoding
@@ -32,14 +31,6 @@ if TYPE_CHECKING:
 Draw: TypeAlias = Callable[[int], int]  # gives a uniform number below its argument
 
 
-class RankedSpace(Protocol):
-    """A `Space` of the breadth-first core, with the ranks of a stack puzzle's states."""
-
-    def rank(self, position: bytes) -> int: ...
-    def unrank(self, ranks: UInt32) -> UInt8: ...
-    def neighbours(self, ranks: UInt32) -> UInt32: ...
-
-
 @dataclass(frozen=True)
 class PairDomain(StackDomain):
     """By default it solves by a breadth-first search from the goal, which is kept for reuse."""
@@ -54,7 +45,12 @@ class PairDomain(StackDomain):
         """The number of states that have these pieces and stacks."""
 
     @abstractmethod
-    def _space(self) -> RankedSpace: ...
+    def space(self) -> Any:
+        """Return the core's `Space` of all states, with `rank`, `unrank` and `neighbours`.
+
+        Raises LimitError if there are more than MAX_TABLED_STATES.
+        """
+
     @abstractmethod
     def random_state(self, draw: Draw, reachable_from: bytes | None = None) -> bytes:
         """Draw a uniform state, or a uniform one among those that a given state can reach."""
@@ -68,15 +64,6 @@ class PairDomain(StackDomain):
     def diameter(self) -> int | None:
         """The length of the hardest problems, if that is known without a search."""
         return None
-
-    def space(self) -> Any:
-        """Return the `RankedSpace` of all states. Raises LimitError if there are too many."""
-        if self.state_count > MAX_TABLED_STATES:
-            raise LimitError(
-                f"this set has {self.state_count:,} positions; "
-                f"the limit for a breadth-first search is {MAX_TABLED_STATES:,}"
-            )
-        return self._space()
 
     @classmethod
     @abstractmethod

@@ -28,6 +28,7 @@ from fastpuzzle._search.sampling import (
 )
 from fastpuzzle._stacks.distances import StackNumbering
 from fastpuzzle._stacks.options import PairOptions
+from fastpuzzle._stacks.padding import PADDING_SIGNS
 from fastpuzzle._stacks.pair_domain import Draw, PairDomain
 from fastpuzzle._stacks.pair_text import write_pair
 from fastpuzzle._stacks.text import order_column
@@ -76,6 +77,8 @@ class PairGenerator:
         pairs = [write_pair(*problem[:2]) for problem in problems]
         own = own | order_column(self._domain.encoding.bottom_first, chain(*pairs))
         own |= options.written(["count_from"])
+        if not PADDING_SIGNS.isdisjoint(map(str, self._domain.encoding.labels)):
+            own["empty"] = "_"  # so that a piece such as 0 is not taken for padding
         pars = [[str(length)] for length in lengths[:n]] if isinstance(lengths, range) else [[]]
         counts = [PAR_COLUMN] * bool(lengths) + [PATHS_COLUMN] * options.count_solutions
         yield [["start", "goal", *own, *counts]]

@@ -29,6 +29,7 @@ from fastpuzzle._stacks.text import (
     has_names,
     names_in,
     read_list,
+    read_list_lines,
     refuse_other_separators,
     without_marks,
     write_list,
@@ -37,6 +38,8 @@ from fastpuzzle._stacks.text import (
 from fastpuzzle._stacks.written import Written, without_names
 
 Checked = TypeVar("Checked")
+
+_ANY_STACK = StackType("stack", 0, 0, "")  # for trying whether text reads back
 
 
 def read_pair(
@@ -106,7 +109,9 @@ def _read_alone(text: str, stack_type: StackType) -> _Line | None:
         if (in_brackets := read_list(text, stack_type.noun)) is not None:
             line = _Line("list", Written(in_brackets))
         else:
-            stacks = _split_stacks(text, stack_type.noun)
+            stacks = _split_stacks(text, stack_type)
+            if read_list_lines(stacks, stack_type.noun) is not None:
+                return None
             written = Written(_read_balls([stacks], stack_type.noun)[0], is_our_notation=True)
             line = _Line("names" if any(map(has_names, stacks)) else "characters", written)
         stack_type.check_count(len(line.written.stacks))
@@ -129,11 +134,14 @@ def read_positions(values: dict[str, object], stack_type: StackType) -> list[Wri
                     listed[name] = Written(read_lists(listing, stack_type)).with_origin(value)
             elif (in_brackets := read_list(value, stack_type.noun)) is not None:
                 listed[name] = Written(in_brackets)
-            elif "\n" in value.strip():
-                lines, own = without_names(_split_stacks(value, stack_type.noun), stack_type)
-                texts[name] = Written(lines, own=own)
             else:
-                texts[name] = Written(_split_stacks(value, stack_type.noun), is_our_notation=True)
+                stacks = _split_stacks(value, stack_type)
+                has_lines = "\n" in value.strip()
+                stacks, own = without_names(stacks, stack_type) if has_lines else (stacks, {})
+                if (in_brackets := read_list_lines(stacks, stack_type.noun)) is not None:
+                    listed[name] = Written(in_brackets, own=own)
+                else:
+                    texts[name] = Written(stacks, not has_lines, own)
         except PuzzleError as error:
             raise type(error)(f"in the {name}: {error}") from None
     if texts:
@@ -143,14 +151,14 @@ def read_positions(values: dict[str, object], stack_type: StackType) -> list[Wri
         stack_texts = [list(map(str, written.stacks)) for written in texts.values()]
         positions = _read_balls(stack_texts, stack_type.noun, known)
         for (name, written), position in zip(texts.items(), positions, strict=True):
-            stacks = [[labels.get(str(ball), ball) for ball in stack] for stack in position]
-            listed[name] = written._replace(stacks=stacks)
+            labelled = [[labels.get(str(ball), ball) for ball in stack] for stack in position]
+            listed[name] = written._replace(stacks=labelled)
     for written in listed.values():
         stack_type.check_count(len(written.stacks))
     return [listed[name] for name in values]
 
 
-def _split_stacks(text: str, noun: str) -> list[str]:
+def _split_stacks(text: str, stack_type: StackType) -> list[str]:
     """Return the text of each stack."""
     text = plain(text, LONGEST_TEXT).strip()
     if not text:
@@ -158,8 +166,12 @@ def _split_stacks(text: str, noun: str) -> list[str]:
     if "/" in text or "\n" in text:
         return re.split(r"\s*/\s*|\s*\n\s*", text)
     stacks = re.sub(r"\s*,\s*", ",", text).split()
-    if len(stacks) == 1 and re.search("[,;|]", text):
-        raise InvalidInputError(f"{brief(text)} is one {noun}; split {noun}s with /, as in 12/3/")
+    # Numbers that are split by spaces alone may be the discs of one tower.
+    if stack_type.is_numbered or (len(stacks) == 1 and re.search("[,;|]", text)):
+        noun = stack_type.noun
+        raise InvalidInputError(
+            f"{brief(text)} is one {noun}; split {noun}s with /, as in {stack_type.example}"
+        )
     return stacks
 
 
@@ -191,7 +203,7 @@ def _read_balls(
 def write_position(stacks: WrittenStacks) -> str:
     """Write a position in the plainest form that reads back."""
     return write_plainly(
-        stacks, lambda text: _read_balls([_split_stacks(text, "stack")], "stack")[0]
+        stacks, lambda text: _read_balls([_split_stacks(text, _ANY_STACK)], _ANY_STACK.noun)[0]
     )
 
 
@@ -240,7 +252,7 @@ class PairSniffer:
         try:
             if read_list(cell, self._stack_type.noun) is not None:
                 return True
-            stacks = _split_stacks(cell, self._stack_type.noun)
+            stacks = _split_stacks(cell, self._stack_type)
         except PuzzleError:
             return False
         if (

@@ -43,7 +43,7 @@ def _is_bracketed(text: str) -> bool:
 
 
 def without_marks(stacks: list[str]) -> list[str]:
-    """Each stack's text, which is "" where a mark or a word says that it is empty.
+    """Return each stack's text, or "" where a mark or a word says that it is empty.
 
     NONE is four balls if other stacks have balls of those letters.
     """
@@ -75,14 +75,14 @@ def refuse_other_separators(text: str, advice: str) -> None:
 
 
 def read_ball_names(text: str) -> list[str]:
-    """Balls in no stack: names split by spaces or commas, or one character each."""
+    """Read a set of balls: names that are split by spaces or commas, or one character each."""
     text = plain(text, LONGEST_TEXT).strip()
     refuse_other_separators(text, "split the names with commas")
     return names_in(text) if has_names(text) else characters_in(text)
 
 
 def read_list(text: str, noun: str) -> WrittenStacks | None:
-    """Stacks in brackets, or None if the text has another form."""
+    """Read stacks in brackets. Return None if the text has another form."""
     if not _is_bracketed(text):
         return None
     # Quoted labels stay exactly as they were written.
@@ -110,8 +110,16 @@ def read_list(text: str, noun: str) -> WrittenStacks | None:
     return stacks
 
 
+def read_list_lines(lines: list[str], noun: str) -> WrittenStacks | None:
+    """Read stacks that each have their own brackets. Return None if none has any."""
+    in_brackets = [_is_bracketed(line) and line.rstrip()[-1] in "])" for line in lines]
+    if any(in_brackets) and not all(in_brackets):
+        raise InvalidInputError(f"only some {noun}s are in brackets; write them all alike")
+    return read_list(f"[{','.join(lines)}]", noun) if any(in_brackets) else None
+
+
 def write_plainly(stacks: WrittenStacks, read: Callable[[str], WrittenStacks]) -> str:
-    """The plainest form that reads back, given how a puzzle reads text without brackets."""
+    """Write stacks in the plainest form that reads back. `read` reads text without brackets."""
     names = [[str(ball) for ball in stack] for stack in stacks]
     balls = [name for stack in names for name in stack]
     if len(set(balls)) == len({ball for stack in stacks for ball in stack}):
@@ -124,7 +132,7 @@ def write_plainly(stacks: WrittenStacks, read: Callable[[str], WrittenStacks]) -
 
 
 def order_column(bottom_first: bool, texts: Iterable[str]) -> dict[str, str]:
-    """The column that these positions need to read back, if any. A list has no default order."""
+    """Return the column that these positions need, if any. A list has no default order."""
     is_needed = bottom_first or any(text.startswith("[") for text in texts)
     return {"bottom_first": str(bottom_first).lower()} if is_needed else {}
 

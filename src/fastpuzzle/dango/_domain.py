@@ -7,7 +7,7 @@ import numpy as np
 
 from fastpuzzle._engine.domain import BatchNotes, Listing, Problem, Report, Sampling, Usage
 from fastpuzzle._model.batch import Rows
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.row_options import RowOptions
 from fastpuzzle._model.scene import Scene
@@ -15,10 +15,11 @@ from fastpuzzle._model.solution import Path
 from fastpuzzle._model.text import printable
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._search.watch import Watch
 from fastpuzzle._stacks.domain import StackSolution
 from fastpuzzle._stacks.encoding import StateEncoding, describe_capacity
-from fastpuzzle._stacks.pair_domain import Draw, PairDomain, RankedSpace
+from fastpuzzle._stacks.pair_domain import Draw, PairDomain
 from fastpuzzle._stacks.pair_text import write_pair, write_position
 from fastpuzzle._stacks.sniff import notes_on
 from fastpuzzle.dango import _rules, _search
@@ -180,7 +181,12 @@ class DangoDomain(PairDomain):
             )
         return StackDistances(cls.of_set(options), options).table()
 
-    def _space(self) -> RankedSpace:
+    def space(self) -> Any:
+        if self.state_count > MAX_TABLED_STATES:
+            raise LimitError(
+                f"this set has {self.state_count:,} positions; "
+                f"the limit for visiting them all is {MAX_TABLED_STATES:,}"
+            )
         return _search.space_of(self._balls)
 
     @property

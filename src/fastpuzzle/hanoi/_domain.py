@@ -1,16 +1,18 @@
 """The Tower of Hanoi as the engine sees it: a rule on three pegs, and goal tables on more."""
 
+import math
 import operator
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 from fastpuzzle._engine.domain import Listing, Problem, Report, Sampling, Usage
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.scene import Scene
+from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._stacks import distances
 from fastpuzzle._stacks.domain import StackSolution
-from fastpuzzle._stacks.pair_domain import Draw, PairDomain, RankedSpace
+from fastpuzzle._stacks.pair_domain import Draw, PairDomain
 from fastpuzzle._stacks.pair_generator import PairGenerator
 from fastpuzzle._stacks.pair_text import read_pair
 from fastpuzzle.hanoi._parse import PEG, HanoiOptions, checked
@@ -109,8 +111,11 @@ class HanoiDomain(PairDomain):
     def distance_table(cls, options: HanoiOptions) -> Listing:
         return distances.StackDistances(cls.of_set(options), options).table()
 
-    def _space(self) -> RankedSpace:
-        return _space_of(len(self.encoding.capacities), len(self.encoding.labels))
+    def space(self) -> PegSpace:
+        pegs = len(self.encoding.capacities)
+        if len(self.encoding.labels) > (most := int(math.log(MAX_TABLED_STATES, pegs))):
+            raise LimitError(f"on {pegs} pegs, the limit for a search is {most} discs")
+        return _space_of(pegs, len(self.encoding.labels))
 
     def _pegs(self, state: bytes) -> list[int]:
         """List the peg of each disc, smallest first."""

@@ -31,11 +31,13 @@ def checked(
     """Check a start and any goal, and return their states. The smallest disc is 0 there."""
     first = next(iter(positions.values()))
     options = options.for_row({"count_from": first.own.get("count_from")}) if first.own else options
-    bare = [without_padding(each.stacks, options, PEG.noun).stacks for each in positions.values()]
-    towers = [[list(map(_size, peg)) for peg in position] for position in bare]
+    padding = options.replace(empty=-1) if options.empty is None else options  # no size is -1
+    bare = [without_padding(each.stacks, padding, PEG.noun) for each in positions.values()]
+    towers = [[list(map(_size, peg)) for peg in position.stacks] for position in bare]
     check_same_pieces(towers[0], towers[-1], PEG)
     sizes = sorted(chain(*towers[0]))
-    if sizes[:1] == [0] and options.empty is None and (sizes[1:2] == [0] or all(chain(*towers))):
+    shows_empty = first.known or bare[0].has_padding or not all(chain(*towers))
+    if sizes[:1] == [0] and options.empty is None and (sizes[1:2] == [0] or not shows_empty):
         raise AmbiguousInputError(
             f"0 may stand where no disc is; if so, {advice_on_empty(0)}, and else --empty none"
         )

@@ -14,7 +14,7 @@ from fastpuzzle.slide._groups import run_of
 from fastpuzzle.slide._options import vouched_for
 from fastpuzzle.slide._rules import Grid, Metric, shape_text
 from fastpuzzle.slide._search.small import search_from_goal
-from fastpuzzle.slide._search.variants.methods import search_from_goals
+from fastpuzzle.slide._search.variants.small import search_from_goals
 from fastpuzzle.slide._search.variants.space import MAX_CELLS, VariantSpace
 from fastpuzzle.slide._text.labels import Convention, board_texts, cell_label, labelled_array
 from fastpuzzle.slide._text.parse import read_board
@@ -67,10 +67,10 @@ class BoardNumbering:
         board = read_board(position, vouched_for(Convention(origin.shape, blank), self._goal))
         if not (goal := goal_of(board, self._goal)).can_be_reached_by(board):
             return None
-        [homes] = run_of(board, goal, "single").homes
+        [goal_cells] = run_of(board, goal, "single").goal_cells
         if isinstance(self._space, BoardSpace):
-            return self._space.rank(homes)
-        return int(self._space.ranks(self._classes[homes][None])[0])
+            return self._space.rank(goal_cells)
+        return int(self._space.ranks(self._classes[goal_cells][None])[0])
 
     def tiles(self, ranks: UInt32) -> UInt16:
         goal = np.array(self._origin.tiles, np.uint16)

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle._model.column cimport Text, TextColumn
 from fastpuzzle._native.memory cimport allocate, first_item
-from fastpuzzle.slide._rules cimport LONGEST_SIDE, MAX_CELLS, cell_step, find_homes
+from fastpuzzle.slide._rules cimport LONGEST_SIDE, MAX_CELLS, cell_step, find_goal_cells
 
 
 cdef extern from "Python.h":
@@ -187,32 +187,32 @@ def read_clean_array(const int64_t[:, ::1] numbers):
 
 
 def relabel(tuple tiles not None, tuple goal not None, int cols):
-    """The homes of one checked board, as native uint16, and its goal's blank or -1."""
+    """The goal cell of each tile, as native uint16, and its goal's blank or -1."""
     cdef uint16_t start[MAX_CELLS]
     cdef uint16_t end[MAX_CELLS]
-    cdef uint16_t homes[MAX_CELLS]
+    cdef uint16_t goal_cells[MAX_CELLS]
     cdef int cell, cells = len(tiles)
     if len(goal) != cells or cells > MAX_CELLS:
         raise ValueError("the board and the goal differ in size")
     for cell in range(cells):
         start[cell], end[cell] = tiles[cell], goal[cell]
-    cdef int goal_blank = find_homes(start, end, cells, cols, homes)
-    return (<char*>homes)[:2 * cells], goal_blank
+    cdef int goal_blank = find_goal_cells(start, end, cells, cols, goal_cells)
+    return (<char*>goal_cells)[:2 * cells], goal_blank
 
 
 def relabel_all(const uint16_t[:, ::1] boards, const uint16_t[:, ::1] goals, int cols):
     """As `relabel`, with one goal for all boards or one for each."""
-    homes = np.empty_like(boards)
+    goal_cells = np.empty_like(boards)
     goal_blanks = np.empty(boards.shape[0], np.int32)
-    cdef uint16_t[:, ::1] out = homes
+    cdef uint16_t[:, ::1] out = goal_cells
     cdef int32_t[::1] blanks = goal_blanks
     cdef Py_ssize_t index
     with nogil:
         for index in range(boards.shape[0]):
-            blanks[index] = find_homes(
+            blanks[index] = find_goal_cells(
                 &boards[index, 0], &goals[index if goals.shape[0] > 1 else 0, 0],
                 boards.shape[1], cols, &out[index, 0])
-    return homes, goal_blanks
+    return goal_cells, goal_blanks
 
 
 def slid_tiles(tuple tiles not None, int cols, bytes codes not None):

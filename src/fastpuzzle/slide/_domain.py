@@ -205,8 +205,8 @@ class SlideDomain(Domain[Board, bytes]):
     def look_up(self, start: Board) -> bytes | None:
         if not (key := self._table_key):
             return None
-        homes, goal_blank = relabel(start.tiles, self.goal.board.tiles, start.cols)
-        return whole_table(*key).board_path(homes) if goal_blank >= 0 else None
+        goal_cells, goal_blank = relabel(start.tiles, self.goal.board.tiles, start.cols)
+        return whole_table(*key).board_path(goal_cells) if goal_blank >= 0 else None
 
     def search(self, start: Board, limits: Limits, pool: ThreadPool, watch: Watch) -> Path:
         run, out = self._run(start, limits), ResultBuffer(1)

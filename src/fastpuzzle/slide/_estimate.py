@@ -76,8 +76,8 @@ def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
         )
     if heuristic == "misplaced":
         return np.count_nonzero((group.boards != group.goals) & (group.boards > 0), axis=1)
-    homes = relabel_all(group.boards, group.goals, group.shape[1])[0]
+    goal_cells = relabel_all(group.boards, group.goals, group.shape[1])[0]
     if heuristic == "manhattan":
-        return (steps_from_home(homes, group.shape) * (group.boards > 0)).sum(axis=1)
-    goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(homes))
-    return linear_conflict_bounds(homes, group.shape, goal_blanks, pool)
+        return (steps_from_home(goal_cells, group.shape) * (group.boards > 0)).sum(axis=1)
+    goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(goal_cells))
+    return linear_conflict_bounds(goal_cells, group.shape, goal_blanks, pool)

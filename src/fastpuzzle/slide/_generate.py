@@ -19,6 +19,7 @@ from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.rows import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.escalation import SMALL_TABLES
 from fastpuzzle._search.sampling import (
     CounterRandom,
     Deadline,
@@ -42,9 +43,8 @@ from fastpuzzle.slide._rules import (
     neighbour_cells,
     neighbour_table,
 )
-from fastpuzzle.slide._search.ida.climb import SMALL_TABLES
 from fastpuzzle.slide._search.methods import solve_runs
-from fastpuzzle.slide._search.variants.methods import is_small
+from fastpuzzle.slide._search.variants.small import is_small
 from fastpuzzle.slide._shuffle import Shuffler
 
 _Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`

@@ -259,7 +259,7 @@ def solvable_runs(groups: Iterable[Group], results: ResultBuffer) -> list[Run]:
 
 
 def _runs_of(group: Group, results: ResultBuffer) -> Iterator[Run]:
-    homes, goal_blanks = _bulk.relabel_all(group.boards, group.goals, group.shape[1])
+    goal_cells, goal_blanks = _bulk.relabel_all(group.boards, group.goals, group.shape[1])
     shared = group.goal().variant("single") if group.labels or group.open_cells else None
     if shared and shared.ignores_parity:
         goal_blanks[:] = shared.goal_blank
@@ -269,7 +269,7 @@ def _runs_of(group: Group, results: ResultBuffer) -> Iterator[Run]:
         if not shared and group.metric != "single":
             variant = distinct_tiles(group.shape, goal_blank, group.metric)
         rows, limits = group.rows[chosen], group.options.limits
-        return Run(group.shape, goal_blank, rows, homes[chosen], variant, limits)
+        return Run(group.shape, goal_blank, rows, goal_cells[chosen], variant, limits)
 
     lowest, highest = int(goal_blanks.min()), int(goal_blanks.max())
     if lowest == highest >= 0:
@@ -282,6 +282,8 @@ def _runs_of(group: Group, results: ResultBuffer) -> Iterator[Run]:
 
 def run_of(start: Board, goal: Goal, metric: Metric) -> Run:
     """Make the run of one board that can reach its goal, as row 0."""
-    homes = np.frombuffer(_bulk.relabel(start.tiles, goal.board.tiles, start.cols)[0], np.uint16)
+    goal_cells = np.frombuffer(
+        _bulk.relabel(start.tiles, goal.board.tiles, start.cols)[0], np.uint16
+    )
     goal_blank, variant = goal.board.tiles.index(0), goal.variant(metric)
-    return Run(start.shape, goal_blank, np.zeros(1, np.int64), homes[None].copy(), variant)
+    return Run(start.shape, goal_blank, np.zeros(1, np.int64), goal_cells[None].copy(), variant)

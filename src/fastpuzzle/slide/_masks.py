@@ -46,10 +46,10 @@ def mask_rows(options: SlideOptions, rows: Rows, pool: ThreadPool, time_slice: T
 
 def _after_step(run: Run, code: int, is_wanted: Bool) -> Run:
     """Return the boards after this step, for the wanted rows where it is legal."""
-    blanks = (run.homes == run.goal_blank).argmax(axis=1)
+    blanks = (run.goal_cells == run.goal_blank).argmax(axis=1)
     cells = neighbour_table(run.shape)[blanks, code]
     chosen = (cells >= 0) & is_wanted[run.rows]
-    homes, each = run.homes[chosen], np.arange(chosen.sum())
-    homes[each, blanks[chosen]] = homes[each, cells[chosen]]
-    homes[each, cells[chosen]] = run.goal_blank
-    return run._replace(rows=run.rows[chosen], homes=homes)
+    goal_cells, each = run.goal_cells[chosen], np.arange(chosen.sum())
+    goal_cells[each, blanks[chosen]] = goal_cells[each, cells[chosen]]
+    goal_cells[each, cells[chosen]] = run.goal_blank
+    return run._replace(rows=run.rows[chosen], goal_cells=goal_cells)

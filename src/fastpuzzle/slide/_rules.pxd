@@ -43,7 +43,7 @@ cdef inline int cell_step(int cols, int move) noexcept nogil:
     return (2 * (move & 1) - 1) * (1 if move & 2 else cols)
 
 
-cdef inline int find_homes(
+cdef inline int find_goal_cells(
     const uint16_t* tiles, const uint16_t* goal, int cells, int cols, uint16_t* goal_cells
 ) noexcept nogil:
     """Fill in `goal_cells`. Return the goal's blank, or -1 if the board cannot reach the goal.

@@ -116,10 +116,10 @@ def neighbour_table(shape: Shape) -> Int64:
     return np.array([[cells.get(code, -1) for code in range(4)] for cells in beside], np.int64)
 
 
-def steps_from_home(homes: UInt16, shape: Shape) -> NDArray[np.int16]:
+def steps_from_home(goal_cells: UInt16, shape: Shape) -> NDArray[np.int16]:
     """Give each cell of each board the Manhattan distance of the tile that stands there."""
     row_of, col_of = np.divmod(np.arange(shape[0] * shape[1], dtype=np.int16), np.int16(shape[1]))
-    steps: NDArray[np.int16] = abs(row_of[homes] - row_of) + abs(col_of[homes] - col_of)
+    steps: NDArray[np.int16] = abs(row_of[goal_cells] - row_of) + abs(col_of[goal_cells] - col_of)
     return steps
 
 

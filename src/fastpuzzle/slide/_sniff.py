@@ -87,14 +87,14 @@ class _Fit:
 
     def __init__(self, boards: UInt16, goals: UInt16, shape: Shape) -> None:
         self._boards, self._shape = boards, shape
-        self.homes, blanks = relabel_all(boards, goals, shape[1])
+        self.goal_cells, blanks = relabel_all(boards, goals, shape[1])
         self.solvable = np.count_nonzero(blanks >= 0)  # how many of them are
         self.goal_blanks = set(blanks.tolist())  # the cells where their goals have the blank
 
     @cached_property
     def distance(self) -> float:
         """Their mean Manhattan distance."""
-        steps = steps_from_home(self.homes, self._shape)
+        steps = steps_from_home(self.goal_cells, self._shape)
         return int(steps[self._boards > 0].sum()) / len(self._boards)
 
 
@@ -170,12 +170,12 @@ def _chance_of_nearness(fit: _Fit, shape: Shape, at_random: float, expected: flo
     Lightly scrambled boards are drawn from only those within `expected` of a goal, so the chance
     is the number of boards that are as near, over the number of those.
     """
-    count, cells = fit.homes.shape
+    count, cells = fit.goal_cells.shape
     if shape == (3, 3) and len(fit.goal_blanks) == 1:
         table = whole_table(*shape, *fit.goal_blanks)
         shares = np.array(table.counts) / sum(table.counts)
         by_total = reduce(np.convolve, [shares] * count)
-        return float(by_total[: int(table.board_distances(fit.homes).sum()) + 1].sum())
+        return float(by_total[: int(table.board_distances(fit.goal_cells).sum()) + 1].sum())
     variance = sum((side**2 - 1) / 6 - mean_steps(side) ** 2 for side in shape)  # for one tile
     excess = (at_random - fit.distance) ** 2 - (at_random - expected) ** 2
     return math.exp(-excess * count / (2 * (cells - 1) * variance))
@@ -233,8 +233,8 @@ def _looks_hopeless(group: Group) -> bool:
         return False
     if rows * cols < _MIN_HOPELESS_CELLS or not group.goal().is_one_board:
         return False
-    homes, goal_blanks = relabel_all(group.boards, group.goals, cols)
-    distances = steps_from_home(homes, group.shape)
+    goal_cells, goal_blanks = relabel_all(group.boards, group.goals, cols)
+    distances = steps_from_home(goal_cells, group.shape)
     at_random = mean_steps(rows) + mean_steps(cols)
     return bool((distances.mean(axis=1)[goal_blanks >= 0] >= _HOPELESS_SHARE * at_random).any())
 

@@ -2,7 +2,7 @@
 
     plain, up to 10 cells       small.py: a table of all boards
     plain, larger               ida/: IDA*, which escalates to pattern databases
-    variant, few boards         variants/methods.py: a table of all distances
+    variant, few boards         variants/small.py: a table of all distances
     variant, few plain goals    variants/relabellings.pyx: the plain kernels, for each such goal
     any other variant           variants/tiers.py: IDA*, which escalates to domain abstractions
     no proof is needed          suboptimal/: a brief attempt at a proof, and then beams
@@ -33,12 +33,12 @@ from fastpuzzle._search.watch import Fallback, is_shown
 from fastpuzzle.slide._rules import Shape, length_of
 from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.backends import quickest
-from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, tiers_for
+from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, plain_escalator
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import has_whole_table, whole_table
 from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
-from fastpuzzle.slide._search.variants.methods import distance_kernel, is_small
 from fastpuzzle.slide._search.variants.relabellings import RelabellingKernel, has_few_plain_goals
+from fastpuzzle.slide._search.variants.small import distance_kernel, is_small
 
 # The attempt at a proof where none is needed:
 _MOSTLY_PROVEN_CELLS = 16  # up to here, a proof with tables is mostly quicker than a beam
@@ -60,7 +60,7 @@ def solve_runs(runs: Iterable[Run], results: ResultBuffer, pool: ThreadPool) -> 
             searches.append(run)
             continue
         try:
-            whole_table(*run.shape, run.goal_blank).answer_boards(run.homes, run.rows, results)
+            whole_table(*run.shape, run.goal_blank).answer_boards(run.goal_cells, run.rows, results)
         except MemoryError:
             for row in run.rows[results.status[run.rows] == PENDING].tolist():
                 results.fail(row, out_of_memory())
@@ -84,7 +84,7 @@ def kernels_for(run: Run, pool: ThreadPool, max_nodes: int = ida.UNLIMITED) -> I
     if variant and has_few_plain_goals(variant):
 
         def plain_kernels(goal_blank: int) -> Iterable[ida.Kernel]:
-            return tiers_for(run.shape, goal_blank).kernels(run.limits, pool, max_nodes)
+            return plain_escalator(run.shape, goal_blank).kernels(run.limits, pool, max_nodes)
 
         return [RelabellingKernel(pool.token, max_nodes, variant, plain_kernels)]
     return _escalator(run).kernels(run.limits, pool, max_nodes)
@@ -92,7 +92,7 @@ def kernels_for(run: Run, pool: ThreadPool, max_nodes: int = ida.UNLIMITED) -> I
 
 def _escalator(run: Run) -> Escalator:
     if run.variant is None:
-        return tiers_for(run.shape, run.goal_blank)
+        return plain_escalator(run.shape, run.goal_blank)
     from fastpuzzle.slide._search.variants.tiers import variant_escalator
 
     return variant_escalator(run.variant)
@@ -118,7 +118,7 @@ def _in_row_order(runs: list[Run]) -> list[Run]:
 
 def _solve_shortest(run: Run, results: ResultBuffer, pool: ThreadPool) -> None:
     kernels, advice = kernels_for(run, pool), f"{MORE_TIME}, or {NO_PROOF}"
-    ida.solve_rows(kernels, run.homes, run.limits.time_limit, run.rows, results, advice)
+    ida.solve_rows(kernels, run.goal_cells, run.limits.time_limit, run.rows, results, advice)
 
 
 def _solve_quickly(run: Run, results: ResultBuffer, pool: ThreadPool) -> None:
@@ -136,7 +136,7 @@ def _quick_solution(run: Run, pool: ThreadPool) -> tuple[bytes, int, int | None]
     """
     from fastpuzzle.slide._search.suboptimal.solve import solve_run_without_proof
 
-    [goal_cells], limits, tried = run.homes, run.limits, ida.Attempt(None, 0, 0, 0)
+    [goal_cells], limits, tried = run.goal_cells, run.limits, ida.Attempt(None, 0, 0, 0)
     if (
         len(goal_cells) <= _MOSTLY_PROVEN_CELLS
         and limits.effort >= DEFAULT_EFFORT
@@ -163,9 +163,9 @@ def have_lengths(run: Run, lengths: Int32, pool: ThreadPool) -> NDArray[np.int8]
     No board may have a shorter path.
     """
     if has_whole_table(run):
-        distances = whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
+        distances = whole_table(*run.shape, run.goal_blank).board_distances(run.goal_cells)
         return np.equal(distances, lengths).astype(np.int8)
-    return ida.have_lengths(kernels_for(run, pool), run.homes, run.limits.time_limit, lengths)
+    return ida.have_lengths(kernels_for(run, pool), run.goal_cells, run.limits.time_limit, lengths)
 
 
 def path_within(run: Run, length: int, pool: ThreadPool, deadline: float) -> bytes | None:
@@ -173,7 +173,7 @@ def path_within(run: Run, length: int, pool: ThreadPool, deadline: float) -> byt
 
     Raises TimeoutError.
     """
-    [goal_cells] = run.homes
+    [goal_cells] = run.goal_cells
     if has_whole_table(run):
         path = whole_table(*run.shape, run.goal_blank).board_path(goal_cells.tobytes())
         return path if len(path) == length else None
@@ -193,7 +193,7 @@ def fallbacks_for(run: Run, pool: ThreadPool) -> Iterator[Fallback]:
 def _fallback(run: Run, pool: ThreadPool, effort: int, deadline: float) -> bytes | None:
     from fastpuzzle.slide._search.suboptimal.solve import solve_run_without_proof
 
-    cells = run.homes.shape[1]
+    cells = run.goal_cells.shape[1]
     if cells > _MAX_INSTANT_CELLS and now() > deadline:
         return None
     if cells <= MAX_PDB_CELLS or not run.limits.optimal:  # the search has the other threads
@@ -204,7 +204,7 @@ def _fallback(run: Run, pool: ThreadPool, effort: int, deadline: float) -> bytes
 def quick_bound(run: Run, pool: ThreadPool) -> int:
     """Return a lower bound for one board, which needs no search and no table."""
     kernel = _kernel_without_tables(run, pool.token, ida.UNLIMITED)
-    return int(ida.heuristics(kernel, run.homes)[0])
+    return int(ida.heuristics(kernel, run.goal_cells)[0])
 
 
 def linear_conflict_bounds(
@@ -223,10 +223,12 @@ def linear_conflict_bounds(
 def table_bounds(run: Run, pool: ThreadPool) -> Any:
     """Return each board's bound from the strongest tables, which are built if need be."""
     if has_whole_table(run):
-        return whole_table(*run.shape, run.goal_blank).board_distances(run.homes)
+        return whole_table(*run.shape, run.goal_blank).board_distances(run.goal_cells)
     if run.variant and is_small(run.variant):
-        return ida.heuristics(distance_kernel(run.variant, pool.token, ida.UNLIMITED), run.homes)
-    return ida.heuristics(_escalator(run).strongest_kernel(run.limits, pool), run.homes)
+        return ida.heuristics(
+            distance_kernel(run.variant, pool.token, ida.UNLIMITED), run.goal_cells
+        )
+    return ida.heuristics(_escalator(run).strongest_kernel(run.limits, pool), run.goal_cells)
 
 
 def prepare_tables(run: Run, pool: ThreadPool) -> Callable[[], bool] | None:
@@ -241,7 +243,7 @@ def prepare_tables(run: Run, pool: ThreadPool) -> Callable[[], bool] | None:
         distance_kernel(variant, pool.token, 0)
     elif variant and has_few_plain_goals(variant):
         blanks = variant.open_cells if variant.blank_is_free else [variant.goal_blank]
-        escalators = [tiers_for(run.shape, goal_blank) for goal_blank in sorted(blanks)]
+        escalators = [plain_escalator(run.shape, goal_blank) for goal_blank in sorted(blanks)]
     else:
         escalators = [_escalator(run)]
     stored = [tiers for escalator in escalators if (tiers := escalator.prepare(pool))]

@@ -11,14 +11,13 @@ from fastpuzzle.slide._variant import Variant
 class Run(NamedTuple):
     """Boards that one kernel can take: solvable, of one shape, and with one cell for the blank.
 
-    `homes[i, cell]` is the goal cell of the tile in that cell of board i. Kernels call one such
-    row `goal_cells`.
+    `goal_cells[i, cell]` is the goal cell of the tile in that cell of board i.
     """
 
     shape: Shape
     goal_blank: int
     rows: Int64  # in the results, ascending
-    homes: UInt16
+    goal_cells: UInt16
     variant: Variant | None = None
     limits: Limits = Limits()
 
@@ -31,4 +30,4 @@ class Run(NamedTuple):
         return "single" if self.variant is None else self.variant.metric
 
     def part(self, first: int, end: int | None = None) -> "Run":
-        return self._replace(rows=self.rows[first:end], homes=self.homes[first:end])
+        return self._replace(rows=self.rows[first:end], goal_cells=self.goal_cells[first:end])

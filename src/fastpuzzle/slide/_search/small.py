@@ -14,7 +14,7 @@ MAX_TABLED_CELLS = 10
 
 
 def has_whole_table(run: Run) -> bool:
-    return run.variant is None and run.homes.shape[1] <= MAX_TABLED_CELLS
+    return run.variant is None and run.goal_cells.shape[1] <= MAX_TABLED_CELLS
 
 
 def search_from_goal(space: BoardSpace, cells: int, keep_parents: bool) -> Search:

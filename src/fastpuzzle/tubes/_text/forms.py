@@ -21,6 +21,7 @@ from fastpuzzle._stacks.text import (
     has_names,
     names_in,
     read_list,
+    read_list_lines,
     without_marks,
     write_list,
     write_plainly,
@@ -93,6 +94,8 @@ def _from_text(text: str) -> Written:
 def _from_lines(lines: list[str]) -> Written:
     """An empty line may be a tube, unless empty tubes are written in another way."""
     tubes, own = without_names([line for line in lines if line], TUBE)
+    if (in_brackets := read_list_lines(tubes, TUBE.noun)) is not None:
+        return Written(in_brackets, own=own)
     if any(_SEPARATOR.search(tube[:-1]) for tube in tubes):
         raise InvalidInputError(
             "several lines hold several tubes each; give one level, on one line or with one tube "

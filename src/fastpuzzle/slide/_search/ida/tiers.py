@@ -17,7 +17,7 @@ def manhattan_kernel(shape: Shape, goal_blank: int, token: CancelToken, budget: 
     return ManhattanKernel(token, budget, *shape, goal_blank, short_automaton())
 
 
-def tiers_for(shape: Shape, goal_blank: int) -> Escalator:
+def plain_escalator(shape: Shape, goal_blank: int) -> Escalator:
     """Return the escalator for one shape and one cell of the goal's blank."""
 
     def pattern_tiers() -> Tiers[Any]:

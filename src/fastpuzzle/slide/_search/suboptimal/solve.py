@@ -28,7 +28,7 @@ def solve_run_without_proof(
     run: Run, effort: int, pool: ThreadPool, deadline: float
 ) -> tuple[bytes, int]:
     """Solve the one board of a run of any variant. Return the moves and the nodes."""
-    instance, variant = Instance(run.homes[0], run.shape, run.goal_blank), run.variant
+    instance, variant = Instance(run.goal_cells[0], run.shape, run.goal_blank), run.variant
 
     def solve_plain(plain: Instance) -> tuple[bytes, int]:
         return solve_without_proof(plain, effort, pool, deadline, run.metric)

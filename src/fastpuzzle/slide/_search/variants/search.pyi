@@ -18,7 +18,7 @@ class AbstractionSearch:
     ) -> AbstractionSearch: ...
 
 @final
-class ColouredKernel(BoundaryKernel):
+class AbstractionKernel(BoundaryKernel):
     def __new__(
         cls,
         token: CancelToken,
@@ -28,5 +28,5 @@ class ColouredKernel(BoundaryKernel):
         search: AbstractionSearch,
         pool: ThreadPool,
         hard_nodes: int,
-    ) -> ColouredKernel: ...
+    ) -> AbstractionKernel: ...
     def work(self) -> None: ...

@@ -287,7 +287,7 @@ cdef inline size_t prune(
 
 
 @cython.final
-cdef class ColouredKernel(BoundaryKernel):
+cdef class AbstractionKernel(BoundaryKernel):
     """A kernel that shares a board's iterations with the pool once it has cost `hard_nodes`.
 
     On large boards, four colours may tell less than the grid boundaries. The base class searches

@@ -1,6 +1,6 @@
 from typing import final
 
-from fastpuzzle._core import ColouredSpace
+from fastpuzzle._core import AbstractSpace
 from fastpuzzle._model import UInt8, UInt16, UInt32
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._search.ida import Kernel
@@ -9,7 +9,7 @@ from fastpuzzle.slide._variant import Variant
 MAX_CELLS: int
 
 @final
-class VariantSpace(ColouredSpace):
+class VariantSpace(AbstractSpace):
     def __new__(cls, variant: Variant) -> VariantSpace: ...
     def ranks(self, boards: UInt8) -> UInt32: ...
     def unrank(self, ranks: UInt32) -> UInt8: ...

@@ -7,18 +7,18 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from fastpuzzle._core cimport (
-    MAX_COLOURED_CELLS, MAX_RANKED_COLOURS, ColouredBoards, ColouredSpace, coloured_steps,
+    MAX_ABSTRACT_CELLS, MAX_RANKED_COLOURS, AbstractBoards, AbstractSpace, abstract_steps,
     index_bags, rank_row, unrank_colours,
 )
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._search.ida cimport FOUND, Iteration, Kernel
 from fastpuzzle.slide._rules cimport cell_step
 
-MAX_CELLS = MAX_COLOURED_CELLS
+MAX_CELLS = MAX_ABSTRACT_CELLS
 
 
-cdef inline uint32_t rank_classes(const ColouredBoards* space, const uint8_t* board) noexcept nogil:
-    cdef uint8_t row[MAX_COLOURED_CELLS]
+cdef inline uint32_t rank_classes(const AbstractBoards* space, const uint8_t* board) noexcept nogil:
+    cdef uint8_t row[MAX_ABSTRACT_CELLS]
     cdef int cell, blank = 0, place = 0
     for cell in range(space.tiles + 1):
         row[place] = board[cell] - 1
@@ -29,7 +29,7 @@ cdef inline uint32_t rank_classes(const ColouredBoards* space, const uint8_t* bo
 
 
 @cython.final
-cdef class VariantSpace(ColouredSpace):
+cdef class VariantSpace(AbstractSpace):
     """All boards of a variant, with a class in each cell. A tile's colour is its class less 1."""
 
     def __cinit__(self, variant):
@@ -37,7 +37,7 @@ cdef class VariantSpace(ColouredSpace):
         if (len(variant.classes) > MAX_CELLS or len(counts) > MAX_RANKED_COLOURS
                 or variant.size >> 32):
             raise ValueError("no rank for this variant")
-        cdef ColouredBoards* boards = &self.boards
+        cdef AbstractBoards* boards = &self.boards
         self.memory, self.size = [], variant.size
         boards.rows, boards.cols = variant.shape
         boards.tiles, boards.longest_push = sum(counts), variant.longest_push
@@ -56,7 +56,7 @@ cdef class VariantSpace(ColouredSpace):
         return ranks
 
     def unrank(self, const uint32_t[::1] ranks):
-        cdef ColouredBoards space = self.boards
+        cdef AbstractBoards space = self.boards
         boards = np.zeros((len(ranks), space.tiles + 1), np.uint8)
         cdef uint8_t[:, ::1] out = boards
         cdef Py_ssize_t index
@@ -77,8 +77,8 @@ cdef class DistanceKernel(Kernel):
     A state is the `goal_cells` of a solvable board.
     """
 
-    cdef ColouredBoards boards
-    cdef uint8_t classes[MAX_COLOURED_CELLS]
+    cdef AbstractBoards boards
+    cdef uint8_t classes[MAX_ABSTRACT_CELLS]
     cdef const uint16_t* layer_of
     cdef uint32_t root
     cdef list memory
@@ -91,7 +91,7 @@ cdef class DistanceKernel(Kernel):
             self.classes[cell] = number
 
     cdef int start(self, const void* state, int slot) except -1 nogil:
-        cdef uint8_t board[MAX_COLOURED_CELLS]
+        cdef uint8_t board[MAX_ABSTRACT_CELLS]
         cdef int cell
         for cell in range(self.boards.tiles + 1):
             board[cell] = self.classes[(<const uint16_t*>state)[cell]]
@@ -99,13 +99,13 @@ cdef class DistanceKernel(Kernel):
         return self.layer_of[self.root] - 1
 
     cdef int iterate(self, Iteration* iteration) except -1 nogil:
-        cdef uint32_t ranks[MAX_COLOURED_CELLS]
-        cdef uint8_t moves[MAX_COLOURED_CELLS]
+        cdef uint32_t ranks[MAX_ABSTRACT_CELLS]
+        cdef uint8_t moves[MAX_ABSTRACT_CELLS]
         cdef uint32_t rank = self.root, arrangements = self.boards.bags.arrangements
         cdef int index, steps
         iteration.path_size = 0
         while self.layer_of[rank] > 1:
-            coloured_steps(&self.boards, rank, ranks, moves)
+            abstract_steps(&self.boards, rank, ranks, moves)
             index = 0
             while self.layer_of[ranks[index]] >= self.layer_of[rank]:
                 index += 1

@@ -1,13 +1,13 @@
 from collections.abc import Callable
 from typing import final
 
-from fastpuzzle._core import ColouredSpace
+from fastpuzzle._core import AbstractSpace
 from fastpuzzle._model import Int64, UInt8, UInt64
 from fastpuzzle._runtime.threads import ThreadPool
 
 @final
 class StateIndex:
-    def __new__(cls, space: ColouredSpace, places: int) -> StateIndex: ...
+    def __new__(cls, space: AbstractSpace, places: int) -> StateIndex: ...
     @property
     def size(self) -> int: ...
 

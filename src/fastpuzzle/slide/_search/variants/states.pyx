@@ -16,7 +16,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr
 
-from fastpuzzle._core cimport Bags, ColouredBoards, ColouredSpace, unrank_colours
+from fastpuzzle._core cimport Bags, AbstractBoards, AbstractSpace, unrank_colours
 from fastpuzzle._native.memory cimport allocate, first_item
 from fastpuzzle._native.platform cimport atomic_add, prefetch
 from fastpuzzle._runtime.cancel cimport CancelToken
@@ -36,7 +36,7 @@ cdef enum:
 cdef class StateIndex:
     """Ranks the states of a space of up to 32 cells and four colours, with `places` blanks each."""
 
-    def __cinit__(self, ColouredSpace space not None, int places):
+    def __cinit__(self, AbstractSpace space not None, int places):
         cdef const Bags* bags = &space.boards.bags
         if bags.colours > 4 or space.boards.tiles > 31:
             raise ValueError("the boards do not fit in 64 bits")
@@ -135,7 +135,7 @@ cdef class AbstractionBuilder:
         return self.table
 
     def expand_layer(self):
-        cdef ColouredBoards boards = (<ColouredSpace>self.state_index.space).boards
+        cdef AbstractBoards boards = (<AbstractSpace>self.state_index.space).boards
         cdef int64_t first, size = self.state_index.size
         with nogil:
             while not self.token.reached(INFINITY):
@@ -145,7 +145,7 @@ cdef class AbstractionBuilder:
                 atomic_add(
                     &self.expanded, self.expand(&boards, first, min(first + ENTRIES_IN_TASK, size)))
 
-    cdef int64_t expand(self, ColouredBoards* boards, int64_t first, int64_t end) noexcept nogil:
+    cdef int64_t expand(self, AbstractBoards* boards, int64_t first, int64_t end) noexcept nogil:
         """Expand the layer's entries in this stretch, and count them."""
         cdef StateRanks index = self.state_index.index
         cdef uint32_t found[ENTRIES_IN_BATCH + MAX_NEIGHBOURS]

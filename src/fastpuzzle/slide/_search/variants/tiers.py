@@ -10,7 +10,7 @@ from fastpuzzle._search.escalation import Escalator, Tiers, escalator_for, nodes
 from fastpuzzle.slide._search.ida.pruning import short_automaton
 from fastpuzzle.slide._search.variants.abstractions import Abstraction, abstractions, symmetries_of
 from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
-from fastpuzzle.slide._search.variants.search import AbstractionSearch, ColouredKernel
+from fastpuzzle.slide._search.variants.search import AbstractionKernel, AbstractionSearch
 from fastpuzzle.slide._search.variants.shifts import search_moves
 from fastpuzzle.slide._search.variants.tables import index_of, spec_for
 from fastpuzzle.slide._variant import Variant
@@ -23,13 +23,13 @@ _BYTES_PER_SYMMETRY = (2 << 20, 24 << 20, 256 << 20)  # by tier
 def variant_escalator(variant: Variant) -> Escalator:
     def make() -> Escalator:
         has_tables = len(variant.classes) <= _MAX_CELLS and variant.size < _MAX_BOARDS
-        tiers = partial(ColouredTiers, variant) if has_tables else None
+        tiers = partial(AbstractionTiers, variant) if has_tables else None
         return Escalator(partial(boundary_kernel, variant), tiers)
 
     return escalator_for(variant, make)
 
 
-class ColouredTiers(Tiers[AbstractionSearch]):
+class AbstractionTiers(Tiers[AbstractionSearch]):
     def __init__(self, variant: Variant) -> None:
         self._variant, self._symmetries = variant, symmetries_of(variant)
         self._abstractions: list[list[list[Abstraction]]] = []  # [tier][symmetry]
@@ -58,6 +58,6 @@ class ColouredTiers(Tiers[AbstractionSearch]):
         self, search: AbstractionSearch, budget: int, limits: Limits, pool: ThreadPool
     ) -> ida.Kernel:
         automaton, hard_nodes = short_automaton(), nodes_before_sharing(pool)
-        return ColouredKernel(
+        return AbstractionKernel(
             pool.token, budget, self._variant, automaton, search, pool, hard_nodes
         )
