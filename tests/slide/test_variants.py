@@ -20,7 +20,7 @@ from fastpuzzle.slide._groups import run_of
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.tiers import manhattan_kernel
-from fastpuzzle.slide._search.variants import methods, relabellings, tiers
+from fastpuzzle.slide._search.variants import relabellings, small, tiers
 from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
 from fastpuzzle.slide._search.variants.space import VariantSpace
 from fastpuzzle.slide._search.variants.tables import spec_for
@@ -84,8 +84,8 @@ def first_path(kernels, run):
 
 
 def by_breadth(run, pool):
-    assert methods.is_small(run.variant)
-    return first_path([methods.distance_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
+    assert small.is_small(run.variant)
+    return first_path([small.distance_kernel(run.variant, pool.token, ida.UNLIMITED)], run)
 
 
 @each_metric
@@ -103,7 +103,7 @@ def by_breadth(run, pool):
 )
 def test_the_table_search_agrees_with_the_breadth_first_one(shape, options, metric):
     runs = [
-        r for r in runs_with_variants(shape, metric, 10, **options) if methods.is_small(r.variant)
+        r for r in runs_with_variants(shape, metric, 10, **options) if small.is_small(r.variant)
     ]
     assert len(runs) >= 3
     with ThreadPool(3) as pool:
@@ -147,7 +147,7 @@ def test_every_entry_of_a_table(goal):
     for metric in METRICS:
         variant, pool = target.variant(metric), ThreadPool(1)
         space, (rows, cols) = VariantSpace(variant), variant.shape
-        numbers = methods.search_from_goals(space, variant).layer_numbers(pool, math.inf)
+        numbers = small.search_from_goals(space, variant).layer_numbers(pool, math.inf)
         distances = (numbers - 1).reshape(rows, cols, -1)
         expected = distances.reshape(rows * cols, -1)
         if metric == "multi":

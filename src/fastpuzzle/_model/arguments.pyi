@@ -1,3 +1,5 @@
-from typing import Any
+from typing import Any, TypeVar
 
-def changed_arguments(arguments: dict[str, Any], defaults: dict[str, object]) -> dict[str, Any]: ...
+_Options = TypeVar("_Options")
+
+def options_of(kind: type[_Options], arguments: dict[str, Any]) -> _Options: ...

@@ -1,14 +1,12 @@
 """A puzzle's options, checked once, and the limits that they set for a search."""
 
 import math
-import operator
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import lru_cache, partial
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 
-from fastpuzzle._model.arguments import changed_arguments
+from fastpuzzle._model.arguments import options_of
 from fastpuzzle._model.checks import (
-    DefaultNumber,
     DefaultSeconds,
     is_given,
     seconds,
@@ -30,8 +28,6 @@ DEFAULT_EFFORT = 5
 HIGHEST_EFFORT = 10
 
 Ties: TypeAlias = Literal["first", "any"]  # which of the shortest solutions will do
-
-_SAFE_AS_KEYS = frozenset({type(None), bool, int, float, str, DefaultNumber, DefaultSeconds})
 
 
 class Limits(NamedTuple):
@@ -114,15 +110,13 @@ class Options:
             "limits": Limits(self.time_limit, self.threads, max_built=max_built, ties=self.ties)
         }
 
-    @classmethod
-    def of(cls, arguments: dict[str, Any]) -> Self:
-        """Make options from a public function's `locals()`. Other arguments are ignored."""
-        # Checking costs more than a 3x3 solution, so the usual values are checked once.
-        given = changed_arguments(arguments, cls._defaults)
-        if given and not _SAFE_AS_KEYS.issuperset(map(type, given.values())):
-            return cls(**given)
-        options: Self = _made_once(cls, **given)
-        return options
+    if TYPE_CHECKING:
+
+        @classmethod
+        def of(cls, arguments: dict[str, Any]) -> Self:
+            """Make options from a public function's `locals()`. Other arguments are ignored."""
+    else:
+        of = classmethod(options_of)
 
     @classmethod
     def named(cls, key: str) -> Option[Any] | None:
@@ -207,6 +201,3 @@ class ProofOptions(Options):
         """An effort is only for the rows that need no proof."""
         values = super().values_for_row(cells)
         return values | {"effort": None} if values.get("optimal", True) else values
-
-
-_made_once: Callable[..., Any] = lru_cache(maxsize=128, typed=True)(operator.call)

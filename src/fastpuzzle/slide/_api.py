@@ -110,9 +110,20 @@ def solve(
         LimitError: time ran out, or the board is larger than 100x100. Its `best` is the
             shortest solution found on the way.
     """
-    solution: SlideSolution = solve_problem(
-        SlideDomain.parse(state, SlideOptions.of(locals())), previous
-    )
+    arguments = {  # locals() would add a tenth to the time of a 3x3 solution
+        "goal": goal,
+        "shape": shape,
+        "blank": blank,
+        "metric": metric,
+        "optimal": optimal,
+        "effort": effort,
+        "ties": ties,
+        "time_limit": time_limit,
+        "threads": threads,
+        "build_tables": build_tables,
+    }
+    problem = SlideDomain.parse(state, SlideOptions.of(arguments))
+    solution: SlideSolution = solve_problem(problem, previous)
     return solution
 
 
