@@ -32,6 +32,7 @@ SOLUTIONS = {
     "london": lambda: fp.solve_dango("RG/B/", "BGR//", capacity=(3, 2, 1), bottom_first=True),
     "water": lambda: fp.solve_tubes("RRGB/GGBR/BBRG//", rules="water"),
     "balls": lambda: fp.solve_tubes("RRG/GGR/", rules="ball"),
+    "hanoi": lambda: fp.solve_hanoi([[4, 1], [3, 2], []]),
     "markup": lambda: fp.solve_dango(
         [MARKUP, [], []], [[], MARKUP[::-1], []], capacity=3, bottom_first=False
     ),
@@ -79,7 +80,8 @@ def visit(browser, tmp_path):
 def as_seen(solution, position):
     if isinstance(solution, fp.SlideSolution):
         return [[None if tile in (0, "_") else str(tile) for tile in row] for row in position]
-    heights = np.broadcast_to(solution.capacity, len(position)).tolist()
+    pieces = sum(map(len, position))  # a peg of the Tower of Hanoi has room for all
+    heights = np.broadcast_to(getattr(solution, "capacity", pieces), len(position)).tolist()
     return [
         [*map(str, stack[:: 1 if solution.bottom_first else -1]), *[None] * (height - len(stack))]
         for stack, height in zip(position, heights, strict=True)

@@ -201,3 +201,9 @@ def test_the_time_limit_leaves_a_bound():
     with pytest.raises(fp.LimitError, match="time limit") as raised:
         fp.solve_hanoi(hanoi.tower(10, pegs=4), goal, time_limit=0)
     assert 0 < raised.value.lower_bound <= 49
+
+
+def test_a_notebook_shows_a_very_long_solution_as_text():
+    assert "<iframe" in fp.solve_hanoi(hanoi.tower(5))._repr_html_()
+    longest = fp.solve_hanoi(hanoi.tower(20))
+    assert (longest._repr_html_(), longest._repr_svg_()) == (None, None)

@@ -91,7 +91,7 @@ class Solution(Sequence[Move], Generic[Move]):
     def _repr_svg_(self) -> str | None:
         return self.svg() if len(self) <= _MOVES_IN_NOTEBOOK else None
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         """Show the player in a frame, so that the notebook's keys and styles cannot reach it."""
         from html import escape
 

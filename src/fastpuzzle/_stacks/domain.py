@@ -30,6 +30,7 @@ from fastpuzzle._stacks.problems import ListedProblems
 from fastpuzzle._stacks.sniff import ROWS_JUDGED
 
 _MIN_TELLING_MOVES = 3
+_MAX_MOVES_IN_NOTEBOOK = 20_000
 
 
 class StackSolution(Solution[Move]):
@@ -48,6 +49,10 @@ class StackSolution(Solution[Move]):
     def count_from(self) -> CountFrom:
         """The name of the first stack in its pictures."""
         return self._encoding.count_from
+
+    def _repr_html_(self) -> str | None:
+        """The player has words for each move, which for a tall Tower of Hanoi is too much."""
+        return super()._repr_html_() if len(self) <= _MAX_MOVES_IN_NOTEBOOK else None
 
     @property
     def _encoding(self) -> StateEncoding:

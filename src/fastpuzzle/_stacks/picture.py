@@ -157,7 +157,9 @@ class StackScene:
             *stand.draw(self.encoding, self.start, self._legend, self.transfers),
         ]
         if self.is_one_goal:
-            stand = self.stand(self.heights, right + _GAP, floor, _SMALL_BALL)
+            stand = self.stand(
+                self.heights, right + _GAP, floor, min(_SMALL_BALL, 0.8 * self.ball_size)
+            )
             parts.append(svg.caption("goal", right + _GAP))
             parts += stand.draw(self.encoding, self.goal, self._legend)
             right += _GAP + max(stand.width, 40)

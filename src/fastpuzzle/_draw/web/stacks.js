@@ -1,6 +1,8 @@
-// The view of skewers and tubes. `puzzle` has:
+// The view of any stack puzzle. `puzzle` has:
 //
-//   holders       "skewers", "tubes" or "glasses"
+//   holders       "skewers", "tubes", "glasses" or "discs"
+//   spacing       the distance between two stacks, in balls
+//   widths        the width of each look, in balls
 //   heights       how many places each is drawn with
 //   names         what each is called
 //   start, goal   the stacks, bottom first, as indices into `looks`
@@ -11,32 +13,35 @@ import { addElement, byId, glide, looks, markNext, paint, puzzle, setVariables }
 import { Player } from "./player.js";
 
 // In balls, as the styles draw a stack with its arrow and its number.
-const STACK_WIDTH = 1.4;
+const STACK_WIDTH = puzzle.spacing + 0.05;
 const STACK_HEIGHT = Math.max(...puzzle.heights) + 1.4;
 
-class Rack {
+class StackRow {
   constructor(parent) {
     this.parent = parent;
-    this.tray = addElement(parent, `tray rack ${puzzle.holders}`);
+    this.tray = addElement(parent, `tray stacks ${puzzle.holders}`);
     this.stacks = puzzle.heights.map((height, number) => {
       const stack = addElement(this.tray, "stack");
       const holder = addElement(stack, "holder");
       addElement(stack, "number").textContent = puzzle.names[number];
       return { stack, places: Array.from({ length: height }, () => addElement(holder, "piece")) };
     });
+    setVariables(this.tray, { spacing: STACK_WIDTH });
     this.shelve();
     new ResizeObserver(() => this.shelve()).observe(parent);
   }
 
-  /** Tubes take as many shelves as makes them largest. Skewers stand on one base. */
+  /** Tubes take as many shelves as makes them largest. Pegs stand on one base. */
   shelve() {
     const count = this.stacks.length;
     const { clientWidth, clientHeight } = this.parent;
     const ballSize = ({ cols, rows }) => Math.min(clientWidth / cols, clientHeight / rows);
-    const layouts = (puzzle.holders === "skewers" ? [1] : [1, 2, 3]).map((shelves) => {
-      const across = Math.ceil(count / shelves);
-      return { across, cols: across * STACK_WIDTH, rows: shelves * STACK_HEIGHT };
-    });
+    const layouts = (["tubes", "glasses"].includes(puzzle.holders) ? [1, 2, 3] : [1]).map(
+      (shelves) => {
+        const across = Math.ceil(count / shelves);
+        return { across, cols: across * STACK_WIDTH, rows: shelves * STACK_HEIGHT };
+      },
+    );
     setVariables(this.tray, layouts.sort((a, b) => ballSize(b) - ballSize(a))[0]);
   }
 
@@ -45,6 +50,7 @@ class Rack {
       markNext(stack, null);
       places.forEach((place, level) => {
         paint(place, looks[position[number][level]]);
+        setVariables(place, { width: puzzle.widths[position[number][level]] ?? 1 });
         markNext(place, null);
       });
       const balls = position[number].map((ball) => looks[ball].name).join(" ");
@@ -58,11 +64,11 @@ class StacksView {
   length = puzzle.moves.length;
   position = puzzle.start.map((stack) => [...stack]);
   step = 0;
-  rack = new Rack(byId("position"));
+  row = new StackRow(byId("position"));
 
   constructor() {
     byId("goal-caption").textContent = puzzle.goalCaption;
-    new Rack(byId("goal")).draw(puzzle.goal);
+    new StackRow(byId("goal")).draw(puzzle.goal);
   }
 
   instruction(move) {
@@ -72,11 +78,11 @@ class StacksView {
   show(step) {
     while (this.step < step) this.transfer(...this.played(this.step++, true));
     while (this.step > step) this.transfer(...this.played(--this.step, false));
-    this.rack.draw(this.position);
+    this.row.draw(this.position);
     if (step === this.length) return;
     const [from, to, count] = puzzle.moves[step];
-    markNext(this.rack.stacks[from].stack, "from");
-    markNext(this.rack.stacks[to].stack, "to");
+    markNext(this.row.stacks[from].stack, "from");
+    markNext(this.row.stacks[to].stack, "to");
     for (const place of this.placesAtTop(from, -count)) markNext(place, "lifted");
     for (const place of this.placesAtTop(to, count)) markNext(place, "landing");
   }
@@ -93,14 +99,14 @@ class StacksView {
   /** So many free places above a stack's top, or if the count is negative, so many balls. */
   placesAtTop(number, count) {
     const top = this.position[number].length;
-    const { places } = this.rack.stacks[number];
+    const { places } = this.row.stacks[number];
     return places.slice(Math.min(top, top + count), Math.max(top, top + count));
   }
 
   glide(move, isForward, milliseconds) {
     const [from, to, count] = this.played(move, isForward);
     const origins = this.placesAtTop(from, count);
-    const topOf = (number) => this.rack.stacks[number].stack.getBoundingClientRect().top;
+    const topOf = (number) => this.row.stacks[number].stack.getBoundingClientRect().top;
     this.placesAtTop(to, -count).forEach((place, index) => {
       const [start, end] = [origins[index], place].map((each) => each.getBoundingClientRect());
       const above = (number) => topOf(number) - end.y - end.height * (index + 0.4);
