@@ -1,7 +1,8 @@
-"""Tidy CSV rows, cut into cells without the GIL. All others are left to the `csv` module.
+"""The fast path for CSV: it splits simple rows into cells without the GIL.
 
-A row is tidy if it is one line, has a cell for each column and only empty ones after those, closes
-each quote at the end of its cell, and is plainly neither empty nor a comment.
+A row is simple if it is one line, has a cell for each column and only empty ones after those,
+closes each quote at the end of its cell, and is plainly neither empty nor a comment. All other rows
+are left to the `csv` module.
 """
 
 import numpy as np
@@ -15,17 +16,17 @@ from fastpuzzle._native.buffer cimport Buffer, append, make_room, to_array
 
 
 cdef enum:
-    LONGEST_BLOCK = 1 << 20  # a longer one may hold a cell past the limit of the `csv` module
+    MAX_BLOCK = 1 << 20  # a longer one may hold a cell past the limit of the `csv` module
     NO_QUOTE = 256
 
 
 @cython.final
 cdef class Lines:
-    """The lines of some blocks, which end at LF, CRLF and CR only.
+    """An iterator over the lines in blocks of text. Lines end at LF, CRLF and CR only.
 
     Attributes:
-        count: how many have been taken.
-        last: the last that was taken as text.
+        count: how many lines have been taken, by iterating or by `TableBuilder.scan`.
+        last: the last line that was taken by iterating.
     """
 
     cdef readonly int64_t count
@@ -68,7 +69,7 @@ cdef class Lines:
 
 @cython.final
 cdef class TableBuilder:
-    """Rows of `width` cells. Each cell is followed by a comma."""
+    """Gathers rows of `width` cells into one text, in which a comma follows each cell."""
 
     cdef readonly Py_ssize_t rows, width
     cdef Buffer text, bounds
@@ -100,21 +101,21 @@ cdef class TableBuilder:
         self, Lines lines not None, Py_ssize_t max_rows, uint8_t delimiter, bint has_quotes,
         bint skips_spaces,
     ):
-        """Add the tidy rows that come next in one block, up to so many rows in all.
+        """Add the simple rows that come next in one block, until the table has `max_rows`.
 
         Returns how many it added.
         """
         cdef Py_ssize_t before = self.rows
-        cdef Dialect dialect = Dialect(delimiter, c'"' if has_quotes else NO_QUOTE, skips_spaces)
+        cdef Syntax syntax = Syntax(delimiter, c'"' if has_quotes else NO_QUOTE, skips_spaces)
         cdef const uint8_t* line_end
         cdef int64_t* ends
-        if not lines.has_more() or lines.end - lines.next > LONGEST_BLOCK:
+        if not lines.has_more() or lines.end - lines.next > MAX_BLOCK:
             return 0
         make_room(&self.text, lines.end - lines.next + 1)
         with nogil:
             while self.rows < max_rows and lines.next < lines.end:
                 ends = <int64_t*>make_room(&self.bounds, 8 * self.width)
-                line_end = scan_row(lines.next, lines.end, dialect, &self.text, ends, self.width)
+                line_end = scan_row(lines.next, lines.end, syntax, &self.text, ends, self.width)
                 if line_end == NULL:
                     break
                 self.text.size = ends[self.width - 1]
@@ -125,11 +126,11 @@ cdef class TableBuilder:
         return self.rows - before
 
     def finish(self):
-        """The text, and where each cell begins, row by row, and then where the text ends."""
+        """Return the text and its offsets: where each cell begins, and then where the text ends."""
         return to_array(&self.text), to_array(&self.bounds).view(np.int64)
 
 
-cdef struct Dialect:
+cdef struct Syntax:
     int delimiter, quote
     bint skips_spaces
 
@@ -139,10 +140,10 @@ cdef inline bint is_line_end(uint8_t byte) noexcept nogil:
 
 
 cdef inline const uint8_t* scan_row(
-    const uint8_t* at, const uint8_t* end, Dialect dialect, const Buffer* text, int64_t* ends,
+    const uint8_t* at, const uint8_t* end, Syntax syntax, const Buffer* text, int64_t* ends,
     Py_ssize_t width,
 ) noexcept nogil:
-    """Copy the cells to after the text. Returns where the line ends, or NULL if it is untidy."""
+    """Copy a row past the end of `text`. Returns where the line ends, or NULL if not simple."""
     cdef uint8_t* first_byte = text.data
     cdef uint8_t* out = first_byte + text.size
     cdef uint8_t* cell
@@ -150,18 +151,18 @@ cdef inline const uint8_t* scan_row(
     cdef bint is_data = False
     for column in range(width):
         if column:
-            if at == end or at[0] != dialect.delimiter:
+            if at == end or at[0] != syntax.delimiter:
                 return NULL
             at += 1
-        while dialect.skips_spaces and at < end and at[0] == c" ":
+        while syntax.skips_spaces and at < end and at[0] == c" ":
             at += 1
         cell = out
-        if at < end and at[0] == dialect.quote:
+        if at < end and at[0] == syntax.quote:
             at = scan_quoted(at + 1, end, &out)
             if at == NULL:
                 return NULL
         else:
-            while at < end and at[0] != dialect.delimiter and not is_line_end(at[0]):
+            while at < end and at[0] != syntax.delimiter and not is_line_end(at[0]):
                 out[0] = at[0]
                 out += 1
                 at += 1
@@ -169,7 +170,7 @@ cdef inline const uint8_t* scan_row(
         out[0] = c","
         out += 1
         ends[column] = out - first_byte
-    while at < end and at[0] == dialect.delimiter:
+    while at < end and at[0] == syntax.delimiter:
         at += 1
     return at if is_data and (at == end or is_line_end(at[0])) else NULL
 
@@ -177,7 +178,7 @@ cdef inline const uint8_t* scan_row(
 cdef inline const uint8_t* scan_quoted(
     const uint8_t* at, const uint8_t* end, uint8_t** out
 ) noexcept nogil:
-    """Returns the place after the closing quote, or NULL if the line has none."""
+    """Copy a quoted cell. Returns the place after its closing quote, or NULL if there is none."""
     while at < end and not is_line_end(at[0]):
         if at[0] == c'"':
             at += 1

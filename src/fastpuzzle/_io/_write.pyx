@@ -1,50 +1,52 @@
-"""Rows as the bytes of CSV or of JSON Lines, written without the GIL."""
+"""Escaping columns of text for CSV and JSON, and joining columns into rows, without the GIL."""
 
 import numpy as np
 
-cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from fastpuzzle._model.column cimport Text, TextColumn
-from fastpuzzle._native.buffer cimport Buffer, append, make_room, to_array
 from fastpuzzle._native.memory cimport first_item
 
 from fastpuzzle._model.text import is_number
 
 
-@cython.final
-@cython.internal
-cdef class Part:
-    """Some columns of each row: their cells, row by row, and which of those need a guard."""
+def csv_cells(TextColumn cells not None, Py_ssize_t width, uint8_t delimiter, bint raw):
+    """Write each run of `width` cells as one row of CSV, with the delimiter after every cell.
 
-    cdef TextColumn cells
-    cdef Py_ssize_t width
-    cdef object guards
-    cdef uint8_t* is_guarded
+    Unless `raw`, a cell that a spreadsheet would run as a formula is guarded with a leading '.
+    """
+    cdef Py_ssize_t cell, count = len(cells)
+    guards = np.zeros(count, np.uint8) if raw else find_formulas(cells)
+    data, offsets = np.empty(2 * total_size(cells) + 4 * count, np.uint8), np.zeros(count + 1, "i8")
+    cdef const uint8_t* is_guarded = <uint8_t*>first_item(guards)
+    cdef uint8_t* out = <uint8_t*>first_item(data)
+    cdef int64_t* at = <int64_t*>first_item(offsets)
+    with nogil:
+        for cell in range(count):
+            at[cell + 1] = write_cell(
+                out + at[cell], cells.text(cell), is_guarded[cell], delimiter) - out
+    return TextColumn.between(data, offsets[::width])
 
-    def __cinit__(self, TextColumn cells not None, Py_ssize_t width, bint raw):
-        self.cells, self.width, self.guards = cells, width, np.zeros(len(cells), np.uint8)
-        self.is_guarded = <uint8_t*>first_item(self.guards)
-        if not raw:
-            self.find_formulas()
 
-    cdef find_formulas(self):
-        cdef Py_ssize_t cell, count = len(self.cells)
-        cdef Text text
-        with nogil:
-            for cell in range(count):
-                self.is_guarded[cell] = may_be_formula(self.cells.text(cell))
-        for cell in np.flatnonzero(self.guards).tolist():
-            text = self.cells.text(cell)
-            self.is_guarded[cell] = is_formula(
-                PyUnicode_DecodeUTF8(<const char*>text.data, text.size, NULL))
+cdef find_formulas(TextColumn cells):
+    """Return a flag for each cell: whether a spreadsheet would run it as a formula."""
+    cdef Py_ssize_t cell, count = len(cells)
+    flags = np.empty(count, np.bool_)
+    cdef uint8_t* flag_of = <uint8_t*>first_item(flags)
+    cdef Text text
+    with nogil:
+        for cell in range(count):
+            flag_of[cell] = may_be_formula(cells.text(cell))
+    for cell in np.flatnonzero(flags).tolist():
+        text = cells.text(cell)
+        flag_of[cell] = is_formula(PyUnicode_DecodeUTF8(<const char*>text.data, text.size, NULL))
+    return flags
 
 
 cdef inline bint may_be_formula(Text cell) noexcept nogil:
-    """By its first byte. Past ASCII, these begin the spaces and the full-width signs."""
+    """Judge by the first byte. Those past ASCII begin Unicode's spaces and full-width signs."""
     cdef uint8_t first = cell.data[0] if cell.size else c"a"
     return first <= c" " or first in b"+-=@" or first in (0x7F, 0xC2, 0xE1, 0xE2, 0xE3, 0xEF)
 
@@ -53,7 +55,7 @@ cdef inline bint is_formula(str cell) except -1:
     cdef Py_UCS4 first = cell[0]
     if first in "\t\r":
         return True
-    for first in cell:  # spreadsheets may skip what cannot be seen
+    for first in cell:  # spreadsheets may skip invisible characters
         if first > " " and (first < 127 or not (first.isspace() or first in "\ufeff\u200b")):
             break
     if first in "+-＋－":
@@ -61,11 +63,10 @@ cdef inline bint is_formula(str cell) except -1:
     return first in "=@＝＠"
 
 
-cdef inline int write_cell(
-    Buffer* sheet, Text cell, bint is_guarded, uint8_t delimiter
-) except -1 nogil:
-    """With the delimiter after it."""
-    cdef uint8_t* out = make_room(sheet, 2 * cell.size + 4)
+cdef inline uint8_t* write_cell(
+    uint8_t* out, Text cell, bint is_guarded, uint8_t delimiter
+) noexcept nogil:
+    """Write the cell and the delimiter, in at most 2 * size + 4 bytes. Returns where they end."""
     cdef uint8_t byte, is_quoted = False
     cdef Py_ssize_t index
     for index in range(cell.size):
@@ -85,63 +86,24 @@ cdef inline int write_cell(
     out[0] = c'"'
     out += is_quoted
     out[0] = delimiter
-    sheet.size = out + 1 - sheet.data
-    return 0
-
-
-def write_table(Py_ssize_t rows, list parts not None, bint raw, uint8_t delimiter):
-    """Each part is (its cells, row by row; how many a row has), and they stand side by side.
-
-    Unless `raw`, a cell that a spreadsheet would run as a formula gets a leading '.
-    """
-    cdef list held = [Part(cells[:rows * width], width, raw) for cells, width in parts]
-    if not all([len(cells) >= rows * width > 0 for cells, width in parts]):
-        if not rows:
-            return b""
-        raise ValueError("a part has too few cells")
-    addresses = np.array([<size_t><void*>each for each in held], np.uintp)
-    cdef void** part_at = <void**>first_item(addresses)
-    cdef Py_ssize_t row, number, count = len(held)
-    cdef Buffer sheet = Buffer(NULL, 0, 0)
-    try:
-        with nogil:
-            for row in range(rows):
-                for number in range(count):
-                    write_part(&sheet, <Part>part_at[number], row, delimiter)
-                sheet.data[sheet.size - 1] = c"\n"
-        return sheet.data[:sheet.size]
-    finally:
-        free(sheet.data)
-
-
-cdef inline int write_part(
-    Buffer* sheet, Part part, Py_ssize_t row, uint8_t delimiter
-) except -1 nogil:
-    cdef Py_ssize_t cell
-    for cell in range(row * part.width, (row + 1) * part.width):
-        write_cell(sheet, part.cells.text(cell), part.is_guarded[cell], delimiter)
-    return 0
+    return out + 1
 
 
 def json_strings(TextColumn texts not None):
-    """Each text as a JSON string."""
-    offsets = np.zeros(len(texts) + 1, np.int64)
-    cdef int64_t* ends = <int64_t*>first_item(offsets) + 1
-    cdef Buffer strings = Buffer(NULL, 0, 0)
+    """Write each text as a JSON string."""
     cdef Py_ssize_t row, rows = len(texts)
-    try:
-        with nogil:
-            for row in range(rows):
-                write_string(&strings, texts.text(row))
-                ends[row] = strings.size
-        return TextColumn.between(to_array(&strings), offsets)
-    finally:
-        free(strings.data)
+    data, offsets = np.empty(6 * total_size(texts) + 2 * rows, np.uint8), np.zeros(rows + 1, "i8")
+    cdef uint8_t* out = <uint8_t*>first_item(data)
+    cdef int64_t* at = <int64_t*>first_item(offsets)
+    with nogil:
+        for row in range(rows):
+            at[row + 1] = write_string(out + at[row], texts.text(row)) - out
+    return TextColumn.between(data, offsets)
 
 
-cdef inline int write_string(Buffer* strings, Text text) except -1 nogil:
+cdef inline uint8_t* write_string(uint8_t* out, Text text) noexcept nogil:
+    """Write a JSON string, in at most 6 * size + 2 bytes. Returns where it ends."""
     cdef const char* digits = b"0123456789abcdef"
-    cdef uint8_t* out = make_room(strings, 6 * text.size + 2)
     cdef uint8_t byte
     cdef Py_ssize_t index
     out[0] = c'"'
@@ -159,31 +121,36 @@ cdef inline int write_string(Buffer* strings, Text text) except -1 nogil:
             out[4], out[5] = digits[byte >> 4], digits[byte & 15]
             out += 6
     out[0] = c'"'
-    strings.size = out + 1 - strings.data
-    return 0
+    return out + 1
 
 
 def concatenate(Py_ssize_t rows, list parts not None):
-    """For each row, its text from every part. A part that is bytes is the same for all rows."""
+    """Join each row's text from every part. A part that is bytes is the same for all rows."""
     cdef list columns = [
         TextColumn.of([part]).take(np.zeros(rows, np.int32)) if isinstance(part, bytes)
-        else <TextColumn?>part for part in parts]
+        else (<TextColumn?>part)[:rows] for part in parts]
     if any([len(column) < rows for column in columns]):
         raise ValueError("a part has too few rows")
     addresses = np.array([<size_t><void*>column for column in columns], np.uintp)
-    cdef void** column_at = <void**>first_item(addresses)
+    data = np.empty(sum([total_size(column) for column in columns]), np.uint8)
     offsets = np.zeros(rows + 1, np.int64)
-    cdef int64_t* ends = <int64_t*>first_item(offsets) + 1
-    cdef Py_ssize_t row, number, count = len(columns)
-    cdef Buffer joined = Buffer(NULL, 0, 0)
+    cdef void** column_at = <void**>first_item(addresses)
+    cdef uint8_t* out = <uint8_t*>first_item(data)
+    cdef int64_t* at = <int64_t*>first_item(offsets)
+    cdef Py_ssize_t row, number, size = 0, count = len(columns)
     cdef Text text
-    try:
-        with nogil:
-            for row in range(rows):
-                for number in range(count):
-                    text = (<TextColumn>column_at[number]).text(row)
-                    append(&joined, text.data, text.size)
-                ends[row] = joined.size
-        return TextColumn.between(to_array(&joined), offsets)
-    finally:
-        free(joined.data)
+    with nogil:
+        for row in range(rows):
+            for number in range(count):
+                text = (<TextColumn>column_at[number]).text(row)
+                memcpy(out + size, text.data, text.size)
+                size += text.size
+            at[row + 1] = size
+    return TextColumn.between(data, offsets)
+
+
+cdef Py_ssize_t total_size(TextColumn texts) except -1:
+    cdef Py_ssize_t row, size = 0
+    for row in range(texts.start_of.shape[0]):
+        size += texts.text(row).size
+    return size

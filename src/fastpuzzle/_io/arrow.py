@@ -1,6 +1,6 @@
-"""Arrow arrays to and from our own. Importing this needs pyarrow, which is optional.
+"""Converting between Arrow arrays and our own. Importing this needs pyarrow, which is optional.
 
-Arrays are made from buffers, as `pyarrow.array` would import pandas.
+Arrays are made from buffers, because `pyarrow.array` would import pandas.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,16 +25,20 @@ except ImportError:
 
 __all__ = ["pa", "pq"]
 
+LIST_TYPES = pa.ListType, pa.LargeListType, pa.FixedSizeListType
 _HOLDS_JSON = {b"fastpuzzle": b"json"}  # marks a column whose values have no one type
-_MISFITS = (pa.ArrowException, ValueError, TypeError, OverflowError)
+_CONVERSION_ERRORS = (pa.ArrowException, ValueError, TypeError, OverflowError)
 
 
 @contextmanager
 def refusing(what: str) -> Iterator[None]:
-    """pyarrow reports damaged data as an OSError without a number."""
+    """Turn pyarrow's errors about data into an InvalidInputError that begins with `what`.
+
+    pyarrow reports damaged data as an OSError without an errno.
+    """
     try:
         yield
-    except (*_MISFITS, OSError) as error:
+    except (*_CONVERSION_ERRORS, OSError) as error:
         if isinstance(error, InvalidInputError | MemoryError) or getattr(error, "errno", None):
             raise
         raise InvalidInputError(f"{what}: {error!s:.300}") from None
@@ -73,21 +77,17 @@ def is_text(array: pa.Array) -> bool:
 
 
 def is_list(array: pa.Array) -> bool:
-    return is_list_type(array.type)
-
-
-def is_list_type(kind: pa.DataType) -> bool:
-    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+    return isinstance(array.type, LIST_TYPES)
 
 
 def as_numbers(array: pa.Array) -> NDArray[Any]:
-    """Of whole numbers without nulls."""
+    """View an array of integers that has no nulls as a NumPy array."""
     kind = "i" if pa.types.is_signed_integer(array.type) else "u"
     return _view(array.buffers()[1], f"{kind}{array.type.byte_width}")[array.offset :][: len(array)]
 
 
 def as_texts(array: pa.Array, null: Any = None) -> TextColumn:
-    """Of strings. Their nulls are None, or else `null`."""
+    """View an array of strings as a TextColumn, with `null` in place of its nulls."""
     _, offsets, data = array.buffers()
     width = np.int32 if pa.types.is_string(array.type) else np.int64
     bounds = _view(offsets, width)[array.offset :][: len(array) + 1].astype(np.int64)
@@ -96,7 +96,7 @@ def as_texts(array: pa.Array, null: Any = None) -> TextColumn:
 
 
 def list_offsets(array: pa.Array) -> Int64:
-    """Of lists, into their `values`."""
+    """Where each list begins in `array.values`, and then where the last one ends."""
     if isinstance(array, pa.FixedSizeListArray):
         rows = np.arange(array.offset, array.offset + len(array) + 1, dtype=np.int64)
         return rows * int(array.type.list_size)
@@ -122,10 +122,10 @@ def pandas_metadata(schema: pa.Schema) -> dict[str, Any]:
     return {}
 
 
-def schema_of(names: list[str], slabs: Iterable[list[list[Any]]]) -> pa.Schema:
-    """For columns of Python values, some rows at a time. One of mixed types holds JSON text."""
+def schema_of(names: list[str], batches: Iterable[list[list[Any]]]) -> pa.Schema:
+    """Infer a schema from batches of columns of Python values. Mixed types become JSON text."""
     kinds: list[pa.DataType | None] = [pa.null()] * len(names)
-    for columns in slabs:
+    for columns in batches:
         kinds = list(map(_widened, kinds, columns))
     return pa.schema(
         pa.field(name, pa.string(), metadata=_HOLDS_JSON)
@@ -136,17 +136,19 @@ def schema_of(names: list[str], slabs: Iterable[list[list[Any]]]) -> pa.Schema:
 
 
 def _widened(kind: pa.DataType | None, values: list[Any]) -> pa.DataType | None:
+    """The Arrow type that holds both `kind` and the values, or None if there is none."""
     types = set(map(type, values)) - {type(None)}
     if kind is None or (bool in types and len(types) > 1):
         return None
     try:
         both = [pa.schema([("", each)]) for each in (kind, pa.array(values).type)]
         return pa.unify_schemas(both, promote_options="permissive").types[0]
-    except _MISFITS:
+    except _CONVERSION_ERRORS:
         return None
 
 
 def from_values(values: list[Any], field: pa.Field) -> pa.Array:
+    """Convert Python values to an array of the type that `schema_of` gave their field."""
     if field.metadata == _HOLDS_JSON:
         cells = (value if value is None else as_cell(value) for value in values)
         values = [cell and cell.encode("utf-8", "backslashreplace") for cell in cells]

@@ -1,7 +1,7 @@
-"""What a format that is read must supply: an `Input`, whose rows come in chunks."""
+"""What the reader of an input format supplies: an `Input`, whose rows come in `Chunk`s."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, Self
 
 from fastpuzzle._io._write import concatenate
@@ -9,67 +9,82 @@ from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError
 from fastpuzzle._model.puzzle import Columns
+from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+MAX_CHUNK_ROWS, MAX_CHUNK_CHARACTERS = 1 << 14, 1 << 20
+
 
 class Chunk(Protocol):
-    """Some rows, which go to a worker. It gives them in the form that each writer wants."""
+    """Consecutive rows of an input. A worker converts them for the solver and for the writer."""
 
     def __len__(self) -> int: ...
     def __getitem__(self, rows: slice, /) -> Self: ...
-    def problems(self, columns: Columns) -> Rows: ...
+    def problems(self, columns: Columns) -> Rows:
+        """For the solver: each row's start, goal and options, not yet parsed."""
+
     def cells(self) -> list[tuple[TextColumn, int]]:
-        """As text, in parts that stand side by side: their cells row by row, and their width."""
+        """For CSV: groups of adjacent columns, each as (its cells row by row, its width)."""
 
     def objects(self, keys: list[bytes]) -> TextColumn:
-        """As JSON objects without their closing braces. `keys` has the names as JSON strings."""
+        """For JSON Lines: each row as an object without its closing brace. `keys` are JSON."""
 
     def arrays(self, schema: "pa.Schema") -> "list[pa.Array]":
-        """With the types of the input's `schema`."""
+        """For Parquet: an Arrow array for each column, of the type that `schema` gives it."""
 
 
 def open_objects(rows: int, keys: list[bytes], columns: Iterable[TextColumn]) -> TextColumn:
-    """For `Chunk.objects`, from columns of JSON values."""
+    """Join columns of JSON values into the objects that `Chunk.objects` returns."""
     parts: list[TextColumn | bytes] = []
     for key, values in zip(keys, columns, strict=True):
         parts += [(b", " if parts else b"{") + key + b": ", values]
     return concatenate(rows, parts)
 
 
-class ChunkSource(ABC):
-    """A fault in the file ends the rows, and waits in `fault` until those before it are done."""
+@dataclass
+class Input:
+    """An open file whose columns have been found. The runner takes its rows from here.
 
-    remaining: int | None = None
+    Attributes:
+        names: the name of every column.
+        chunks: the rows. The first chunk must come without an error, and may be empty.
+        schema: returns the Arrow types of the columns.
+        notes: returns all that was detected. Call it after the rows have been read.
+        wants_mark: a CSV output should begin with a byte order mark, for Excel.
+        fault: the error that ended the rows early. Raise it after the rows before it are written.
+    """
+
+    names: list[str]
+    columns: Columns
+    chunks: Iterator[Chunk]
+    schema: "Callable[[], pa.Schema]"
+    notes: Callable[[], list[str]]
+    wants_mark: bool = False
     fault: PuzzleError | OSError | None = None
+    remaining: int | None = None  # for the runner: the number of rows is not known
 
-    @abstractmethod
-    def take(self, count: int) -> Chunk:
-        """Up to `count` rows; none only at the end."""
-
-    def skip(self, count: int) -> None:
-        while count and (taken := len(self.take(min(count, 10_000)))):
-            count -= taken
-
-
-class Input(Protocol):
-    """An open file whose columns have been found."""
-
-    @property
-    def names(self) -> list[str]: ...
-    @property
-    def columns(self) -> Columns: ...
-    @property
-    def wants_mark(self) -> bool:
-        """Whether its text should be written with a byte order mark, for Excel."""
+    def __post_init__(self) -> None:
+        self._untaken = next(self.chunks)
 
     def sample(self) -> Chunk:
-        """The first rows, without using them up. The last may be cut short."""
+        """Return the first rows without using them up. Call it before `take`."""
+        return self._untaken[:SAMPLE_ROWS]
 
-    def rows(self) -> ChunkSource:
-        """It is called once."""
+    def rows(self) -> Self:
+        return self
 
-    def schema(self) -> "pa.Schema": ...
-    def notes(self) -> list[str]:
-        """All that was detected, once the rows have been read."""
+    def take(self, count: int) -> Chunk:
+        """Return up to `count` rows. The chunk is empty only at the end of the input."""
+        try:
+            while not len(self._untaken) and (chunk := next(self.chunks, None)) is not None:
+                self._untaken = chunk
+        except (PuzzleError, OSError) as error:
+            self.fault = error
+        taken, self._untaken = self._untaken[:count], self._untaken[count:]
+        return taken
+
+    def skip(self, count: int) -> None:
+        while count and (taken := len(self.take(count))):
+            count -= taken

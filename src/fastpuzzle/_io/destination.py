@@ -1,7 +1,7 @@
-"""The one way in which files are written: beside their place, and moved there once they are whole.
+"""Opening an output. A file is written beside its place, and is moved there once it is whole.
 
 So a failed run never harms an earlier file, and no unfinished file looks finished. Streams, pipes
-and devices are written as they are.
+and devices are written directly.
 """
 
 import errno
@@ -9,15 +9,15 @@ import io
 import os
 import re
 import shutil
-import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from fastpuzzle._io.lines import File, path_of
+from fastpuzzle._io.lines import File, file_status, path_of
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.text import printable
 
@@ -30,7 +30,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def is_plain_file(file: File | None) -> bool:
-    """As opposed to a stream, a pipe or a device. It need not exist yet."""
+    """Whether this names a regular file, existing or not, and no stream, pipe or device."""
     path = path_of(file)
     if path is None or any(map(_SYSTEM_PATH.fullmatch, _links_from(path))):
         return False
@@ -42,7 +42,7 @@ def real_path(path: Path) -> Path:
 
 
 def check_destination(destination: File | None) -> None:
-    """Refuse now what would fail only once the work is done."""
+    """Refuse an output that cannot be written, before any work is done for it."""
     if (path := path_of(destination)) is None:
         return
     name = os.fspath(destination)  # type: ignore[arg-type]
@@ -62,10 +62,8 @@ def check_destination(destination: File | None) -> None:
 
 
 def refuse_overwriting(inputs: Iterable[File], outputs: Iterable[File]) -> None:
-    """Streams count too: the shell may have opened the same file for either."""
-    written = [identity for file in outputs if (identity := _identity(file, sys.stdout))]
-    read = [identity for file in inputs if (identity := _identity(file, sys.stdin))]
-    if any(one.is_same(other) for one in read for other in written):
+    """Refuse an output that is also an input. Streams count, as the shell may redirect them."""
+    if any(_is_same_file(*pair) for pair in product(inputs, outputs)):
         raise InvalidInputError("the output would overwrite the input; choose another file")
 
 
@@ -73,7 +71,7 @@ def refuse_overwriting(inputs: Iterable[File], outputs: Iterable[File]) -> None:
 def open_whole(
     destination: File | None, inputs: Iterable[File] = (), is_binary: bool = False
 ) -> Iterator[Write]:
-    """For output that is of no use unless it is whole."""
+    """Provide a function that writes to the destination. A failed run leaves no file behind."""
     check_destination(destination)
     if not (path := path_of(destination)) or not is_plain_file(path):
         with open_stream(destination, is_binary) as write:
@@ -96,6 +94,7 @@ def open_whole(
 
 @contextmanager
 def open_stream(destination: File | None, is_binary: bool = False) -> Iterator[Write]:
+    """Provide a function that writes directly to a stream, a pipe or a device."""
     with ExitStack() as stack:
         file: Any = sys.stdout if destination in (None, "-") else destination
         if path := path_of(destination):
@@ -110,7 +109,7 @@ def open_stream(destination: File | None, is_binary: bool = False) -> Iterator[W
             raise InvalidInputError("this format is not text, so it needs a file (-o) or a pipe")
 
         def write(data: bytes) -> None:
-            if is_terminal:  # which would obey the escape codes in a cell
+            if is_terminal:  # a terminal would obey the escape codes in a cell
                 data = _CONTROL.sub(lambda code: printable(code[0]), data.decode()).encode()
             if isinstance(file, io.TextIOBase):
                 file.write(data.decode())
@@ -122,6 +121,7 @@ def open_stream(destination: File | None, is_binary: bool = False) -> Iterator[W
 
 
 def put_in_place(finished: Path, destination: Path) -> None:
+    """Move a finished file to its destination, with the permissions of the file it replaces."""
     with suppress(OSError):
         shutil.copymode(destination, finished)
     try:
@@ -132,7 +132,7 @@ def put_in_place(finished: Path, destination: Path) -> None:
 
 
 def write_all(file: Any, data: bytes) -> None:
-    """An unbuffered file may take only a part."""
+    """Write all of the data. An unbuffered file may take only a part at a time."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]
@@ -140,7 +140,7 @@ def write_all(file: Any, data: bytes) -> None:
 
 @contextmanager
 def named_for(destination: Path) -> Iterator[None]:
-    """Errors name the file that the user asked for, not ours beside it."""
+    """Make an OSError name the user's destination, and not our temporary file."""
     try:
         yield
     except OSError as error:
@@ -153,7 +153,7 @@ def _in_use(path: Path) -> PermissionError:
 
 
 def _links_from(path: Path) -> Iterator[str]:
-    """The path, and each that it leads to, with their folders resolved."""
+    """Yield the path, and then each link's target, with their folders resolved."""
     for _ in range(_MAX_LINKS):
         path = real_path(path.parent) / path.name
         yield path.as_posix()
@@ -164,7 +164,11 @@ def _links_from(path: Path) -> Iterator[str]:
 
 
 def _open_device(path: Path) -> io.FileIO:
-    """Opened afresh, /dev/stdout would write over the start of the file that it stands for."""
+    """Open a device to append to it.
+
+    A name for one of our own descriptors, such as /dev/stdout, is duplicated. Opened afresh, it
+    would overwrite the start of the file that it is redirected to.
+    """
     for link in _links_from(path):
         if (own := _DESCRIPTOR.fullmatch(link)) and int(own[1] or os.getpid()) == os.getpid():
             with named_for(path):
@@ -172,25 +176,14 @@ def _open_device(path: Path) -> io.FileIO:
     return io.FileIO(path, "a")
 
 
-class _Identity(NamedTuple):
-    status: os.stat_result
-    path: str | None
-
-    def is_same(self, other: "_Identity") -> bool:
-        if self.status.st_ino and other.status.st_ino:
-            return os.path.samestat(self.status, other.status)
-        # Some network drives number every file 0.
-        if self.path and other.path:
-            return self.path == other.path
-        ours, theirs = self.status, other.status
-        return (ours.st_size, ours.st_mtime_ns) == (theirs.st_size, theirs.st_mtime_ns)
-
-
-def _identity(file: File, standard: Any) -> _Identity | None:
-    opened: Any = standard if file == "-" else file
-    with suppress(OSError, AttributeError, ValueError):
-        path = path_of(file)
-        status = path.stat() if path else os.fstat(opened.fileno())
-        if stat.S_ISREG(status.st_mode):
-            return _Identity(status, os.path.normcase(real_path(path)) if path else None)
-    return None
+def _is_same_file(source: File, destination: File) -> bool:
+    ours = file_status(sys.stdin if source == "-" else source)
+    theirs = file_status(sys.stdout if destination == "-" else destination)
+    if ours is None or theirs is None:
+        return False
+    if ours.st_ino and theirs.st_ino:
+        return os.path.samestat(ours, theirs)
+    # Some network drives give every file the inode 0.
+    if (one := path_of(source)) and (other := path_of(destination)):
+        return real_path(one) == real_path(other)
+    return (ours.st_size, ours.st_mtime_ns) == (theirs.st_size, theirs.st_mtime_ns)

@@ -1,4 +1,4 @@
-"""Which format an output has: the one that is asked for, or that its extension promises."""
+"""Choosing an output's format, from the option or from the file's extension."""
 
 from typing import NamedTuple
 
@@ -28,12 +28,12 @@ class Format(NamedTuple):
 
     @property
     def setting(self) -> str | None:
-        """For the resume file, where plain CSV has none."""
+        """The format's name in the resume file. Plain CSV has none."""
         return None if self == Format() else self.name + ".gz" * self.is_gzipped
 
 
 def choose_format(destination: File | None, wanted: object = None) -> Format:
-    """An extension that promises nothing gets CSV."""
+    """Choose the `wanted` format, or else that of the extension. An unknown one gets CSV."""
     if wanted is not None and (not isinstance(wanted, str) or wanted not in FORMATS):
         raise InvalidInputError(f"format must be one of {', '.join(FORMATS)}, not {brief(wanted)}")
     extensions = _extensions(destination)
@@ -50,7 +50,7 @@ def choose_format(destination: File | None, wanted: object = None) -> Format:
 
 
 def has_a_row_a_line(file: File) -> bool:
-    """Whether its extension lets one count the rows by the line ends."""
+    """Whether the extension suggests that counting line ends would count the rows."""
     extension = _extensions(file)[-1]
     return (
         extension not in ("gz", "bz2", "xz", "zst", "json")
@@ -59,18 +59,19 @@ def has_a_row_a_line(file: File) -> bool:
 
 
 def format_of_setting(setting: object) -> Format | None:
+    """The format that a resume file names, or None if we do not know it."""
     formats = (Format(name, is_gzipped) for name in FORMATS for is_gzipped in (False, True))
     return next((each for each in formats if each.setting == setting), None)
 
 
 def check_picture_name(destination: File, kind: str) -> None:
-    """`kind` is "SVG" or "HTML". An SVG opens under a page's name too."""
+    """Refuse an extension that does not suit an "SVG" or "HTML" picture. An SVG may be .html."""
     extension = _extensions(destination)[-1]
     if extension in {"gz", *_NOT_WRITTEN, *_BY_EXTENSION} or (kind, extension) == ("HTML", "svg"):
         raise InvalidInputError(f"the picture is {kind}, so a .{extension} file cannot be written")
 
 
 def _extensions(destination: File | None) -> list[str]:
-    """The last two at least, with "" for one that is missing."""
+    """The file's extensions in lower case, with "" in front so that there are at least two."""
     path = path_of(destination)
     return ["", "", *(path.name.lower().split(".")[1:] if path else ())]

@@ -1,4 +1,4 @@
-"""JSON values from text that cannot be trusted, and back to text."""
+"""Parsing JSON values within limits, as the text cannot be trusted, and writing them back."""
 
 import base64
 import json
@@ -8,8 +8,8 @@ from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 
-DEEPEST_NESTING = 32
-_MAX_HOLDERS = 1 << 20
+MAX_NESTING = 32
+_MAX_CONTAINERS = 1 << 20
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -24,17 +24,20 @@ _decoder = json.JSONDecoder(object_pairs_hook=_object)
 
 
 def check_size(text: str) -> None:
-    """Before any value is read from it. The message is as for `read_value`."""
-    if len(text) > _MAX_HOLDERS and _holders(text, 0, len(text)) > _MAX_HOLDERS:
-        raise InvalidInputError(f"is past the limit of {_MAX_HOLDERS:,} lists and objects")
+    """Refuse text with too many lists and objects, before it is parsed.
+
+    The error's message lacks a subject, such as "line 7", which the caller puts before it.
+    """
+    if len(text) > _MAX_CONTAINERS and _containers(text, 0, len(text)) > _MAX_CONTAINERS:
+        raise InvalidInputError(f"is past the limit of {_MAX_CONTAINERS:,} lists and objects")
 
 
 def read_value(text: str, start: int) -> tuple[Any, int]:
-    """The value that begins there, and where it ends.
+    """Parse the value that begins at `start`. Returns it, and where it ends.
 
     Raises:
-        json.JSONDecodeError: it is not JSON, or not yet.
-        InvalidInputError: it is, but is refused. The message goes on from "line 7".
+        json.JSONDecodeError: the text is not JSON, or is incomplete.
+        InvalidInputError: the JSON is refused. The caller puts "line 7" before the message.
     """
     try:
         value, end = _decoder.raw_decode(text, start)
@@ -44,13 +47,13 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         raise
     except ValueError:
         raise InvalidInputError("has a number with too many digits") from None
-    if _holders(text, start, end) > DEEPEST_NESTING:
+    if _containers(text, start, end) > MAX_NESTING:
         _check_nesting(value)
     return value, end
 
 
 def read_record(line: str, number: int) -> dict[str, Any]:
-    """A line of JSON Lines, without spaces around it. Raises InvalidInputError."""
+    """Parse one stripped line of JSON Lines. Raises InvalidInputError if it is not an object."""
     try:
         check_size(line)
         record, end = read_value(line, 0)
@@ -66,35 +69,32 @@ def read_record(line: str, number: int) -> dict[str, Any]:
 
 
 def describe(error: json.JSONDecodeError) -> str:
+    """A syntax error in words, with the text at which it occurs."""
     reason = error.msg.removesuffix(" at")
     return f"{reason[0].lower()}{reason[1:]} at {brief(error.doc[error.pos : error.pos + 20])}"
 
 
-def _holders(text: str, start: int, end: int) -> int:
-    """At least as many as there are lists and objects."""
+def _containers(text: str, start: int, end: int) -> int:
+    """An upper bound on the number of lists and objects in that part of the text."""
     return text.count("[", start, end) + text.count("{", start, end)
 
 
 def _check_nesting(value: object) -> None:
     level = [value]
-    for _ in range(DEEPEST_NESTING + 1):
-        holders = [each for each in level if type(each) in (list, dict)]
-        if not holders:
+    for _ in range(MAX_NESTING + 1):
+        containers: list[Any] = [each for each in level if type(each) in (list, dict)]
+        if not containers:
             return
-        level = [item for each in holders for item in _items(each)]
+        level = [item for c in containers for item in (c.values() if type(c) is dict else c)]
     raise _too_deep()
 
 
-def _items(holder: Any) -> Any:
-    return holder.values() if type(holder) is dict else holder
-
-
 def _too_deep() -> InvalidInputError:
-    return InvalidInputError(f"is nested deeper than the limit of {DEEPEST_NESTING} levels")
+    return InvalidInputError(f"is nested deeper than the limit of {MAX_NESTING} levels")
 
 
 def _as_string(value: Any) -> str:
-    """For the types of Parquet that JSON lacks."""
+    """Write a value of a Parquet type that JSON lacks, such as bytes or a date."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return str(value.isoformat() if hasattr(value, "isoformat") else value)
@@ -106,7 +106,7 @@ _encoders = [
 
 
 def as_json(value: object, is_ascii: bool = False) -> str:
-    """NaN and the infinities are null, as JSON has no such numbers."""
+    """Write a value as JSON. NaN and the infinities become null, as JSON has no such numbers."""
     try:
         return _encoders[is_ascii].encode(value)
     except ValueError:
@@ -122,7 +122,7 @@ def _finite(value: object) -> object:
 
 
 def as_cell(value: object) -> str:
-    """Text stays as it is, nothing is an empty cell, and lists and objects are JSON."""
+    """Write a value as a CSV cell. None is empty, and lists and objects are JSON."""
     if value is None or type(value) is str:
         return value or ""
     if type(value) in (int, float):

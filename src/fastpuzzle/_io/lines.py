@@ -1,4 +1,4 @@
-"""A file, a pipe or a compressed stream as bytes, and as text."""
+"""Opening an input: a file, a pipe or a compressed stream, as bytes and then as text."""
 
 import codecs
 import io
@@ -22,11 +22,11 @@ File: TypeAlias = str | os.PathLike[str] | IO[Any]
 
 LONGEST_ROW = 32 << 20
 _BLOCK = 256 << 10
-_MAGIC_BYTES = 6  # xopen needs so many from the first read, to tell the compression
+_MAGIC_BYTES = 6  # xopen needs this many from its first read, to detect the compression
 
 
 def path_of(file: File | None) -> Path | None:
-    """None for an open file or for "-", the standard stream."""
+    """The file's path. None for an open file, and for "-", which is the standard stream."""
     return Path(file) if isinstance(file, str | os.PathLike) and file != "-" else None
 
 
@@ -42,7 +42,7 @@ def undecodable(line: int, encoding: str) -> InvalidInputError:
 
 
 def check_encoding(name: str | None) -> str:
-    """Returns Python's own name for the encoding. The default is UTF-8."""
+    """Return Python's own name for the encoding, or refuse it. The default is UTF-8."""
     name = "utf-8" if name is None else name
     try:
         b"".decode(name), "".encode(name)  # codecs such as hex are no text encodings
@@ -53,16 +53,17 @@ def check_encoding(name: str | None) -> str:
 
 
 class Bytes:
-    """An open file's content, unpacked if it is compressed.
+    """An open file's content, decompressed if need be.
 
     Attributes:
-        first: its first block, after which `read` goes on.
-        was_text: the file gave text, which is UTF-8 here.
+        first: the first block. `read` goes on after it.
+        fingerprint: the hash of the whole file, if it was asked for.
+        was_text: the file was open in text mode, so its content is UTF-8 here.
     """
 
     def __init__(self, file: IO[Any], wants_fingerprint: bool = False, taken: bytes = b"") -> None:
-        """`taken` has been read from the file already."""
-        self._file, self._is_at_start = file, _place_in(file) == len(taken)
+        """`taken` is the start of the file, if the caller has read that already."""
+        self._file, self._is_at_start = file, _position_in(file) == len(taken)
         raw = _Raw(file, wants_fingerprint, taken)
         self.fingerprint, self.was_text = raw.fingerprint, raw.was_text
         self.check_unchanged = raw.check_unchanged
@@ -82,7 +83,7 @@ class Bytes:
 
     @contextmanager
     def rewindable(self, may_be_compressed: bool) -> Iterator[IO[bytes]]:
-        """The file itself if it can be read again, and else a temporary copy of its content."""
+        """Provide the file itself if it can be read again, or else a temporary copy of it."""
         is_usable = not self.was_text and (may_be_compressed or not self._is_compressed)
         if self._is_at_start and is_usable:
             yield self._file
@@ -94,17 +95,13 @@ class Bytes:
             copy.flush()
             yield copy
 
-    def again(self, rewindable: IO[bytes]) -> "Bytes":
-        self.check_unchanged()
-        rewindable.seek(0)
-        return Bytes(rewindable)
-
 
 class Text:
-    """It is read once: by iterating, in blocks that end at line ends, or else as `pieces`.
+    """Decoded content. Read it once: iterate for blocks of whole lines, or else call `pieces`.
 
     Attributes:
-        start: the first piece, which costs no further reading.
+        start: the first piece, which is known without further reading.
+        head_is_all: the first piece is the whole file.
         is_plain_utf8: the file is in UTF-8, and has no byte order mark.
     """
 
@@ -118,12 +115,12 @@ class Text:
             raise undecodable(1, self.encoding)
         self.start = first.removeprefix("\N{BYTE ORDER MARK}")
         self.is_plain_utf8 = self.encoding == "utf-8" and self.start == first
-        self._line = 1  # that the latest piece begins in
+        self._line = 1  # the line in which the latest piece begins
         self._blocks = self._whole_lines()
 
     @cached_property
     def head(self) -> str:
-        """The first block."""
+        """The first block of whole lines. Iterating yields it again."""
         return next(self._blocks, "")
 
     def __iter__(self) -> Iterator[str]:
@@ -131,6 +128,7 @@ class Text:
         yield from self._blocks
 
     def pieces(self) -> Iterator[str]:
+        """Yield the text in pieces that may end within a line."""
         piece, is_last = self.start, self.head_is_all
         yield piece
         while not is_last:
@@ -165,10 +163,9 @@ class Text:
 
 
 class _Raw(io.RawIOBase):
-    """Any open file as bytes. It notices if the file is rewritten.
+    """Reads any open file as bytes, and raises an error if the file changes meanwhile.
 
-    Attributes:
-        fingerprint: if it is wanted, the hash of the whole file, which what is read must match.
+    A change shows in the file's size or time, or else in the hash of what was read.
     """
 
     def __init__(self, file: IO[Any], wants_fingerprint: bool, taken: bytes) -> None:
@@ -185,7 +182,7 @@ class _Raw(io.RawIOBase):
             self._digest.reset()
             file.seek(0)
         start = taken or file.read(_MAGIC_BYTES)
-        self._stamp = _stamp_of(file)
+        self._stamp = self._size_and_time()
         self.was_text = isinstance(start, str)
         self._waiting = self._encoded(start)
 
@@ -204,8 +201,11 @@ class _Raw(io.RawIOBase):
         return size
 
     def check_unchanged(self) -> None:
-        if self._stamp and _stamp_of(self._file) != self._stamp:
+        if self._stamp and self._size_and_time() != self._stamp:
             raise _changed()
+
+    def _size_and_time(self) -> tuple[int, int] | None:
+        return (status.st_size, status.st_mtime_ns) if (status := file_status(self._file)) else None
 
     @staticmethod
     def _encoded(data: str | bytes) -> bytes:
@@ -216,19 +216,18 @@ def _changed() -> InvalidInputError:
     return InvalidInputError("the input changed while it was being read; run again")
 
 
-def _place_in(file: IO[Any]) -> int | None:
-    """None unless it can go back."""
+def _position_in(file: IO[Any]) -> int | None:
+    """The file's current position, or None if it cannot seek."""
     with suppress(OSError, AttributeError, ValueError):
         return file.tell() if file.seekable() else None
     return None
 
 
-def _stamp_of(file: IO[Any]) -> tuple[int, int] | None:
-    """What any write to a file on disk changes."""
+def file_status(file: Any) -> os.stat_result | None:
+    """The status of a path or an open file, or None if that is not a regular file."""
     with suppress(OSError, AttributeError, ValueError):
-        status = os.fstat(file.fileno())
-        if stat.S_ISREG(status.st_mode):
-            return status.st_size, status.st_mtime_ns
+        status = path.stat() if (path := path_of(file)) else os.fstat(file.fileno())
+        return status if stat.S_ISREG(status.st_mode) else None
     return None
 
 
@@ -245,7 +244,7 @@ def open_file(source: File) -> Iterator[IO[Any]]:
 
 
 def read_whole(source: File, longest: int, encoding: str | None, any_text: bool = False) -> str:
-    """All of a small file. Text that cannot be one board, such as JSON, needs `any_text`."""
+    """Read all of a small file. JSON and other structured text is refused, unless `any_text`."""
     with open_file(source) as file:
         text, whole = Text(Bytes(file), encoding), ""
         if not any_text:

@@ -1,4 +1,4 @@
-"""Records from blocks of lines, in bounded memory."""
+"""Splitting lines of text into records, which are lists of cells, in bounded memory."""
 
 import importlib.util
 from collections.abc import Iterable, Iterator
@@ -12,11 +12,11 @@ from fastpuzzle._model.text import is_comment
 
 WHOLE_LINE = "\x1f"  # the delimiter of a file that has one position a line
 _MAX_CELLS = 1 << 20
-MAX_CHUNK_CHARACTERS = 1 << 20
+_MAX_SPANNED = LONGEST_ROW + (1 << 20)  # a row's first and last blocks hold other rows too
 
 
 def _private_csv() -> Any:
-    """A copy of the csv module's engine, whose field size limit is ours alone to raise."""
+    """Load our own copy of the csv engine, so that raising its field limit affects nobody else."""
     spec = importlib.util.find_spec("_csv")
     assert spec is not None
     assert spec.loader is not None
@@ -31,57 +31,38 @@ CsvError: type[Exception] = _csv.Error
 
 
 class Dialect(Protocol):
-    """A way to cut lines into records."""
+    """A way to split lines into records. detect/readings.py chooses a file's dialect."""
 
     @property
     def delimiter(self) -> str: ...
-    def reader(self, lines: Iterable[str], strict: bool) -> Any:
-        """As `csv.reader`: an iterator of records, whose `line_num` is where the last one ended."""
-
-
-class Reader:
-    """A reader made from records that each come with their last line."""
-
-    def __init__(self, records: Iterator[tuple[int, list[str]]]) -> None:
-        self._records = records
-        self.line_num = 0
-
-    def __iter__(self) -> "Reader":
-        return self
-
-    def __next__(self) -> list[str]:
-        self.line_num, cells = next(self._records)
-        return cells
+    def reader(self, lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
+        """Yield the records. Malformed lines raise an error only if `strict`."""
 
 
 class Delimited(NamedTuple):
-    """CSV and its relatives."""
+    """The dialect of CSV and its relatives."""
 
     delimiter: str = ","
     space_before_quotes: bool = False
 
-    def reader(self, lines: Iterable[str], strict: bool) -> Any:
-        quoting = _csv.QUOTE_NONE if self.delimiter == WHOLE_LINE else _csv.QUOTE_MINIMAL
-        return _csv.reader(
+    def reader(self, lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
+        records: Iterator[list[str]] = _csv.reader(
             lines,
             delimiter=self.delimiter,
-            quoting=quoting,
+            quoting=_csv.QUOTE_NONE if self.delimiter == WHOLE_LINE else _csv.QUOTE_MINIMAL,
             skipinitialspace=self.space_before_quotes,
             strict=strict,
         )
+        return records
 
 
 def split_lines(text: str) -> list[str]:
-    """At LF, CRLF and CR only, which `str.splitlines` goes beyond."""
+    """Split after LF, CRLF and CR. `str.splitlines` would split at other characters too."""
     return list(Lines([text]))
 
 
-def is_empty(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
-
-
 def filled_width(cells: list[str]) -> int:
-    """Without trailing separators."""
+    """The number of cells up to the last one that is not blank."""
     end = len(cells)
     while end and not cells[end - 1].strip():
         end -= 1
@@ -89,92 +70,78 @@ def filled_width(cells: list[str]) -> int:
 
 
 class Records:
-    """The rows that hold anything but a comment.
+    """The records in some blocks of lines, without empty ones and comments.
 
     Attributes:
-        skipped: how many did not.
-        line: the last line of the last record read.
-        characters: in the blocks that have been begun.
+        skipped: how many records were empty or comments.
+        line: how many lines had been read when the latest record ended.
+        characters: the total length of the blocks that have been begun.
     """
 
     def __init__(self, blocks: Iterable[str], dialect: Dialect, first_line: int = 0) -> None:
-        self.skipped = 0
-        self._dialect, self._first_line = dialect, first_line
-        self.characters = self._record_start = self._lines_read = self._lines_scanned = 0
-        self._lines = Lines(self._checked(blocks))
+        self.skipped, self.line, self.characters = 0, first_line, 0
+        self._dialect, self._lines = dialect, Lines(self._within_limits(blocks))
         self._reader = dialect.reader(islice(self._lines, first_line, None), strict=True)
 
-    @property
-    def line(self) -> int:
-        return self._first_line + self._lines_read + self._lines_scanned
-
     def scan_into(self, table: TableBuilder, count: int) -> int:
-        """Add the tidy rows that come next, up to `count` in all. Returns how many it added."""
-        dialect = self._dialect
-        if not isinstance(dialect, Delimited) or self._lines.count < self._first_line:
+        """Add the next rows that the fast path can take, until the table has `count` rows.
+
+        Returns how many it added.
+        """
+        dialect, mark = self._dialect, self._dialect.delimiter
+        is_above_data = self._lines.count < self.line
+        if is_above_data or not isinstance(dialect, Delimited) or mark == " " or not mark.isascii():
             return 0
-        if not dialect.delimiter.isascii() or dialect.delimiter in ' "\r\n':
-            return 0
-        has_quotes = dialect.delimiter != WHOLE_LINE
-        added = table.scan(
-            self._lines, count, ord(dialect.delimiter), has_quotes, dialect.space_before_quotes
-        )
-        self._lines_scanned += added
+        has_quotes = mark != WHOLE_LINE
+        added = table.scan(self._lines, count, ord(mark), has_quotes, dialect.space_before_quotes)
+        self.line += added
         return added
 
     def __iter__(self) -> Iterator[list[str]]:
-        """The next records. It may be left at any one, and begun again."""
-        reader = self._reader
+        """Yield the next records. A new iterator goes on where the last one was left."""
         while True:
             try:
-                for cells in reader:
-                    self._lines_read = reader.line_num
-                    # Most rows begin with a digit or a letter, which is quick to see.
-                    if (cells and "$" <= cells[0] < "~") or self._is_data(cells):
-                        yield cells
-                return
+                cells = next(self._reader, None)
             except CsvError as error:
                 cells = self._recover(str(error))
-            if self._is_data(cells):
+            if cells is None:
+                return
+            self.line = self._lines.count
+            # Most rows begin with a digit or a letter, which is quick to see.
+            is_plain = cells and "$" <= cells[0] < "~"
+            if is_plain or filled_width(cells) > 1 or (cells and not is_comment(cells[0])):
                 yield cells
-
-    def _is_data(self, cells: list[str]) -> bool:
-        if not cells or (is_comment(cells[0]) and is_empty(cells[1:])):
-            self.skipped += 1
-            return False
-        return True
+            else:
+                self.skipped += 1
 
     def _recover(self, problem: str) -> list[str]:
-        """Text after a closing quote is kept, if the record does not run on to another line."""
-        first, last = self.line + 1, self._first_line + self._reader.line_num + self._lines_scanned
+        """Accept a record of one line with text after a closing quote. Refuse any other error."""
+        first = self.line + 1
         if "field limit" in problem:
             raise row_too_long(first)
-        if first == last and "expected after" in problem:
-            lenient = self._dialect.reader([self._lines.last, ""], False)
-            cells: list[str] = next(lenient)
-            if lenient.line_num == 1:
-                self._lines_read += 1
+        if first == self._lines.count and "expected after" in problem:
+            lines = iter([self._lines.last, "the next line"])
+            cells = next(self._dialect.reader(lines, strict=False))
+            if next(lines, None):  # no open quote has swallowed it
                 return cells
         raise InvalidInputError(f"line {first} has an unclosed quote")
 
-    def _checked(self, blocks: Iterable[str]) -> Iterator[str]:
-        open_size = open_cells = 0  # of a record that has spanned whole blocks
-        uncounted: list[str] = []  # of those blocks, while they are too short for too many cells
+    def _within_limits(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Pass the blocks on, but refuse a record that spans too many characters or cells."""
+        line = size = cells = 0  # where the open record begins, and what it has spanned
         for block in blocks:
-            if self.line > self._record_start or self.line >= self._lines.count:
-                open_size, open_cells, uncounted = 0, 0, []
-            self._record_start = self.line
-            open_size += len(block)
-            uncounted.append(block)
-            while uncounted and open_size > _MAX_CELLS:
-                open_cells += uncounted.pop().count(self._dialect.delimiter)
-            if open_size > LONGEST_ROW + MAX_CHUNK_CHARACTERS:
+            if self.line > line or self.line >= self._lines.count:
+                line, size, cells = self.line, 0, 0
+            size += len(block)
+            if size > _MAX_SPANNED:
                 raise InvalidInputError(
-                    f"line {self.line + 1} has an unclosed quote, or a row past the limit of 32 MiB"
+                    f"line {line + 1} has an unclosed quote, or a row past the limit of 32 MiB"
                 )
-            if open_cells > _MAX_CELLS:
+            # Counting takes time, so it begins only once the record is long.
+            cells += block.count(self._dialect.delimiter) if size > _MAX_CELLS else 0
+            if cells > _MAX_CELLS:
                 raise InvalidInputError(
-                    f"line {self.line + 1} has an unclosed quote, or over {_MAX_CELLS:,} cells"
+                    f"line {line + 1} has an unclosed quote, or over {_MAX_CELLS:,} cells"
                 )
             self.characters += len(block)
             yield block

@@ -1,11 +1,11 @@
-"""A chunk of rows whose cells are text, held as arrays."""
+"""The chunk of a text file: rows of text cells, held in two arrays."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
 from fastpuzzle._io._write import json_strings
 from fastpuzzle._io.chunk import open_objects
-from fastpuzzle._io.detect.columns import picked
+from fastpuzzle._io.detect.columns import joined_cells
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
@@ -16,22 +16,24 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-class Misfit(NamedTuple):
+class RaggedRow(NamedTuple):
     """A record with too few or too many cells."""
 
     cells: list[str]  # as they were read
-    fault: str | None = None  # why its problem cannot be trusted
+    error: str | None  # why its position cannot be trusted
 
 
 class Table:
-    """Cells as `TableBuilder` leaves them, and the misfits among the records, by row."""
+    """The text and the cell offsets from a `TableBuilder`, with the ragged rows by their index."""
 
-    def __init__(self, text: UInt8, bounds: Int64, width: int, misfits: dict[int, Misfit]) -> None:
+    def __init__(
+        self, text: UInt8, bounds: Int64, width: int, misfits: dict[int, RaggedRow]
+    ) -> None:
         self._text, self._bounds, self.width, self.misfits = text, bounds, width, misfits
 
     @staticmethod
     def of(rows: list[list[str]], width: int) -> "Table":
-        """Of the first so many cells of each row."""
+        """Make a table of the first `width` cells of each row."""
         builder = TableBuilder(width)
         for cells in rows:
             builder.add(cells[:width])
@@ -53,13 +55,13 @@ class Table:
         return Table(self._text, bounds, self.width, misfits)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only its own part of the text travels."""
+        """Pickle only this table's part of the text, which it may share with others."""
         first, end = self._bounds[[0, -1]]
         return Table, (self._text[first:end], self._bounds - first, self.width, self.misfits)
 
     def problems(self, columns: Columns) -> Rows:
         start, goal, options, _ = columns
-        errors = {row: InvalidInputError(m.fault) for row, m in self.misfits.items() if m.fault}
+        errors = {row: InvalidInputError(why) for row, (_, why) in self.misfits.items() if why}
         own: dict[str, Column] = {name: self.column((c,), {}) for name, c in options.items()}
         return Rows(
             self._positions(start, errors), self._positions(goal, {}) if goal else None, own
@@ -78,14 +80,14 @@ class Table:
         return [from_texts(self.column((column,), {})) for column in range(self.width)]
 
     def _positions(self, columns: tuple[int, ...], errors: dict[int, Any]) -> TextColumn:
-        """A missing cell must not pass for an empty one, which is a blank."""
+        """Each row's position. A short row loses its padding, which would be read as blanks."""
         last = max(columns) if len(columns) > 1 else -1
         short = {row: cells for row, (cells, _) in self.misfits.items() if len(cells) <= last}
-        texts = {row: ",".join(picked(cells, columns)) for row, cells in short.items()}
+        texts = {row: joined_cells(cells, columns) for row, cells in short.items()}
         return self.column(columns, texts | errors)
 
     def column(self, columns: tuple[int, ...], others: dict[int, Any]) -> TextColumn:
-        """Several columns are joined by commas. `others` are values for some rows instead."""
+        """Each row's cells in these columns, joined by commas. `others` overrides some rows."""
         first, last = columns[0], columns[-1]
         if columns == tuple(range(first, last + 1)):
             starts, ends = (

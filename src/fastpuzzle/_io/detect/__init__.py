@@ -1,1 +1,1 @@
-"""Finding out how a file or a data frame is laid out: its dialect, header and columns."""
+"""Sniffing how a file or a data frame is laid out: its dialect, its header and its columns."""

@@ -16,9 +16,9 @@ START_NAMES = frozenset(
     {"board", "state", "start", "puzzle", "position", "scramble", "from", "statefrom", "tubes"}
 )
 GOAL_NAMES = frozenset({"goal", "to", "stateto"})
-CAPACITY_NAMES = frozenset({"capacity", "capacities"})
-RESULT_NAMES = ("status", "length", "moves", "message")
-# These often name something else, so they count only above what looks like a goal.
+_CAPACITY_NAMES = frozenset({"capacity", "capacities"})
+_RESULT_NAMES = ("status", "length", "moves", "message")
+# These often name something else, so they count only if their column looks like goals.
 _LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,5})(?:\.0|(\D+)([0-9]{1,3}))?")
 
@@ -26,11 +26,11 @@ Cell = TypeVar("Cell")
 
 
 def is_known_name(name: str) -> bool:
-    return simplified(name) in START_NAMES | GOAL_NAMES | CAPACITY_NAMES
+    return simplified(name) in START_NAMES | GOAL_NAMES | _CAPACITY_NAMES
 
 
-def label(header: Sequence[str] | None, columns: Sequence[int]) -> str:
-    """Columns as a message names them."""
+def describe(header: Sequence[str] | None, columns: Sequence[int]) -> str:
+    """Name one column or a run of columns, for a message."""
     first, last = (
         brief(header[c]) if header and c < len(header) and header[c].strip() else str(c + 1)
         for c in (columns[0], columns[-1])
@@ -39,7 +39,7 @@ def label(header: Sequence[str] | None, columns: Sequence[int]) -> str:
 
 
 def choose(header: Sequence[str] | None, width: int, wanted: str | int) -> tuple[int, ...]:
-    """The columns that the user means by a name, a number from 1, "a,b,c" or "pos0..pos15"."""
+    """Find the columns that the user means by a name, a number from 1, "a,b,c" or "a0..a15"."""
     text = str(wanted)
     for key in (str.strip, simplified):
         matches = [c for c, name in enumerate(header or ()) if key(name) == key(text)]
@@ -67,38 +67,41 @@ def choose(header: Sequence[str] | None, width: int, wanted: str | int) -> tuple
 def choose_answers(
     header: Sequence[str] | None, width: int, wanted: str | int | None
 ) -> tuple[int, ...]:
-    """The one column of the answers to grade, or none if none is wanted."""
+    """Find the column of the submissions to grade. It is () if none is wanted."""
     try:
-        answers = () if wanted is None else choose(header, width, wanted)
+        moves = () if wanted is None else choose(header, width, wanted)
     except InvalidInputError as error:
         raise InvalidInputError(
             f"{error}; choose that of the answers with --moves-column (moves_column= in Python)"
         ) from None
-    if len(answers) > 1:
+    if len(moves) > 1:
         raise InvalidInputError(f"the answers must be in one column, not in {brief(wanted)}")
-    return answers
+    return moves
 
 
 def find_columns(
     header: Sequence[str] | None,
     rows: SampleRows,
-    puzzle: Sniffer,
+    sniffer: Sniffer,
     start: tuple[int, ...] = (),
     goal: tuple[int, ...] = (),
-    answers: tuple[int, ...] = (),
+    moves: tuple[int, ...] = (),
 ) -> Columns:
-    """Find by name, else by content, whichever of `start` and `goal` is not given."""
+    """Find the start, goal and option columns, by name or else by content.
+
+    `start`, `goal` and `moves` are the columns that the user chose, if any.
+    """
     names = [simplified(name) for name in header or ()]
     runs = _numbered_runs(header or ())
-    taken = {*start, *goal, *answers, *_result_columns(names)}
-    options = _option_columns(header or (), rows, puzzle.options, taken, bool(answers))
+    taken = {*start, *goal, *moves, *_result_columns(names)}
+    options = _option_columns(header or (), rows, sniffer.options, taken, bool(moves))
     taken |= {*options.values()}
-    takes_goal = "goal" in puzzle.options.declared
-    holders = [c for c in _columns_of_positions(rows, puzzle) if c not in taken]
+    takes_goal = "goal" in sniffer.options.declared
+    with_positions = [c for c in _single_position_columns(rows, sniffer) if c not in taken]
 
     def only(candidates: Sequence[Sequence[int]], what: str, option: str) -> tuple[int, ...]:
         if len(candidates) > 1:
-            listed = " and ".join(label(header, run) for run in candidates[:4])
+            listed = " and ".join(describe(header, run) for run in candidates[:4])
             raise InvalidInputError(
                 f"it is ambiguous which holds the {what}: {listed}; choose with {option}"
             )
@@ -106,51 +109,55 @@ def find_columns(
 
     def named(wanted: frozenset[str]) -> list[Sequence[int]]:
         columns = [c for c, name in enumerate(names) if name in wanted and c not in taken]
-        return [[c] for c in [c for c in columns if c in holders] or columns]
+        return [[c] for c in [c for c in columns if c in with_positions] or columns]
 
     if not goal and takes_goal:
-        likely = [[c] for c in holders if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])]
+        likely = [
+            [c] for c in with_positions if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])
+        ]
         spread = [run for stem, run in runs if _LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
-        certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in holders]
+        certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in with_positions]
         goal = only(certain or likely or spread, "goals", "--goal-column")
-    holders = [column for column in holders if column not in goal]
+    with_positions = [column for column in with_positions if column not in goal]
 
     if not start:
-        by_name = named(START_NAMES | {puzzle.noun})
-        candidates = [c for c in by_name if c[0] in holders]
+        by_name = named(START_NAMES | {sniffer.noun})
+        candidates = [c for c in by_name if c[0] in with_positions]
         if not candidates:
-            candidates = _spread_candidates(rows, puzzle, runs, {*taken, *goal})
+            candidates = _spread_candidates(rows, sniffer, runs, {*taken, *goal})
         if not candidates:
-            candidates = [[c] for c in holders] or by_name
-            if puzzle.needs_goal and not goal and len(holders) == 2:
-                candidates, goal = candidates[:1], (holders[1],)
+            candidates = [[c] for c in with_positions] or by_name
+            if sniffer.needs_goal and not goal and len(with_positions) == 2:
+                candidates, goal = candidates[:1], (with_positions[1],)
         advice = "--column (column= or columns= in Python)"
         advice += ", and name a column of goals with --goal-column" * (takes_goal and not goal)
-        start = only(candidates, f"{puzzle.noun}s", advice)
+        start = only(candidates, f"{sniffer.noun}s", advice)
         if not start:
             raise InvalidInputError(
-                f"no column holds {puzzle.noun}s; name it 'board' or 'start', or choose it with "
+                f"no column holds {sniffer.noun}s; name it 'board' or 'start', or choose it with "
                 "--column (column= or columns= in Python)"
             )
     taken |= {*start, *goal}
-    if not goal:  # such a column may hold the names of goals, or faulty ones
+    if not goal:  # such a column may hold the names of goals, or malformed goals
         likely = [[c] for c, name in enumerate(names) if _LIKELY_GOAL.fullmatch(name)]
-        likely = [c for c in likely if c[0] not in taken and _are_goals(rows, start, c, puzzle)]
+        likely = [c for c in likely if c[0] not in taken and _are_goals(rows, start, c, sniffer)]
         goal = only(likely, "goals", "--goal-column")
-    others = [[c] for c in holders] + [list(run) for _, run in runs if len(run) == len(start)]
+    others = [[c] for c in with_positions] + [
+        list(run) for _, run in runs if len(run) == len(start)
+    ]
     unused = tuple(tuple(run) for run in others if taken.union(goal).isdisjoint(run))
-    return Columns(start, goal, options | ({MOVES_COLUMN: answers[0]} if answers else {}), unused)
+    return Columns(start, goal, options | ({MOVES_COLUMN: moves[0]} if moves else {}), unused)
 
 
 def check_all_is_read(
-    header: Sequence[str] | None, rows: SampleRows, puzzle: Sniffer, columns: Columns
+    header: Sequence[str] | None, rows: SampleRows, sniffer: Sniffer, columns: Columns
 ) -> None:
-    """Refuse a table with a column that would change the answers, but that nothing claims."""
-    options = puzzle.options
+    """Refuse a table in which an unclaimed column looks as if it should change the results."""
+    options = sniffer.options
     for run in () if columns.goal or "goal" in options.given else columns.unused:
-        if _are_goals(rows, columns.start, run, puzzle):
+        if _are_goals(rows, columns.start, run, sniffer):
             raise InvalidInputError(
-                f"there are positions in {label(header, run)} too; if they are the goals, give "
+                f"there are positions in {describe(header, run)} too; if they are the goals, give "
                 "--goal-column (goals= in Python), and else give the goal with --goal (goal=)"
             )
     claimed = {*columns.start, *columns.goal, *columns.options.values()}
@@ -161,23 +168,24 @@ def check_all_is_read(
 
 
 def position_in(row: Sequence[object], columns: Sequence[int]) -> object:
-    """The one cell, a list of several, or None if the row has none."""
+    """A row's position: its one cell, a list of its cells, or None if the row is too short."""
     cells = picked(row, columns)
     return cells if len(cells) > 1 else next(iter(cells), None)
 
 
 def _are_goals(
-    rows: SampleRows, start: Sequence[int], columns: Sequence[int], puzzle: Sniffer
+    rows: SampleRows, start: Sequence[int], columns: Sequence[int], sniffer: Sniffer
 ) -> bool:
-    """Whether the columns look like the starts' goals, in half of the rows that fill them."""
+    """Whether the columns look like the starts' goals in half of the rows that fill them."""
     pairs = [(position_in(row, start), position_in(row, columns)) for row in rows]
-    votes = [puzzle.may_be_goal(*pair) for pair in pairs if not is_empty_cell(pair[1])]
+    votes = [sniffer.may_be_goal(*pair) for pair in pairs if not is_empty_cell(pair[1])]
     return any(votes) and 2 * sum(votes) >= len(votes)
 
 
 def _option_columns(
     header: Sequence[str], rows: SampleRows, options: Options, taken: set[int], is_grading: bool
 ) -> dict[str, int]:
+    """Find the columns that set an option for their row, by the option's name."""
     found: dict[str, int] = {}
     for column, name in enumerate(header):
         option = options.named(name)
@@ -186,7 +194,7 @@ def _option_columns(
         if not option.has_column(_cells(rows, column)):
             continue
         if found.setdefault(option.name, column) != column:
-            both = " and ".join(label(header, [c]) for c in (found[option.name], column))
+            both = " and ".join(describe(header, [c]) for c in (found[option.name], column))
             raise InvalidInputError(f"it is ambiguous which sets {option.name}: {both}")
     return found
 
@@ -195,44 +203,51 @@ def _cells(rows: SampleRows, column: int) -> list[object]:
     return [row[column] for row in rows if column < len(row)]
 
 
-def position_columns(rows: SampleRows, puzzle: Sniffer) -> list[Sequence[int]]:
-    """Each column, or else each run of columns, that holds positions."""
-    return [[c] for c in _columns_of_positions(rows, puzzle)] or list(puzzle.spreads(rows))
+def position_columns(rows: SampleRows, sniffer: Sniffer) -> list[Sequence[int]]:
+    """The single columns that hold positions, or else the runs of columns that hold one each."""
+    return [[c] for c in _single_position_columns(rows, sniffer)] or list(sniffer.spreads(rows))
 
 
-def _columns_of_positions(rows: SampleRows, puzzle: Sniffer) -> list[int]:
-    """Columns with at least half as many positions as the best, which must have a tenth."""
+def _single_position_columns(rows: SampleRows, sniffer: Sniffer) -> list[int]:
+    """The columns with positions in a tenth of the rows, and in half as many as any other."""
     counts = [0] * min(max(map(len, rows), default=0), 256)
     for row in rows:
         for column, cell in enumerate(row[: len(counts)]):
             if not (isinstance(cell, str) and len(cell) < 2):
-                counts[column] += puzzle.is_position(cell)
+                counts[column] += sniffer.is_position(cell)
     least = max(1, max(counts, default=0) / 2, len(rows) / 10)
     return [column for column, count in enumerate(counts) if count >= least]
 
 
 def _spread_candidates(
-    rows: SampleRows, puzzle: Sniffer, runs: list[tuple[str, Sequence[int]]], taken: set[int]
+    rows: SampleRows, sniffer: Sniffer, runs: list[tuple[str, Sequence[int]]], taken: set[int]
 ) -> list[Sequence[int]]:
+    """The runs of columns, not yet taken, that may hold a board with a cell in each column."""
     free = [["??" if c in taken else cell for c, cell in enumerate(row)] for row in rows]
-    # Numbered names give a board's order and its end, even if the next column would continue it.
+    # Numbered names give a board's order and its end, even if the next column would extend it.
     named = [
         run
         for _, run in runs
-        if puzzle.spreads([picked(row, run) for row in free]) == [range(len(run))]
+        if sniffer.spreads([picked(row, run) for row in free]) == [range(len(run))]
     ]
-    return named or list(puzzle.spreads(free))
+    return named or list(sniffer.spreads(free))
 
 
 def picked(row: Sequence[Cell], columns: Sequence[int]) -> list[Cell]:
-    """Those of these cells that the row has."""
+    """The row's cells in these columns, without those that are past its end."""
     return [row[column] for column in columns if column < len(row)]
 
 
-def _numbered_runs(header: Sequence[str]) -> list[tuple[str, Sequence[int]]]:
-    """Sets of four or more names such as pos0, pos1, ... or r1c1, r1c2, ..., with their stems.
+def joined_cells(row: Sequence[str], columns: Sequence[int]) -> str:
+    """The row's cells in these columns, as one text that a puzzle can parse."""
+    return ",".join(picked(row, columns))
 
-    The columns come in the order of their numbers: sorting by name puts pos10 before pos2.
+
+def _numbered_runs(header: Sequence[str]) -> list[tuple[str, Sequence[int]]]:
+    """Find sets of four or more names such as pos0, pos1 or r1c1, r1c2, each with its stem.
+
+    The columns come in the order of their numbers, because a file sorted by name has pos10 before
+    pos2.
     """
     families = defaultdict(list)
     for column, name in enumerate(header):
@@ -250,10 +265,10 @@ def _numbered_runs(header: Sequence[str]) -> list[tuple[str, Sequence[int]]]:
 
 
 def _result_columns(names: list[str]) -> list[int]:
-    """The columns of an earlier run: its moves may look like a board."""
+    """Find the results of an earlier run, whose moves could be mistaken for a board."""
     return [
         first + offset
         for first in range(len(names) - 3)
-        if all(map(str.endswith, names[first : first + 4], RESULT_NAMES))
+        if all(map(str.endswith, names[first : first + 4], _RESULT_NAMES))
         for offset in range(4)
     ]

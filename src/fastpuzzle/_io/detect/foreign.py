@@ -1,4 +1,4 @@
-"""Formats that we do not read, each refused by its name."""
+"""Recognising formats that we do not read, so that the error can name the format."""
 
 import re
 from typing import AnyStr

@@ -1,62 +1,68 @@
-"""Telling a board in some columns from a fragment of a larger one, which is often a board too."""
+"""Telling a board among other columns from a fragment of a larger board.
 
+The first cells of a board are often a smaller board: a 4x4 may begin 1 2 3 0.
+"""
+
+import math
 import re
-from statistics import fmean
 
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.layout import Layout, Record
 from fastpuzzle._io.records import Delimited
 from fastpuzzle._model.puzzle import Sniffer
 
-LIKE_A_BOARD = 0.65
+BOARD_SCORE = 0.65  # text with this score is probably a board, perhaps a malformed one
 
 _WORD = re.compile(r"[\w.]+")
-_NAME = re.compile(r"[^\W\d].+|[0-9]+[.:)]|")  # as no tile is written
-_ROWS_JUDGED = 8
+_NAME = re.compile(r"[^\W\d].+|[0-9]+[.:)]|")  # no tile is written like this
+_SNIFFED_ROWS = 8
 
 
 def takes_fragments(
-    layout: Layout, body: list[Record], held: int, lines: list[str], puzzle: Sniffer
+    layout: Layout, body: list[Record], valid: int, lines: list[str], sniffer: Sniffer
 ) -> bool:
-    """Whether the boards, of which `held` rows have a sound one, are parts of their lines' own."""
+    """Whether the layout's boards are only parts of larger boards that fill their lines.
+
+    `valid` is the number of rows in `body` that have a valid board under this layout.
+    """
     start = layout.columns.start
     others = [column for column in range(len(layout.names)) if column not in start]
-    if not (others and body) or _has_true_header(layout, lines, puzzle):
+    if not (others and body) or _has_true_header(layout, lines, sniffer):
         return False
-    is_delimited, is_all_held = isinstance(layout.dialect, Delimited), held == len(body)
-    body = body[:_ROWS_JUDGED]
+    is_delimited, are_all_valid = isinstance(layout.dialect, Delimited), valid == len(body)
+    body = body[:_SNIFFED_ROWS]
     left_out = [picked(record.cells, others) for record in body]
     words = max(len(_WORD.findall(" ".join(cells))) for cells in left_out)
-    # A lone line of 17 numbers is a faulty board.
-    if held < 2 and not is_delimited:
+    # A lone line of 17 numbers is a malformed board.
+    if valid < 2 and not is_delimited:
         are_names = all(_NAME.fullmatch(cell.strip()) for cells in left_out for cell in cells)
         return not are_names or not any(map(str.isdigit, "".join(picked(body[0].cells, start))))
     if words == len(body) == 1 and len(start) > 1:
         extra = "".join(left_out[0]).strip()
         return len(extra) == 1 or extra in map(str, range(len(start) + 2))
-    if words < 1 + is_delimited:  # a delimiter sets one number apart
+    if words < 1 + is_delimited:  # one number behind a delimiter is a column of its own
         return False
-    as_whole = [puzzle.score(lines[record.end_line - 1]) for record in body]
-    if 2 * as_whole.count(1) >= len(body) + is_all_held:
+    as_whole = [sniffer.score(lines[record.end_line - 1]) for record in body]
+    if 2 * as_whole.count(1) >= len(body) + are_all_valid:
         return True
-    # A board and one number more is always like a larger board, and with two it often is.
-    least = 2 if held < 2 else 3
-    going_on = sum(
-        _go_on(picked(record.cells, start), cells, least)
+    # A board and one more number always looks like a larger board. With two it often does.
+    least = 2 if valid < 2 else 3
+    extended = sum(
+        _extends(picked(record.cells, start), cells, least)
         for record, cells in zip(body, left_out, strict=True)
     )
-    return fmean(as_whole) >= LIKE_A_BOARD and 2 * going_on > len(body)
+    return math.fsum(as_whole) / len(body) >= BOARD_SCORE and 2 * extended > len(body)
 
 
-def _has_true_header(layout: Layout, lines: list[str], puzzle: Sniffer) -> bool:
-    """A first row that is like a board is no header, unless it numbers the cells."""
+def _has_true_header(layout: Layout, lines: list[str], sniffer: Sniffer) -> bool:
+    """Whether the layout has a header that is no board. Names that number the cells are none."""
     names = [name.strip() for name in picked(layout.names, layout.columns.start)]
     is_numbering = "".join(names[:4]).lower() in ("0123", "1234", "abcd") and "_" not in names
-    return layout.has_header and (is_numbering or not puzzle.score(lines[layout.first_line - 1]))
+    return layout.has_header and (is_numbering or not sniffer.score(lines[layout.first_line - 1]))
 
 
 def further_tiles(inside: list[str], outside: list[str]) -> int:
-    """How many of the cells left out could be the further tiles of a larger board."""
+    """How many of the cells `outside` a board could be the other tiles of a larger board."""
     tiles, rest = (_WORD.findall(" ".join(cells)) for cells in (inside, outside))
     further = set(rest) - set(tiles)
     if any(map(str.isdigit, tiles)):
@@ -64,7 +70,7 @@ def further_tiles(inside: list[str], outside: list[str]) -> int:
     return len(further)
 
 
-def _go_on(inside: list[str], outside: list[str], least: int) -> bool:
-    """Whether all the cells left out are such, but for a fault."""
+def _extends(inside: list[str], outside: list[str], least: int) -> bool:
+    """Whether `least` or more cells are `outside` a board, and nearly all could be its tiles."""
     count = len(_WORD.findall(" ".join(outside)))
     return count >= least and further_tiles(inside, outside) >= count - 1 - count // 8

@@ -1,4 +1,4 @@
-"""A table's header and columns, and the words for what was decided."""
+"""A table's layout: its dialect, header and columns, with notes that tell the user about them."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,8 +7,8 @@ from fastpuzzle._io.detect.columns import (
     check_all_is_read,
     choose,
     choose_answers,
+    describe,
     find_columns,
-    label,
     picked,
 )
 from fastpuzzle._io.detect.header import Top, find_top
@@ -18,17 +18,17 @@ from fastpuzzle._model.errors import PuzzleError, brief, plural
 from fastpuzzle._model.puzzle import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import is_number, simplified
 
-_SAMPLE_RECORDS = 60
+SNIFFED_ROWS = 60
 
 
 class Hints(NamedTuple):
-    """What the user has settled."""
+    """What the user has said about the file, so that it need not be sniffed."""
 
     column: str | int | None = None
     goal_column: str | int | None = None
     delimiter: str | None = None
     header: bool | None = None
-    moves_column: str | int | None = None  # only where answers are graded
+    moves_column: str | int | None = None  # set only when grading
 
 
 class Layout(NamedTuple):
@@ -38,10 +38,10 @@ class Layout(NamedTuple):
     columns: Columns
     notes: list[str]
     has_header: bool = False
-    is_regular: bool = False  # all rows seen are of one width
+    is_regular: bool = False  # all sniffed rows have one width
     usual_width: int | None = None  # a row with more cells has too many
-    has_number_after: bool = False  # in the column after the board's, which it could take in
-    stated_rows: int | None = None  # by a count line
+    has_number_after: bool = False  # after the board, which a short row would shift into it
+    stated_rows: int | None = None  # the number that a count line announces
     first_rows: SampleRows = ()
 
 
@@ -54,25 +54,28 @@ class Record(NamedTuple):
 def sample_records(
     lines: list[str], skipped: int, dialect: Dialect
 ) -> tuple[list[Record], PuzzleError | None]:
-    """The first records, and any fault that ended them."""
+    """Read the first records below `skipped` lines. Returns them, and any error that ended them."""
     records = Records(["".join(lines[: skipped + 20_000])], dialect, skipped)
     sample: list[Record] = []
     try:
-        for _ in range(_SAMPLE_RECORDS):
+        for _ in range(SNIFFED_ROWS):
             first_line = records.line
             if (cells := next(iter(records), None)) is None:
                 break
             sample.append(Record(first_line, records.line, cells))
-    except PuzzleError as error:  # reading meets it again, unless the lines merely ended in a cell
+    except PuzzleError as error:  # the reader meets it again, unless the sample ended in a cell
         return sample, error
     return sample, None
 
 
-def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints: Hints) -> Layout:
+def table_layout(records: list[Record], dialect: Dialect, sniffer: Sniffer, hints: Hints) -> Layout:
+    """Find the header and the columns among the first records of a text file."""
     table = [record.cells for record in records]
     named = hints.column, hints.goal_column, hints.moves_column
     chosen = [str(name) for name in named if name is not None]
-    top = find_top(table, puzzle, hints.header, {simplified(n) for n in chosen if not is_number(n)})
+    top = find_top(
+        table, sniffer, hints.header, {simplified(n) for n in chosen if not is_number(n)}
+    )
     header = None if top.header is None else table[top.header]
     body = table[top.first_data :]
     widths = [filled_width(cells) for cells in body] or [0]
@@ -80,14 +83,14 @@ def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints
     if header is not None:
         usual = Counter(widths).most_common(1)[0][0]
         width = max(filled_width(header), usual, min(width, len(header)))
-    start, goal, answers = _chosen(header, width, hints)
+    start, goal, moves = _chosen(header, width, hints)
     if not start and header is None and width == 1:
         start = (0,)
-    columns = find_columns(header, body, puzzle, start, goal, answers)
-    # More cells are then heights or moves that were not quoted.
-    if header is not None and (answers or "capacity" in columns.options):
+    columns = find_columns(header, body, sniffer, start, goal, moves)
+    # Cells past the header are then capacities or moves that were not quoted.
+    if header is not None and (moves or "capacity" in columns.options):
         width = filled_width(header)
-    width = max(width, 1 + max((*columns.start, *columns.goal, *answers)))
+    width = max(width, 1 + max((*columns.start, *columns.goal, *moves)))
 
     rows = table[top.header or top.first_data :]
     is_regular = 1 in (len(set(map(len, rows))), len(set(map(filled_width, rows))))
@@ -97,9 +100,9 @@ def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints
     return Layout(
         dialect,
         records[top.first_data - 1].end_line if header else records[top.first_data].first_line,
-        _names(header, width, columns, puzzle),
+        _names(header, width, columns, sniffer),
         columns,
-        _notes(records, top, columns, puzzle),
+        _notes(records, top, columns, sniffer),
         has_header=header is not None,
         is_regular=is_regular and (header is None or filled_width(header) == width),
         usual_width=usual_width if header is None else width,
@@ -108,21 +111,21 @@ def table_layout(records: list[Record], dialect: Dialect, puzzle: Sniffer, hints
     )
 
 
-def named_columns(names: list[str], rows: SampleRows, puzzle: Sniffer, hints: Hints) -> Columns:
-    """For a format whose columns have names."""
-    columns = find_columns(names, rows, puzzle, *_chosen(names, len(names), hints))
-    check_all_is_read(names, rows, puzzle, columns)
+def named_columns(names: list[str], rows: SampleRows, sniffer: Sniffer, hints: Hints) -> Columns:
+    """Find and check the columns of a format that names them all, such as JSON or Parquet."""
+    columns = find_columns(names, rows, sniffer, *_chosen(names, len(names), hints))
+    check_all_is_read(names, rows, sniffer, columns)
     return columns
 
 
 def _chosen(header: list[str] | None, width: int, hints: Hints) -> list[tuple[int, ...]]:
-    """The columns of the starts, the goals and the answers, as far as the user has chosen them."""
+    """The columns of the starts, the goals and the submissions; () where the user chose none."""
     positions = (hints.column, hints.goal_column)
     found = [() if wanted is None else choose(header, width, wanted) for wanted in positions]
     return [*found, choose_answers(header, width, hints.moves_column)]
 
 
-def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Sniffer) -> list[str]:
+def _notes(records: list[Record], top: Top, columns: Columns, sniffer: Sniffer) -> list[str]:
     notes = []
     if titles := records[: top.first_data if top.header is None else top.header]:
         notes.append(f"left out {plural(len(titles), 'title row')}: {brief(titles[0].cells[0])}")
@@ -133,25 +136,25 @@ def _notes(records: list[Record], top: Top, columns: Columns, puzzle: Sniffer) -
         notes.append(f"header: line {records[top.header].end_line}")
         for units in records[top.header + 1 : top.first_data]:
             notes.append(f"left out a row of units: {brief(','.join(units.cells))}")
-    return notes + notes_on_columns(header, columns, puzzle)
+    return notes + notes_on_columns(header, columns, sniffer)
 
 
-def notes_on_columns(header: list[str] | None, columns: Columns, puzzle: Sniffer) -> list[str]:
-    found = {f"{puzzle.noun}s": columns.start, "goals": columns.goal}
+def notes_on_columns(header: list[str] | None, columns: Columns, sniffer: Sniffer) -> list[str]:
+    found = {f"{sniffer.noun}s": columns.start, "goals": columns.goal}
     found |= {name: (c,) for name, c in columns.options.items()}
-    notes = [f"{what}: {label(header, where)}" for what, where in found.items() if where]
+    notes = [f"{what}: {describe(header, where)}" for what, where in found.items() if where]
     notes += [
-        f"{label(header, run)} also holds positions, and is not used" for run in columns.unused
+        f"{describe(header, run)} also holds positions, and is not used" for run in columns.unused
     ]
     return notes + [
-        f"{label(header, [column])} is an ordinary column, and does not set {option.name}"
+        f"{describe(header, [column])} is an ordinary column, and does not set {option.name}"
         for column, name in enumerate(header or ())
-        if (option := puzzle.options.named(name)) and option.name not in columns.options
+        if (option := sniffer.options.named(name)) and option.name not in columns.options
     ]
 
 
-def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Sniffer) -> list[str]:
-    """A header under which the output reads as the input did."""
+def _names(header: list[str] | None, width: int, columns: Columns, sniffer: Sniffer) -> list[str]:
+    """Name every column, so that the output can be read back as the input was."""
     names = [f"column{column + 1}" for column in range(width)]
     if header is not None:
         names[: len(header)] = header[:width]
@@ -159,7 +162,7 @@ def _names(header: list[str] | None, width: int, columns: Columns, puzzle: Sniff
     if MOVES_COLUMN in columns.options:
         names[columns.options[MOVES_COLUMN]] = MOVES_COLUMN
     for stem, single, where in (
-        ("pos", puzzle.noun, columns.start),
+        ("pos", sniffer.noun, columns.start),
         ("goal", "goal", columns.goal),
     ):
         for index, column in enumerate(where):

@@ -1,8 +1,8 @@
-"""Choosing among the readings of a file's first lines.
+"""Sniffing a text file's layout, by trying each dialect on its first lines.
 
-Each reading is named, and brings its evidence: the share of the lines that it makes positions of.
-The one that explains most is taken, and of equals the first in the order of `_readings`. A fault
-is named in that reading, even if another would have answered a few lines.
+A reading is one dialect with the layout that it gives, and the share of the lines that it explains
+as positions. The reading that explains most is taken. A tie goes to the first that `_readings`
+yields. An error is reported in that reading, even if another would have solved a few lines.
 """
 
 import re
@@ -11,11 +11,16 @@ from itertools import islice
 from operator import mul
 from typing import NamedTuple
 
-from fastpuzzle._io.detect.columns import check_all_is_read, is_known_name, picked, position_columns
-from fastpuzzle._io.detect.fragments import LIKE_A_BOARD, takes_fragments
+from fastpuzzle._io.detect.columns import (
+    check_all_is_read,
+    is_known_name,
+    joined_cells,
+    position_columns,
+)
+from fastpuzzle._io.detect.fragments import BOARD_SCORE, takes_fragments
+from fastpuzzle._io.detect.grids import CountLine, Grids, OneGrid, grid_dialects, read_count_line
 from fastpuzzle._io.detect.layout import Hints, Layout, sample_records, table_layout
-from fastpuzzle._io.detect.spaced import spacings
-from fastpuzzle._io.detect.stacks import CountLine, OneGrid, Stack, read_count_line, stacks
+from fastpuzzle._io.detect.spaced import spaced_dialects
 from fastpuzzle._io.records import WHOLE_LINE, Delimited, Dialect, split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, plural
 from fastpuzzle._model.puzzle import Columns, Sniffer
@@ -23,7 +28,7 @@ from fastpuzzle._model.text import is_comment, without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}
 _GOAL = r"(?:goal|target|final|end|solved|to)(?:[ _]?(?:state|board|position))?"
-# Such a name before a board, or as a title or a comment above one.
+# A word for "goal" before a board, or in a title or a comment above one.
 _GOAL_TITLE = re.compile(
     rf"^[ \t]*+({_GOAL}(?=[:=,;\s]++(?:[0-9\[(]|\w\b))"
     rf"|[# ]*+{_GOAL}(?=[ 0-9]*+[:=]?[ \t]*+[\r\n]\W*+(?:[0-9]|\w\b)))",
@@ -33,15 +38,15 @@ _FRAGMENTS = (
     "each line seems to be one board, of which this delimiter would take a part; leave out "
     "--delimiter, or choose the columns with --column"
 )
-_LINES_JUDGED, _WHOLE_LINES_JUDGED = 100, 20
+_SNIFFED_GRID_LINES, _SNIFFED_WHOLE_LINES = 100, 20
 _MAX_GRID_LINES = 300
 
 
 class Evidence(NamedTuple):
-    """Tables are ranked by all of this, in order; other readings by `explained` alone."""
+    """Delimiters are ranked by all of these fields in order; readings by `explained` alone."""
 
     is_named: bool  # a header has a name that we know
-    explained: float
+    explained: float  # the share of the lines that hold positions
     has_columns: bool = False
     is_usable: bool = False
 
@@ -56,15 +61,17 @@ class Reading(NamedTuple):
 
 
 class _Head(NamedTuple):
+    """The first lines of the file, and what is needed to judge them."""
+
     lines: list[str]
-    skipped: int  # comments at the top
-    is_all: bool
-    puzzle: Sniffer
+    skipped: int  # the number of comment lines at the top
+    is_all: bool  # the lines are the whole file
+    sniffer: Sniffer
     hints: Hints
 
 
-def detect(text: str, is_all: bool, puzzle: Sniffer, hints: Hints) -> Layout:
-    """`is_all` says whether this text is the whole file."""
+def sniff_layout(text: str, is_all: bool, sniffer: Sniffer, hints: Hints) -> Layout:
+    """Find the layout of a file that begins with `text`. `is_all` says that this is all of it."""
     lines = split_lines(text)
     delimiters = [d for d in ",;\t" if d == "," or d in text]
     delimiters += [WHOLE_LINE] if hints.moves_column is None else []
@@ -75,59 +82,63 @@ def detect(text: str, is_all: bool, puzzle: Sniffer, hints: Hints) -> Layout:
         delimiters = [hints.delimiter]
     while skipped < len(lines) and _is_comment(lines[skipped]):
         skipped += 1
-    head = _Head(lines, skipped, is_all, puzzle, hints)
+    head = _Head(lines, skipped, is_all, sniffer, hints)
     readings = _readings(head, [_checked_delimiter(delimiter) for delimiter in delimiters])
     name, _, layout = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
     if isinstance(layout, PuzzleError):
         raise layout
     header = layout.names if layout.has_header else None
-    check_all_is_read(header, layout.first_rows, puzzle, layout.columns)
+    check_all_is_read(header, layout.first_rows, sniffer, layout.columns)
     _check_has_no_goal(head, layout)
     return layout._replace(notes=[name, *layout.notes])
 
 
 def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
+    """Yield each plausible reading of the file. A new dialect gets its turn here."""
     hints = head.hints
     has_columns = hints.header or hints.column or hints.goal_column or hints.moves_column
-    may_be_grids = head.puzzle.has_grids and not has_columns
+    may_be_grids = head.sniffer.has_grids and not has_columns
     if may_be_grids and (grid := _as_one_grid(head)):
         yield grid
         if grid.evidence.explained == 1:
             return
     count = _count_line(head)
-    # A lone number at the top is no row of a table. Three may be a faulty one.
+    # A lone number at the top is no row of a table. Three may be a malformed one.
     below = head._replace(skipped=head.skipped + 1) if count and not count.shape else head
     table = _counted(_as_delimited(below, delimiters), below, head)
     yield table
-    # Lines that are mostly boards cannot stack into any.
-    if not head.puzzle.has_grids or (
+    # Lines that are mostly boards cannot be the rows of larger boards.
+    if not head.sniffer.has_grids or (
         table.evidence.explained > 0.5 and not (count and count.shape)
     ):
         return
     if may_be_grids:
-        yield from _as_stacks(head, count)
+        for stated in (count, None) if count else (None,):
+            lines = head.lines[head.skipped + (stated is not None) :]
+            for grids in grid_dialects(lines, head.sniffer, stated):
+                yield from _as_grids(head, grids, stated)
     if hints.delimiter is None and hints.moves_column is None:
-        for dialect in spacings(head.lines[below.skipped :], head.puzzle):
+        for dialect in spaced_dialects(head.lines[below.skipped :], head.sniffer):
             yield _counted(_as_table(below, dialect, "delimiter: spaces"), below, head)
 
 
 def _count_line(head: _Head) -> CountLine | None:
     first, *rest = head.lines[head.skipped : head.skipped + 3] or [""]
-    # A line that is as long as the next may be a faulty board such as 1231.
+    # A line that is as long as the next may be a malformed board such as 1231.
     is_shorter = len(first.strip()) < max((len(line.strip()) for line in rest), default=0)
     count = read_count_line(first)
     if count and (count.shape or is_shorter) and not head.hints.header:
-        return None if head.puzzle.is_position(first) else count
+        return None if head.sniffer.is_position(first) else count
     return None
 
 
 def _counted(reading: Reading, below: _Head, head: _Head) -> Reading:
-    """A table that was read below a count line, with what that line says."""
+    """Add what the count line says to the reading of the table that is `below` it."""
     if below is head or not isinstance(layout := reading.outcome, Layout):
         return reading
     line = head.lines[head.skipped].strip()
     first_rows = head.lines[layout.first_line : layout.first_line + 3]
-    is_size = any(head.puzzle.is_position(f"{line}\n{row}") for row in first_rows)
+    is_size = any(head.sniffer.is_position(f"{line}\n{row}") for row in first_rows)
     count = None if is_size or layout.has_header else read_count_line(line)
     notes = [_left_out(head), *layout.notes]
     return reading._replace(
@@ -140,22 +151,26 @@ def _left_out(head: _Head) -> str:
 
 
 def _check_has_no_goal(head: _Head, layout: Layout) -> None:
-    """A start and then its goal must not pass for two boards, unless the user gives the goal."""
-    if layout.has_header or not head.puzzle.has_grids or isinstance(layout.dialect, OneGrid):
+    """Refuse a file whose second board may be the goal of its first, unless a goal is given."""
+    if layout.has_header or not head.sniffer.has_grids or isinstance(layout.dialect, OneGrid):
         return
-    if "goal" in head.puzzle.options.given:
+    if "goal" in head.sniffer.options.given:
         return
     if title := _GOAL_TITLE.search("".join(head.lines[: head.skipped + _MAX_GRID_LINES])):
         raise InvalidInputError(
             f"the board at {brief(title[1])} seems to be a goal, not one to solve; take it out and "
             "give it with --goal, or put starts and goals in two columns"
         )
-    stack = layout.dialect
-    if isinstance(stack, Stack) and head.is_all and not (stack.has_titles or layout.stated_rows):
+    dialect = layout.dialect
+    if (
+        isinstance(dialect, Grids)
+        and head.is_all
+        and not (dialect.has_titles or layout.stated_rows)
+    ):
         grids = [
-            cells[-1] for cells in islice(stack.reader(head.lines[layout.first_line :], False), 3)
+            cells[-1] for cells in islice(dialect.reader(head.lines[layout.first_line :], False), 3)
         ]
-        if len(grids) == 2 and head.puzzle.may_be_goal(*grids):
+        if len(grids) == 2 and head.sniffer.may_be_goal(*grids):
             raise InvalidInputError(
                 "the two grids may be a start and its goal; if so, give the file to solve, and "
                 "else give their goal with --goal, such as --goal last"
@@ -171,7 +186,7 @@ def _checked_delimiter(delimiter: str) -> str:
 
 
 def _is_comment(line: str) -> bool:
-    """Headers such as "#,board" and ids such as "#1" are no comments."""
+    """Whether a line at the top is empty or a comment. "#,board" and "#1,..." are rows."""
     text = line.strip()
     if not is_comment(text) or not text:
         return not text
@@ -181,7 +196,8 @@ def _is_comment(line: str) -> bool:
 
 
 def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
-    if head.puzzle.is_exacting and WHOLE_LINE in delimiters and _has_whole_lines(head):
+    """The reading under the best of these delimiters."""
+    if head.sniffer.is_exacting and WHOLE_LINE in delimiters and _has_whole_lines(head):
         delimiters = [WHOLE_LINE]
     tables = []
     for delimiter in delimiters:
@@ -195,46 +211,48 @@ def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
 
 
 def _has_whole_lines(head: _Head) -> bool:
-    """Whether half of the lines are positions, a part of which might pass for another."""
-    lines = [line for line in head.lines[head.skipped :][:_WHOLE_LINES_JUDGED] if line.strip()]
-    return 2 * sum(head.puzzle.score(line.strip()) == 1 for line in lines) >= max(1, len(lines))
+    """Whether half of the lines are positions. Split by a delimiter, they might be misread."""
+    lines = [line for line in head.lines[head.skipped :][:_SNIFFED_WHOLE_LINES] if line.strip()]
+    return 2 * sum(head.sniffer.score(line.strip()) == 1 for line in lines) >= max(1, len(lines))
 
 
 def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
-    puzzle = head.puzzle
-    records, fault = sample_records(head.lines, head.skipped, dialect)
+    sniffer = head.sniffer
+    records, parse_error = sample_records(head.lines, head.skipped, dialect)
     if not records:
-        outcome = fault or InvalidInputError("the file has no rows")
-        return Reading(name, Evidence(False, 0, bool(fault)), outcome)
+        outcome = parse_error or InvalidInputError("the file has no rows")
+        return Reading(name, Evidence(False, 0, bool(parse_error)), outcome)
     rows = [record.cells for record in records]
     is_named = any(is_known_name(cell) for cells in rows[:30] for cell in cells[:256])
     try:
-        layout = table_layout(records, dialect, puzzle, head.hints)
+        layout = table_layout(records, dialect, sniffer, head.hints)
     except PuzzleError as error:
-        holders = position_columns(rows, puzzle)
-        held = sum(_holds(row, holders[0], puzzle) for row in rows) if holders else 0
+        candidates = position_columns(rows, sniffer)
+        valid = _count_positions(rows, candidates[0], sniffer) if candidates else 0
         # Columns without a board are no evidence against lines that are boards.
-        is_board = not held and puzzle.score(head.lines[records[-1].end_line - 1])
+        is_board = not valid and sniffer.score(head.lines[records[-1].end_line - 1])
         has_columns = len(rows[-1]) > 1 and not is_board
-        return Reading(name, Evidence(is_named, held / len(rows), has_columns), fault or error)
+        return Reading(
+            name, Evidence(is_named, valid / len(rows), has_columns), parse_error or error
+        )
 
     body = [record for record in records if record.first_line >= layout.first_line]
-    held = sum(_holds(record.cells, layout.columns.start, puzzle) for record in body)
-    is_guessed = puzzle.has_grids and not is_named and head.hints.column is None
-    is_guessed = is_guessed and head.hints.moves_column is None  # an answer is like a board's rest
-    if is_guessed and takes_fragments(layout, body, held, head.lines, puzzle):
+    valid = _count_positions([record.cells for record in body], layout.columns.start, sniffer)
+    is_guessed = sniffer.has_grids and not is_named and head.hints.column is None
+    is_guessed = is_guessed and head.hints.moves_column is None  # moves look like tiles
+    if is_guessed and takes_fragments(layout, body, valid, head.lines, sniffer):
         return Reading(name, Evidence(False, -1), InvalidInputError(_FRAGMENTS))
     titles = rows[: len(rows) - len(body) - layout.has_header]
-    explained = held / max(1, len(body) + sum(puzzle.is_attempt(" ".join(t)) for t in titles))
-    if len(layout.columns.start) == len(layout.names) > 1:  # cells that may as well be one text
+    explained = valid / max(1, len(body) + sum(sniffer.is_attempt(" ".join(t)) for t in titles))
+    if len(layout.columns.start) == len(layout.names) > 1:  # the cells may as well be one text
         evidence = Evidence(is_named and layout.is_regular, explained, layout.is_regular)
     else:
         evidence = Evidence(is_named, explained, len(layout.names) > 1, True)
     return Reading(name, evidence, layout)
 
 
-def _holds(row: list[str], columns: Sequence[int], puzzle: Sniffer) -> bool:
-    return puzzle.is_position(",".join(picked(row, columns)))
+def _count_positions(rows: list[list[str]], columns: Sequence[int], sniffer: Sniffer) -> int:
+    return sum(sniffer.is_position(joined_cells(row, columns)) for row in rows)
 
 
 def _as_one_grid(head: _Head) -> Reading | None:
@@ -243,51 +261,45 @@ def _as_one_grid(head: _Head) -> Reading | None:
         return None
     # Several boards repeat their tiles, which is quick to see.
     words = re.findall(r"\w+", " ".join(map(without_comment, lines)))
-    if 2 * len(set(words)) <= len(words) or not (score := head.puzzle.score("".join(lines))):
+    if 2 * len(set(words)) <= len(words) or not (score := head.sniffer.score("".join(lines))):
         return None
-    layout = Layout(OneGrid(), head.skipped, [head.puzzle.noun], Columns((0,)), [])
+    layout = Layout(OneGrid(), head.skipped, [head.sniffer.noun], Columns((0,)), [])
     return Reading("the file is one grid", Evidence(False, score), layout)
 
 
-def _as_stacks(head: _Head, count: CountLine | None) -> Iterator[Reading]:
-    lines = head.lines[head.skipped :]
-    if count is not None:
-        for stack in stacks(lines[1:], head.puzzle, count):
-            yield from _as_stack(head, stack, count)
-    for stack in stacks(lines, head.puzzle, None):
-        yield from _as_stack(head, stack, None)
-
-
-def _as_stack(head: _Head, stack: Stack, count: CountLine | None) -> Iterator[Reading]:
+def _as_grids(head: _Head, dialect: Grids, count: CountLine | None) -> Iterator[Reading]:
+    """Yield the reading as grids one below the other, if it is plausible."""
     first_line = head.skipped + (count is not None)
     lines = head.lines[first_line:]
-    records = list(islice(stack.reader(lines, False), 2 + _LINES_JUDGED // stack.height))
+    records = list(islice(dialect.reader(lines, False), 2 + _SNIFFED_GRID_LINES // dialect.height))
     texts = [record[-1] for record in records]
     is_counted = False
     if count is not None:
-        found = sum(1 for _ in stack.reader(lines, False))
+        found = sum(1 for _ in dialect.reader(lines, False))
         is_counted = count.boards == found if head.is_all else count.boards >= found
-        if count == (stack.height, None) and not (is_counted and head.is_all):
+        if count == (dialect.height, None) and not (is_counted and head.is_all):
             count = None  # it is the size of every grid
-    score = list(map(head.puzzle.score, texts))
-    # A count that is wrong may be a faulty board, or the size line of one grid.
-    is_several = len(texts) > 1 or stack.has_titles
-    if not is_counted and (stack.height == 1 or not is_several or (count and 1 not in score)):
+    scores = list(map(head.sniffer.score, texts))
+    # A count that is wrong may be a malformed board, or the size line of one grid.
+    is_several = len(texts) > 1 or dialect.has_titles
+    if not is_counted and (dialect.height == 1 or not is_several or (count and 1 not in scores)):
         return
     heights = [text.count("\n") + 1 for text in texts]
     # Any line can be called a title, so a title is only half explained.
     titles = sum(len(record) > 1 and bool(record[0]) for record in records)
-    explained = sum(map(mul, score, heights)) + titles / 2
+    explained = sum(map(mul, scores, heights)) + titles / 2
     explained /= max(1, sum(heights) + titles)
-    names = [*["title"] * stack.has_titles, head.puzzle.noun]
+    names = [*["title"] * dialect.has_titles, head.sniffer.noun]
     layout = Layout(
-        stack,
+        dialect,
         first_line,
         names,
         Columns((len(names) - 1,)),
         [_left_out(head)] * (first_line - head.skipped),
         stated_rows=count.boards if count else None,
     )
-    lines_each = "one a line" if stack.height == 1 else f"grids of {plural(stack.height, 'row')}"
-    if explained >= LIKE_A_BOARD / 2:
+    lines_each = (
+        "one a line" if dialect.height == 1 else f"grids of {plural(dialect.height, 'row')}"
+    )
+    if explained >= BOARD_SCORE / 2:
         yield Reading(f"the boards are {lines_each}", Evidence(False, explained), layout)

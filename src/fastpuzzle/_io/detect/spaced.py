@@ -1,4 +1,4 @@
-"""Tables whose columns are split by spaces, as the board's own cells may be."""
+"""The dialect whose columns are split by spaces, as the board's own cells may be too."""
 
 import re
 from collections import Counter
@@ -7,7 +7,6 @@ from itertools import product
 from typing import NamedTuple
 
 from fastpuzzle._io.detect.fragments import further_tiles
-from fastpuzzle._io.records import Reader
 from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import without_comment
 
@@ -18,9 +17,9 @@ _LONGEST_LINE = 5_000
 
 
 class Spaced(NamedTuple):
-    """So many fields stand before the board and after it. All between them is the board.
+    """A fixed number of fields stand before and after the board. All between them is the board.
 
-    So a line with a field too many or too few has a faulty board, and never a shifted one.
+    So a line with a field too many or too few has a malformed board, and never a shifted one.
     """
 
     gap: str
@@ -28,8 +27,8 @@ class Spaced(NamedTuple):
     after: int
     delimiter: str = " "
 
-    def reader(self, lines: Iterable[str], strict: bool) -> Reader:
-        return Reader(enumerate(map(self.cells, lines), 1))
+    def reader(self, lines: Iterable[str], strict: bool) -> Iterator[list[str]]:
+        return map(self.cells, lines)
 
     def cells(self, line: str) -> list[str]:
         if not without_comment(line).strip():
@@ -39,22 +38,24 @@ class Spaced(NamedTuple):
         return [*fields[: self.before], " ".join(fields[self.before : end]), *fields[end:]]
 
 
-def spacings(lines: list[str], puzzle: Sniffer) -> Iterator[Spaced]:
-    """For each kind of gap, the fields that most lines have a board in, if that is clear."""
+def spaced_dialects(lines: list[str], sniffer: Sniffer) -> Iterator[Spaced]:
+    """For each kind of gap, yield the dialect that finds most boards, if one stands out."""
     filled = [line for line in lines[:200] if line.strip() and len(line) < _LONGEST_LINE]
     tried = filled[: _LINES_TRIED // 2] + filled[_LINES_TRIED // 2 :][-_LINES_TRIED // 2 :]
     for gap in _GAPS:
-        votes = Counter(way for line in tried for way in _ways(line, gap, puzzle))
-        # Of the ways that suit most lines, the one that leaves out least.
+        votes = Counter(
+            dialect for line in tried for dialect in _dialects_of_line(line, gap, sniffer)
+        )
+        # Of the dialects that suit most lines, take the one with the fewest other fields.
         most = max(votes.values(), default=0)
-        ranks = {way: (-way.before - way.after, n) for way, n in votes.items() if 2 * n > most}
-        best = [way for way, rank in ranks.items() if rank == max(ranks.values())]
+        ranks = {d: (-d.before - d.after, n) for d, n in votes.items() if 2 * n > most}
+        best = [dialect for dialect, rank in ranks.items() if rank == max(ranks.values())]
         # Two boards on a line, each one field, are two columns whichever is called the board.
-        if len({tuple(way.cells(tried[-1])) for way in best}) == 1:
+        if len({tuple(dialect.cells(tried[-1])) for dialect in best}) == 1:
             yield best[0]
 
 
-def _ways(line: str, gap: str, puzzle: Sniffer) -> Iterator[Spaced]:
+def _dialects_of_line(line: str, gap: str, sniffer: Sniffer) -> Iterator[Spaced]:
     fields = re.split(gap, line.strip())
     words = len(re.findall(r"\w+", line))
     for before, after in product(range(_MAX_BEFORE + 1), range(_MAX_AFTER + 1)):
@@ -64,5 +65,5 @@ def _ways(line: str, gap: str, puzzle: Sniffer) -> Iterator[Spaced]:
             is_main = " " not in board or 2 * len(re.findall(r"\w+", board)) >= words
             outside = fields[:before] + fields[len(fields) - after :]
             is_fragment = any(map(str.isdigit, board)) and further_tiles([board], outside) > 3
-            if is_main and not is_fragment and puzzle.is_position(board):
+            if is_main and not is_fragment and sniffer.is_position(board):
                 yield Spaced(gap, before, after)

@@ -1,29 +1,26 @@
-"""JSON as a table. Records may differ in their keys, so a first pass finds them all."""
+"""Reading JSON records as a table. Their keys may differ, so a first pass finds them all."""
 
 import logging
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any
 
-from fastpuzzle._io.chunk import ChunkSource
-from fastpuzzle._io.detect.layout import Hints, named_columns, notes_on_columns
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MAX_CHUNK_ROWS, Input
+from fastpuzzle._io.detect.layout import SNIFFED_ROWS, Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import JsonRecord, read_records
-from fastpuzzle._io.records import MAX_CHUNK_CHARACTERS
 from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError
 from fastpuzzle._model.puzzle import Columns, Sniffer
-from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_RECORDS_JUDGED = 60
-_RECORDS_BETWEEN_SIGNS = 4096  # that a long pass is no stalled search
+_RECORDS_BETWEEN_LOGS = 4096  # the log tells the terminal that a long pass is no stalled search
 _MAX_KEYS = 30_000
-_USUAL_CHARACTERS = 200  # of a record whose text is not kept
+_USUAL_CHARACTERS = 200  # assumed for a record whose text is not kept
 
 _log = logging.getLogger("fastpuzzle")
 
@@ -41,8 +38,8 @@ class RecordChunk:
     def problems(self, columns: Columns) -> Rows:
         starts = self._positions(columns.start, "position")
         for row, record in enumerate(self._records):
-            if record.fault is not None:
-                starts[row] = InvalidInputError(record.fault)
+            if record.error is not None:
+                starts[row] = InvalidInputError(record.error)
         own: dict[str, Column] = {name: self.values(c) for name, c in columns.options.items()}
         return Rows(starts, self._positions(columns.goal, "goal") if columns.goal else None, own)
 
@@ -64,7 +61,7 @@ class RecordChunk:
         return [from_values(self.values(column), field) for column, field in enumerate(schema)]
 
     def _positions(self, columns: tuple[int, ...], what: str) -> list[Any]:
-        """A null among a board's cells is its blank, but a key that is missing is not."""
+        """Each record's position. A null cell is a board's blank, but a missing key is an error."""
         names = [self._names[column] for column in columns]
         missing = InvalidInputError(f"the record has no {what} under {as_json(names[0])}")
         if len(names) == 1:
@@ -75,81 +72,78 @@ class RecordChunk:
         ]
 
 
-class RecordSource(ChunkSource):
-    def __init__(self, names: list[str], records: Iterator[JsonRecord]) -> None:
-        self._names, self._records = names, records
-
-    def take(self, count: int) -> RecordChunk:
-        taken: list[JsonRecord] = []
-        characters = 0
-        try:
-            for record in islice(self._records, count):
-                taken.append(record)
-                characters += len(record.text) if record.text else _USUAL_CHARACTERS
-                if characters > MAX_CHUNK_CHARACTERS:
-                    break
-        except (PuzzleError, OSError) as error:
-            self.fault = error
-        return RecordChunk(self._names, taken)
-
-
-class JsonInput:
-    wants_mark = False
-
-    def __init__(
-        self, file: IO[bytes], origin: Bytes, encoding: str | None, puzzle: Sniffer, hints: Hints
-    ) -> None:
-        self._text: Text  # of the latest pass
-        self._file, self._origin, self._encoding, self._puzzle = file, origin, encoding, puzzle
-        self.names, examples = self._survey()
-        rows = [[record.members.get(name) for name in self.names] for record in examples]
-        self.columns = named_columns(self.names, rows, puzzle, hints)
-        self._notes = notes_on_columns(self.names, self.columns, puzzle)
-
-    def sample(self) -> RecordChunk:
-        return self.rows().take(SAMPLE_ROWS)
-
-    def rows(self) -> RecordSource:
-        return RecordSource(self.names, self._records())
-
-    def schema(self) -> "pa.Schema":
-        from fastpuzzle._io.arrow import schema_of
-
-        source = self.rows()
-        chunks = iter(lambda: source.take(10_000) or None, None)
-        slabs = (list(map(chunk.values, range(len(self.names)))) for chunk in chunks)
-        return schema_of(self.names, slabs)
-
-    def notes(self) -> list[str]:
-        return ["format: JSON", f"encoding: {self._text.encoding}", *self._notes]
-
-    def _records(self) -> Iterator[JsonRecord]:
-        self._text = Text(self._origin.again(self._file), self._encoding)
-        for count, record in enumerate(read_records(self._text, self._puzzle)):
-            if not count % _RECORDS_BETWEEN_SIGNS:
+def read_json(
+    file: IO[bytes],
+    check_unchanged: Callable[[], None],
+    encoding: str,
+    sniffer: Sniffer,
+    hints: Hints,
+) -> Input:
+    def records() -> Iterator[JsonRecord]:
+        """Make one pass over the file."""
+        check_unchanged()
+        file.seek(0)
+        for count, record in enumerate(read_records(Text(Bytes(file), encoding), sniffer)):
+            if not count % _RECORDS_BETWEEN_LOGS:
                 _log.debug("%d records have been read", count, extra={"is_reading": True})
             yield record
 
-    def _survey(self) -> tuple[list[str], list[JsonRecord]]:
-        """All keys; and the first sound records, with those that bring a new key."""
-        keys: dict[str, Any] = {}
-        examples: list[JsonRecord] = []
-        faults: list[Exception] = []
-        known, records = keys.keys(), self._records()
-        try:
-            for record in records:
-                if len(examples) < _RECORDS_JUDGED or not known >= record.members.keys():
-                    keys |= dict.fromkeys(record.members)
-                    if record.fault is None and len(examples) < 2 * _RECORDS_JUDGED:
-                        examples.append(record)
-                    elif record.fault is not None and not faults:
-                        faults.append(InvalidInputError(record.fault))
-                    if len(keys) > _MAX_KEYS:
-                        break
-        except PuzzleError as error:  # reading meets it again, after the rows before it
-            faults.append(error)
-        if len(keys) > _MAX_KEYS:
-            raise LimitError(f"the records have over {_MAX_KEYS:,} different keys")
-        if not examples:
-            raise faults[0] if faults else InvalidInputError("the file has no rows")
-        return list(keys), examples
+    def batches() -> Iterator[list[list[Any]]]:
+        """Yield the columns of each chunk. The pass that reads the rows then goes on unharmed."""
+        place = file.tell()
+        with suppress(PuzzleError, OSError):  # that pass will meet the error too
+            for chunk in _chunks(names, records()):
+                yield list(map(chunk.values, range(len(names))))
+        file.seek(place)
+
+    def schema() -> "pa.Schema":
+        from fastpuzzle._io.arrow import schema_of
+
+        return schema_of(names, batches())
+
+    names, examples = _keys_and_examples(records())
+    rows = [[record.members.get(name) for name in names] for record in examples]
+    columns = named_columns(names, rows, sniffer, hints)
+    notes = ["format: JSON", f"encoding: {encoding}", *notes_on_columns(names, columns, sniffer)]
+    return Input(names, columns, _chunks(names, records()), schema, lambda: notes)
+
+
+def _chunks(names: list[str], records: Iterator[JsonRecord]) -> Iterator[RecordChunk]:
+    taken: list[JsonRecord] = []
+    characters = 0
+    try:
+        for record in records:
+            taken.append(record)
+            characters += len(record.text) if record.text else _USUAL_CHARACTERS
+            if characters > MAX_CHUNK_CHARACTERS or len(taken) == MAX_CHUNK_ROWS:
+                yield RecordChunk(names, taken)
+                taken, characters = [], 0
+    except (PuzzleError, OSError):
+        yield RecordChunk(names, taken)
+        raise
+    yield RecordChunk(names, taken)
+
+
+def _keys_and_examples(records: Iterator[JsonRecord]) -> tuple[list[str], list[JsonRecord]]:
+    """Find all keys. The examples are the first valid records, and some that bring a new key."""
+    keys: dict[str, Any] = {}
+    examples: list[JsonRecord] = []
+    errors: list[Exception] = []
+    known = keys.keys()
+    try:
+        for record in records:
+            if len(examples) < SNIFFED_ROWS or not known >= record.members.keys():
+                keys |= dict.fromkeys(record.members)
+                if record.error is None and len(examples) < 2 * SNIFFED_ROWS:
+                    examples.append(record)
+                elif record.error is not None and not errors:
+                    errors.append(InvalidInputError(record.error))
+                if len(keys) > _MAX_KEYS:
+                    break
+    except PuzzleError as error:  # the next pass meets it again, after the rows before it
+        errors.append(error)
+    if len(keys) > _MAX_KEYS:
+        raise LimitError(f"the records have over {_MAX_KEYS:,} different keys")
+    if not examples:
+        raise errors[0] if errors else InvalidInputError("the file has no rows")
+    return list(keys), examples

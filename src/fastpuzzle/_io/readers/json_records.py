@@ -1,4 +1,4 @@
-"""Records from JSON text: one a line, an array of them, or one after another."""
+"""Parsing JSON text into records: one a line, an array of them, or one after another."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES
 from fastpuzzle._io.json_values import (
-    DEEPEST_NESTING,
+    MAX_NESTING,
     check_size,
     describe,
     read_record,
@@ -20,25 +20,25 @@ from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.text import simplified
 
-UNREAD = "unread"  # the key under which a line that is no record keeps its text
+UNREAD = "unread"  # the key that holds the text of a line that is not valid JSON
 
-_ASIDES = "#", "//", "```"  # lines that begin so are comments, or the fences of Markdown
-_SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_ASIDES)})[^\r\n]*[\r\n])*+")
+_COMMENT_MARKS = "#", "//", "```"  # these begin comment lines and Markdown fences
+_SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_COMMENT_MARKS)})[^\r\n]*[\r\n])*+")
 _RECORDS = re.compile(rf'(?:\[{_SPACE.pattern})?\{{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}})')
-_TOO_DEEP = re.compile(rf"(?:\s*\[){{{DEEPEST_NESTING + 2}}}")
+_TOO_DEEP = re.compile(rf"(?:\s*\[){{{MAX_NESTING + 2}}}")
 _TWO_LINES = re.compile(r"\{[^\r\n]*[\r\n]+\{")
 _LINE_BREAK = re.compile(r"[\r\n]\s*")
-_ITEMS_JUDGED = 20
+_SNIFFED_ITEMS = 20
 
 
 class JsonRecord(NamedTuple):
     members: dict[str, Any]
     text: str | None = None  # as it was written, on one line
-    fault: str | None = None
+    error: str | None = None
 
 
-def holds_records(start: str, puzzle: Sniffer) -> bool:
-    """Whether a text that begins so has objects, or is one array of positions."""
+def holds_records(start: str, sniffer: Sniffer) -> bool:
+    """Whether a file that begins with this text holds JSON objects, or an array of positions."""
     if _RECORDS.match(start, _after_space(start)) or start.strip() == "[]":
         return True
     if not start.lstrip().startswith("["):
@@ -47,10 +47,10 @@ def holds_records(start: str, puzzle: Sniffer) -> bool:
         return True
     stream, items = _Stream([start]), list[Any]()
     try:
-        items += (item for item, _ in islice(stream.array(), _ITEMS_JUDGED))
+        items += (item for item, _ in islice(stream.array(), _SNIFFED_ITEMS))
     except PuzzleError:  # the start may end within an item
-        return len(items) > 1 and _are_positions(items, puzzle)
-    return (len(items) == _ITEMS_JUDGED or not stream.peek()) and _are_positions(items, puzzle)
+        return len(items) > 1 and _are_positions(items, sniffer)
+    return (len(items) == _SNIFFED_ITEMS or not stream.peek()) and _are_positions(items, sniffer)
 
 
 def _after_space(text: str, start: int = 0) -> int:
@@ -58,38 +58,39 @@ def _after_space(text: str, start: int = 0) -> int:
     return space.end() if space else start
 
 
-def _are_positions(items: list[Any], puzzle: Sniffer) -> bool:
-    """As opposed to the rows or the stacks of one position."""
-    judged = items[:_ITEMS_JUDGED]
+def _are_positions(items: list[Any], sniffer: Sniffer) -> bool:
+    """Whether the items are positions, and not the rows or the stacks of one position."""
+    sample = items[:_SNIFFED_ITEMS]
     held = sum(
-        puzzle.is_position(item)
-        for item in judged
-        if puzzle.has_grids
+        sniffer.is_position(item)
+        for item in sample
+        if sniffer.has_grids
         or _has_lists(item)
-        or (isinstance(item, str) and puzzle.is_attempt(item))
+        or (isinstance(item, str) and sniffer.is_attempt(item))
     )
-    return 2 * held > len(judged)
+    return 2 * held > len(sample)
 
 
 def _has_lists(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(item, list) for item in value)
 
 
-def read_records(text: Text, puzzle: Sniffer) -> Iterator[JsonRecord]:
-    """A faulty line of JSON Lines is a record with a fault. In other JSON, it is an error."""
-    records = _from_lines(text) if _is_lines(text.start) else _from_values(text, puzzle)
+def read_records(text: Text, sniffer: Sniffer) -> Iterator[JsonRecord]:
+    """Yield the records. A bad line of JSON Lines is a record with an error; other JSON raises."""
+    records = _from_lines(text) if _is_lines(text.start) else _from_values(text, sniffer)
     head: list[JsonRecord] = []
     try:
         head += islice(records, 2)
     except PuzzleError:
         yield from head
         raise
-    if len(head) == 1 and (inner := _unwrapped(head[0].members, puzzle)):
+    if len(head) == 1 and (inner := _unwrapped(head[0].members, sniffer)):
         head = inner
     yield from chain(head, records)
 
 
 def _is_lines(start: str) -> bool:
+    """Whether a file that begins with this text is JSON Lines."""
     start = start[_after_space(start) :]
     first_line = re.split(r"[\r\n]", start, maxsplit=1)[0].rstrip(" \t,")
     if _TWO_LINES.match(start):
@@ -103,7 +104,7 @@ def _is_lines(start: str) -> bool:
 def _from_lines(text: Text) -> Iterator[JsonRecord]:
     lines = chain.from_iterable(map(split_lines, text))
     for number, line in enumerate(map(str.strip, lines), 1):
-        if line and not line.startswith(_ASIDES):
+        if line and not line.startswith(_COMMENT_MARKS):
             try:
                 members = read_record(line, number)
             except InvalidInputError as error:
@@ -112,32 +113,33 @@ def _from_lines(text: Text) -> Iterator[JsonRecord]:
                 yield JsonRecord(members, line.rstrip(" \t,"))
 
 
-def _from_values(text: Text, puzzle: Sniffer) -> Iterator[JsonRecord]:
+def _from_values(text: Text, sniffer: Sniffer) -> Iterator[JsonRecord]:
     stream = _Stream(text.pieces())
     while mark := stream.peek():
         for value, written in stream.array() if mark == "[" else [stream.value()]:
             if isinstance(value, dict):
-                yield JsonRecord(value, _LINE_BREAK.sub(" ", written))  # which no string holds
+                yield JsonRecord(value, _LINE_BREAK.sub(" ", written))  # no string has a raw break
             else:
-                yield JsonRecord({puzzle.noun: value})
+                yield JsonRecord({sniffer.noun: value})
         stream.accept(",")
 
 
-def _unwrapped(members: dict[str, Any], puzzle: Sniffer) -> list[JsonRecord] | None:
-    """The records in a file's only object: in a list of them, or in a list for each column.
+def _unwrapped(members: dict[str, Any], sniffer: Sniffer) -> list[JsonRecord] | None:
+    """Find the records inside a file's only object, or return None if it is itself a record.
 
-    Each gets the object's other keys.
+    The object may hold a list of records, or a list for each column. Each record gets the object's
+    other keys.
     """
     if members.keys() - {"index"} == {"columns", "data"}:
         raise InvalidInputError(
             'this is pandas\' layout orient="split", which is not read; write orient="records"'
         )
     lists = {key: value for key, value in members.items() if isinstance(value, list) and value}
-    holders = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
-    positions = [key for key, value in lists.items() if _are_positions(value, puzzle)]
+    of_objects = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
+    positions = [key for key, value in lists.items() if _are_positions(value, sniffer)]
     items: Iterable[dict[str, Any]]
-    if len(holders) == 1:
-        items, used = lists[holders[0]], holders
+    if len(of_objects) == 1:
+        items, used = lists[of_objects[0]], of_objects
     elif positions:
         used = [
             key
@@ -145,7 +147,7 @@ def _unwrapped(members: dict[str, Any], puzzle: Sniffer) -> list[JsonRecord] | N
             if len(value) == len(lists[positions[0]])
             and (
                 key in positions
-                or not (simplified(key) in GOAL_NAMES and puzzle.is_position(value))
+                or not (simplified(key) in GOAL_NAMES and sniffer.is_position(value))
             )
         ]
         rows = zip(*map(lists.__getitem__, used), strict=True)
@@ -158,7 +160,7 @@ def _unwrapped(members: dict[str, Any], puzzle: Sniffer) -> list[JsonRecord] | N
 
 
 class _Stream:
-    """JSON values from pieces of text, of which it holds little more than one value's."""
+    """Parses JSON values from pieces of text, and holds little more than one value's text."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
         self._pieces, self._text, self._at, self._line = iter(pieces), "", 0, 1
@@ -168,9 +170,9 @@ class _Stream:
         while True:
             self._at = _after_space(self._text, self._at)
             ahead = self._text[self._at : self._at + 3]
-            is_open_aside = ahead.startswith(_ASIDES)  # its line has not ended yet
-            if (len(ahead) == 3 and not is_open_aside) or not self._read_more():
-                return "" if is_open_aside else ahead[:1]
+            is_open_comment = ahead.startswith(_COMMENT_MARKS)  # its line has not ended yet
+            if (len(ahead) == 3 and not is_open_comment) or not self._read_more():
+                return "" if is_open_comment else ahead[:1]
 
     def accept(self, mark: str) -> bool:
         is_next = self.peek() == mark
@@ -182,11 +184,11 @@ class _Stream:
         while not self.accept("]"):
             yield self.value()
             if not self.accept(",") and self.peek() != "]":
-                fault = "needs a comma between two items" if self.peek() else "ends within an array"
-                raise InvalidInputError(f"line {self._line_at(self._at)} {fault}")
+                why = "needs a comma between two items" if self.peek() else "ends within an array"
+                raise InvalidInputError(f"line {self._line_at(self._at)} {why}")
 
     def value(self) -> tuple[Any, str]:
-        """With its text."""
+        """Parse the next value. Returns it with its text."""
         self.peek()
         while True:
             try:
@@ -194,7 +196,7 @@ class _Stream:
                     check_size(self._text)
                 value, end = read_value(self._text, self._at)
             except json.JSONDecodeError as error:
-                if _may_be_cut(error) and self._read_more():
+                if _may_be_truncated(error) and self._read_more():
                     continue
                 line = self._line_at(error.pos)
                 raise InvalidInputError(f"line {line} is not JSON: {describe(error)}") from None
@@ -205,7 +207,7 @@ class _Stream:
                 return value, written
 
     def _read_more(self) -> bool:
-        """It multiplies what is held, so that a long value is parsed only a few times."""
+        """Multiply the text that is held, so that a long value is parsed only a few times."""
         held = len(self._text) - self._at
         if held > LONGEST_ROW:
             raise row_too_long(self._line_at(self._at))
@@ -225,5 +227,5 @@ class _Stream:
         return self._line + self._text.count("\n", 0, place)
 
 
-def _may_be_cut(error: json.JSONDecodeError) -> bool:
+def _may_be_truncated(error: json.JSONDecodeError) -> bool:
     return error.msg.startswith("Unterminated") or len(error.doc) - error.pos < len("-Infinity ")

@@ -1,6 +1,7 @@
-"""Parquet, read a part of a row group at a time."""
+"""Reading Parquet, a part of a row group at a time."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -8,20 +9,18 @@ import numpy as np
 from fastpuzzle._io import arrow
 from fastpuzzle._io._write import json_strings
 from fastpuzzle._io.arrow import pa, pq
-from fastpuzzle._io.chunk import ChunkSource, open_objects
-from fastpuzzle._io.detect.layout import Hints, named_columns, notes_on_columns
+from fastpuzzle._io.chunk import MAX_CHUNK_ROWS, Input, open_objects
+from fastpuzzle._io.detect.layout import SNIFFED_ROWS, Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
 from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import PuzzleError, brief
+from fastpuzzle._model.errors import brief
 from fastpuzzle._model.puzzle import Columns, Sniffer
-from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
 _DAMAGED = "the Parquet file cannot be read"
-_ROWS_JUDGED = 60
-_MAX_ROWS, _MAX_BYTES = 16_384, 8 << 20  # that are decoded at once
+_MAX_CHUNK_BYTES = 8 << 20
 _BUFFER_BYTES = 1 << 18
-_MAX_SPELLED = 10_000
+_MAX_TILE = 10_000  # a list of moves with a higher number takes the slow path
 
 
 class ArrowChunk:
@@ -35,12 +34,12 @@ class ArrowChunk:
         return ArrowChunk(self._batch[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only its own part of the buffers travels."""
+        """Pickle only this chunk's part of the buffers, which it may share with others."""
         return ArrowChunk, (pa.concat_batches([self._batch]),)
 
     def problems(self, columns: Columns) -> Rows:
         own = {
-            name: (_answers if name == MOVES_COLUMN else _positions)(self._column(column))
+            name: (_submissions if name == MOVES_COLUMN else _as_column)(self._column(column))
             for name, column in columns.options.items()
         }
         return Rows(self._joined(columns.start), self._joined(columns.goal), own)
@@ -63,15 +62,16 @@ class ArrowChunk:
         return array
 
     def _joined(self, columns: tuple[int, ...]) -> Any:
+        """Each row's position, from its one column or from a column for each cell."""
         arrays = list(map(self._column, columns))
         if len(arrays) < 2:
-            return _positions(arrays[0]) if arrays else None
-        if all(map(_are_whole, arrays)):
+            return _as_column(arrays[0]) if arrays else None
+        if all(map(_are_integers, arrays)):
             return np.column_stack(list(map(arrow.as_numbers, arrays)))
         return list(map(list, zip(*map(_values, arrays), strict=True)))
 
 
-def _are_whole(array: pa.Array) -> bool:
+def _are_integers(array: pa.Array) -> bool:
     return pa.types.is_integer(array.type) and not array.null_count
 
 
@@ -82,7 +82,8 @@ def _values(array: pa.Array) -> list[Any]:
         return list(array.to_pylist())
 
 
-def _positions(array: pa.Array) -> Column:
+def _as_column(array: pa.Array) -> Column:
+    """Convert an array for the solver, without Python objects where that is possible."""
     if arrow.is_text(array):
         return arrow.as_texts(array)
     numbers = _as_block(array) if arrow.is_list(array) and len(array) else None
@@ -90,9 +91,9 @@ def _positions(array: pa.Array) -> Column:
 
 
 def _as_block(array: pa.Array) -> Any:
-    """Whole numbers, or equally long lists of such, as one array. Else None."""
+    """Integers, or equally long lists of them, as one NumPy array. None for any other array."""
     if not arrow.is_list(array):
-        return arrow.as_numbers(array) if _are_whole(array) else None
+        return arrow.as_numbers(array) if _are_integers(array) else None
     offsets = arrow.list_offsets(array)
     sizes = np.diff(offsets)
     if array.null_count or not sizes[0] or (sizes != sizes[0]).any():
@@ -101,17 +102,17 @@ def _as_block(array: pa.Array) -> Any:
     return None if items is None else items.reshape(len(array), sizes[0], *items.shape[1:])
 
 
-def _answers(array: pa.Array) -> Column:
-    """Lists of tiles or of letters become text, which is read in bulk."""
+def _submissions(array: pa.Array) -> Column:
+    """Convert moves that are to be graded. Lists become text, which has a fast path."""
     if not arrow.is_list(array):
-        return _positions(array)
+        return _as_column(array)
     offsets = arrow.list_offsets(array)
     items = array.values[offsets[0] : offsets[-1]]
     names: TextColumn | None = None
     symbols: Any
-    if _are_whole(items):
+    if _are_integers(items):
         symbols = arrow.as_numbers(items)
-        if symbols.min(initial=0) >= 0 and (most := int(symbols.max(initial=0))) < _MAX_SPELLED:
+        if symbols.min(initial=0) >= 0 and (most := int(symbols.max(initial=0))) < _MAX_TILE:
             names = TextColumn.of(list(map(str, range(most + 1))))
     elif arrow.is_text(items) and not items.null_count:
         texts = arrow.as_texts(items)
@@ -133,71 +134,41 @@ def _json(array: pa.Array) -> TextColumn:
 
 
 def _written(array: pa.Array, write: Callable[[object], str]) -> TextColumn:
-    if _are_whole(array):
+    if _are_integers(array):
         return arrow.as_texts(array.cast(pa.string()))
     return TextColumn.of(list(map(write, _values(array))))
 
 
-class ArrowSource(ChunkSource):
-    def __init__(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch]) -> None:
-        empty = [pa.nulls(0, kind) for kind in schema.types]
-        self._batches, self._rest = batches, pa.RecordBatch.from_arrays(empty, schema=schema)
+def read_parquet(
+    source: IO[bytes], check_unchanged: Callable[[], None], sniffer: Sniffer, hints: Hints
+) -> Input:
+    with arrow.refusing(_DAMAGED):
+        file = pq.ParquetFile(source, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        schema = file.schema_arrow
+    batches = _batches(file, check_unchanged)
+    empty = pa.RecordBatch.from_arrays([pa.nulls(0, kind) for kind in schema.types], schema=schema)
+    first = next(batches, empty)
+    rows = list(zip(*map(_values, first[:SNIFFED_ROWS].columns), strict=True))
+    columns = named_columns(schema.names, rows, sniffer, hints)
+    notes = ["format: Parquet", *notes_on_columns(schema.names, columns, sniffer)]
+    notes += [
+        f"the pandas index {brief(index['name'])} is no column, so only a Parquet output keeps "
+        "it; to_parquet(index=True) makes it one"
+        for index in arrow.pandas_metadata(schema).get("index_columns") or []
+        if isinstance(index, dict) and index.get("name") is not None
+    ]
+    chunks = map(ArrowChunk, chain([first], batches))
+    return Input(schema.names, columns, chunks, lambda: schema, lambda: notes)
 
-    def take(self, count: int) -> ArrowChunk:
-        try:
-            if not self._rest.num_rows:
-                self._rest = next(self._batches, self._rest)
-        except (PuzzleError, OSError) as error:
-            self.fault = error
-        taken, self._rest = self._rest[:count], self._rest[count:]
-        return ArrowChunk(taken)
 
-
-class ParquetInput:
-    wants_mark = False
-
-    def __init__(
-        self, file: IO[bytes], check: Callable[[], None], puzzle: Sniffer, hints: Hints
-    ) -> None:
-        """`check` raises an error if the file has changed."""
-        self._check = check
-        with arrow.refusing(_DAMAGED):
-            self._file = pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-            self._schema = self._file.schema_arrow
-        self.names: list[str] = self._schema.names
-        first = next(self._batches(_ROWS_JUDGED), None)
-        rows = list(zip(*map(_values, first.columns), strict=True)) if first else []
-        self.columns = named_columns(self.names, rows, puzzle, hints)
-        self._notes = notes_on_columns(self.names, self.columns, puzzle)
-
-    def sample(self) -> ArrowChunk:
-        return ArrowSource(self._schema, self._batches(SAMPLE_ROWS)).take(SAMPLE_ROWS)
-
-    def rows(self) -> ArrowSource:
-        return ArrowSource(self._schema, self._batches(_MAX_ROWS))
-
-    def schema(self) -> pa.Schema:
-        return self._schema
-
-    def notes(self) -> list[str]:
-        indexes = arrow.pandas_metadata(self._schema).get("index_columns") or []
-        ranges = [
-            f"the pandas index {brief(index['name'])} is no column, so only a Parquet output keeps "
-            "it; to_parquet(index=True) makes it one"
-            for index in indexes
-            if isinstance(index, dict) and index.get("name") is not None
-        ]
-        return ["format: Parquet", *self._notes, *ranges]
-
-    def _batches(self, max_rows: int) -> Iterator[pa.RecordBatch]:
-        """None is empty."""
-        with arrow.refusing(_DAMAGED):
-            for number in range(self._file.num_row_groups):
-                group = self._file.metadata.row_group(number)
-                fitting = _MAX_BYTES * group.num_rows // max(1, group.total_byte_size)
-                size = max(1, min(max_rows, fitting))
-                for batch in self._file.iter_batches(size, [number], use_threads=False):
-                    self._check()
-                    batch.validate(full=True)  # such as that its text is UTF-8
-                    if batch.num_rows:
-                        yield batch
+def _batches(file: pq.ParquetFile, check_unchanged: Callable[[], None]) -> Iterator[pa.RecordBatch]:
+    with arrow.refusing(_DAMAGED):
+        for number in range(file.num_row_groups):
+            group = file.metadata.row_group(number)
+            fitting = _MAX_CHUNK_BYTES * group.num_rows // max(1, group.total_byte_size)
+            size = max(1, min(MAX_CHUNK_ROWS, fitting))
+            for batch in file.iter_batches(size, [number], use_threads=False):
+                check_unchanged()
+                batch.validate(full=True)  # for one, that its text is UTF-8
+                if batch.num_rows:
+                    yield batch

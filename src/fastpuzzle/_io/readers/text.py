@@ -1,130 +1,118 @@
-"""CSV and other text, as tables of cells."""
+"""Reading CSV and other text into tables of cells."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
-from fastpuzzle._io.chunk import ChunkSource
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MAX_CHUNK_ROWS, Input
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
-from fastpuzzle._io.detect.readings import detect
+from fastpuzzle._io.detect.readings import sniff_layout
 from fastpuzzle._io.lines import Text
-from fastpuzzle._io.records import MAX_CHUNK_CHARACTERS, Records, filled_width, is_empty
-from fastpuzzle._io.table import Misfit, Table
+from fastpuzzle._io.records import Records, filled_width
+from fastpuzzle._io.table import RaggedRow, Table
 from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
 from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._runtime.rows import SAMPLE_ROWS
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_UNTIDY_RUN = 64  # the most rows that the parser takes before the scanner is tried again
+_MAX_SLOW_RUN = 64  # the most rows that are parsed one by one before the fast path is tried again
 
 
-class TextInput:
-    def __init__(self, text: Text, puzzle: Sniffer, hints: Hints) -> None:
-        refuse_by_text(text.head)
-        layout = detect(text.head, text.head_is_all, puzzle, hints)
-        self._text, self._sheet = text, Sheet(layout, puzzle)
-        self._records = Records(text, layout.dialect, layout.first_line)
-        self.names, self.columns = layout.names, layout.columns
-        # Excel needs the mark to read UTF-8; a plain UTF-8 input shows it is not wanted.
-        self.wants_mark = not (text.is_plain_utf8 or text.head.isascii())
-        if (
-            text.head_is_all and layout.stated_rows is not None
-        ):  # a longer file is judged at its end
-            self._sheet.check_count(sum(1 for _ in self._first_records()))
+def read_text(text: Text, sniffer: Sniffer, hints: Hints) -> Input:
+    refuse_by_text(text.head)
+    layout = sniff_layout(text.head, text.head_is_all, sniffer, hints)
+    sheet, records = Sheet(layout, sniffer), Records(text, layout.dialect, layout.first_line)
+    if text.head_is_all and layout.stated_rows is not None:  # a longer file is checked at its end
+        sheet.check_count(sum(1 for _ in Records([text.head], layout.dialect, layout.first_line)))
 
-    def sample(self) -> Table:
-        return TableSource(self._first_records(), self._sheet).take(SAMPLE_ROWS)
+    def notes() -> list[str]:
+        skipped = f"left out {plural(records.skipped, 'empty or comment row')}"
+        return [f"encoding: {text.encoding}", *layout.notes, *[skipped] * bool(records.skipped)]
 
-    def rows(self) -> "TableSource":
-        return TableSource(self._records, self._sheet)
-
-    def schema(self) -> "pa.Schema":
-        return Table.schema(self.names)
-
-    def notes(self) -> list[str]:
-        notes = [f"encoding: {self._text.encoding}", *self._sheet.layout.notes]
-        if self._records.skipped:
-            notes.append(f"left out {plural(self._records.skipped, 'empty or comment row')}")
-        return notes
-
-    def _first_records(self) -> Records:
-        layout = self._sheet.layout
-        return Records([self._text.head], layout.dialect, layout.first_line)
-
-
-class TableSource(ChunkSource):
-    def __init__(self, records: Records, sheet: "Sheet") -> None:
-        self._records, self._sheet, self._taken = records, sheet, 0
-
-    def take(self, count: int) -> Table:
-        """Up to `count` rows, or fewer if they are large."""
-        builder = TableBuilder(self._sheet.width)
-        misfits: dict[int, Misfit] = {}
-        try:
-            if self.fault is None:
-                self._fill(builder, misfits, count)
-                self._taken += builder.rows
-                if not builder.rows:
-                    self._sheet.check_count(self._taken)
-        except (PuzzleError, OSError) as error:
-            self.fault = error
-        return Table(*builder.finish(), builder.width, misfits)
-
-    def _fill(self, builder: TableBuilder, misfits: dict[int, Misfit], count: int) -> None:
-        records, trusts_width = self._records, self._sheet.trusts_width
-        max_characters, run = records.characters + MAX_CHUNK_CHARACTERS, 1
-        while builder.rows < count and records.characters <= max_characters:
-            if trusts_width and records.scan_into(builder, count):
-                run = 1
-                continue
-            before = builder.rows
-            for cells in islice(records, min(run, count - before)):
-                if not trusts_width or len(cells) != builder.width:
-                    misfits[builder.rows] = Misfit(cells, self._sheet.fault(cells))
-                builder.add(self._sheet.fitted(cells))
-                if records.characters > max_characters:
-                    return
-            if builder.rows == before:
-                return
-            run = min(2 * run, _UNTIDY_RUN)
+    # Excel needs the mark to read UTF-8; a plain UTF-8 input shows that it is not wanted.
+    wants_mark = not (text.is_plain_utf8 or text.head.isascii())
+    schema = partial(Table.schema, layout.names)
+    return Input(layout.names, layout.columns, sheet.tables(records), schema, notes, wants_mark)
 
 
 class Sheet(NamedTuple):
-    """How records that have too few or too many cells go into a table."""
+    """Puts records into tables. A ragged row, with too few or too many cells, is made to fit."""
 
     layout: Layout
-    puzzle: Sniffer
+    sniffer: Sniffer
 
     @property
     def width(self) -> int:
         return len(self.layout.names)
 
-    @property
-    def trusts_width(self) -> bool:
-        """Whether a row is sound if it has a cell for each column, and nothing after them."""
-        return self.layout.usual_width is None or self.layout.usual_width >= self.width
+    def tables(self, records: Records) -> Iterator[Table]:
+        """Yield the records in chunks. An error is raised after the rows before it."""
+        rows = 0
+        while True:
+            builder, ragged = TableBuilder(self.width), dict[int, RaggedRow]()
+            try:
+                self._fill(builder, ragged, records)
+            except (PuzzleError, OSError):
+                yield Table(*builder.finish(), self.width, ragged)
+                raise
+            yield Table(*builder.finish(), self.width, ragged)
+            if not builder.rows:
+                break
+            rows += builder.rows
+        self.check_count(rows)
+
+    def _fill(self, builder: TableBuilder, ragged: dict[int, RaggedRow], records: Records) -> None:
+        """Add one chunk's rows: by the fast path where it takes them, and else one by one."""
+        width, run = self.width, 1
+        max_rows = min(MAX_CHUNK_ROWS, max(SAMPLE_ROWS, MAX_CHUNK_CHARACTERS // width))
+        max_characters = records.characters + MAX_CHUNK_CHARACTERS
+        last_position_column = max(self.layout.columns.start + self.layout.columns.goal)
+        # If most rows are narrower than the table, a full row may have a cell too many.
+        is_full_row_valid = (self.layout.usual_width or width) >= width
+        while builder.rows < max_rows and records.characters <= max_characters:
+            if is_full_row_valid and records.scan_into(builder, max_rows):
+                run = 1
+                continue
+            before = builder.rows
+            for cells in islice(records, min(run, max_rows - before)):
+                if len(cells) != width or not is_full_row_valid:
+                    error = self._error(cells)
+                    if error or len(cells) <= last_position_column:
+                        ragged[builder.rows] = RaggedRow(cells, error)
+                builder.add(self.fitted(cells))
+                if records.characters > max_characters:
+                    return
+            if builder.rows == before:
+                return
+            run = min(2 * run, _MAX_SLOW_RUN)
 
     def check_count(self, rows: int) -> None:
+        """Refuse a file whose count line announces another number of rows."""
         if (stated := self.layout.stated_rows) not in (None, rows):
             raise InvalidInputError(
                 f"the first line announces {stated:,}, but the file has "
-                f"{plural(rows, self.puzzle.noun)}; correct that line, or take it out"
+                f"{plural(rows, self.sniffer.noun)}; correct that line, or take it out"
             )
 
     def fitted(self, cells: list[str]) -> list[str]:
-        """With one cell for each column, as they are written."""
-        if len(cells) == self.width:
-            return cells
-        return [*self._folded(cells), *[""] * (self.width - len(cells))]
+        """Give a record one cell for each column, and lose none of its text.
 
-    def fault(self, cells: list[str]) -> str | None:
-        """A row with too few or too many cells may have only a part of its board in place."""
+        Surplus cells are joined to the capacity, as in an unquoted 3,2,1, or else to the last cell.
+        """
+        width, options = self.width, self.layout.columns.options
+        if len(cells) <= width or filled_width(cells) <= width:
+            return cells[:width] + [""] * (width - len(cells))
+        first = width - 1 if MOVES_COLUMN in options else options.get("capacity", width - 1)
+        end = first + 1 + len(cells) - width
+        return [*cells[:first], self.layout.dialect.delimiter.join(cells[first:end]), *cells[end:]]
+
+    def _error(self, cells: list[str]) -> str | None:
+        """Why a ragged row's board may be in the wrong columns, or None if it can be trusted."""
         layout, usual = self.layout, self.layout.usual_width
         start, goal = layout.columns[:2]
         if len(cells) == usual or (len(start) == self.width and not layout.has_header):
@@ -148,15 +136,6 @@ class Sheet(NamedTuple):
             is_spilt = all(cell.strip().isdigit() for cell in cells[max(start) + 1 : width])
         else:
             is_spilt = len(re.findall("[0-9]+", " ".join(spill))) > 2 and bool(
-                self.puzzle.score(",".join([cells[start[0]], *spill]))
+                self.sniffer.score(",".join([cells[start[0]], *spill]))
             )
         return unclear if is_spilt else None
-
-    def _folded(self, cells: list[str]) -> list[str]:
-        """Surplus cells join the capacity, as in 3,2,1, or else the last column. None is lost."""
-        if len(cells) <= self.width or is_empty(cells[self.width :]):
-            return cells[: self.width]
-        options, first = self.layout.columns.options, self.width - 1
-        first = first if MOVES_COLUMN in options else options.get("capacity", first)
-        end = first + 1 + len(cells) - self.width
-        return [*cells[:first], self.layout.dialect.delimiter.join(cells[first:end]), *cells[end:]]

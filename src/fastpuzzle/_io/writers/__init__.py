@@ -1,13 +1,11 @@
-"""One writer for each format, and the choice among them."""
+"""One writer for each output format. `make_writer` chooses among them."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fastpuzzle._io.formats import Format
-from fastpuzzle._io.writers.delimited import DelimitedWriter
-from fastpuzzle._io.writers.gzipped import GzipWriter
-from fastpuzzle._io.writers.json_lines import JsonLinesWriter
-from fastpuzzle._io.writers.writer import Heading, TextWriter, Writer
+from fastpuzzle._io.writers.text import DelimitedWriter, GzipWriter, JsonLinesWriter
+from fastpuzzle._io.writers.writer import Heading, Writer
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,16 +18,15 @@ def make_writer(
     raw_cells: bool = False,
     has_mark: bool = False,
 ) -> Writer:
-    """`schema` gives the types of the input's own columns, for a format that needs them."""
+    """Make the writer of a format. `schema` returns the Arrow types of the input's columns."""
     if format.name == "parquet":
         from fastpuzzle._io.writers.parquet import ParquetWriter
 
         return ParquetWriter(heading, schema())
-    writer: TextWriter
+    writer: Writer
     if format.name == "jsonl":
         writer = JsonLinesWriter(heading)
     else:
-        writer = DelimitedWriter(
-            heading, "\t" if format.name == "tsv" else ",", raw_cells, has_mark
-        )
+        delimiter = "\t" if format.name == "tsv" else ","
+        writer = DelimitedWriter(heading, delimiter, raw_cells, has_mark)
     return GzipWriter(writer) if format.is_gzipped else writer

@@ -1,9 +1,12 @@
-"""Parquet. It has its index at the end, so it cannot be resumed."""
+"""Writing Parquet. A run cannot be resumed, because the file has its index at its end."""
 
 import json
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,12 +16,13 @@ from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.tasks import Field, MovesField
-from fastpuzzle._io.writers.row_groups import writing_groups
 from fastpuzzle._io.writers.writer import Heading, Writer
-from fastpuzzle._model import Bool
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
+from fastpuzzle._model.fields import DictionaryColumn, Kind
 
+_GROUP_ROWS, _GROUP_BYTES = 1 << 15, 16 << 20
+_MAX_QUEUED_BATCHES = 4
+_SAMPLE_ROWS = 1000
 _TYPES: dict[Kind, pa.DataType] = {
     "text": pa.string(),
     "count": pa.int32(),
@@ -34,7 +38,7 @@ class ParquetWriter(Writer):
         self._own, self._results = own, heading.results
         fields = [f.with_name(n) for f, n in zip(own, heading.distinct_names(), strict=True)]
         fields += [pa.field(name, _TYPES[kind]) for name, kind in heading.results.items()]
-        # pandas keeps its index and its dtypes there. The columns' names are all text now.
+        # pandas keeps its index and dtypes in the metadata. Our column names are all text.
         for_pandas = arrow.pandas_metadata(own)
         metadata = for_pandas and {"pandas": json.dumps(for_pandas | {"column_indexes": []})}
         self._schema = pa.schema(fields, metadata or None)
@@ -42,9 +46,8 @@ class ParquetWriter(Writer):
     def encode(self, chunk: Chunk, fields: list[Field]) -> pa.RecordBatch:
         arrays, remarks = chunk.arrays(self._own), dict[int, str]()
         for field, kind in zip(fields, self._results.values(), strict=True):
-            if isinstance(
-                field, DictionaryColumn
-            ):  # the last is the message, which follows the moves
+            if isinstance(field, DictionaryColumn):
+                # Only the message column follows the moves, so only it gets their remarks.
                 arrays.append(arrow.from_texts(field.with_texts(remarks).column()))
             elif isinstance(field, MovesField):
                 moves, remarks = _moves(field, kind)
@@ -53,11 +56,36 @@ class ParquetWriter(Writer):
                 arrays.append(arrow.from_numbers(field, field >= 0))
         return pa.RecordBatch.from_arrays(arrays, schema=self._schema)
 
-    def appending(
-        self, write: Write, threads: int | None = 1
-    ) -> AbstractContextManager[Callable[[Any], None]]:
+    @contextmanager
+    def appending(self, write: Write, threads: int | None = 1) -> Iterator[Callable[[Any], None]]:
+        """Write row groups on a thread of their own, where Ctrl-C cannot cut one short.
+
+        A run that fails still writes the index, so that its finished rows can be read.
+        """
         tiles = [name for name, kind in self._results.items() if kind == "tiles"]
-        return writing_groups(self._schema, tiles, write, may_overlap=threads != 1)
+        groups, queued = _RowGroups(self._schema, tiles, write), deque[Future[None]]()
+        with ThreadPoolExecutor(1, "fastpuzzle-parquet") as executor:
+            try:
+                executor.submit(int)
+                has_thread = True
+            except RuntimeError:  # the system refuses to start one
+                has_thread = False
+
+            def run(step: Callable[[Any], None], argument: object, max_queued: int) -> None:
+                if not has_thread:
+                    step(argument)
+                    return
+                queued.append(executor.submit(step, argument))
+                while len(queued) > max_queued:
+                    queued.popleft().result()
+
+            try:
+                yield lambda batch: run(groups.add, batch, _MAX_QUEUED_BATCHES * (threads != 1))
+            except BaseException:
+                with suppress(Exception):
+                    run(groups.close, False, 0)
+                raise
+            run(groups.close, True, 0)
 
     def is_readable(self, unfinished: Path) -> bool:
         try:
@@ -68,9 +96,9 @@ class ParquetWriter(Writer):
 
 
 def _moves(field: MovesField, kind: Kind) -> tuple[pa.Array, dict[int, str]]:
-    """With a message for each row whose moves the column cannot hold."""
-    moves, is_solved = field.lists(), field.answers.lengths >= 0
-    names, symbols, offsets = moves
+    """Return the column of moves, and a message for each row whose moves it cannot hold."""
+    names, symbols, offsets = field.lists()
+    is_solved = field.answers.lengths >= 0
     if kind == "words":
         words = TextColumn.of(list(map(str, names))).take(symbols.astype(np.int32))
         return arrow.from_lists(arrow.from_texts(words), offsets, is_solved), {}
@@ -80,24 +108,71 @@ def _moves(field: MovesField, kind: Kind) -> tuple[pa.Array, dict[int, str]]:
         return arrow.from_lists(pairs, offsets, is_solved), {}
     fits = np.array([type(name) is int and abs(name) < 2**31 for name in names], np.bool_)
     remarks = {}
-    if not fits.all():
-        (names, symbols, offsets), is_misfit = _without_misfits(moves, fits)
-        is_solved &= ~is_misfit
-        texts = field.text()
-        for row in np.flatnonzero(is_misfit).tolist():
+    if not fits.all():  # a row that moves a tile such as "A" gets null
+        sizes, texts = np.diff(offsets), field.text()
+        row_of_move = np.repeat(np.arange(len(sizes)), sizes)
+        for row in np.unique(row_of_move[~fits[symbols]]).tolist():
+            is_solved[row] = False
             remarks[row] = (
                 f"the moves are not numbers, as those of the first rows are: {texts[row]}"
             )
+        names = [name if is_fit else 0 for name, is_fit in zip(names, fits, strict=True)]
+        symbols = symbols[is_solved[row_of_move]]
+        offsets = np.cumsum([0, *sizes * is_solved], dtype=np.int64)
     is_plain = names == list(range(len(names)))
     tiles = symbols.astype(np.uint32, copy=False).view(np.int32)
     tiles = tiles if is_plain else np.array(names, np.int32).take(symbols)
     return arrow.from_lists(arrow.from_numbers(tiles), offsets, is_solved), remarks
 
 
-def _without_misfits(moves: MoveLists, fits: Bool) -> tuple[MoveLists, Bool]:
-    sizes = np.diff(moves.offsets)
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    is_misfit = np.bincount(owners[~fits[moves.symbols]], minlength=len(sizes)) > 0
-    names = [name if is_fit else 0 for name, is_fit in zip(moves.names, fits, strict=True)]
-    offsets = np.cumsum([0, *sizes * ~is_misfit], dtype=np.int64)
-    return MoveLists(names, moves.symbols[~is_misfit[owners]], offsets), is_misfit
+class _RowGroups:
+    """Gathers batches into row groups. The first group decides the encodings of the columns."""
+
+    def __init__(self, schema: pa.Schema, tiles: list[str], write: Write) -> None:
+        self._schema, self._tiles = schema, tiles
+        self._sink = SimpleNamespace(write=write, closed=False)  # all that pyarrow needs of a file
+        self._file: pq.ParquetWriter | None = None
+        self._waiting: list[pa.RecordBatch] = []
+        self._rows = self._bytes = 0
+
+    def add(self, batch: pa.RecordBatch) -> None:
+        self._waiting.append(batch)
+        self._rows, self._bytes = self._rows + batch.num_rows, self._bytes + batch.nbytes
+        if self._rows >= _GROUP_ROWS or self._bytes >= _GROUP_BYTES:
+            self._flush()
+
+    def close(self, keeps_empty: bool) -> None:
+        if self._waiting or (keeps_empty and self._file is None):
+            self._flush()
+        if self._file is not None:
+            self._file.close()
+
+    def _flush(self) -> None:
+        table = pa.Table.from_batches(self._waiting, self._schema)
+        self._waiting, self._rows, self._bytes = [], 0, 0
+        with arrow.refusing("the rows cannot be written as Parquet"):
+            if self._file is None:
+                encodings = _encodings(table[:_SAMPLE_ROWS], self._tiles)
+                self._file = pq.ParquetWriter(self._sink, self._schema, **encodings)
+            self._file.write_table(table)
+
+
+def _encodings(sample: pa.Table, tiles: list[str]) -> dict[str, Any]:
+    """Choose fast encodings: bit packing for tiles, and a dictionary where values repeat."""
+    repeating, numeric, packed = [], [], []
+    for field, column in zip(sample.schema, sample.columns, strict=True):
+        path, kind = field.name, field.type
+        is_simple = pa.types.is_integer(kind) or arrow.is_text(column)
+        if pa.types.is_integer(kind):
+            numeric.append(path)
+        while isinstance(kind, arrow.LIST_TYPES):
+            path, kind = f"{path}.list.element", kind.value_type
+        if field.name in tiles:
+            packed.append(path)
+        elif not is_simple or 2 * len(set(column.to_pylist())) <= len(column):
+            repeating.append(path)
+    return {
+        "use_dictionary": repeating,
+        "write_statistics": numeric,
+        "column_encoding": dict.fromkeys(packed, "DELTA_BINARY_PACKED"),
+    }
