@@ -6,7 +6,7 @@ from itertools import cycle
 
 INK, PAPER, FAINT = "#22272e", "#fbf8f1", "#d9d2c2"
 
-# Unnamed colours are dealt in this order.
+# Spare colours are given out in this order.
 _NAMES = {
     "#d62828": "r red 赤",
     "#ffffff": "w white 白",
@@ -41,7 +41,7 @@ _DARKEST_UNDER_INK = 0.22  # the luminance at which white has the better contras
 
 
 def named_colour(label: Hashable) -> str | None:
-    """By our own names, those of CSS, or its hexadecimal forms. Opacity is dropped."""
+    """The colour that a label names: one of ours, one of CSS, or hexadecimal without opacity."""
     name = re.sub("[ _-]", "", str(label).lower())
     if name in _BY_NAME or len(name) < 3:
         return _BY_NAME.get(name)
@@ -58,7 +58,7 @@ def named_colour(label: Hashable) -> str | None:
 
 
 def colours_of(labels: Sequence[Hashable]) -> list[str]:
-    """A label that names a colour gets it. Numbers and single letters are dealt the others.
+    """Give each label the colour that it names. Numbers and single letters get spare colours.
 
     Any other label may name a colour that we do not know, such as "rot". It gets a neutral one.
     """
@@ -73,5 +73,6 @@ def colours_of(labels: Sequence[Hashable]) -> list[str]:
 
 
 def ink_on(colour: str) -> str:
+    """The colour of text that can be read on this background."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > _DARKEST_UNDER_INK else "#ffffff"

@@ -28,13 +28,16 @@ class Card(NamedTuple):
 
 
 def look(name: object, mark: str, colour: str) -> list[str]:
-    """A piece as the scripts take it."""
+    """A piece's name, mark and colours, in the form that the scripts in web/ take."""
     return [printable(str(name)), printable(mark), colour, ink_on(colour)]
 
 
 def player(view: str, title: str, standing: str, notes: Sequence[str], puzzle: Any) -> str:
-    """`view` names the script that draws `puzzle`, and says what that must hold."""
-    # One inline module stands for the files, so their imports of each other go.
+    """Write the page that plays a solution.
+
+    `view` names the script in web/ that draws it. That script says what `puzzle` must hold.
+    """
+    # The files become one inline module, so their imports of each other are removed.
     script = _IMPORT.sub("", "".join(_source(f"{name}.js") for name in ("pieces", "player", view)))
     body = Template(_source("player.html")).substitute(
         title=_text(title),
@@ -46,7 +49,7 @@ def player(view: str, title: str, standing: str, notes: Sequence[str], puzzle: A
 
 
 def cards(dealt: Iterable[Card], notes: Sequence[str]) -> str:
-    """The answers are only in the key, which begins a page of its own."""
+    """Write a page of puzzles to print. The solutions are in a key, which begins a new page."""
     fronts, key = [], []
     for number, (scene, verdict, moves) in enumerate(dealt, 1):
         figures = "".join(

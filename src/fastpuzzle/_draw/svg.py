@@ -15,7 +15,7 @@ MAX_DRAWN_MOVES = 20_000
 MARGIN, CAPTION = 16, 28
 
 _SECONDS_PER_MOVE = 0.5
-_PAUSE = 2  # moves, at either end
+_PAUSE = 2  # the pause at either end of the loop, measured in moves
 _NOTE_SIZE, _NOTE_LINE, _NOTE_LETTER = 13, 22, 7.2
 
 
@@ -51,7 +51,7 @@ def caption(words: str, left: float) -> str:
 
 
 def piece(drawing: str, track: Track, moves: int) -> str:
-    """Where animation is not shown, the piece stays at its start."""
+    """Animate a drawing along its track. A viewer without animation shows it at its start."""
     x, y = track[0][1]
     motion = ""
     if len(track) > 1:
@@ -67,13 +67,13 @@ def piece(drawing: str, track: Track, moves: int) -> str:
 
 
 def glide(track: Track, step: int, points: Sequence[Point]) -> None:
-    """Add one move to a track: through these points, within the time of that step."""
+    """Add move number `step` to a track. The piece passes through these points during that move."""
     stops = [track[-1][1], *points]
     track += [(step + 0.85 * index / len(points), point) for index, point in enumerate(stops)]
 
 
 def document(size: Point, title: str, parts: Iterable[str], notes: Sequence[str] = ()) -> str:
-    """Each note gets a line below the rest."""
+    """Put the parts into an SVG document, with a line for each note below them."""
     width = max([size[0], *(round(2 * MARGIN + _NOTE_LETTER * len(note)) for note in notes)])
     height = size[1] + len(notes) * _NOTE_LINE
     lines = (

@@ -14,7 +14,7 @@ ctypedef fused Symbol:
     uint32_t
 
 cdef enum:
-    SHORT_NAME = 8  # bytes, which are copied as one word
+    SHORT_NAME = 8  # a name under this many bytes is copied as one machine word
 
 
 @cython.final
@@ -22,7 +22,7 @@ cdef class TextColumn:
     """Row i is the UTF-8 of `data[starts[i]:ends[i]]`. Rows may overlap, in any order.
 
     Attributes:
-        others: the values of rows that hold something else. Kernels see those as empty.
+        others: by row, the values that are not text, such as None. Kernels see those rows as empty.
     """
 
     def __cinit__(self, data, starts, ends, dict others=None):
@@ -35,7 +35,7 @@ cdef class TextColumn:
 
     @staticmethod
     def of(list texts not None):
-        """From str or bytes. Half of a surrogate pair is spelled out, as JSON has it."""
+        """Make a column of str or bytes. A lone surrogate is escaped, as in JSON."""
         encoded = [
             text.encode("utf-8", "backslashreplace") if isinstance(text, str) else text
             for text in texts]
@@ -44,7 +44,7 @@ cdef class TextColumn:
 
     @staticmethod
     def between(data, offsets):
-        """Each row ends where the next begins."""
+        """Make a column whose row i is `data[offsets[i]:offsets[i + 1]]`."""
         return TextColumn(data, offsets[:len(offsets) - 1], offsets[1:])
 
     def __len__(self):
@@ -65,16 +65,17 @@ cdef class TextColumn:
         return PyUnicode_DecodeUTF8(<const char*>text.data, text.size, NULL)
 
     def take(self, rows):
-        """These rows' texts, without the other values."""
+        """Select rows by their numbers. The result has no `others`."""
         return TextColumn(self.data, self.starts[rows], self.ends[rows])
 
     def replaced(self, rows, TextColumn texts not None):
+        """Return a copy in which these rows have these texts. The result has no `others`."""
         starts, ends = self.starts.copy(), self.ends.copy()
         starts[rows], ends[rows] = texts.starts + len(self.data), texts.ends + len(self.data)
         return TextColumn(np.concatenate([self.data, texts.data]), starts, ends)
 
     def joined(self):
-        """All texts in order, and the offsets between them."""
+        """Copy all texts into one array, in order. Returns it, and the offsets between them."""
         offsets = np.zeros(len(self) + 1, np.int64)
         np.cumsum(self.ends - self.starts, out=offsets[1:])
         data = np.empty(offsets[len(self)], np.uint8)
@@ -89,7 +90,7 @@ cdef class TextColumn:
         return data, offsets
 
     def distinct(self):
-        """A number for each row, equal where the texts are; and the first row with each number."""
+        """Dictionary-encode the texts. Returns each row's code, and each code's first row."""
         cdef Py_ssize_t row, count = 0, rows = len(self)
         cdef uint64_t slot, mask = (2 << (<object>rows).bit_length()) - 1
         numbers, firsts = np.empty(rows, np.int32), np.empty(rows, np.int64)
@@ -112,7 +113,10 @@ cdef class TextColumn:
         return numbers, firsts[:count]
 
     def spell(self, const Symbol[::1] symbols, const int64_t[::1] offsets, bint spaced):
-        """Write each row's run of symbols, each of which is a row of this column of names."""
+        """Write sequences of symbols as text. A symbol is the number of a row of this column.
+
+        Row i of the result joins the texts of `symbols[offsets[i]:offsets[i + 1]]`.
+        """
         cdef Py_ssize_t row, step, rows = offsets.shape[0] - 1, size = 0
         cdef list memory = []
         cdef uint8_t* short_names = <uint8_t*>allocate(memory, SHORT_NAME * len(self))
@@ -152,7 +156,7 @@ cdef class TextColumn:
 
 
 cdef inline uint64_t hashed(Text text) noexcept nogil:
-    """FNV-1a (Fowler, Noll and Vo), with its better half brought down."""
+    """The FNV-1a hash (Fowler, Noll and Vo), with its better high bits folded into the low."""
     cdef uint64_t word = 0xCBF29CE484222325ULL
     cdef Py_ssize_t index
     for index in range(text.size):

@@ -1,4 +1,4 @@
-"""Cleaning that all typed input gets before a puzzle reads it."""
+"""Cleaning and recognising typed text, for the parsers of all puzzles."""
 
 import re
 
@@ -32,7 +32,7 @@ _DATE = re.compile(
 
 
 def plain(text: str, longest: int = LONGEST_POSITION) -> str:
-    """Full-width characters as ASCII, without the mark that tells a spreadsheet "this is text"."""
+    """Turn full-width characters into ASCII, and drop the ' that marks text in a spreadsheet."""
     if len(text) > longest:
         raise LimitError(f"the text has {len(text):,} characters; the limit is {longest:,}")
     if not text.isascii():
@@ -45,7 +45,7 @@ def plain(text: str, longest: int = LONGEST_POSITION) -> str:
 
 
 def plain_moves(text: str) -> str:
-    """As `plain`, and without the numbers that a terminal shows before each group of moves."""
+    """Clean moves as `plain` does, and drop the numbers that `solve` prints before each group."""
     return _GROUP_NUMBERS.sub("", plain(text, LONGEST_MOVES))
 
 
@@ -54,7 +54,7 @@ def is_number(text: str) -> bool:
 
 
 def without_comment(line: str) -> str:
-    """A spreadsheet's error value, such as #N/A, is a faulty cell and no comment."""
+    """The line up to any # comment. A spreadsheet's error value, such as #N/A, is no comment."""
     return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
@@ -68,7 +68,7 @@ def looks_like_date(text: str) -> bool:
 
 
 def simplified(name: str) -> str:
-    """The name of a column or a key, without its case and without what joins its words."""
+    """A column's or a key's name in lower case, without the marks that join its words."""
     return re.sub(r"[\s_#-]+", "", plain(name[:200]).casefold())
 
 
@@ -89,7 +89,7 @@ def nesting(text: str, deepest: int) -> int:
 
 
 def printable(text: str) -> str:
-    """With control characters spelled out, so that they can act on no terminal or page."""
+    """Escape control characters, so that they cannot act on a terminal or a page."""
     if text.isprintable():
         return text
     keep = "\N{ZERO WIDTH JOINER}\N{IDEOGRAPHIC SPACE}"

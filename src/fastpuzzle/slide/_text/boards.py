@@ -1,8 +1,7 @@
-"""Boards written as text.
+"""Parsing a board from text: its comments, its size line, and the choice among tokenisations.
 
-A text is cut into cells in a few ways, untrimmed first. The first cut that yields each tile
-exactly once, in a shape that fits, is the board. If none does, the fault is that of the cut which
-comes nearest.
+The board is the first tokenisation that has each tile exactly once, in a shape that fits. If there
+is none, the error is that of the tokenisation which comes nearest.
 """
 
 import math
@@ -13,18 +12,18 @@ from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief
 from fastpuzzle._model.text import plain, without_comment
 from fastpuzzle.slide._rules import Board, Shape, fits, flat_shape, read_shape, shape_text
 from fastpuzzle.slide._text.cells import board_from_cells, board_from_rows
-from fastpuzzle.slide._text.cuts import Cut, cuts
 from fastpuzzle.slide._text.labels import BLANK_SIGNS, Convention, is_run, share_of_tiles
+from fastpuzzle.slide._text.tokenise import Tokens, tokenisations
 
 _SIZE_LINE = re.compile(r"\s*(\d{1,3})(?:\s*([xX×,\s])\s*(\d{1,3}))?[\s,;]*")
 _SIZE_PREFIX = re.compile(r"\s*(\d{1,3})[xX×](\d{1,3}):")
 _START_TITLE = re.compile(r"[#\s]*(?:start|initial|from|board)[a-z :=]*", re.IGNORECASE)
 _GOAL_TITLE = re.compile(r"[#\s]*(?:goal|target|final|end|to)[a-z :=]*", re.IGNORECASE)
-_LEAST_SHARE = 0.75  # of its tiles, that a faulty board still has
+_MIN_SHARE = 0.75  # text with a smaller share of a board's tiles is not even a malformed board
 
 
 def board_from_text(text: str, convention: Convention) -> Board:
-    """A flat board comes back without its shape, even one that the convention's does not fit."""
+    """Parse a board. A flat one comes back without a shape, even if the given shape is wrong."""
     lines, size = _lines_and_size(text)
     if not lines:
         raise InvalidInputError("the board is empty")
@@ -44,13 +43,13 @@ def board_from_text(text: str, convention: Convention) -> Board:
     return _read_body(lines, convention)
 
 
-def nearness(text: str, shape: Shape | None) -> float:
-    """For a faulty board, the share of its tiles that it has; for other text, 0."""
+def malformed_score(text: str, shape: Shape | None) -> float:
+    """The share of its tiles that a malformed board has, or 0 if the text is no board at all."""
     try:
         lines, size = _lines_and_size(text)
         bodies = [lines or [""], *[lines[1:]] * _has_size_line(lines)]
-        found = (cut for body in bodies for cut in cuts(body))
-        return max((_nearness(cut, size or shape) for cut in found), default=0)
+        found = (tokens for body in bodies for tokens in tokenisations(body))
+        return max((_score(tokens, size or shape) for tokens in found), default=0)
     except PuzzleError:
         return 0
 
@@ -67,26 +66,24 @@ def holds_several(text: str, convention: Convention) -> bool:
 
 
 def start_and_goal(text: str, convention: Convention) -> tuple[str, str] | None:
-    """The two halves of a text that is two grids of one shape, each perhaps under its title."""
+    """Split a text that is two grids of one shape, each perhaps under a title. Else None."""
     lines = [line for line in text.splitlines() if line.strip()]
     start, goal = lines[: len(lines) // 2], lines[len(lines) // 2 :]
     if len(start) > 2 and _START_TITLE.fullmatch(start[0]) and _GOAL_TITLE.fullmatch(goal[0]):
         start, goal = start[1:], goal[1:]
-    if len(start) < 2 or "#" in "".join(start + goal):  # a comment may say that they are not so
+    if len(start) < 2 or "#" in "".join(start + goal):  # a comment may say that they are not
         return None
     grids = "\n".join(start), "\n".join(goal)
     with suppress(PuzzleError):
         first, second = (board_from_text(grid, convention) for grid in grids)
-        if first.cols and (first.shape, first.labels) == (
-            second.cols and second.shape,
-            second.labels,
-        ):
+        is_alike = (first.cols, len(first.tiles)) == (second.cols, len(second.tiles))
+        if first.cols and is_alike and first.labels == second.labels:
             return grids
     return None
 
 
 def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:
-    """Without comments, and without the WIDTHxHEIGHT: that a game's identifier begins with."""
+    """The lines without comments, and the size from a game identifier's WIDTHxHEIGHT: prefix."""
     text, size = plain(text), None
     if prefix := _SIZE_PREFIX.match(text):
         text, size = text[prefix.end() :], read_shape((int(prefix[2]), int(prefix[1])))
@@ -97,18 +94,19 @@ def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:
 
 
 def _has_hash_for_a_cell(lines: list[str]) -> bool:
-    """What stands before it is often a smaller board, and the rest would pass for a comment."""
+    """Whether a # is a mistyped cell. Taken for a comment, it could leave a smaller board."""
     comment = "\n".join(line.partition("#")[2] for line in lines)
     if len(re.findall("[0-9]+", comment)) < 2 or any(map(str.isalpha, comment)):
         return False
     try:
-        likely = (cut for cut in cuts(lines) if all(_likelihood(cut)))
-        return any(cell.strip() == "#" for cut in likely for row in cut for cell in row)
+        likely = (tokens for tokens in tokenisations(lines) if all(_likelihood(tokens)))
+        return any(cell.strip() == "#" for tokens in likely for row in tokens for cell in row)
     except PuzzleError:
         return False
 
 
 def _read_eight_digits(line: str, convention: Convention) -> Board:
+    """Parse the digits 1 to 8: a 3x3 board that has lost a leading 0 or a trailing space."""
     word = line.strip()
     if convention.shape and fits(8, convention.shape):
         return _read_body([line], convention)
@@ -172,28 +170,29 @@ def _sized(board: Board, size: Shape) -> Board:
 
 
 def _read_body(lines: list[str], convention: Convention) -> Board:
-    faults: list[tuple[Cut, InvalidInputError]] = []
-    misfits = []
-    for cut in cuts(lines):
+    """Parse lines that have no size line, by trying each tokenisation."""
+    errors: list[tuple[Tokens, InvalidInputError]] = []
+    of_other_shapes = []
+    for tokens in tokenisations(lines):
         try:
-            if len(cut) > 1:
-                board = board_from_rows(cut, convention)
+            if len(tokens) > 1:
+                board = board_from_rows(tokens, convention)
             else:
-                board = board_from_cells(cut[0], convention)
+                board = board_from_cells(tokens[0], convention)
             _check_is_no_prose(board, lines, convention)
         except InvalidInputError as error:
-            faults.append((cut, error))
+            errors.append((tokens, error))
             continue
         if board.has_shape(convention.shape):
             return board
-        misfits.append(board)
-    if misfits:
-        return misfits[0]
-    raise max(faults, key=lambda fault: _likelihood(fault[0]))[1]
+        of_other_shapes.append(board)
+    if of_other_shapes:
+        return of_other_shapes[0]
+    raise max(errors, key=lambda failed: _likelihood(failed[0]))[1]
 
 
 def _check_is_no_prose(board: Board, lines: list[str], convention: Convention) -> None:
-    """Any few words, or the letters of one, would else be a board whose blank is a space."""
+    """Refuse ordinary words, which would otherwise be a board whose blank is a space."""
     labels = board.labels
     if labels is None or isinstance(labels[1], int) or convention.any_labels or is_run(labels):
         return
@@ -206,24 +205,24 @@ def _check_is_no_prose(board: Board, lines: list[str], convention: Convention) -
         raise InvalidInputError("letters that do not run from A need / between their rows")
 
 
-def _likelihood(cut: Cut) -> tuple[bool, bool]:
-    """Whether the cut has most of a board's tiles, and whether it has a board's shape."""
-    width = len(cut[0])
-    if len(cut) == 1:
+def _likelihood(tokens: Tokens) -> tuple[bool, bool]:
+    """Whether the tokens have most of a board's tiles, and whether they have a board's shape."""
+    width = len(tokens[0])
+    if len(tokens) == 1:
         has_shape = width >= 4 and fits(width, None)
     else:
-        has_shape = width > 1 and all(len(row) == width for row in cut)
-    return share_of_tiles([cell for row in cut for cell in row]) >= _LEAST_SHARE, has_shape
+        has_shape = width > 1 and all(len(row) == width for row in tokens)
+    return share_of_tiles([cell for row in tokens for cell in row]) >= _MIN_SHARE, has_shape
 
 
-def _nearness(cut: Cut, shape: Shape | None) -> float:
-    cells = [cell for row in cut for cell in row]
-    share, widths = share_of_tiles(cells), sorted(map(len, cut))
-    if len(cut) > 1:
+def _score(tokens: Tokens, shape: Shape | None) -> float:
+    cells = [cell for row in tokens for cell in row]
+    share, widths = share_of_tiles(cells), sorted(map(len, tokens))
+    if len(tokens) > 1:
         has_shape = widths[-1] > 1 and widths[-1] - widths[0] <= 2
     elif shape or fits(len(cells), None):
         has_shape = fits(len(cells), shape)
     else:  # without a shape to go by, it takes all tiles but one
         is_oblong = any(len(cells) % rows == 0 for rows in range(2, math.isqrt(len(cells)) + 1))
         has_shape = is_oblong and round(share * len(cells)) >= len(cells) - 1
-    return share if has_shape and share >= _LEAST_SHARE else 0
+    return share if has_shape and share >= _MIN_SHARE else 0

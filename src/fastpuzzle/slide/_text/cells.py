@@ -1,4 +1,4 @@
-"""From cells as they were written to checked tiles."""
+"""Making a board from its cells: finding the blank, and checking that each tile is there once."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def board_from_rows(rows: Sequence[Sequence[object]], convention: Convention) ->
 
 
 def board_from_cells(cells: Sequence[object], convention: Convention) -> Board:
-    """A flat board, which comes back without its shape."""
+    """Make a flat board. It comes back without a shape, so its `cols` is 0."""
     check_count(len(cells))
     try:
         return _checked(cells, 0, convention)
@@ -64,6 +64,7 @@ def board_from_cells(cells: Sequence[object], convention: Convention) -> Board:
 
 
 def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Board:
+    """Make a board of the tiles 1 to n-1, or pass cells with other labels to `_labelled`."""
     count = len(cells)
     numbers = [cell_number(cell) for cell in cells]
     if count >= 4:
@@ -76,7 +77,7 @@ def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Boar
                 cells, cols, convention._replace(blank=-1, any_labels=False), is_guessed=True
             )
     tiles = []
-    # A goal that comes this far is too small.
+    # A goal comes this far only if it has under four cells, which is the error to report.
     for index, number in enumerate(() if convention.is_goal else numbers):
         if number is None and cell_label(cells[index]) == ANY_TILE:
             raise _unreadable(cells, index, cols, _ONLY_IN_GOALS)
@@ -97,7 +98,7 @@ def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Boar
 def _with_plain_blank(
     cells: Sequence[object], numbers: list[int | None], convention: Convention
 ) -> Sequence[object]:
-    """Among numbers, every way to write the blank becomes 0, as on a board of distinct tiles.
+    """Replace the blank among numbers by 0, however it is written.
 
     Where labels repeat, n may be a tile. So it is the blank only if nothing else can be.
     """
@@ -115,8 +116,10 @@ def _with_plain_blank(
 def _labelled(
     cells: Sequence[object], cols: int, convention: Convention, is_guessed: bool = False
 ) -> Board:
-    """A board of words or of repeated labels, or one whose blank is named, or `is_guessed` to be
-    -1 beside a 0."""
+    """Make a board of words or of repeated labels, or one whose blank the caller has named.
+
+    `is_guessed` means that nobody named the blank, but the board has both -1 and 0.
+    """
     labels: list[Label] = []
     for index, cell in enumerate(cells):
         if (label := cell_label(cell)) is None:
@@ -152,7 +155,7 @@ def _labelled(
 
 
 def _check_repeats(tiles: list[Label], convention: Convention) -> None:
-    """Labels that differ only in case are a slip, even where others may repeat."""
+    """Refuse a label that repeats where it may not. Labels that differ only in case never may."""
     allowed = set(tiles) if convention.is_goal else convention.repeats.intersection(tiles)
     counted = [*allowed, *(tile for tile in tiles if tile not in allowed)]
     for repeated, times in Counter(map(order_of, counted)).most_common(1):
@@ -166,7 +169,7 @@ def _check_repeats(tiles: list[Label], convention: Convention) -> None:
 
 
 def _blank_cell(labels: list[Label], blank: Label | None, has_open_cells: bool) -> int:
-    """In a goal that shows no blank, it is the last open cell."""
+    """Find the blank's cell. In a goal that shows no blank, it is the last open cell."""
     kinds: list[set[Label]]
     if blank is None:
         kinds = [{*BLANK_SIGNS, 0, ""}, set() if has_open_cells else {"x", "X"}]
@@ -192,7 +195,7 @@ def _blank_cell(labels: list[Label], blank: Label | None, has_open_cells: bool) 
 
 
 def _check_range(tiles: dict[int, Label], blank: Label, cols: int, is_guessed: bool) -> None:
-    """Any numbers may be labels, but a few strays from 0, 1, 2, ... or 1, 2, 3, ... are slips."""
+    """Refuse a few numbers that stray from 0, 1, 2, ... or 1, 2, 3, ..., as they are typos."""
     count = len(tiles) + 1
     runs = [
         [number for number in range(first, count + 1) if number != blank][: count - 1]
@@ -206,6 +209,7 @@ def _check_range(tiles: dict[int, Label], blank: Label, cols: int, is_guessed: b
 
 
 def _check_alphabet(tiles: Labels) -> None:
+    """Refuse one letter that strays from A, B, C, ..., as it is a typo."""
     strays = strays_from_alphabet(tiles)
     if strays is not None and len(strays) == 1:
         raise InvalidInputError(

@@ -1,4 +1,4 @@
-"""What boards look like in a table, for finding their columns."""
+"""The sniffer for boards: it tells `_io/detect` which cells and columns of a table hold them."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from fastpuzzle._model.errors import PuzzleError
 from fastpuzzle.slide._goals import ANY_TILE, GOAL_NAMES, Goal
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import Shape, fits
-from fastpuzzle.slide._text.boards import nearness
+from fastpuzzle.slide._text.boards import malformed_score
 from fastpuzzle.slide._text.cells import MAX_CELLS
 from fastpuzzle.slide._text.goals import read_goal
 from fastpuzzle.slide._text.labels import (
@@ -25,7 +25,7 @@ from fastpuzzle.slide._text.parse import read_tiles
 _NUMBER = re.compile(r"(?<![\w.-])-?[0-9]+(?![\w.-])")
 _MAX_LEADING_COLUMNS = 32
 _MAX_CELLS_TRIED = 50_000
-_WORTH_OF_FAULTY = 0.9  # so that a faulty board never counts as much as a sound one
+_MALFORMED_WEIGHT = 0.9  # so that a malformed board never counts as much as a valid one
 
 
 class BoardColumns:
@@ -46,38 +46,40 @@ class BoardColumns:
             return isinstance(cell, str) and cell.count(ANY_TILE) > 1 and self._is_goal(cell)
         if board.labels is None or is_run(board.labels):
             return True
-        # Any part of a board of other labels is a board too.
+        # With arbitrary labels, any part of a board is a board too. So more evidence is needed.
         tiles = board.labels[1:]
         are_words = len(tiles) > 3 and is_word(tiles[0]) and strays_from_alphabet(tiles) is None
         return board.has_shape(self.shape) and (are_words or self._convention.any_labels)
 
     def score(self, text: str) -> float:
-        return 1 if self.is_position(text) else _WORTH_OF_FAULTY * nearness(text, self.shape)
+        return (
+            1 if self.is_position(text) else _MALFORMED_WEIGHT * malformed_score(text, self.shape)
+        )
 
     def is_attempt(self, text: str) -> bool:
         digits = sum(map(str.isdigit, text))
         if digits >= 3 and digits > 2 * sum(map(str.isalpha, text)):
             return True
-        return (digits >= 3 or "_" in text) and nearness(text, self.shape) > 0
+        return (digits >= 3 or "_" in text) and malformed_score(text, self.shape) > 0
 
     def may_be_goal(self, start: object, cell: object) -> bool:
-        """The name of a goal, or a board of the start's size, be it a faulty one."""
+        """Whether the cell names a goal, or is a board of the start's size, perhaps malformed."""
         if isinstance(cell, str) and cell.strip().lower() in GOAL_NAMES:
             return True
         if (cells := self._cell_count(start)) is None:
             return False
         if self.is_position(cell):
             return self._cell_count(cell) == cells
-        return isinstance(cell, str | list) and nearness(str(cell), (1, cells)) > 0
+        return isinstance(cell, str | list) and malformed_score(str(cell), (1, cells)) > 0
 
     def spreads(self, rows: Sequence[Sequence[object]]) -> list[range]:
-        """Runs of columns that hold a board's cells: one if it is clear which, else several.
+        """Find the runs of columns that hold a board's cells. Several mean that it is unclear.
 
-        Any number of cells counts, so that part of a 3x4 board is never taken for a 3x3 one.
-        Nor is part of a faulty board ever taken for a smaller one.
+        A run may have any number of cells, so that part of a 3x4 board is never taken for a 3x3
+        one. Nor is part of a malformed board ever taken for a smaller one.
         """
-        sound: Counter[range] = Counter()
-        faulty: Counter[range] = Counter()
+        valid: Counter[range] = Counter()
+        malformed: Counter[range] = Counter()
         rows = rows[: max(1, _MAX_CELLS_TRIED // max(1, *map(len, rows), 1))]
         max_numbers = 0
         for row in rows:
@@ -85,13 +87,13 @@ class BoardColumns:
             written = sum(len(_NUMBER.findall(c)) if isinstance(c, str) else 1 for c in row[:32])
             max_numbers = max(max_numbers, written)
             runs = self._boards_in(row, numbers)
-            larger = self._faulty_runs(numbers, max(map(len, runs), default=0))
-            sound.update([] if larger else runs)
-            faulty.update(larger)
+            larger = self._malformed_runs(numbers, max(map(len, runs), default=0))
+            valid.update([] if larger else runs)
+            malformed.update(larger)
         # Four numbers among many make a 2x2 board by chance.
         chance = max(2, len(rows) // 2) if max_numbers > 8 else 0
-        found = {run: count for run, count in sound.items() if len(run) > 4 or count > chance}
-        found = found or {run: n for run, n in faulty.items() if 2 * n >= len(rows) - 1}
+        found = {run: count for run, count in valid.items() if len(run) > 4 or count > chance}
+        found = found or {run: n for run, n in malformed.items() if 2 * n >= len(rows) - 1}
         usual = {run: count for run, count in found.items() if 2 * count >= max(found.values())}
         best = max(((len(run), count) for run, count in usual.items()), default=None)
         return [run for run, count in usual.items() if (len(run), count) == best]
@@ -103,7 +105,7 @@ class BoardColumns:
             return None
 
     def _is_goal(self, text: str) -> bool:
-        """Words need rows, so that a question is not taken for one."""
+        """Whether the text is a goal with open cells. Words need rows, or "what? why?" would do."""
         try:
             goal = read_goal(text, self._convention)
         except PuzzleError:
@@ -116,14 +118,15 @@ class BoardColumns:
         )
 
     def _numbers(self, row: Sequence[object]) -> list[int | None]:
-        """A named blank is -1 here, unless it is one of the numbers 0 to n."""
+        """Each cell's number. A named blank becomes -1, unless it is one of 0 to n."""
         numbers, blank = tile_numbers(row), self._convention.blank
         if blank is None or (isinstance(blank, int) and 0 <= blank <= len(row)):
             return numbers
         return [-1 if cell_label(c) == blank else n for c, n in zip(row, numbers, strict=True)]
 
     def _boards_in(self, row: Sequence[object], numbers: list[int | None]) -> list[range]:
-        runs = list(self._sound_runs(row, numbers))
+        """The runs of columns in which this row has a valid board."""
+        runs = list(self._valid_runs(row, numbers))
         if not runs:
             are_labels = len(row) > 3 and None not in map(cell_label, row)
             return [range(len(row))] if are_labels and self.is_position(list(row)) else []
@@ -131,8 +134,8 @@ class BoardColumns:
         from_1 = [run for run in runs if not {0, -1} <= set(numbers[run.start : run.stop])]
         return from_1 if max(map(len, from_1), default=0) == max(map(len, runs)) else runs
 
-    def _sound_runs(self, row: Sequence[object], numbers: list[int | None]) -> Iterator[range]:
-        """Runs of 0 to n-1, 1 to n, or -1 and then either."""
+    def _valid_runs(self, row: Sequence[object], numbers: list[int | None]) -> Iterator[range]:
+        """Yield the runs that hold 0 to n-1, 1 to n, or -1 with either, in any order."""
         for first in range(min(len(numbers), _MAX_LEADING_COLUMNS)):
             seen: set[int] = set()
             highest = 0
@@ -152,13 +155,13 @@ class BoardColumns:
                     if fits(size, self.shape) or not (loose or self.shape):
                         yield range(first, end)
 
-    def _faulty_runs(self, numbers: list[int | None], longest_sound: int) -> list[range]:
-        """The runs that come nearest to a board well larger than any sound one."""
+    def _malformed_runs(self, numbers: list[int | None], longest_valid: int) -> list[range]:
+        """The runs that come nearest to a board that is much larger than any valid one."""
         side = math.isqrt(len(numbers))
         sizes = [math.prod(self.shape)] if self.shape else [side**2, (side - 1) ** 2]
         cells = [False if number is None else number for number in numbers]
         for size in sizes:
-            if size < max(6, longest_sound + 3):
+            if size < max(6, longest_valid + 3):
                 continue
             firsts = range(min(len(cells) - size + 1, _MAX_LEADING_COLUMNS, 1 + 2000 // size))
             shares = {first: share_of_tiles(cells[first : first + size]) for first in firsts}

@@ -1,4 +1,4 @@
-"""Reading goals, which may leave cells open with ? and repeat labels."""
+"""Parsing goals, which may leave cells open with ? and may repeat labels."""
 
 from collections.abc import Iterator
 from itertools import count, islice, product
@@ -12,7 +12,7 @@ from fastpuzzle.slide._text.parse import read_tiles
 
 
 def read_goal(value: object, convention: Convention) -> str | Goal:
-    """A goal's name, or a goal whose board may still lack its shape."""
+    """Parse a goal. Returns its name, or a goal whose board may still lack its shape."""
     word = value.strip().lower() if isinstance(value, str) else ""
     if word in GOAL_NAMES:
         return word
@@ -32,24 +32,24 @@ def unknown_goal(name: object, alternative: str = "") -> InvalidInputError:
 
 
 def _read(value: object, convention: Convention) -> Goal:
-    """Distinct tiles are tried first, as they tell a right cut of a text from a wrong one."""
+    """Parse a goal board. Distinct tiles are tried first, as they rule out wrong tokenisations."""
     try:
         return Goal(read_tiles(value, convention))
     except InvalidInputError as error:
-        fault = error
+        first_error = error
     try:
         board = read_tiles(value, convention._replace(is_goal=True))
     except InvalidInputError as error:
-        is_partial = ANY_TILE in (value if isinstance(value, str) else str(fault))
-        raise error if is_partial else fault from None
+        is_partial = ANY_TILE in (value if isinstance(value, str) else str(first_error))
+        raise error if is_partial else first_error from None
     has_open_cells = convention.blank != ANY_TILE and ANY_TILE in board.all_labels
     if not (has_open_cells or board.repeated_labels):
-        raise fault
+        raise first_error
     return _filled(board, convention.blank) if has_open_cells else Goal(board)
 
 
 def _filled(written: Board, blank: Label | None) -> Goal:
-    """The open cells get spare labels, for where no start shows them."""
+    """Give the open cells unused labels, which serve until a start shows the real ones."""
     cells, shown_blank = written.cells(), written.all_labels[0]
     open_cells = [cell for cell, label in enumerate(cells) if label == ANY_TILE]
     tiles = [label for label in written.all_labels[1:] if label != ANY_TILE]
@@ -76,5 +76,5 @@ def _numbers(cells: int, blank: Label | None) -> Iterator[Label]:
 def _letters(are_lower: bool) -> Iterator[Label]:
     for length in count(1):
         for letters in map("".join, product(ascii_uppercase, repeat=length)):
-            if letters not in ("X", "NAN"):  # which read as the blank
+            if letters not in ("X", "NAN"):  # these would be read as the blank
                 yield letters.lower() if are_lower else letters

@@ -1,4 +1,4 @@
-"""What one cell says, and what the caller calls the tiles and the blank."""
+"""Labels, which are the caller's names for the tiles and the blank, and parsing one cell."""
 
 import math
 import numbers
@@ -18,7 +18,7 @@ from fastpuzzle.slide._rules import Board, Labels, Shape, label_text
 
 Label: TypeAlias = int | str
 
-# The signs that are plainly a blank among words, as x, 0 and a space are not.
+# Among words, these signs can only be the blank. x, 0 and a space might be something else.
 BLANK_SIGNS = frozenset("_.*-")
 PLACE_IN_ALPHABET = {chr(ord(a) + step): step + 1 for a in "aA" for step in range(26)}
 
@@ -31,15 +31,15 @@ _WORD = re.compile(r"(?=.*[^\x00-@\[-`{-\x7f])[^][(){}\s,;/|#'\"]{1,40}")
 
 
 class Convention(NamedTuple):
-    """What is known of boards before they are read."""
+    """What is known about a board before it is parsed."""
 
     shape: Shape | None = None
     blank: Label | None = None
-    any_labels: bool = False  # a goal board vouches for the labels, however odd
+    any_labels: bool = False  # the goal was given as a board, so odd labels are no typos
     nine_digits: bool = False  # the batch's column has boards such as 867254301
-    usual: Labels | None = None  # those of most boards in the batch
+    usual: Labels | None = None  # the labels of most boards in the batch
     repeats: frozenset[Label] = frozenset()  # the labels that the goal repeats
-    is_goal: bool = False  # so any label may repeat, and ? is one
+    is_goal: bool = False  # a goal is being parsed, so any label may repeat, and ? is a label
 
 
 def cell_number(cell: object) -> int | None:
@@ -95,7 +95,7 @@ def read_blank(blank: object) -> Label | None:
 
 @lru_cache(maxsize=1 << 14)
 def order_of(label: Label) -> tuple[Any, ...]:
-    """Words are in dictionary order whatever their case, with t9 before t10."""
+    """The sort key of a label. Words are in dictionary order in any case, with t9 before t10."""
     if isinstance(label, int):
         return (label,)
     parts = re.split("([0-9]+)", label.casefold())
@@ -103,7 +103,7 @@ def order_of(label: Label) -> tuple[Any, ...]:
 
 
 def board_of(labels: Sequence[Any], blank: int, cols: int) -> Board:
-    """From each cell's checked label, and the blank's cell. A goal's ? sorts last."""
+    """Make a board from each cell's checked label and the blank's cell. A goal's ? sorts last."""
     others = (cell for cell in range(len(labels)) if cell != blank)
     in_order = [blank, *sorted(others, key=lambda c: (labels[c] == "?", order_of(labels[c])))]
     tiles = [0] * len(labels)
@@ -131,7 +131,7 @@ def is_run(labels: Labels) -> bool:
 
 
 def tile_numbers(cells: Sequence[object]) -> list[int | None]:
-    """As `cell_number`, but where most cells are letters, A is 1, B is 2 and so on."""
+    """Each cell's `cell_number`. Where most cells are letters, A is 1, B is 2 and so on."""
     found = [cell_number(cell) for cell in cells]
     if 2 * found.count(None) > len(cells):
         letters = [PLACE_IN_ALPHABET.get(c.strip()) if isinstance(c, str) else None for c in cells]
@@ -141,7 +141,7 @@ def tile_numbers(cells: Sequence[object]) -> list[int | None]:
 
 
 def share_of_tiles(cells: Sequence[object]) -> float:
-    """How many of the tiles that a board of so many cells needs are among them."""
+    """The share of a board's tiles that are among these cells, for a board of their number."""
     count, found = len(cells), tile_numbers(cells)
     present: set[object] = {n % count for n in found if n is not None and -1 <= n <= count}
     if 2 * found.count(None) > count and any(str(cell).strip() == "_" for cell in cells):
@@ -150,7 +150,7 @@ def share_of_tiles(cells: Sequence[object]) -> float:
 
 
 def numbered_labels(cells: int, blank: Label | None) -> Labels | None:
-    """The labels that go with this blank where no board shows them.
+    """The labels that go with this blank, where no board shows them. None for the default.
 
     A blank from 0 to n-1 is one of the numbers 0 to n-1. Beside any other, tiles count from 1.
     """
@@ -161,6 +161,7 @@ def numbered_labels(cells: int, blank: Label | None) -> Labels | None:
 
 
 def labelled_array(boards: UInt16, labels: Labels | None) -> NDArray[Any]:
+    """Replace each tile of some boards by its label."""
     if labels is None:
         return boards
     is_numeric = all(isinstance(label, int) for label in labels)
@@ -169,6 +170,7 @@ def labelled_array(boards: UInt16, labels: Labels | None) -> NDArray[Any]:
 
 
 def board_texts(boards: UInt16, cols: int, labels: Labels | None) -> list[str]:
+    """Write each board on one line, with its labels."""
     texts = write_boards(boards, cols)
     if labels is None:
         return texts

@@ -1,4 +1,4 @@
-"""The one reader of boards, for the API, the command line and CSV cells."""
+"""The entry to parsing a board of any type, for the API, the command line and files."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ BoardLike: TypeAlias = str | int | Sequence[Any] | np.ndarray[Any, Any]
 
 
 def read_board(value: object, convention: Convention) -> Board:
+    """Parse a board, and give it its shape."""
     try:
         board, shape = read_tiles(value, convention), convention.shape
     except InvalidInputError:
@@ -34,10 +35,10 @@ def read_board(value: object, convention: Convention) -> Board:
 
 
 def read_tiles(value: object, convention: Convention) -> Board:
-    """A board whose `cols` is 0 if it was given flat."""
+    """Parse a board. One that was given flat comes back without a shape, so its `cols` is 0."""
     if convention.blank is None and (clean := read_clean_board(value)):
         return tuple.__new__(Board, clean)  # half the cost of Board(*clean)
-    if isinstance(value, PuzzleError):  # stands for a row of a file that could not be cut
+    if isinstance(value, PuzzleError):  # stands for a row of a file that could not be split
         raise value
     if hasattr(value, "__array__") and not isinstance(value, str):
         value = _array_as_list(value)
@@ -60,7 +61,7 @@ def read_tiles(value: object, convention: Convention) -> Board:
 
 
 def has_nine_digit_boards(values: Iterable[object]) -> bool:
-    """Whether an eight-digit board among these has lost its leading 0."""
+    """Whether some value is a board such as 867254301. Then eight digits have lost a leading 0."""
     for value in values:
         if isinstance(value, int | float | np.number) or (
             isinstance(value, str) and len(value) < 15

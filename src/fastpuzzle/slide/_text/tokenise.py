@@ -1,4 +1,8 @@
-"""The ways to cut a board's text into cells, the likeliest first. None is checked here."""
+"""Splitting a board's text into rows of cells. A new way to write a board is added here.
+
+A text can often be split in several ways, so each is yielded and none is checked. boards.py takes
+the first that makes a board.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +13,7 @@ from fastpuzzle._model.text import BARS, is_rule, nesting
 from fastpuzzle.slide._text.cells import MAX_CELLS, check_count
 from fastpuzzle.slide._text.labels import PLACE_IN_ALPHABET
 
-Cut: TypeAlias = list[list[str]]  # a flat board has one row
+Tokens: TypeAlias = list[list[str]]  # rows of cells; a flat board has one row
 
 _MAX_CHARACTER_CELLS = 64
 _DIGITS_PAST_9 = {letter: str(9 + place) for letter, place in PLACE_IN_ALPHABET.items()}
@@ -18,24 +22,25 @@ _WRAPPER = re.compile(r"(?:\w{1,8}\.)?(?:array|matrix|tensor)\((.*[\])])[^\])]*\
 _BRACKETED = re.compile(r"[\[({]([^][(){}]*)[\])}]")
 
 
-def cuts(lines: list[str]) -> Iterator[Cut]:
+def tokenisations(lines: list[str]) -> Iterator[Tokens]:
+    """Yield each way to split the lines into cells, the likeliest first."""
     if any(bracket in line for line in lines for bracket in "[](){}"):
-        yield from _cuts_of_list("\n".join(lines))
+        yield from _of_list("\n".join(lines))
     elif len(lines) > 1:
         rows = [row.rstrip("/") for row in _without_borders(lines)]
-        yield from _cuts_of_rows(rows)
-        yield from _cuts_with_gap(rows)
+        yield from _of_rows(rows)
+        yield from _with_gap(rows)
     elif re.fullmatch(r"0[xX][0-9a-fA-F]{15,16}", lines[0].strip()):
         yield _characters([lines[0].strip()[2:].zfill(16)])
     else:
         rows = _split(lines[0], "[/|]")
         if len(rows) == 1 and ";" in rows[0]:
-            yield from _cuts_of_rows(_without_empty_end(_split(rows[0], ";")))
-        yield from _cuts_of_rows([row.replace(";", ",") for row in _without_empty_end(rows)])
+            yield from _of_rows(_without_empty_end(_split(rows[0], ";")))
+        yield from _of_rows([row.replace(";", ",") for row in _without_empty_end(rows)])
 
 
 def _without_borders(lines: list[str]) -> list[str]:
-    """The rows of a grid, with commas for the bars between its cells."""
+    """The rows of a drawn grid, with commas in place of the bars between its cells."""
     rows = [re.sub(f"[{BARS}]", "|", line) for line in lines if not is_rule(line)] or [""]
     if all(re.fullmatch(r"\s*\|.*\|\s*", row) for row in rows):
         rows = [row.strip()[1:-1] for row in rows]
@@ -44,20 +49,21 @@ def _without_borders(lines: list[str]) -> list[str]:
     return [re.sub("[|;]", ",", row.strip("|")) for row in rows]
 
 
-def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
+def _of_rows(rows: list[str]) -> Iterator[Tokens]:
+    """Split rows at commas, tabs, spaces, - or _, or else into single characters."""
     check_count(len(rows))
     whole = "".join(rows)
     if separator := next((mark for mark in ",\t" if mark in whole), None):
-        cut = [_split(row, separator) for row in rows]
-        yield cut
-        yield [_without_empty_end(row) for row in cut]
+        tokens = [_split(row, separator) for row in rows]
+        yield tokens
+        yield [_without_empty_end(row) for row in tokens]
         # A blank at the end of a row, in a file whose rows also end in separators.
-        width = max(len(_without_empty_end(row)) for row in cut)
+        width = max(len(_without_empty_end(row)) for row in tokens)
         for kept in (width, width + 1):
-            if not any(cell.strip() for row in cut for cell in row[kept:]):
-                yield [row[:kept] for row in cut]
+            if not any(cell.strip() for row in tokens for cell in row[kept:]):
+                yield [row[:kept] for row in tokens]
         # One empty cell amid a flat board is its blank, unless it has another.
-        inner = [cell.strip() for cell in _without_empty_end(cut[0])[1:]]
+        inner = [cell.strip() for cell in _without_empty_end(tokens[0])[1:]]
         if len(rows) > 1 or inner.count("") != 1 or re.search(r"\b0\b|-1|[xX_.*]", whole):
             yield [_split(row.replace(",", " ").strip(), r"\s+") for row in rows]
         return
@@ -83,15 +89,15 @@ def _cuts_of_rows(rows: list[str]) -> Iterator[Cut]:
         yield [[row.strip() for row in rows]]
 
 
-def _cuts_with_gap(rows: list[str]) -> Iterator[Cut]:
-    """An aligned grid in which one row has nothing under one column."""
+def _with_gap(rows: list[str]) -> Iterator[Tokens]:
+    """Split an aligned grid whose blank is a gap: one row has nothing under one column."""
     spans = [[word.span() for word in re.finditer(r"\S+", row)] for row in rows]
     width = max(map(len, spans))
     short = [number for number, row in enumerate(spans) if len(row) < width]
     if len(short) != 1 or len(spans[short[0]]) != width - 1:
         return
     own = spans.pop(short[0])
-    # What all the cells of a column cover, however they are aligned.
+    # The characters that all the cells of a column cover, however they are aligned.
     cores = [
         (max(start for start, _ in column), min(end for _, end in column))
         for column in zip(*spans, strict=True)
@@ -103,12 +109,13 @@ def _cuts_with_gap(rows: list[str]) -> Iterator[Cut]:
     gap = gaps.pop()
     # A row that merely stops short may have lost any of its cells, unless padding holds them.
     if len(rows[short[0]]) > cores[gap][0] or any("  " in row.strip() for row in rows):
-        cut = [row.split() for row in rows]
-        cut[short[0]].insert(gap, "")
-        yield cut
+        tokens = [row.split() for row in rows]
+        tokens[short[0]].insert(gap, "")
+        yield tokens
 
 
-def _cuts_of_list(text: str) -> Iterator[Cut]:
+def _of_list(text: str) -> Iterator[Tokens]:
+    """Split a printed list, tuple or array."""
     text = _NUMPY_SCALAR.sub(r"\1", text.strip().rstrip(",;"))
     if wrapped := _WRAPPER.fullmatch(text):
         text = wrapped[1]
@@ -125,11 +132,11 @@ def _cuts_of_list(text: str) -> Iterator[Cut]:
     if len(rows) == 1 and ";" in rows[0]:  # as MATLAB writes it
         rows = _split(rows[0], ";")
     check_count(len(rows))
-    cut = [
+    tokens = [
         _split(row, ",") if "," in row else re.findall(r"'[^']*'|\"[^\"]*\"|\S+", row)
         for row in rows
     ]
-    for cells in (cut, [_without_empty_end(row) for row in cut]):
+    for cells in (tokens, [_without_empty_end(row) for row in tokens]):
         yield [[cell.strip().strip("'\"") for cell in row] for row in cells]
 
 
@@ -146,8 +153,8 @@ def _without_empty_end(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
-def _characters(rows: list[str]) -> Cut:
-    """One character a cell. Beside the digits 1 to 9, letters count on from 10 while they fit."""
+def _characters(rows: list[str]) -> Tokens:
+    """Make each character a cell. Among digits, A is 10 and so on, up to the number of cells."""
     whole = "".join(rows)
     if sum(digit in whole for digit in "123456789") < 5:
         return [list(row) for row in rows]
