@@ -254,6 +254,22 @@ def test_boards_that_plainly_have_another_goal_are_refused():
     )
 
 
+def test_long_rows_do_not_hide_another_goal():
+    note = "n" * 300_000  # longer than the first block
+    content = f"board,note\n1 0 2 3 4 5 6 7 8,{note}\n3 1 2 0 4 5 6 7 8,\n"
+    with pytest.raises(fp.InvalidInputError, match="--goal first"):
+        solved(content)
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_the_rows_before_an_error_are_written(format):
+    content = "board,note\n" + "1 2/0 3,\n" * 20_000 + '1 2/0 3,"open\n'
+    output = io.StringIO()
+    with pytest.raises(fp.InvalidInputError, match="line 20002 has an unclosed quote"):
+        fp.solve_file(io.StringIO(content), output, format=format)
+    assert output.getvalue().count("optimal") == 20_000
+
+
 def test_detection_reports_what_it_decided():
     assert list(solved("Title\nid;Board\n1;1 2/0 3\n")[1].notes) == [
         "goal: 'last' (1 2/3 0), the default",

@@ -245,6 +245,12 @@ def test_keys_and_types_may_change_late(convert):
     assert (found[0]["status"], found[-1]["length"]) == ("invalid", 0)
 
 
+def test_finding_the_types_of_json_leaves_the_reading_of_its_rows_alone(convert):
+    """The pass that finds Parquet's types runs after the first chunk of rows has been read."""
+    found = convert([{"id": n, "board": BOARD} for n in range(40_000)], output="parquet")
+    assert [row["id"] for row in found] == list(range(40_000))
+
+
 def test_a_faulty_line_is_kept_as_an_invalid_row(convert):
     good, deep = json.dumps({"board": BOARD}), '{"a":' * 10_000
     faulty = ['{"board": [1,', "7", deep, good + good, '{"board":' + "[" * 40 + "]" * 40 + "}"]

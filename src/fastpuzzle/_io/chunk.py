@@ -73,6 +73,7 @@ class Input:
         return self._untaken[:SAMPLE_ROWS]
 
     def rows(self) -> Self:
+        """The source of rows for the runner."""
         return self
 
     def take(self, count: int) -> Chunk:

@@ -97,7 +97,8 @@ def find_columns(
     options = _option_columns(header or (), rows, sniffer.options, taken, bool(moves))
     taken |= {*options.values()}
     takes_goal = "goal" in sniffer.options.declared
-    with_positions = [c for c in _single_position_columns(rows, sniffer) if c not in taken]
+    # The unclaimed columns that hold a position in each cell.
+    positions = [c for c in _single_position_columns(rows, sniffer) if c not in taken]
 
     def only(candidates: Sequence[Sequence[int]], what: str, option: str) -> tuple[int, ...]:
         if len(candidates) > 1:
@@ -109,26 +110,24 @@ def find_columns(
 
     def named(wanted: frozenset[str]) -> list[Sequence[int]]:
         columns = [c for c, name in enumerate(names) if name in wanted and c not in taken]
-        return [[c] for c in [c for c in columns if c in with_positions] or columns]
+        return [[c] for c in [c for c in columns if c in positions] or columns]
 
     if not goal and takes_goal:
-        likely = [
-            [c] for c in with_positions if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])
-        ]
+        likely = [[c] for c in positions if c < len(names) and _LIKELY_GOAL.fullmatch(names[c])]
         spread = [run for stem, run in runs if _LIKELY_GOAL.fullmatch(stem) and run[0] not in taken]
-        certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in with_positions]
+        certain = [c for c in named(GOAL_NAMES) if names[c[0]] != "to" or c[0] in positions]
         goal = only(certain or likely or spread, "goals", "--goal-column")
-    with_positions = [column for column in with_positions if column not in goal]
+    positions = [column for column in positions if column not in goal]
 
     if not start:
         by_name = named(START_NAMES | {sniffer.noun})
-        candidates = [c for c in by_name if c[0] in with_positions]
+        candidates = [c for c in by_name if c[0] in positions]
         if not candidates:
             candidates = _spread_candidates(rows, sniffer, runs, {*taken, *goal})
         if not candidates:
-            candidates = [[c] for c in with_positions] or by_name
-            if sniffer.needs_goal and not goal and len(with_positions) == 2:
-                candidates, goal = candidates[:1], (with_positions[1],)
+            candidates = [[c] for c in positions] or by_name
+            if sniffer.needs_goal and not goal and len(positions) == 2:
+                candidates, goal = candidates[:1], (positions[1],)
         advice = "--column (column= or columns= in Python)"
         advice += ", and name a column of goals with --goal-column" * (takes_goal and not goal)
         start = only(candidates, f"{sniffer.noun}s", advice)
@@ -142,9 +141,7 @@ def find_columns(
         likely = [[c] for c, name in enumerate(names) if _LIKELY_GOAL.fullmatch(name)]
         likely = [c for c in likely if c[0] not in taken and _are_goals(rows, start, c, sniffer)]
         goal = only(likely, "goals", "--goal-column")
-    others = [[c] for c in with_positions] + [
-        list(run) for _, run in runs if len(run) == len(start)
-    ]
+    others = [[c] for c in positions] + [list(run) for _, run in runs if len(run) == len(start)]
     unused = tuple(tuple(run) for run in others if taken.union(goal).isdisjoint(run))
     return Columns(start, goal, options | ({MOVES_COLUMN: moves[0]} if moves else {}), unused)
 

@@ -55,7 +55,7 @@ def takes_fragments(
 
 
 def _has_true_header(layout: Layout, lines: list[str], sniffer: Sniffer) -> bool:
-    """Whether the layout has a header that is no board. Names that number the cells are none."""
+    """Whether there is a header, and it numbers the cells or does not look like a board."""
     names = [name.strip() for name in picked(layout.names, layout.columns.start)]
     is_numbering = "".join(names[:4]).lower() in ("0123", "1234", "abcd") and "_" not in names
     return layout.has_header and (is_numbering or not sniffer.score(lines[layout.first_line - 1]))

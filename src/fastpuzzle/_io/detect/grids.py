@@ -89,7 +89,7 @@ class Grids(NamedTuple):
                 block.titles.append(line.strip())
             else:
                 rows.append(line)
-                # A block is judged whole if it can be held, as one lost line shifts all the rest.
+                # One lost line shifts all later grids, so a block is kept whole unless it is huge.
                 if len(rows) >= _MAX_HELD_LINES and not len(rows) % self.height:
                     yield block
                     block = _Block([], [])

@@ -40,12 +40,14 @@ class Layout(NamedTuple):
     has_header: bool = False
     is_regular: bool = False  # all sniffed rows have one width
     usual_width: int | None = None  # a row with more cells has too many
-    has_number_after: bool = False  # after the board, which a short row would shift into it
+    has_number_after: bool = False  # a number follows the board, and could pass for a lost tile
     stated_rows: int | None = None  # the number that a count line announces
     first_rows: SampleRows = ()
 
 
 class Record(NamedTuple):
+    """A sniffed record. It was read from `lines[first_line:end_line]`."""
+
     first_line: int
     end_line: int
     cells: list[str]
@@ -72,10 +74,8 @@ def table_layout(records: list[Record], dialect: Dialect, sniffer: Sniffer, hint
     """Find the header and the columns among the first records of a text file."""
     table = [record.cells for record in records]
     named = hints.column, hints.goal_column, hints.moves_column
-    chosen = [str(name) for name in named if name is not None]
-    top = find_top(
-        table, sniffer, hints.header, {simplified(n) for n in chosen if not is_number(n)}
-    )
+    chosen = {simplified(str(n)) for n in named if n is not None and not is_number(str(n))}
+    top = find_top(table, sniffer, hints.header, chosen)
     header = None if top.header is None else table[top.header]
     body = table[top.first_data :]
     widths = [filled_width(cells) for cells in body] or [0]

@@ -47,17 +47,17 @@ class Evidence(NamedTuple):
 
     is_named: bool  # a header has a name that we know
     explained: float  # the share of the lines that hold positions
-    has_columns: bool = False
-    is_usable: bool = False
+    has_columns: bool = False  # the delimiter does split the lines
+    is_usable: bool = False  # there is a layout, and its columns are not just one board's cells
 
 
 _BEST_EVIDENCE = Evidence(True, 1, True, True)
 
 
 class Reading(NamedTuple):
-    name: str
+    name: str  # for the summary
     evidence: Evidence
-    outcome: Layout | PuzzleError  # or why this reading gives no layout
+    outcome: Layout | PuzzleError  # the error says why this reading gives no layout
 
 
 class _Head(NamedTuple):
@@ -103,14 +103,13 @@ def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
         if grid.evidence.explained == 1:
             return
     count = _count_line(head)
-    # A lone number at the top is no row of a table. Three may be a malformed one.
+    # One number at the top is no row of a table. Three numbers may be a malformed row.
     below = head._replace(skipped=head.skipped + 1) if count and not count.shape else head
     table = _counted(_as_delimited(below, delimiters), below, head)
     yield table
     # Lines that are mostly boards cannot be the rows of larger boards.
-    if not head.sniffer.has_grids or (
-        table.evidence.explained > 0.5 and not (count and count.shape)
-    ):
+    is_settled = table.evidence.explained > 0.5 and not (count and count.shape)
+    if is_settled or not head.sniffer.has_grids:
         return
     if may_be_grids:
         for stated in (count, None) if count else (None,):
@@ -123,6 +122,7 @@ def _readings(head: _Head, delimiters: list[str]) -> Iterator[Reading]:
 
 
 def _count_line(head: _Head) -> CountLine | None:
+    """Parse the first line as a count line, if it is unlikely to be a row of data."""
     first, *rest = head.lines[head.skipped : head.skipped + 3] or [""]
     # A line that is as long as the next may be a malformed board such as 1231.
     is_shorter = len(first.strip()) < max((len(line.strip()) for line in rest), default=0)
@@ -140,10 +140,8 @@ def _counted(reading: Reading, below: _Head, head: _Head) -> Reading:
     first_rows = head.lines[layout.first_line : layout.first_line + 3]
     is_size = any(head.sniffer.is_position(f"{line}\n{row}") for row in first_rows)
     count = None if is_size or layout.has_header else read_count_line(line)
-    notes = [_left_out(head), *layout.notes]
-    return reading._replace(
-        outcome=layout._replace(notes=notes, stated_rows=count and count.boards)
-    )
+    notes, stated_rows = [_left_out(head), *layout.notes], count and count.boards
+    return reading._replace(outcome=layout._replace(notes=notes, stated_rows=stated_rows))
 
 
 def _left_out(head: _Head) -> str:
@@ -161,16 +159,11 @@ def _check_has_no_goal(head: _Head, layout: Layout) -> None:
             f"the board at {brief(title[1])} seems to be a goal, not one to solve; take it out and "
             "give it with --goal, or put starts and goals in two columns"
         )
-    dialect = layout.dialect
-    if (
-        isinstance(dialect, Grids)
-        and head.is_all
-        and not (dialect.has_titles or layout.stated_rows)
-    ):
-        grids = [
-            cells[-1] for cells in islice(dialect.reader(head.lines[layout.first_line :], False), 3)
-        ]
-        if len(grids) == 2 and head.sniffer.may_be_goal(*grids):
+    grids = layout.dialect
+    if isinstance(grids, Grids) and head.is_all and not (grids.has_titles or layout.stated_rows):
+        records = islice(grids.reader(head.lines[layout.first_line :], strict=False), 3)
+        boards = [cells[-1] for cells in records]
+        if len(boards) == 2 and head.sniffer.may_be_goal(*boards):
             raise InvalidInputError(
                 "the two grids may be a start and its goal; if so, give the file to solve, and "
                 "else give their goal with --goal, such as --goal last"
@@ -188,11 +181,11 @@ def _checked_delimiter(delimiter: str) -> str:
 def _is_comment(line: str) -> bool:
     """Whether a line at the top is empty or a comment. "#,board" and "#1,..." are rows."""
     text = line.strip()
-    if not is_comment(text) or not text:
-        return not text
+    if not is_comment(text):
+        return False
     cells = re.split("[,;\t]", text[:1000])
-    is_row = len(cells) > 1 and (cells[0] == "#" or cells[0][1:].isdigit())
-    return not is_row and not (len(cells) > 1 and any(map(is_known_name, cells)))
+    is_row = cells[0] == "#" or cells[0][1:].isdigit() or any(map(is_known_name, cells))
+    return len(cells) == 1 or not is_row
 
 
 def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
@@ -232,9 +225,8 @@ def _as_table(head: _Head, dialect: Dialect, name: str) -> Reading:
         # Columns without a board are no evidence against lines that are boards.
         is_board = not valid and sniffer.score(head.lines[records[-1].end_line - 1])
         has_columns = len(rows[-1]) > 1 and not is_board
-        return Reading(
-            name, Evidence(is_named, valid / len(rows), has_columns), parse_error or error
-        )
+        evidence = Evidence(is_named, valid / len(rows), has_columns)
+        return Reading(name, evidence, parse_error or error)
 
     body = [record for record in records if record.first_line >= layout.first_line]
     valid = _count_positions([record.cells for record in body], layout.columns.start, sniffer)
@@ -267,39 +259,39 @@ def _as_one_grid(head: _Head) -> Reading | None:
     return Reading("the file is one grid", Evidence(False, score), layout)
 
 
-def _as_grids(head: _Head, dialect: Grids, count: CountLine | None) -> Iterator[Reading]:
+def _as_grids(head: _Head, grids: Grids, count: CountLine | None) -> Iterator[Reading]:
     """Yield the reading as grids one below the other, if it is plausible."""
     first_line = head.skipped + (count is not None)
     lines = head.lines[first_line:]
-    records = list(islice(dialect.reader(lines, False), 2 + _SNIFFED_GRID_LINES // dialect.height))
+    records = list(
+        islice(grids.reader(lines, strict=False), 2 + _SNIFFED_GRID_LINES // grids.height)
+    )
     texts = [record[-1] for record in records]
     is_counted = False
     if count is not None:
-        found = sum(1 for _ in dialect.reader(lines, False))
+        found = sum(1 for _ in grids.reader(lines, strict=False))
         is_counted = count.boards == found if head.is_all else count.boards >= found
-        if count == (dialect.height, None) and not (is_counted and head.is_all):
+        if count == (grids.height, None) and not (is_counted and head.is_all):
             count = None  # it is the size of every grid
     scores = list(map(head.sniffer.score, texts))
     # A count that is wrong may be a malformed board, or the size line of one grid.
-    is_several = len(texts) > 1 or dialect.has_titles
-    if not is_counted and (dialect.height == 1 or not is_several or (count and 1 not in scores)):
+    is_several = len(texts) > 1 or grids.has_titles
+    if not is_counted and (grids.height == 1 or not is_several or (count and 1 not in scores)):
         return
     heights = [text.count("\n") + 1 for text in texts]
     # Any line can be called a title, so a title is only half explained.
     titles = sum(len(record) > 1 and bool(record[0]) for record in records)
     explained = sum(map(mul, scores, heights)) + titles / 2
     explained /= max(1, sum(heights) + titles)
-    names = [*["title"] * dialect.has_titles, head.sniffer.noun]
+    names = [*["title"] * grids.has_titles, head.sniffer.noun]
     layout = Layout(
-        dialect,
+        grids,
         first_line,
         names,
         Columns((len(names) - 1,)),
         [_left_out(head)] * (first_line - head.skipped),
         stated_rows=count.boards if count else None,
     )
-    lines_each = (
-        "one a line" if dialect.height == 1 else f"grids of {plural(dialect.height, 'row')}"
-    )
+    lines_each = "one a line" if grids.height == 1 else f"grids of {plural(grids.height, 'row')}"
     if explained >= BOARD_SCORE / 2:
         yield Reading(f"the boards are {lines_each}", Evidence(False, explained), layout)
