@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -125,17 +126,20 @@ cdef inline uint8_t* write_string(uint8_t* out, Text text) noexcept nogil:
 
 
 def concatenate(Py_ssize_t rows, list parts not None):
-    """Join each row's text from every part. A part that is bytes is the same for all rows."""
+    """Join each row's text from every part. A part that is bytes is the same for all rows.
+
+    Returns the rows as a bytearray, which is written without a further copy, and their offsets.
+    """
     cdef list columns = [
         TextColumn.of([part]).take(np.zeros(rows, np.int32)) if isinstance(part, bytes)
         else (<TextColumn?>part)[:rows] for part in parts]
     if any([len(column) < rows for column in columns]):
         raise ValueError("a part has too few rows")
     addresses = np.array([<size_t><void*>column for column in columns], np.uintp)
-    data = np.empty(sum([total_size(column) for column in columns]), np.uint8)
+    data = PyByteArray_FromStringAndSize(NULL, sum([total_size(column) for column in columns]))
     offsets = np.zeros(rows + 1, np.int64)
     cdef void** column_at = <void**>first_item(addresses)
-    cdef uint8_t* out = <uint8_t*>first_item(data)
+    cdef char* out = PyByteArray_AS_STRING(data)
     cdef int64_t* at = <int64_t*>first_item(offsets)
     cdef Py_ssize_t row, number, size = 0, count = len(columns)
     cdef Text text
@@ -146,7 +150,7 @@ def concatenate(Py_ssize_t rows, list parts not None):
                 memcpy(out + size, text.data, text.size)
                 size += text.size
             at[row + 1] = size
-    return TextColumn.between(data, offsets)
+    return data, offsets
 
 
 cdef Py_ssize_t total_size(TextColumn texts) except -1:

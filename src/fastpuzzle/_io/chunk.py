@@ -1,8 +1,10 @@
 """What the reader of an input format supplies: an `Input`, whose rows come in `Chunk`s."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+import numpy as np
 
 from fastpuzzle._io._write import concatenate
 from fastpuzzle._model.batch import Rows
@@ -40,7 +42,8 @@ def open_objects(rows: int, keys: list[bytes], columns: Iterable[TextColumn]) ->
     parts: list[TextColumn | bytes] = []
     for key, values in zip(keys, columns, strict=True):
         parts += [(b", " if parts else b"{") + key + b": ", values]
-    return concatenate(rows, parts)
+    text, offsets = concatenate(rows, parts)
+    return TextColumn.between(np.frombuffer(text, np.uint8), offsets)
 
 
 @dataclass
@@ -49,7 +52,8 @@ class Input:
 
     Attributes:
         names: the name of every column.
-        chunks: the rows. The first chunk must come without an error, and may be empty.
+        chunks: yields the rows. The first chunk must come without an error, and may be empty. The
+            generator is sent how many rows are wanted next, and may ignore that.
         schema: returns the Arrow types of the columns.
         notes: returns all that was detected. Call it after the rows have been read.
         wants_mark: a CSV output should begin with a byte order mark, for Excel.
@@ -58,7 +62,7 @@ class Input:
 
     names: list[str]
     columns: Columns
-    chunks: Iterator[Chunk]
+    chunks: Generator[Chunk, Any, None]
     schema: "Callable[[], pa.Schema]"
     notes: Callable[[], list[str]]
     wants_mark: bool = False
@@ -79,13 +83,15 @@ class Input:
     def take(self, count: int) -> Chunk:
         """Return up to `count` rows. The chunk is empty only at the end of the input."""
         try:
-            while not len(self._untaken) and (chunk := next(self.chunks, None)) is not None:
-                self._untaken = chunk
+            while not len(self._untaken):
+                self._untaken = self.chunks.send(count)
+        except StopIteration:
+            pass
         except (PuzzleError, OSError) as error:
             self.fault = error
         taken, self._untaken = self._untaken[:count], self._untaken[count:]
         return taken
 
     def skip(self, count: int) -> None:
-        while count and (taken := len(self.take(count))):
+        while count and (taken := len(self.take(min(count, MAX_CHUNK_ROWS)))):
             count -= taken

@@ -1,7 +1,7 @@
 """Reading JSON records as a table. Their keys may differ, so a first pass finds them all."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any
 
@@ -108,7 +108,7 @@ def read_json(
     return Input(names, columns, _chunks(names, records()), schema, lambda: notes)
 
 
-def _chunks(names: list[str], records: Iterator[JsonRecord]) -> Iterator[RecordChunk]:
+def _chunks(names: list[str], records: Iterator[JsonRecord]) -> Generator[RecordChunk, int, None]:
     taken: list[JsonRecord] = []
     characters = 0
     try:

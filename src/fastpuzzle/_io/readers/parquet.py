@@ -157,7 +157,7 @@ def read_parquet(
         for index in arrow.pandas_metadata(schema).get("index_columns") or []
         if isinstance(index, dict) and index.get("name") is not None
     ]
-    chunks = map(ArrowChunk, chain([first], batches))
+    chunks = (ArrowChunk(batch) for batch in chain([first], batches))
     return Input(schema.names, columns, chunks, lambda: schema, lambda: notes)
 
 

@@ -1,13 +1,13 @@
 """Reading CSV and other text into tables of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
-from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MAX_CHUNK_ROWS, Input
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, Input
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
@@ -50,26 +50,27 @@ class Sheet(NamedTuple):
     def width(self) -> int:
         return len(self.layout.names)
 
-    def tables(self, records: Records) -> Iterator[Table]:
+    def tables(self, records: Records) -> Generator[Table, int, None]:
         """Yield the records in chunks. An error is raised after the rows before it."""
-        rows = 0
+        rows, wanted = 0, SAMPLE_ROWS
         while True:
             builder, ragged = TableBuilder(self.width), dict[int, RaggedRow]()
             try:
-                self._fill(builder, ragged, records)
+                self._fill(builder, ragged, records, wanted)
             except (PuzzleError, OSError):
                 yield Table(*builder.finish(), self.width, ragged)
                 raise
-            yield Table(*builder.finish(), self.width, ragged)
+            wanted = yield Table(*builder.finish(), self.width, ragged)
             if not builder.rows:
                 break
             rows += builder.rows
         self.check_count(rows)
 
-    def _fill(self, builder: TableBuilder, ragged: dict[int, RaggedRow], records: Records) -> None:
+    def _fill(
+        self, builder: TableBuilder, ragged: dict[int, RaggedRow], records: Records, max_rows: int
+    ) -> None:
         """Add one chunk's rows: by the fast path where it takes them, and else one by one."""
         width, run = self.width, 1
-        max_rows = min(MAX_CHUNK_ROWS, max(SAMPLE_ROWS, MAX_CHUNK_CHARACTERS // width))
         max_characters = records.characters + MAX_CHUNK_CHARACTERS
         last_position_column = max(self.layout.columns.start + self.layout.columns.goal)
         # If most rows are narrower than the table, a full row may have a cell too many.

@@ -31,7 +31,7 @@ class DelimitedWriter(Writer):
         names = TextColumn.of([*heading.names, *heading.results])
         self.header = codecs.BOM_UTF8 * has_mark + _csv_lines(1, [self._escaped(names, len(names))])
 
-    def encode(self, chunk: Chunk, fields: list[Field]) -> bytes:
+    def encode(self, chunk: Chunk, fields: list[Field]) -> bytearray:
         own = [self._escaped(cells, width) for cells, width in chunk.cells()]
         return _csv_lines(len(chunk), [*own, *map(self._cells, fields)])
 
@@ -74,10 +74,10 @@ class DelimitedWriter(Writer):
         return csv_cells(cells, width, ord(self._delimiter), self._raw_cells)
 
 
-def _csv_lines(rows: int, parts: list[TextColumn | bytes]) -> bytes:
-    lines = concatenate(rows, parts)
-    lines.data[lines.ends - 1] = ord("\n")  # in place of each row's last delimiter
-    return lines.data.tobytes()
+def _csv_lines(rows: int, parts: list[TextColumn | bytes]) -> bytearray:
+    lines, offsets = concatenate(rows, parts)
+    np.frombuffer(lines, np.uint8)[offsets[1:] - 1] = ord("\n")  # for each row's last delimiter
+    return lines
 
 
 def _unguarded(cells: list[str]) -> list[str]:
@@ -91,13 +91,13 @@ class JsonLinesWriter(Writer):
         self._heading = heading
         self._keys = list(map(_json_key, heading.distinct_names()))
 
-    def encode(self, chunk: Chunk, fields: list[Field]) -> bytes:
+    def encode(self, chunk: Chunk, fields: list[Field]) -> bytearray:
         objects = chunk.objects(self._keys)
         has_members = objects.ends - objects.starts > len("{")
         parts: list[TextColumn | bytes] = [objects, _either(has_members, ", ", "")]
         for name, field in zip(self._heading.results, fields, strict=True):
             parts += [_json_key(name) + b": ", *_json_values(field), b", "]
-        return concatenate(len(chunk), [*parts[:-1], b"}\n"]).data.tobytes()
+        return concatenate(len(chunk), [*parts[:-1], b"}\n"])[0]
 
     def recover(self, file: Iterable[bytes], sample: Chunk) -> tuple[int, Counter[str]]:
         kept: Counter[str] = Counter()
