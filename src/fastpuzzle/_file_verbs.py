@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.job import Job, run_job
-from fastpuzzle._io.lines import File
+from fastpuzzle._io.source import File
 from fastpuzzle._io.summary import Summary
 from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FormatName
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
 from fastpuzzle._registry import domain_type_of
-from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._stacks.encoding import CountFrom
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import fastpuzzle as fp
 from fastpuzzle import dango, slide
-from fastpuzzle._io import lines
+from fastpuzzle._io import source as input_source
 from fastpuzzle._io._scan import Lines, TableBuilder
 from fastpuzzle._io.formats import Format
 from fastpuzzle._io.listing import write_listing
@@ -117,7 +117,7 @@ def test_both_paths_give_the_same_file(generator, share):
     rows = [[*names, "note"], *([*row, generator.choice(notes), *padding] for row in rows)]
     text = as_csv(rows, generator)
     text = text[: len(text) // 2] + damaged(text[len(text) // 2 :], generator, share)
-    with mock.patch.object(lines, "_BLOCK", generator.choice([700, 1 << 18])):
+    with mock.patch.object(input_source, "_BLOCK", generator.choice([700, 1 << 18])):
         quick = solved(text, **options)
         with parser_alone():
             assert solved(text, **options) == quick
@@ -169,7 +169,7 @@ def test_clean_rows_never_reach_the_parser():
         mock.patch.object(_batch, "read_row", side_effect=AssertionError),
         mock.patch.object(_groups, "_read_row", side_effect=AssertionError),
         mock.patch(
-            "fastpuzzle._io.readers.text.Sheet.fitted", side_effect=lambda cells: cells
+            "fastpuzzle._io.readers.text.RowFitter.fitted", side_effect=lambda cells: cells
         ) as parsed,
     ):
         assert fp.solve_dango_batch(starts, goals=goals).ok.all()
@@ -197,7 +197,7 @@ def test_a_table_travels_with_only_its_own_rows():
     assert len(data) < 600
     [(cells, width)] = copy.cells()
     assert (list(cells), width) == (["500", "é", "b,c", "501", "é", "b,c"], 3)
-    assert copy.misfits == {1: ["y"]}
+    assert copy.ragged == {1: ["y"]}
     assert list(copy.column((2, 0), {})) == ["b,c,500", "b,c,501"]
     assert list(copy.column((0, 1), {0: None})) == [None, "501,é"]
 

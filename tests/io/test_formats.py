@@ -17,7 +17,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import fastpuzzle as fp
-from fastpuzzle._io import lines, resume
+from fastpuzzle._io import resume
+from fastpuzzle._io import source as input_source
 from fastpuzzle._io.readers import json_records
 
 pa, pq = map(pytest.importorskip, ("pyarrow", "pyarrow.parquet"))
@@ -199,7 +200,7 @@ def test_on_an_executor(convert, source):
 )
 @pytest.mark.parametrize("block", [64, 1 << 18])
 def test_forms_of_json(text, block, monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK", max(block, 160 * (text[0] == "[")))
+    monkeypatch.setattr(input_source, "_BLOCK", max(block, 160 * (text[0] == "[")))
     assert [row["length"] for row in solved(text)[0]] == ["2", "2"]
 
 

@@ -14,7 +14,7 @@ import fastpuzzle as fp
 from fastpuzzle import dango, slide
 from fastpuzzle._runtime import machine, runner
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.rows import Inputs, RowSource
+from fastpuzzle._runtime.row_source import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_in_order
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.goal_table import GoalTable

@@ -10,12 +10,13 @@ import numpy as np
 
 from fastpuzzle._engine.notation import Notation
 from fastpuzzle._model.analysis import Analysis
-from fastpuzzle._model.batch import Column, ProblemColumns, Rows
 from fastpuzzle._model.fields import Kind
 from fastpuzzle._model.options import Limits, Options
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.results import ProblemColumns
 from fastpuzzle._model.row_options import RowOptions
+from fastpuzzle._model.rows import Column, Rows
 from fastpuzzle._model.scene import Scene
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.solution import Path, Position, Solution
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer

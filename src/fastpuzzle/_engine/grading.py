@@ -7,7 +7,6 @@ import numpy as np
 
 from fastpuzzle._engine.domain import DomainType, Problem, Problems
 from fastpuzzle._engine.run import pending_problems, solve_row
-from fastpuzzle._model.batch import INVALID, LIMIT, MOVES_COLUMN, UNSOLVABLE, Column, Results, Rows
 from fastpuzzle._model.errors import MORE_TIME, illegal_move, plural
 from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.grade import (
@@ -26,9 +25,11 @@ from fastpuzzle._model.grade import (
     Replays,
 )
 from fastpuzzle._model.options import Limits, Options
+from fastpuzzle._model.results import INVALID, LIMIT, UNSOLVABLE, Results
 from fastpuzzle._model.row_options import options_of_rows
+from fastpuzzle._model.rows import MOVES_COLUMN, Column, Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
-from fastpuzzle._runtime.rows import admitted_rows
+from fastpuzzle._runtime.row_source import admitted_rows
 from fastpuzzle._runtime.runner import Work
 from fastpuzzle._runtime.threads import ThreadPool
 

@@ -40,7 +40,7 @@ def shortest_paths(
     problem: Problem, pool: ThreadPool, first: Solution[Any] | None = None
 ) -> ShortestPaths[Any, Any]:
     """`first` is the first shortest solution, if that is known already."""
-    explorer = _Explorer(problem, pool)
+    explorer = _DomainExplorer(problem, pool)
     try:
         first = first or solve(problem, None, explorer.limits, pool)
     except LimitError as error:  # these verbs cannot do without a proof
@@ -50,7 +50,7 @@ def shortest_paths(
     return ShortestPaths(explorer, problem.start, moves, first, explorer.limits.time_limit)
 
 
-class _Explorer:
+class _DomainExplorer:
     def __init__(self, problem: Problem, pool: ThreadPool) -> None:
         self._domain, self._pool = problem.domain, pool
         self.legal_moves, self.after = problem.domain.legal_moves, problem.domain.after

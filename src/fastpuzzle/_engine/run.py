@@ -7,12 +7,13 @@ import numpy as np
 from fastpuzzle._engine.domain import DomainType, Problem, Problems
 from fastpuzzle._engine.paths import shortest_paths
 from fastpuzzle._engine.solve import find_path
-from fastpuzzle._model.batch import OPTIMAL, UNSOLVABLE, Results, Rows
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError, as_puzzle_error
 from fastpuzzle._model.options import Limits, Options
+from fastpuzzle._model.results import OPTIMAL, UNSOLVABLE, Results
 from fastpuzzle._model.row_options import RowOptions, options_of_rows
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
-from fastpuzzle._runtime.rows import admitted_rows
+from fastpuzzle._runtime.row_source import admitted_rows
 from fastpuzzle._runtime.threads import ThreadPool
 
 

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from fastpuzzle._engine.domain import DomainType
 from fastpuzzle._engine.run import run, sniff
 from fastpuzzle._io.detect.frames import Submissions, batch_inputs
-from fastpuzzle._model.batch import Batch, Rows
-from fastpuzzle._runtime.rows import RowSource
+from fastpuzzle._model.batch import Batch
+from fastpuzzle._model.rows import Rows
+from fastpuzzle._runtime.row_source import RowSource
 from fastpuzzle._runtime.runner import Work, run_in_order
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 import numpy as np
 
 from fastpuzzle._io._write import concatenate
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError
-from fastpuzzle._model.puzzle import Columns
-from fastpuzzle._runtime.rows import SAMPLE_ROWS
+from fastpuzzle._model.rows import Rows
+from fastpuzzle._model.sniffer import Columns
+from fastpuzzle._runtime.row_source import SAMPLE_ROWS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -57,7 +57,7 @@ class Input:
         schema: returns the Arrow types of the columns.
         notes: returns all that was detected. Call it after the rows have been read.
         wants_mark: a CSV output should begin with a byte order mark, for Excel.
-        fault: the error that ended the rows early. Raise it after the rows before it are written.
+        error: the error that ended the rows early. Raise it after the rows before it are written.
     """
 
     names: list[str]
@@ -66,7 +66,7 @@ class Input:
     schema: "Callable[[], pa.Schema]"
     notes: Callable[[], list[str]]
     wants_mark: bool = False
-    fault: PuzzleError | OSError | None = None
+    error: PuzzleError | OSError | None = None
     remaining: int | None = None  # for the runner: the number of rows is not known
 
     def __post_init__(self) -> None:
@@ -76,10 +76,6 @@ class Input:
         """Return the first rows without using them up. Call it before `take`."""
         return self._untaken[:SAMPLE_ROWS]
 
-    def rows(self) -> Self:
-        """The source of rows for the runner."""
-        return self
-
     def take(self, count: int) -> Chunk:
         """Return up to `count` rows. The chunk is empty only at the end of the input."""
         try:
@@ -88,7 +84,7 @@ class Input:
         except StopIteration:
             pass
         except (PuzzleError, OSError) as error:
-            self.fault = error
+            self.error = error
         taken, self._untaken = self._untaken[:count], self._untaken[count:]
         return taken
 

@@ -17,7 +17,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from fastpuzzle._io.lines import File, file_status, path_of
+from fastpuzzle._io.source import File, file_status, path_of
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.text import printable
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fastpuzzle._io.lines import File, path_of
+from fastpuzzle._io.source import File, path_of
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FORMATS, FormatName
 

@@ -19,22 +19,22 @@ from fastpuzzle._io.destination import (
 )
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.formats import Format, choose_format, format_of_setting
-from fastpuzzle._io.lines import Bytes, File, open_file, path_of
 from fastpuzzle._io.pipe import Conversation, first_line, is_request
 from fastpuzzle._io.readers import open_input
 from fastpuzzle._io.resume import Output, Recover, open_resumable, side_files, unfinished_options
+from fastpuzzle._io.source import Bytes, File, open_file, path_of
 from fastpuzzle._io.summary import Summary
 from fastpuzzle._io.tasks import Task, free_prefix, grading, solving
 from fastpuzzle._io.writers import make_writer
 from fastpuzzle._io.writers.writer import Heading, Writer
-from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError
 from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.options import Options
-from fastpuzzle._model.puzzle import Columns
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._model.sniffer import Columns
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.results import TimeSlice
-from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._runtime.runner import run_in_order
 from fastpuzzle._runtime.threads import ThreadPool
 
@@ -62,7 +62,7 @@ class Job(NamedTuple):
     in_flight: int | None = None
 
 
-class _Written:
+class _EncodedRows:
     """Output rows, and how many have each outcome."""
 
     def __init__(self, encoded: Any, counts: list[int]) -> None:
@@ -93,7 +93,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             content = Bytes(file, can_resume, taken)
             sniffer = job.domain_type.sniffer(job.options)
             reading = open_input(content, job.encoding, sniffer, job.hints)
-            work = _Run(job, stack.enter_context(reading), format, content.fingerprint)
+            work = _OpenJob(job, stack.enter_context(reading), format, content.fingerprint)
             counts, found = work.write_to(destination, path)
             notes = found + notes
     return Summary(counts, tuple(notes), (), now() - started)
@@ -142,7 +142,7 @@ def _check_resumable(is_wanted: bool, format: Format, has_files: bool) -> bool:
     return has_files and format.name != "parquet"
 
 
-class _Run:
+class _OpenJob:
     """The job on one open input."""
 
     def __init__(self, job: Job, input: Input, format: Format, fingerprint: str | None) -> None:
@@ -192,7 +192,7 @@ class _Run:
         self, writer: Writer, append: Callable[[Any], None], counts: Counter[str]
     ) -> Counter[str]:
         """Solve and append the rows that follow those in `counts`."""
-        job, rows = self._job, self._input.rows()
+        job, rows = self._job, self._input
         rows.skip(counts.total())
         if self._described.is_hopeless:
             self._advise("some rows look too hard to prove in time")
@@ -211,8 +211,8 @@ class _Run:
                     self._advise("a row has reached the limit")
                 if job.progress is not None:
                     job.progress(counts.total(), None)
-        if rows.fault is not None:
-            raise rows.fault
+        if rows.error is not None:
+            raise rows.error
         return counts
 
     def _advise(self, reason: str) -> None:
@@ -228,12 +228,12 @@ def _process(
     chunk: Chunk,
     pool: ThreadPool,
     time_slice: TimeSlice,
-) -> _Written:
+) -> _EncodedRows:
     """Solve or grade a chunk on a worker, and encode its output rows."""
     fields = task.work(chunk.problems(columns), pool, time_slice)
     outcomes = fields[0]
     assert isinstance(outcomes, DictionaryColumn)
-    return _Written(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
+    return _EncodedRows(writer.encode(chunk[: len(outcomes.numbers)], fields), outcomes.tally())
 
 
 def _settings(job: Job, settings: dict[str, str], columns: Columns, prefix: str) -> dict[str, Any]:

@@ -19,9 +19,8 @@ from fastpuzzle._io.destination import Write
 from fastpuzzle._io.detect.columns import position_in
 from fastpuzzle._io.detect.layout import Hints, named_columns
 from fastpuzzle._io.json_values import as_json, read_record
-from fastpuzzle._io.lines import LONGEST_ROW, check_encoding, row_too_long, undecodable
+from fastpuzzle._io.source import LONGEST_ROW, check_encoding, row_too_long, undecodable
 from fastpuzzle._io.tasks import free_prefix
-from fastpuzzle._model.batch import MOVES_COLUMN, STATUSES
 from fastpuzzle._model.errors import (
     InvalidInputError,
     PuzzleError,
@@ -31,7 +30,9 @@ from fastpuzzle._model.errors import (
 )
 from fastpuzzle._model.grade import VERDICTS, Grade
 from fastpuzzle._model.options import Options
-from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._model.results import STATUSES
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._runtime.row_source import Progress
 
 _PREVIOUS = "previous"
 _LIFTED = "time_limit", None  # null leaves any other option as the command has it

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 from fastpuzzle._io._scan import Lines, TableBuilder
-from fastpuzzle._io.lines import LONGEST_ROW, row_too_long
+from fastpuzzle._io.source import LONGEST_ROW, row_too_long
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.text import is_comment
 

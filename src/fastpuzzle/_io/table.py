@@ -7,10 +7,10 @@ from fastpuzzle._io._write import json_strings
 from fastpuzzle._io.chunk import open_objects
 from fastpuzzle._io.detect.columns import joined_cells
 from fastpuzzle._model import Int64, UInt8
-from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.puzzle import Columns
+from fastpuzzle._model.rows import Column, Rows
+from fastpuzzle._model.sniffer import Columns
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,9 +27,9 @@ class Table:
     """The text and the cell offsets from a `TableBuilder`, with the ragged rows by their index."""
 
     def __init__(
-        self, text: UInt8, bounds: Int64, width: int, misfits: dict[int, RaggedRow]
+        self, text: UInt8, bounds: Int64, width: int, ragged: dict[int, RaggedRow]
     ) -> None:
-        self._text, self._bounds, self.width, self.misfits = text, bounds, width, misfits
+        self._text, self._bounds, self.width, self.ragged = text, bounds, width, ragged
 
     @staticmethod
     def of(rows: list[list[str]], width: int) -> "Table":
@@ -51,17 +51,17 @@ class Table:
     def __getitem__(self, rows: slice) -> "Table":
         kept = range(len(self))[rows]
         bounds = self._bounds[kept.start * self.width : kept.stop * self.width + 1]
-        misfits = {row - kept.start: each for row, each in self.misfits.items() if row in kept}
-        return Table(self._text, bounds, self.width, misfits)
+        ragged = {row - kept.start: each for row, each in self.ragged.items() if row in kept}
+        return Table(self._text, bounds, self.width, ragged)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only this table's part of the text, which it may share with others."""
         first, end = self._bounds[[0, -1]]
-        return Table, (self._text[first:end], self._bounds - first, self.width, self.misfits)
+        return Table, (self._text[first:end], self._bounds - first, self.width, self.ragged)
 
     def problems(self, columns: Columns) -> Rows:
         start, goal, options, _ = columns
-        errors = {row: InvalidInputError(why) for row, (_, why) in self.misfits.items() if why}
+        errors = {row: InvalidInputError(why) for row, (_, why) in self.ragged.items() if why}
         own: dict[str, Column] = {name: self.column((c,), {}) for name, c in options.items()}
         return Rows(
             self._positions(start, errors), self._positions(goal, {}) if goal else None, own
@@ -82,7 +82,7 @@ class Table:
     def _positions(self, columns: tuple[int, ...], errors: dict[int, Any]) -> TextColumn:
         """Each row's position. A short row loses its padding, which would be read as blanks."""
         last = max(columns) if len(columns) > 1 else -1
-        short = {row: cells for row, (cells, _) in self.misfits.items() if len(cells) <= last}
+        short = {row: cells for row, (cells, _) in self.ragged.items() if len(cells) <= last}
         texts = {row: joined_cells(cells, columns) for row, cells in short.items()}
         return self.column(columns, texts | errors)
 

@@ -9,12 +9,13 @@ from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType
 from fastpuzzle._engine.grading import grader
 from fastpuzzle._engine.run import counts_solutions, run
 from fastpuzzle._model import Int32, Int64
-from fastpuzzle._model.batch import STATUSES, Results, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
 from fastpuzzle._model.grade import VERDICTS, GradeColumns
 from fastpuzzle._model.options import Options
+from fastpuzzle._model.results import STATUSES, Results
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 

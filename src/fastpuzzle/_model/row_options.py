@@ -6,10 +6,10 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from fastpuzzle._model import Int32, Int64
-from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError, as_puzzle_error
 from fastpuzzle._model.options import Options
+from fastpuzzle._model.rows import Column, Rows
 
 Kind = TypeVar("Kind", bound=Options)
 

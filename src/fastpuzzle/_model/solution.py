@@ -21,7 +21,7 @@ class Path(NamedTuple):
     lower_bound: int | None = None
 
 
-class Rules(Hashable, Protocol):
+class SolutionDomain(Hashable, Protocol):
     """The part of a `Domain` that a solution needs. `Domain` describes each method."""
 
     def position(self, state: Any) -> Position: ...
@@ -43,7 +43,7 @@ class Solution(Sequence[Move], Generic[Move]):
 
     def __init__(
         self,
-        domain: Rules,
+        domain: SolutionDomain,
         start: Hashable,
         codes: bytes,
         nodes: int = 0,

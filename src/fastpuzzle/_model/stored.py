@@ -22,10 +22,10 @@ PICKLE_FORMAT = 3
 RESUME_FORMAT = 2
 
 
-class _Record(tuple[Any, ...]):
+class _Fields(tuple[Any, ...]):
     """Stands in for a named tuple of format 1."""
 
-    def __new__(cls, *fields: Any) -> "_Record":
+    def __new__(cls, *fields: Any) -> "_Fields":
         return super().__new__(cls, fields)
 
 
@@ -48,11 +48,11 @@ _STAND_INS: dict[str, dict[str, object]] = {
     "_shared": {},
     "_shared.errors": {},
     "_shared.results": {"Answers": _Attributes},
-    "dango._problem": {"Problem": _Record, "Setup": _Record},
+    "dango._problem": {"Problem": _Fields, "Setup": _Fields},
     "dango._problems": {"Problems": _Attributes},
     "dango._solution": {"DangoSolution": partial(_solution, "DangoSolution")},
-    "slide._board": {"Board": _Record},
-    "slide._problems": {"Group": _Record, "Problems": _Attributes},
+    "slide._board": {"Board": _Fields},
+    "slide._problems": {"Group": _Fields, "Problems": _Attributes},
     "slide._solution": {"SlideSolution": partial(_solution, "SlideSolution")},
 }
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from fastpuzzle._native.buffer cimport Buffer
 
 
-# The order is that of STATUSES in _model/batch.py.
+# The order is that of STATUSES in _model/results.py.
 cdef enum Status:
     OPTIMAL
     UNPROVEN

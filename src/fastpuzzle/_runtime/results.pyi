@@ -1,8 +1,8 @@
 from typing import final
 
 from fastpuzzle._model import UInt8
-from fastpuzzle._model.batch import ProblemColumns, Results
 from fastpuzzle._model.errors import PuzzleError
+from fastpuzzle._model.results import ProblemColumns, Results
 
 @final
 class TimeSlice:

@@ -12,7 +12,7 @@ from fastpuzzle._native.buffer cimport make_room
 from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._native.platform cimport atomic_add, atomic_load, now
 
-from fastpuzzle._model.batch import Results
+from fastpuzzle._model.results import Results
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 
 

@@ -33,13 +33,13 @@ _MAX_ROWS = 16_384
 _MAX_WAITING_CHUNKS, _MAX_WAITING_ROWS = 2048, 1 << 20
 
 
-class Chunk(Protocol):
+class Sliceable(Protocol):
     def __len__(self) -> int: ...
     def __getitem__(self, rows: slice, /) -> Self: ...
 
 
-C = TypeVar("C", bound=Chunk)
-C_co = TypeVar("C_co", bound=Chunk, covariant=True)
+C = TypeVar("C", bound=Sliceable)
+C_co = TypeVar("C_co", bound=Sliceable, covariant=True)
 R = TypeVar("R", bound=Sized)
 
 
@@ -125,7 +125,7 @@ def _run_remotely(work: Work[C, R], chunk: C, threads: int, _key: bytes) -> tupl
         return _run(work, chunk, pool, TimeSlice(_TERM_IN_CHUNKS * _REMOTE_CHUNK_SECONDS))
 
 
-class _Entry(Generic[C, R]):
+class _Stretch(Generic[C, R]):
     """A stretch of rows: waiting (only `chunk`), running (also `future`) or done (`result`)."""
 
     def __init__(self, chunk: C) -> None:
@@ -148,8 +148,8 @@ class _Schedule(Generic[C, R]):
     ) -> None:
         self._source, self._submit, self._threads = source, submit, threads
         self._in_flight, self._chunk_seconds, self._retries = in_flight, chunk_seconds, retries
-        self._entries: deque[_Entry[C, R]] = deque()
-        self._finished: SimpleQueue[_Entry[C, R]] = SimpleQueue()
+        self._entries: deque[_Stretch[C, R]] = deque()
+        self._finished: SimpleQueue[_Stretch[C, R]] = SimpleQueue()
         self._running = self._rows_held = 0
         self._size = 16
         self._exhausted = False
@@ -198,17 +198,17 @@ class _Schedule(Generic[C, R]):
                 return True
         return False
 
-    def _cut(self, entry: _Entry[C, R], rows: int) -> None:
+    def _cut(self, entry: _Stretch[C, R], rows: int) -> None:
         """The rows after these wait in an entry of their own."""
         assert entry.chunk is not None
         if len(entry.chunk) > rows:
-            self._entries.insert(self._entries.index(entry) + 1, _Entry(entry.chunk[rows:]))
+            self._entries.insert(self._entries.index(entry) + 1, _Stretch(entry.chunk[rows:]))
             entry.chunk = entry.chunk[:rows]
 
-    def _announce(self, entry: _Entry[C, R], _future: object) -> None:
+    def _announce(self, entry: _Stretch[C, R], _future: object) -> None:
         self._finished.put(entry)
 
-    def _next_waiting(self) -> _Entry[C, R] | None:
+    def _next_waiting(self) -> _Stretch[C, R] | None:
         window = self._in_flight + _MAX_WAITING_CHUNKS
         for entry in islice(self._entries, window):
             if entry.chunk is not None and entry.future is None:
@@ -223,9 +223,9 @@ class _Schedule(Generic[C, R]):
             return None
         return self._append(chunk)
 
-    def _append(self, chunk: C) -> _Entry[C, R]:
+    def _append(self, chunk: C) -> _Stretch[C, R]:
         self._rows_held += len(chunk)
-        self._entries.append(_Entry(chunk))
+        self._entries.append(_Stretch(chunk))
         return self._entries[-1]
 
     def _next_size(self, at_hand: int) -> int:
@@ -236,7 +236,7 @@ class _Schedule(Generic[C, R]):
         share = math.ceil((remaining + at_hand) / self._in_flight)
         return min(self._size, max(share, self._size // 32, 1))
 
-    def _collect(self, entry: _Entry[C, R]) -> None:
+    def _collect(self, entry: _Stretch[C, R]) -> None:
         assert entry.chunk is not None
         assert entry.future is not None
         self._running -= 1

@@ -21,13 +21,13 @@ _Table = TypeVar("_Table")
 _ROOM = 700 << 20  # bytes
 
 
-class _Entry(NamedTuple):
+class _Held(NamedTuple):
     table: Any
     size: int
     gives_way: bool
 
 
-_entries: OrderedDict[Key, _Entry] = OrderedDict()
+_entries: OrderedDict[Key, _Held] = OrderedDict()
 _newest: tuple[Key, Any] | None = None  # read without the lock, which keeps a repeated `get` quick
 _used = 0
 _changing, _building = Lock(), Lock()
@@ -51,7 +51,7 @@ def put(key: Key, table: _Table, size: int, gives_way: bool = True) -> _Table:
     global _newest, _used
     with _changing.lock:
         _remove(key)
-        _entries[key], _newest = _Entry(table, size, gives_way), (key, table)
+        _entries[key], _newest = _Held(table, size, gives_way), (key, table)
         _used += size
         while _used > max(_ROOM, size):
             oldest = next(iter(_entries))
@@ -83,7 +83,7 @@ def drop_idle() -> bool:
             if (in_use := reference()) is None:
                 _used -= size
                 return True
-            _entries[key] = _Entry(in_use, size, True)
+            _entries[key] = _Held(in_use, size, True)
     return False
 
 

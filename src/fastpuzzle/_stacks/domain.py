@@ -10,9 +10,9 @@ from itertools import chain
 from typing import Any, ClassVar
 
 from fastpuzzle._engine.domain import Domain, Problem, Problems
-from fastpuzzle._model.batch import MOVES_COLUMN, Rows
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief
 from fastpuzzle._model.row_options import RowOptions, options_of_rows
+from fastpuzzle._model.rows import MOVES_COLUMN, Rows
 from fastpuzzle._model.solution import Solution, problem_of
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from typing import Any, TypedDict
 
 from fastpuzzle._model.options import Ties
-from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._stacks.encoding import CountFrom
 from fastpuzzle._stacks.lists import PositionLike
 

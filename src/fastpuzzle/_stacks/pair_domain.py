@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from fastpuzzle._engine.domain import BatchNotes
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Path
 from fastpuzzle._model.text import printable

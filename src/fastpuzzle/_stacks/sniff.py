@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from fastpuzzle._model.batch import MOVES_COLUMN, Rows
 from fastpuzzle._model.errors import AmbiguousInputError
 from fastpuzzle._model.row_options import options_of_rows
+from fastpuzzle._model.rows import MOVES_COLUMN, Rows
 from fastpuzzle._stacks.encoding import StackType
 from fastpuzzle._stacks.options import StackOptions
 from fastpuzzle._stacks.padding import Unpadded

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int32, Int64
-from fastpuzzle._model.batch import sizes_differ
+from fastpuzzle._model.results import sizes_differ
 from fastpuzzle._stacks.encoding import StateEncoding
 
 

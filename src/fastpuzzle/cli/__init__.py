@@ -35,7 +35,7 @@ class _Groups(UserDict[str, Any]):
         return self.data[name]
 
 
-class _Top(click.Group):
+class _MainGroup(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not args[0].startswith("-"):
             from fastpuzzle.cli.signpost import likely_commands
@@ -55,7 +55,7 @@ def _show_version(context: click.Context, _option: click.Parameter, wanted: bool
 
 
 @click.group(
-    cls=_Top,
+    cls=_MainGroup,
     commands=_Groups(dict.fromkeys((*PUZZLES, "tables"))),
     context_settings={"help_option_names": ["-h", "--help"]},
 )

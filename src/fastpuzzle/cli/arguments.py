@@ -48,7 +48,7 @@ class Command(click.Command):
         return super().parse_args(ctx, marked)
 
 
-class Group(click.Group):
+class PuzzleGroup(click.Group):
     command_class = Command
 
 
@@ -63,7 +63,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = Fal
         tell(f"Type it, and end with {ending}:")
         return sys.stdin.read()
     if argument == "-" or (os.path.lexists(argument) and not Path(argument).is_dir()):
-        from fastpuzzle._io.lines import read_whole
+        from fastpuzzle._io.source import read_whole
 
         files_read().append(argument)
         return read_whole(argument, longest, _noted().get("encoding"), any_text)

@@ -16,7 +16,7 @@ _REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate 
 
 def group_for(domain_type: DomainType) -> click.Group:
     usage, declared = domain_type.usage, domain_type.options_type.declared
-    group, start = arguments.Group(domain_type.name, help=usage.about), usage.noun.upper()
+    group, start = arguments.PuzzleGroup(domain_type.name, help=usage.about), usage.noun.upper()
     needs_goal = domain_type.sniffer(domain_type.options_type()).needs_goal
     goal = "" if not usage.goal_is_argument else " GOAL" if needs_goal else " [GOAL]"
     tables = ["tables"] * usage.has_tables

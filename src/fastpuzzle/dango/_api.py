@@ -13,7 +13,7 @@ from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
 from fastpuzzle._model.solution import Position
-from fastpuzzle._runtime.rows import Progress
+from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._stacks.encoding import CountFrom, Move
 from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM

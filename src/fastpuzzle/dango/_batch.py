@@ -12,10 +12,10 @@ import numpy as np
 from fastpuzzle._core import Search, answer_positions
 from fastpuzzle._engine.domain import Problem
 from fastpuzzle._model import Int32, Int64, UInt8
-from fastpuzzle._model.batch import Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import PuzzleError, as_puzzle_error
 from fastpuzzle._model.row_options import RowOptions
+from fastpuzzle._model.rows import Column, Rows
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._stacks.encoding import CountFrom, Stacks, StateEncoding

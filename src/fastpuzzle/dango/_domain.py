@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from fastpuzzle._engine.domain import BatchNotes, Listing, Problem, Report, Sampling, Usage
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.row_options import RowOptions
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Path
 from fastpuzzle._model.text import printable

@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import chain
 
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._stacks.encoding import WrittenStacks
 from fastpuzzle._stacks.padding import (
     PADDING_SIGNS,

@@ -40,7 +40,7 @@ __all__ = [
     "tower",
 ]
 
-Goal: TypeAlias = PositionLike | None
+GoalLike: TypeAlias = PositionLike | None
 
 
 def tower(discs: int, pegs: int = 3) -> Stacks:
@@ -51,7 +51,7 @@ def tower(discs: int, pegs: int = 3) -> Stacks:
 
 def solve(
     start: PositionLike,
-    goal: Goal = None,
+    goal: GoalLike = None,
     *,
     previous: HanoiSolution | None = None,
     **keywords: Unpack[Keywords],
@@ -76,7 +76,7 @@ def solve(
 
 def solve_batch(
     starts: Iterable[PositionLike],
-    goal: Goal = None,
+    goal: GoalLike = None,
     *,
     count_solutions: bool = False,
     **keywords: Unpack[BatchKeywords],
@@ -86,7 +86,7 @@ def solve_batch(
 
 
 def grade(
-    start: PositionLike, moves: Any, goal: Goal = None, **keywords: Unpack[Keywords]
+    start: PositionLike, moves: Any, goal: GoalLike = None, **keywords: Unpack[Keywords]
 ) -> Grade:
     """Tell whether moves are legal, whether they arrive, and how far they are from the shortest."""
     return grading.grade(HanoiDomain, start, moves, _options(keywords, goal=goal))
@@ -95,7 +95,7 @@ def grade(
 def grade_batch(
     starts: Iterable[PositionLike],
     moves: Iterable[Any] | None = None,
-    goal: Goal = None,
+    goal: GoalLike = None,
     *,
     moves_column: str | int | None = None,
     **keywords: Unpack[BatchKeywords],
@@ -104,24 +104,28 @@ def grade_batch(
     return arrays.grade_batch(HanoiDomain, starts, locals() | known(keywords, BatchKeywords))
 
 
-def best_moves(state: PositionLike, goal: Goal = None, **keywords: Unpack[Keywords]) -> list[Move]:
+def best_moves(
+    state: PositionLike, goal: GoalLike = None, **keywords: Unpack[Keywords]
+) -> list[Move]:
     """List every (from, to) that begins a shortest solution, in order."""
     return paths.best_moves(_problem(state, goal, keywords))
 
 
-def count_solutions(state: PositionLike, goal: Goal = None, **keywords: Unpack[Keywords]) -> int:
+def count_solutions(
+    state: PositionLike, goal: GoalLike = None, **keywords: Unpack[Keywords]
+) -> int:
     """Count the shortest solutions. A solved problem has one, with no moves."""
     return paths.count_solutions(_problem(state, goal, keywords))
 
 
 def all_solutions(
-    state: PositionLike, goal: Goal = None, **keywords: Unpack[Keywords]
+    state: PositionLike, goal: GoalLike = None, **keywords: Unpack[Keywords]
 ) -> Iterator[HanoiSolution]:
     """Yield the shortest solutions in dictionary order, each found as it is asked for."""
     return paths.all_solutions(_problem(state, goal, keywords))
 
 
-def is_solvable(state: PositionLike, goal: Goal = None, **keywords: Unpack[Keywords]) -> bool:
+def is_solvable(state: PositionLike, goal: GoalLike = None, **keywords: Unpack[Keywords]) -> bool:
     """Every legal position can reach every other, so this is true unless it raises an error."""
     domain, start, options = _problem(state, goal, keywords)
     return domain.is_solvable(start, options.limits)
@@ -155,7 +159,7 @@ def generate(
     *,
     pegs: int = USUAL_PEGS,
     start: PositionLike | None = None,
-    goal: Goal = None,
+    goal: GoalLike = None,
     length: int | range | None = None,
     walk: int | None = None,
     unique: bool = False,
@@ -172,7 +176,7 @@ def generate(
 def analyze(
     discs: int = USUAL_DISCS,
     pegs: int = USUAL_PEGS,
-    goal: Goal = None,
+    goal: GoalLike = None,
     **keywords: Unpack[Keywords],
 ) -> Analysis[Stacks]:
     """Count the positions at each distance from the goal, which is by default a tower."""

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from fastpuzzle._model.grade import Grade, Grades
-    from fastpuzzle._runtime.rows import Progress
+    from fastpuzzle._runtime.row_source import Progress
     from fastpuzzle.slide._analyze import BoardDistances
 
 __all__ = [

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from fastpuzzle._engine.domain import Problem, Problems
 from fastpuzzle._model import Int32, Int64, UInt8
-from fastpuzzle._model.batch import Column, joined_states
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.fields import MoveLists
+from fastpuzzle._model.results import joined_states
+from fastpuzzle._model.rows import Column
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide import _bulk

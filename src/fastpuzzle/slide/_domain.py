@@ -19,14 +19,14 @@ from fastpuzzle._engine.domain import (
     Sampling,
     Usage,
 )
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.checks import flag
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.options import Limits
-from fastpuzzle._model.puzzle import Sniffer
 from fastpuzzle._model.row_options import RowOptions
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.solution import Path, Solution, problem_of
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer
@@ -145,9 +145,9 @@ class SlideDomain(Domain[Board, bytes]):
 
     @classmethod
     def sniffer(cls, options: SlideOptions, has_goals: bool = False) -> Sniffer:
-        from fastpuzzle.slide._text.columns import BoardColumns
+        from fastpuzzle.slide._text.sniffer import BoardSniffer
 
-        return BoardColumns(options)
+        return BoardSniffer(options)
 
     @classmethod
     def sniff(cls, sample: Rows, options: SlideOptions) -> SlideOptions:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from fastpuzzle._model import Int32
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.row_options import options_of_rows
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._bulk import relabel_all

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from fastpuzzle._engine.domain import Sampling
 from fastpuzzle._model import UInt16
-from fastpuzzle._model.batch import LIMIT, Results, Rows
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.results import LIMIT, Results
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
-from fastpuzzle._runtime.rows import Inputs, RowSource
+from fastpuzzle._runtime.row_source import Inputs, RowSource
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.escalation import SMALL_TABLES

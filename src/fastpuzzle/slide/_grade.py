@@ -9,10 +9,11 @@ import numpy as np
 
 from fastpuzzle._engine.grading import brief_limits
 from fastpuzzle._model import Bool, Int32, Int64, UInt16
-from fastpuzzle._model.batch import PENDING, Column
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, illegal_move
 from fastpuzzle._model.grade import Replays
+from fastpuzzle._model.results import PENDING
+from fastpuzzle._model.rows import Column
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool

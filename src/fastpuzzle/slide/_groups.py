@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int64, UInt16
-from fastpuzzle._model.batch import UNSOLVABLE, Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, as_puzzle_error, brief
+from fastpuzzle._model.results import UNSOLVABLE
 from fastpuzzle._model.row_options import RowOptions
+from fastpuzzle._model.rows import Column, Rows
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._goals import WHOLE_GOAL_NAMES, Goal, goal_of, named_goal

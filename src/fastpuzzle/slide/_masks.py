@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from fastpuzzle._model import Bool
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.row_options import options_of_rows
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._groups import read_groups, solvable_runs

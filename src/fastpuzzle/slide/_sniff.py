@@ -15,10 +15,10 @@ import numpy as np
 
 from fastpuzzle._engine.domain import BatchNotes
 from fastpuzzle._model import Bool, UInt16
-from fastpuzzle._model.batch import MOVES_COLUMN, Rows
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import AmbiguousInputError, PuzzleError
 from fastpuzzle._model.row_options import options_of_rows
+from fastpuzzle._model.rows import MOVES_COLUMN, Rows
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle.slide._bulk import relabel_all
 from fastpuzzle.slide._goals import (

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from fastpuzzle._engine.domain import PAR_COLUMN, BatchNotes, Listing, Problem, Sampling, Usage
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.solution import Path, Position
 from fastpuzzle._runtime.cancel import CancelToken, now
@@ -23,9 +23,9 @@ from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Level, RuleSet, length_of
 from fastpuzzle.tubes._search import Attempt
 from fastpuzzle.tubes._sniff import sniff
-from fastpuzzle.tubes._text.columns import LevelSniffer
 from fastpuzzle.tubes._text.forms import write_level
 from fastpuzzle.tubes._text.parse import read_level
+from fastpuzzle.tubes._text.sniffer import LevelSniffer
 
 if TYPE_CHECKING:
     from rich.text import Text

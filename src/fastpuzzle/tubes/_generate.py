@@ -16,7 +16,7 @@ from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
-from fastpuzzle._runtime.rows import admitted_rows
+from fastpuzzle._runtime.row_source import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths

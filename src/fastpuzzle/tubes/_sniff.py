@@ -1,7 +1,7 @@
 """What the first rows of a batch of levels settle."""
 
-from fastpuzzle._model.batch import Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._stacks.padding import Unpadded
 from fastpuzzle._stacks.sniff import first_rows, read_each, settle_order
 from fastpuzzle._stacks.written import Written

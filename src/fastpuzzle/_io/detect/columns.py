@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.options import Options
-from fastpuzzle._model.puzzle import Columns, SampleRows, Sniffer
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._model.sniffer import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import plain, simplified
 
 START_NAMES = frozenset(
@@ -64,7 +64,7 @@ def choose(header: Sequence[str] | None, width: int, wanted: str | int) -> tuple
     raise InvalidInputError(f"there is no column {brief(text)}; the columns are {present}")
 
 
-def choose_answers(
+def choose_moves_column(
     header: Sequence[str] | None, width: int, wanted: str | int | None
 ) -> tuple[int, ...]:
     """Find the column of the submissions to grade. It is () if none is wanted."""
@@ -186,7 +186,7 @@ def _option_columns(
     found: dict[str, int] = {}
     for column, name in enumerate(header):
         option = options.named(name)
-        if option is None or column in taken or (is_grading and option.role == "method"):
+        if option is None or column in taken or (is_grading and option.is_for_solving):
             continue
         if not option.has_column(_cells(rows, column)):
             continue

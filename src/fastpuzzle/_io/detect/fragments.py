@@ -9,7 +9,7 @@ import re
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.layout import Layout, Record
 from fastpuzzle._io.records import Delimited
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.sniffer import Sniffer
 
 BOARD_SCORE = 0.65  # text with this score is probably a board, perhaps a malformed one
 

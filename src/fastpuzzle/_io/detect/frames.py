@@ -6,11 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastpuzzle._io.detect.columns import check_all_is_read, choose, choose_answers, find_columns
-from fastpuzzle._model.batch import MOVES_COLUMN, Batch
+from fastpuzzle._io.detect.columns import (
+    check_all_is_read,
+    choose,
+    choose_moves_column,
+    find_columns,
+)
+from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.puzzle import Sniffer
-from fastpuzzle._runtime.rows import Inputs
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._model.sniffer import Sniffer
+from fastpuzzle._runtime.row_source import Inputs
 
 _SAMPLE_ROWS = 100
 
@@ -65,7 +71,7 @@ def batch_inputs(
     if puzzle.needs_goal and len(start) == 2:
         start, goal = start[:1], start[1:]
     sample = list(zip(*(each.head(_SAMPLE_ROWS).to_list() for each in starts.series), strict=True))
-    chosen = start, goal, choose_answers(header, 0, moves_column)
+    chosen = start, goal, choose_moves_column(header, 0, moves_column)
     found = find_columns(header, sample, puzzle, *chosen)
     check_all_is_read(header, sample, puzzle, found if goals is None else found._replace(unused=()))
     if goals is None and found.goal:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fastpuzzle._io.records import WHOLE_LINE
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.text import BARS, is_rule, without_comment
 
 _MAX_SIDE = 100
@@ -45,7 +45,7 @@ class OneGrid(NamedTuple):
         yield ["\n".join(row for row in rows if not _ONLY_COMMENT.fullmatch(row))]
 
 
-class _Block(NamedTuple):
+class _GridLines(NamedTuple):
     """Lines with no gap or title between them, and the titles above them."""
 
     titles: list[str]
@@ -68,8 +68,8 @@ class Grids(NamedTuple):
         for block in self.blocks(lines):
             yield from self._records(block, strict)
 
-    def blocks(self, lines: Iterable[str]) -> Iterator[_Block]:
-        block = _Block([], [])
+    def blocks(self, lines: Iterable[str]) -> Iterator[_GridLines]:
+        block = _GridLines([], [])
         for line, following in pairwise(map(_bare, chain(lines, [""]))):
             rows = block.rows
             if not line.strip() or is_rule(line):
@@ -77,7 +77,7 @@ class Grids(NamedTuple):
                 if not rows or is_border or not self.heeds_gaps:
                     continue
                 yield block
-                block = _Block([], [])
+                block = _GridLines([], [])
             elif (
                 self.has_titles
                 and self._is_title(line, following)
@@ -85,18 +85,18 @@ class Grids(NamedTuple):
             ):
                 if rows:
                     yield block
-                    block = _Block([], [])
+                    block = _GridLines([], [])
                 block.titles.append(line.strip())
             else:
                 rows.append(line)
                 # One lost line shifts all later grids, so a block is kept whole unless it is huge.
                 if len(rows) >= _MAX_HELD_LINES and not len(rows) % self.height:
                     yield block
-                    block = _Block([], [])
+                    block = _GridLines([], [])
         if block.rows:
             yield block
         elif block.titles:  # titles with no board below them are kept as an invalid row
-            yield _Block([], [" ".join(block.titles)])
+            yield _GridLines([], [" ".join(block.titles)])
 
     def _is_title(self, line: str, following: str) -> bool:
         """Whether the line looks like words, a board's number or a board's size, and no row."""
@@ -123,7 +123,7 @@ class Grids(NamedTuple):
         """Whether the rows are one board, perhaps malformed. Two would repeat their tiles."""
         return len(rows) <= _MAX_SIDE and self.sniffer.score("\n".join(rows)) > 0
 
-    def _records(self, block: _Block, strict: bool) -> Iterator[list[str]]:
+    def _records(self, block: _GridLines, strict: bool) -> Iterator[list[str]]:
         titles, rows = block
         height = self.height
         if height > 1 and len(rows) != height and (len(rows) < 2 * height or self._is_board(rows)):

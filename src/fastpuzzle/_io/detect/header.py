@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastpuzzle._io.detect.columns import is_known_name, joined_cells, position_columns
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.text import is_number, simplified
 
 _MAX_TITLES = 30

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from fastpuzzle._io.detect.columns import (
     check_all_is_read,
     choose,
-    choose_answers,
+    choose_moves_column,
     describe,
     find_columns,
     picked,
 )
 from fastpuzzle._io.detect.header import Top, find_top
 from fastpuzzle._io.records import Dialect, Records, filled_width
-from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import PuzzleError, brief, plural
-from fastpuzzle._model.puzzle import Columns, SampleRows, Sniffer
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._model.sniffer import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import is_number, simplified
 
 SNIFFED_ROWS = 60
@@ -122,7 +122,7 @@ def _chosen(header: list[str] | None, width: int, hints: Hints) -> list[tuple[in
     """The columns of the starts, the goals and the submissions; () where the user chose none."""
     positions = (hints.column, hints.goal_column)
     found = [() if wanted is None else choose(header, width, wanted) for wanted in positions]
-    return [*found, choose_answers(header, width, hints.moves_column)]
+    return [*found, choose_moves_column(header, width, hints.moves_column)]
 
 
 def _notes(records: list[Record], top: Top, columns: Columns, sniffer: Sniffer) -> list[str]:

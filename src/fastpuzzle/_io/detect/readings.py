@@ -23,7 +23,7 @@ from fastpuzzle._io.detect.layout import Hints, Layout, sample_records, table_la
 from fastpuzzle._io.detect.spaced import spaced_dialects
 from fastpuzzle._io.records import WHOLE_LINE, Delimited, Dialect, split_lines
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, brief, plural
-from fastpuzzle._model.puzzle import Columns, Sniffer
+from fastpuzzle._model.sniffer import Columns, Sniffer
 from fastpuzzle._model.text import is_comment, without_comment
 
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", WHOLE_LINE: "none, one a line"}

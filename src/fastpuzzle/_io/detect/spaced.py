@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from fastpuzzle._io.detect.fragments import further_tiles
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.text import without_comment
 
 _GAPS = (r"\s*\t\s*|\s{2,}", r"\s+")

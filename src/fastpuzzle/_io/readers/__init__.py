@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from fastpuzzle._io.chunk import Input
 from fastpuzzle._io.detect.layout import Hints
-from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import holds_records
 from fastpuzzle._io.readers.text import read_text
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._io.source import Bytes, Text
+from fastpuzzle._model.sniffer import Sniffer
 
 _PARQUET = re.compile(rb"PAR1[\x15\x00]")
 

@@ -8,12 +8,12 @@ from typing import IO, TYPE_CHECKING, Any
 from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MAX_CHUNK_ROWS, Input
 from fastpuzzle._io.detect.layout import SNIFFED_ROWS, Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
-from fastpuzzle._io.lines import Bytes, Text
 from fastpuzzle._io.readers.json_records import JsonRecord, read_records
-from fastpuzzle._model.batch import Column, Rows
+from fastpuzzle._io.source import Bytes, Text
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError
-from fastpuzzle._model.puzzle import Columns, Sniffer
+from fastpuzzle._model.rows import Column, Rows
+from fastpuzzle._model.sniffer import Columns, Sniffer
 
 if TYPE_CHECKING:
     import pyarrow as pa

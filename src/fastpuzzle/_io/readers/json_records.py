@@ -14,10 +14,10 @@ from fastpuzzle._io.json_values import (
     read_record,
     read_value,
 )
-from fastpuzzle._io.lines import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._io.records import split_lines
+from fastpuzzle._io.source import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
-from fastpuzzle._model.puzzle import Sniffer
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle._model.text import simplified
 
 UNREAD = "unread"  # the key that holds the text of a line that is not valid JSON

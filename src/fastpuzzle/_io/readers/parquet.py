@@ -12,10 +12,10 @@ from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.chunk import MAX_CHUNK_ROWS, Input, open_objects
 from fastpuzzle._io.detect.layout import SNIFFED_ROWS, Hints, named_columns, notes_on_columns
 from fastpuzzle._io.json_values import as_cell, as_json
-from fastpuzzle._model.batch import MOVES_COLUMN, Column, Rows
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import brief
-from fastpuzzle._model.puzzle import Columns, Sniffer
+from fastpuzzle._model.rows import MOVES_COLUMN, Column, Rows
+from fastpuzzle._model.sniffer import Columns, Sniffer
 
 _DAMAGED = "the Parquet file cannot be read"
 _MAX_CHUNK_BYTES = 8 << 20

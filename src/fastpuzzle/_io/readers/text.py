@@ -12,13 +12,13 @@ from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
 from fastpuzzle._io.detect.readings import sniff_layout
-from fastpuzzle._io.lines import Text
 from fastpuzzle._io.records import Records, filled_width
+from fastpuzzle._io.source import Text
 from fastpuzzle._io.table import RaggedRow, Table
-from fastpuzzle._model.batch import MOVES_COLUMN
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
-from fastpuzzle._model.puzzle import Sniffer
-from fastpuzzle._runtime.rows import SAMPLE_ROWS
+from fastpuzzle._model.rows import MOVES_COLUMN
+from fastpuzzle._model.sniffer import Sniffer
+from fastpuzzle._runtime.row_source import SAMPLE_ROWS
 
 _MAX_SLOW_RUN = 64  # the most rows that are parsed one by one before the fast path is tried again
 
@@ -26,9 +26,9 @@ _MAX_SLOW_RUN = 64  # the most rows that are parsed one by one before the fast p
 def read_text(text: Text, sniffer: Sniffer, hints: Hints) -> Input:
     refuse_by_text(text.head)
     layout = sniff_layout(text.head, text.head_is_all, sniffer, hints)
-    sheet, records = Sheet(layout, sniffer), Records(text, layout.dialect, layout.first_line)
+    fitter, records = RowFitter(layout, sniffer), Records(text, layout.dialect, layout.first_line)
     if text.head_is_all and layout.stated_rows is not None:  # a longer file is checked at its end
-        sheet.check_count(sum(1 for _ in Records([text.head], layout.dialect, layout.first_line)))
+        fitter.check_count(sum(1 for _ in Records([text.head], layout.dialect, layout.first_line)))
 
     def notes() -> list[str]:
         skipped = f"left out {plural(records.skipped, 'empty or comment row')}"
@@ -37,10 +37,10 @@ def read_text(text: Text, sniffer: Sniffer, hints: Hints) -> Input:
     # Excel needs the mark to read UTF-8; a plain UTF-8 input shows that it is not wanted.
     wants_mark = not (text.is_plain_utf8 or text.head.isascii())
     schema = partial(Table.schema, layout.names)
-    return Input(layout.names, layout.columns, sheet.tables(records), schema, notes, wants_mark)
+    return Input(layout.names, layout.columns, fitter.tables(records), schema, notes, wants_mark)
 
 
-class Sheet(NamedTuple):
+class RowFitter(NamedTuple):
     """Puts records into tables. A ragged row, with too few or too many cells, is made to fit."""
 
     layout: Layout

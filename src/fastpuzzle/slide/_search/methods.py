@@ -21,9 +21,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import Int32, UInt16
-from fastpuzzle._model.batch import PENDING
 from fastpuzzle._model.errors import MORE_TIME, NO_PROOF, out_of_memory
 from fastpuzzle._model.options import DEFAULT_EFFORT
+from fastpuzzle._model.results import PENDING
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.results import ResultBuffer
 from fastpuzzle._runtime.threads import ThreadPool

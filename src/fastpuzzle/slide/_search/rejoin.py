@@ -36,7 +36,7 @@ def rejoined(
     """
     if variant:
         return _rejoined_in(variant, start, first, codes, goal, token)
-    path = _Path(first, codes)
+    path = _Trail(first, codes)
     tiles = np.array(start.tiles)
     estimates = path.distances_from(tiles)
     near = np.flatnonzero(estimates <= FURTHEST)
@@ -72,7 +72,7 @@ def _rejoined_in(
         goal_of[list(first.tiles)], codes
     )
     rests = np.append(ends_of_moves(codes, variant.metric)[::-1].cumsum()[::-1], 0)
-    path, best, length, work = _Path(first, codes), None, math.inf, _MAX_WORK
+    path, best, length, work = _Trail(first, codes), None, math.inf, _MAX_WORK
     for moves in range(FURTHEST + 1):
         for index in np.flatnonzero(estimates <= moves)[::-1].tolist():
             if moves + rests[index] >= length or work <= 0:
@@ -86,7 +86,7 @@ def _rejoined_in(
     return best
 
 
-class _Path:
+class _Trail:
     """Move i slides the tile `slid[i]` from the cell `blanks[i + 1]` to `blanks[i]`."""
 
     def __init__(self, start: Board, codes: bytes) -> None:

@@ -54,7 +54,7 @@ class Planner:
     def __init__(self, shape: Shape, goal_blank: int, limits: Limits, pool: ThreadPool) -> None:
         self._shape, self._goal_blank, self._limits, self._pool = shape, goal_blank, limits, pool
         self._goal_cells: list[int] = []
-        self._beam = _Beam()
+        self._beam = _BeamResult()
 
     def iterate(
         self,
@@ -66,7 +66,7 @@ class Planner:
     ) -> Verdict:
         """Search one iteration, if it is worth planning. `usual` is the kernel's own search."""
         if goal_cells != self._goal_cells:
-            self._goal_cells, self._beam = goal_cells, _Beam()
+            self._goal_cells, self._beam = goal_cells, _BeamResult()
         instance = Instance(np.array(goal_cells, np.uint16), self._shape, self._goal_blank)
         iteration = HardIteration(instance, threshold, self._pool, deadline)
         codes, is_settled, plan = None, False, Plan(FORWARDS, usual)
@@ -107,7 +107,7 @@ class Planner:
         return cheapest_plan(iteration, partitions, sampled_nodes, usual)
 
 
-class _Beam:
+class _BeamResult:
     """One board's searches without proof, each with more effort than the last."""
 
     def __init__(self) -> None:

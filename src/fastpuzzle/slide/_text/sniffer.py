@@ -28,7 +28,7 @@ _MAX_CELLS_TRIED = 50_000
 _MALFORMED_WEIGHT = 0.9  # so that a malformed board never counts as much as a valid one
 
 
-class BoardColumns:
+class BoardSniffer:
     noun = "board"
     needs_goal = False
     is_exacting = False

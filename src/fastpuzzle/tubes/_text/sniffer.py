@@ -3,7 +3,7 @@
 from itertools import chain
 
 from fastpuzzle._model.errors import PuzzleError
-from fastpuzzle._model.puzzle import SampleRows
+from fastpuzzle._model.sniffer import SampleRows
 from fastpuzzle._model.text import looks_like_date
 from fastpuzzle.tubes._options import TubesOptions
 from fastpuzzle.tubes._text.forms import read_tubes

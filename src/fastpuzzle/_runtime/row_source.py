@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastpuzzle._model.batch import MOVES_COLUMN, PENDING, Column, Rows
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.results import PENDING
+from fastpuzzle._model.rows import MOVES_COLUMN, Column, Rows
 from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._runtime.results import ResultBuffer
 
