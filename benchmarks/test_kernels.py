@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+from pathlib import Path
 
 import pytest
 from measuring import Worker, against, shown
@@ -36,7 +37,11 @@ class Solver(Worker):
 
 
 def released_loop(backend):
-    return "bmi2" if backend == "avx2" else "portable"
+    """Its `avx512` loop needs more of the CPU than ours, and otherwise falls back on `bmi2`."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    if backend == "avx512" and {"avx512_vbmi2", "avx512_vpopcntdq"} <= set(flags):
+        return backend
+    return "bmi2" if backend.startswith("avx") else "portable"
 
 
 @pytest.mark.usefixtures("prepared")

@@ -1,4 +1,4 @@
-"""What all layers speak in: errors, options, results, and what a puzzle must supply."""
+"""The types that all layers share: errors, options, rows, solutions and batches."""
 
 from typing import Any, TypeAlias
 
@@ -14,4 +14,3 @@ UInt64: TypeAlias = NDArray[np.uint64]
 Int32: TypeAlias = NDArray[np.int32]
 Int64: TypeAlias = NDArray[np.int64]
 Codes: TypeAlias = NDArray[Any]  # of moves: bytes, or two bytes each for tubes
-Float64: TypeAlias = NDArray[np.float64]

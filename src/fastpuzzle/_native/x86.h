@@ -38,21 +38,26 @@
 FP_ASSEMBLE_AS(vmovaps, vmovups)
 FP_ASSEMBLE_AS(vmovapd, vmovupd)
 FP_ASSEMBLE_AS(vmovdqa, vmovdqu)
+FP_ASSEMBLE_AS(vmovdqa32, vmovdqu32)
+FP_ASSEMBLE_AS(vmovdqa64, vmovdqu64)
 #endif
 
-/* Whether the CPU has AVX2 and the instructions that came with it, and the system saves the wide
- * registers. */
-FP_TARGET("xsave") static inline int fp_cpu_has_avx2(void) {
-    const uint32_t popcnt = 1u << 23, osxsave = 1u << 27, avx = 1u << 28, wide_registers = 6;
-    const uint32_t bmi = 1u << 3, avx2 = 1u << 5, bmi2 = 1u << 8;
+/* Whether the CPU has AVX and these of cpuid's leaf 7, and the system saves these registers. */
+FP_TARGET("xsave") static inline int fp_cpu_has(uint32_t features, uint32_t registers) {
+    const uint32_t popcnt = 1u << 23, osxsave = 1u << 27, avx = 1u << 28;
     uint32_t words[4];
     fp_cpuid(0, words);
     if (words[0] < 7) return 0;
     fp_cpuid(1, words);
-    if (~words[2] & (popcnt | osxsave | avx) || ~_xgetbv(0) & wide_registers) return 0;
+    if (~words[2] & (popcnt | osxsave | avx) || ~_xgetbv(0) & registers) return 0;
     fp_cpuid(7, words);
-    return !(~words[1] & (bmi | avx2 | bmi2));
+    return !(~words[1] & features);
 }
+
+#define FP_BMI_AND_AVX2 (1u << 3 | 1u << 8 | 1u << 5)
+#define FP_AVX512_F_DQ_BW (1u << 16 | 1u << 17 | 1u << 30)
+#define fp_cpu_has_avx2() fp_cpu_has(FP_BMI_AND_AVX2, 0x06)
+#define fp_cpu_has_avx512() fp_cpu_has(FP_BMI_AND_AVX2 | FP_AVX512_F_DQ_BW, 0xE6)
 
 /* The popcounts of 0 to 15, a byte each, in two words. */
 #define FP_BITS_IN_0_TO_7 0x0302020102010100

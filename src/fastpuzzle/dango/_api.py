@@ -1,4 +1,4 @@
-"""The public functions of dango. Each is a shell around a verb of the engine."""
+"""The public functions of dango. Each wraps a verb of the engine."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""The public functions of the Tower of Hanoi. Each is a shell around a verb of the engine."""
+"""The public functions of the Tower of Hanoi. Each wraps a verb of the engine."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias, Unpack

@@ -1,4 +1,4 @@
-"""The public functions of sliding puzzles. Each is a shell around a verb of the engine.
+"""The public functions of sliding puzzles. Each wraps a verb of the engine.
 
 What one board does not need is imported only when it is called for, to keep a first call short.
 """

@@ -18,7 +18,6 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._goals import why_unsolvable
 from fastpuzzle.slide._groups import Group, solvable_runs
-from fastpuzzle.slide._search.methods import solve_runs
 from fastpuzzle.slide._text.labels import labelled_array
 from fastpuzzle.slide._text.writing import list_moves, write_moves
 
@@ -33,6 +32,8 @@ class BoardProblems(Problems):
         return Problem(domain, group.board(group.boards[index]), group.options)
 
     def solve_many(self, out: ResultBuffer, pool: ThreadPool) -> None:
+        from fastpuzzle.slide._search.methods import solve_runs
+
         solve_runs(solvable_runs(self.groups, out), out, pool)
 
     def grade_many(

@@ -1,4 +1,7 @@
-"""Sliding puzzles as the engine sees them. A state is a `Board`, and a move is a run of steps."""
+"""Sliding puzzles as the engine sees them. A state is a `Board`, and a move is a run of steps.
+
+What one small board does not need is imported inside the methods, to keep a first call short.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -47,7 +50,6 @@ from fastpuzzle.slide._groups import Group, read_groups, run_of
 from fastpuzzle.slide._notation import BoardNotation
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import Board, Grid, Labels, Metric, shape_text
-from fastpuzzle.slide._search import methods
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, whole_table
 from fastpuzzle.slide._text.boards import start_and_goal
@@ -209,6 +211,8 @@ class SlideDomain(Domain[Board, bytes]):
         return whole_table(*key).board_path(goal_cells) if goal_blank >= 0 else None
 
     def search(self, start: Board, limits: Limits, pool: ThreadPool, watch: Watch) -> Path:
+        from fastpuzzle.slide._search import methods
+
         run, out = self._run(start, limits), ResultBuffer(1)
         watch.proven_bound = partial(out.lower_bound, 0)
         if not limits.optimal:
@@ -222,6 +226,8 @@ class SlideDomain(Domain[Board, bytes]):
     def path_within(
         self, state: Board, length: int, limits: Limits, pool: ThreadPool, deadline: float
     ) -> bytes | None:
+        from fastpuzzle.slide._search import methods
+
         return methods.path_within(self._run(state, limits), length, pool, deadline)
 
     def limits_for_hints(self, limits: Limits) -> Limits:
@@ -316,12 +322,24 @@ class SlideDomain(Domain[Board, bytes]):
 
     def prepare_tables(self, limits: Limits) -> Any:
         """Build and load the goal's tables. `methods.prepare_tables` says what is returned."""
+        from fastpuzzle.slide._search import methods
+
         with ThreadPool(limits.threads) as pool:
             return methods.prepare_tables(self._run(self.goal.board, limits), pool)
 
-    # For the commands `tables verify` and `--version`.
-    is_table_sound = staticmethod(methods.is_table_sound)
-    backend_name = staticmethod(methods.backend_name)
+    @staticmethod
+    def is_table_sound(name: str) -> bool:
+        """Check a cached table, for the command `tables verify`."""
+        from fastpuzzle.slide._search import methods
+
+        return methods.is_table_sound(name)
+
+    @staticmethod
+    def backend_name() -> str:
+        """Name the search's backend on this CPU, for `--version`."""
+        from fastpuzzle.slide._search import methods
+
+        return methods.backend_name()
 
     def as_data(self, start: Board) -> Any:
         """List the start and the goal, and then any unusual open cells and metric."""

@@ -1,4 +1,4 @@
-"""The public functions of Ball Sort and Water Sort. Each is a shell around a verb of the engine."""
+"""The public functions of Ball Sort and Water Sort. Each wraps a verb of the engine."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias

@@ -72,7 +72,7 @@ def test_the_quickest_backend_that_is_allowed_is_chosen(setting, allowed, monkey
 
 def test_backends_run_where_numpy_finds_their_instructions():
     has = pytest.importorskip("numpy._core._multiarray_umath").__cpu_features__
-    for name, feature in {"avx2": "AVX2", "neon": "ASIMD"}.items():
+    for name, feature in {"avx512": "AVX512BW", "avx2": "AVX2", "neon": "ASIMD"}.items():
         assert runs_here(name) == has.get(feature, False), name
 
 

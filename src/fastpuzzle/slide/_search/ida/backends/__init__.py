@@ -10,18 +10,16 @@ from importlib import import_module
 from fastpuzzle._model.errors import InvalidInputError, brief
 
 CPU_VARIABLE = "FASTPUZZLE_CPU"
-BACKENDS = ("avx2", "neon", "portable")  # the quickest first
-_CPU_LEVELS = ("avx512", *BACKENDS)  # the variable's values; AVX-512 has no backend of its own
+BACKENDS = ("avx512", "avx2", "neon", "portable")  # the quickest first
 
 
 def quickest() -> str:
     """Name the quickest backend that this CPU runs and that FASTPUZZLE_CPU allows."""
-    limit = os.environ.get(CPU_VARIABLE) or _CPU_LEVELS[0]
-    if limit not in _CPU_LEVELS:
-        names = ", ".join(_CPU_LEVELS)
+    limit = os.environ.get(CPU_VARIABLE) or BACKENDS[0]
+    if limit not in BACKENDS:
+        names = ", ".join(BACKENDS)
         raise InvalidInputError(f"{CPU_VARIABLE} must be one of {names}, not {brief(limit)}")
-    allowed = _CPU_LEVELS[_CPU_LEVELS.index(limit) :]
-    return next(name for name in BACKENDS if name in allowed and runs_here(name))
+    return next(filter(runs_here, BACKENDS[BACKENDS.index(limit) :]))
 
 
 @cache
