@@ -49,7 +49,8 @@ typedef __m512i fp_order;
 #define fp_signs(lanes) ((unsigned)_mm512_movepi32_mask(lanes))
 #define fp_count_lanes _mm_popcnt_u32
 
-#define fp_look_up(table, index) _mm512_permutexvar_epi32(index, fp_load(table))
+#define fp_eight_twice(table) _mm512_broadcast_i64x4(_mm256_loadu_si256((const __m256i *)(table)))
+#define fp_look_up(table, index) _mm512_permutexvar_epi32(index, fp_eight_twice(table))
 #define fp_order_of(lanes) (lanes)
 #define fp_arrange(lanes, order) _mm512_permutexvar_epi32(order, lanes)
 #define fp_packing(set, lanes_in) \

@@ -317,7 +317,7 @@ FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
 
 static const fp_backend fp_this_backend = {fp_play_round,      fp_fill_own_tables,
                                            sizeof(fp_scratch), sizeof(fp_own_tables),
-                                           FP_MAX_STACKS,     1};
+                                           FP_MAX_STACKS,      1};
 
 #else /* This build is for another kind of CPU. */
 static const fp_backend fp_this_backend = {NULL, NULL, 0, 0, 0, 0};
