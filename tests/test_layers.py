@@ -133,7 +133,7 @@ def test_imports_form_no_circle(sources):
 def test_the_shared_code_does_not_name_hanoi(sources):
     """It gets every verb and command from its domain alone."""
     shared = [path for path in sources if path.startswith(("cli/", "_io/", "_engine/"))]
-    assert "_io/detect/stacks.py" in shared
+    assert "_io/detect/columns.py" in shared
     assert [path for path in shared if "hanoi" in sources[path].lower()] == []
 
 

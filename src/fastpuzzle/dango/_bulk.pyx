@@ -2,6 +2,9 @@
 
 It accepts only clean positions, and leaves all else, errors included, to the parser. A ball is one
 byte, its symbol: a letter or a digit stands for itself, and other labels are numbered from 128.
+
+With the parser alone, a file takes over 50 times as long. A cache of parsed cells would not do
+instead, because most positions of a large set occur only once in a file.
 """
 
 import numpy as np
