@@ -144,17 +144,20 @@ class Domain(ABC, Generic[State, Move]):
     @classmethod
     @abstractmethod
     def parse(cls, start: object, options: Any, goal: object = None) -> Problem:
-        """Read and check one problem. A row's own `goal` goes before that of the options."""
+        """Read and check one problem. A row's own `goal` overrides that of the options."""
 
     @classmethod
     @abstractmethod
     def parse_many(cls, rows: Rows, options: RowOptions[Any], out: ResultBuffer) -> Problems:
-        """Read a chunk. Rows that are found to be no problems may be marked in `out` at once."""
+        """Read a chunk. Rows that cannot be parsed may be marked in `out` at once."""
 
     @classmethod
     @abstractmethod
     def sniffer(cls, options: Any, has_goals: bool = False) -> Sniffer:
-        """Make the helper that finds this puzzle's columns. `has_goals` is true if none is due."""
+        """Make the helper that finds this puzzle's columns.
+
+        `has_goals` says that the caller gave each row's goal apart, so no goal column is needed.
+        """
 
     @classmethod
     @abstractmethod

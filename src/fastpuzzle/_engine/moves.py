@@ -8,8 +8,13 @@ from fastpuzzle._model.solution import Path, Position
 
 
 def legal_moves(problem: Problem) -> list[Any]:
+    return as_user_moves(problem, problem.domain.legal_moves(problem.start))
+
+
+def as_user_moves(problem: Problem, first_moves: list[Any]) -> list[Any]:
+    """Convert moves that each begin at the start to the form in which users get moves."""
     domain, start, _ = problem
-    return [domain.moves(start, domain.encode([move]))[0] for move in domain.legal_moves(start)]
+    return [domain.moves(start, domain.encode([move]))[0] for move in first_moves]
 
 
 def apply(problem: Problem, moves: object) -> Position:

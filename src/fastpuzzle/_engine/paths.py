@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from fastpuzzle._engine.domain import Problem
+from fastpuzzle._engine.moves import as_user_moves
 from fastpuzzle._engine.solve import solve
 from fastpuzzle._model.errors import NO_PROOF, LimitError
 from fastpuzzle._model.solution import Path, Solution
@@ -13,10 +14,8 @@ from fastpuzzle._search.all_paths import ShortestPaths
 
 
 def best_moves(problem: Problem) -> list[Any]:
-    domain, start, options = problem
-    with ThreadPool(options.threads) as pool:
-        moves = shortest_paths(problem, pool).first_moves()
-    return [domain.moves(start, domain.encode([move]))[0] for move in moves]
+    with ThreadPool(problem.options.threads) as pool:
+        return as_user_moves(problem, shortest_paths(problem, pool).first_moves())
 
 
 def count_solutions(problem: Problem) -> int:

@@ -51,7 +51,7 @@ def counts_solutions(rows: Rows, options: Options) -> bool:
 def pending_problems(
     problems: Problems, out: ResultBuffer, pool: ThreadPool
 ) -> Iterator[tuple[int, Problem]]:
-    """Yield each pending row with its problem. A row that is no problem is marked in `out`."""
+    """Yield each pending row with its problem. A faulty row is marked in `out` instead."""
     for row in admitted_rows(out, pool.token):
         try:
             problem = problems.problem(row)

@@ -1,4 +1,4 @@
-"""Solving one problem. A batch's row and a single call differ only in that someone waits."""
+"""Solving one problem. A single call also reports progress, which a batch's row does not."""
 
 from contextlib import nullcontext
 from functools import cache
@@ -24,7 +24,7 @@ def solve(
     limits: Limits | None = None,
     pool: ThreadPool | None = None,
 ) -> Any:
-    """Solve a problem that someone waits for. The limits are by default those of its options.
+    """Solve the problem of a single call. The limits are by default those of its options.
 
     A long search reports its progress, and a LimitError has the best solution so far.
     """
@@ -44,7 +44,7 @@ def solve(
 
 
 def find_path(problem: Problem, limits: Limits, pool: ThreadPool) -> Path:
-    """Solve a problem that nobody watches. Raises UnsolvableError or LimitError."""
+    """Solve a problem without reporting progress. Raises UnsolvableError or LimitError."""
     domain = problem.domain
     if (codes := domain.look_up(problem.start)) is not None:
         return Path(codes)

@@ -12,6 +12,7 @@ from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.options import Options
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.analysis import analysis_of
 from fastpuzzle._stacks.encoding import Stacks
 from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle._stacks.pair_domain import PairDomain
@@ -83,12 +84,7 @@ def analyze(domain: PairDomain, options: Options) -> Analysis[Stacks]:
     """Count the positions at each distance from the goal. All must be able to reach it."""
     numbering = StackNumbering(domain, options)
     search = numbering.search(numbering.space.rank(domain.goal))
-    with ThreadPool(options.threads) as pool:
-        for _ in search.layers(pool, options.time_limit):
-            if sum(search.counts) == domain.state_count:
-                break
-    hardest = numbering.listed(search.frontier())
-    return Analysis(domain.state_count, search.counts, 1, hardest.copy)
+    return analysis_of(search, domain.state_count, numbering.listed, options.limits)
 
 
 def report(domain: PairDomain, options: Options) -> Report:

@@ -33,6 +33,6 @@ class BatchKeywords(Keywords, total=False):
 
 def known(keywords: Mapping[str, Any], kind: type = Keywords) -> dict[str, Any]:
     """Return the keywords. One that is unknown raises TypeError, as it does for any function."""
-    for name in keywords.keys() - kind.__annotations__.keys():
-        raise TypeError(f"got an unexpected keyword argument {name!r}")
+    if unknown := keywords.keys() - kind.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     return dict(keywords)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
-from fastpuzzle._engine.domain import BatchNotes
 from fastpuzzle._model.errors import out_of_memory, out_of_time
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.rows import Rows
@@ -75,13 +74,6 @@ class PairDomain(StackDomain):
         for _ in read_each(first_rows(sample), options, cls.parse_row):
             pass  # an ambiguous row is raised
         return options
-
-    @classmethod
-    def describe_batch(cls, sample: Rows, options: Any) -> BatchNotes:
-        goal = f"a tower on the last {cls.stack_type.noun}, the default"
-        notes = [f"goal: {options.goal or goal}"] * (sample.goals is None)
-        notes.append(f"in written moves, {cls.stack_type.describe_count(options.count_from)}")
-        return BatchNotes(notes, options.settings())
 
     @classmethod
     def sniffer(cls, options: PairOptions, has_goals: bool = False) -> PairSniffer:

@@ -8,6 +8,7 @@ import click
 
 from fastpuzzle._engine.domain import DomainType, Problem, Sampling
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle.cli import arguments, sheets, solving
 from fastpuzzle.cli.arguments import goal_text, text_of
 
@@ -17,7 +18,7 @@ _REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate 
 def group_for(domain_type: DomainType) -> click.Group:
     usage, declared = domain_type.usage, domain_type.options_type.declared
     group, start = arguments.PuzzleGroup(domain_type.name, help=usage.about), usage.noun.upper()
-    needs_goal = domain_type.sniffer(domain_type.options_type()).needs_goal
+    needs_goal = _default_sniffer(domain_type).needs_goal
     goal = "" if not usage.goal_is_argument else " GOAL" if needs_goal else " [GOAL]"
     tables = ["tables"] * usage.has_tables
     goal_column = [arguments.goal_column] * ("goal" in declared)
@@ -112,7 +113,7 @@ def _grade(domain_type: DomainType, **given: Any) -> int:
 
 def _replay(domain_type: DomainType, start: str, rest: Sequence[str], **given: Any) -> int:
     own, words = _take_options(domain_type, given), [start]
-    sniffer = domain_type.sniffer(domain_type.options_type())
+    sniffer = _default_sniffer(domain_type)
     if domain_type.usage.goal_is_argument and own["goal"] is None:
         if len(rest) > 1 and (sniffer.needs_goal or sniffer.is_position(rest[0])):
             words, rest = [start, rest[0]], rest[1:]
@@ -133,7 +134,7 @@ def _play(
 
     kind = domain_type.options_type
     lacks_goal = (
-        len(words) == 1 and own.get("goal") is None and domain_type.sniffer(kind()).needs_goal
+        len(words) == 1 and own.get("goal") is None and _default_sniffer(domain_type).needs_goal
     )
     if not words or lacks_goal:
         chosen = {
@@ -175,6 +176,10 @@ def _analyze(
     sheets.analyze(domain_type, options, **given)
 
 
+def _default_sniffer(domain_type: DomainType) -> Sniffer:
+    return domain_type.sniffer(domain_type.options_type())
+
+
 def _take_options(domain_type: DomainType, given: dict[str, Any]) -> dict[str, Any]:
     """Take the values of the puzzle's options out of a command's parameters."""
     return {name: given.pop(name) for name in domain_type.options_type.declared if name in given}
@@ -192,7 +197,7 @@ def _ends(
     if not domain_type.usage.goal_is_argument:
         return words, goal
     goals = [*words[1:], *([] if goal is None else [goal])]
-    if len(goals) > 1 or (not goals and domain_type.sniffer(domain_type.options_type()).needs_goal):
+    if len(goals) > 1 or (not goals and _default_sniffer(domain_type).needs_goal):
         raise click.UsageError("give one goal, after the start or as --goal")
     return words[:1], next(iter(goals), None)
 

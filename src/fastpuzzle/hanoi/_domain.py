@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, Self
 
-from fastpuzzle._engine.domain import Listing, Problem, Report, Sampling, Usage
+from fastpuzzle._engine.domain import BatchNotes, Listing, Problem, Report, Sampling, Usage
 from fastpuzzle._model.errors import InvalidInputError, LimitError
+from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._stacks import distances
@@ -72,6 +73,13 @@ class HanoiDomain(PairDomain):
             if options.given.get(name, count) != count:
                 raise InvalidInputError(f"{name} must be {count}, as in the position")
         return cls(encoding, goal)
+
+    @classmethod
+    def describe_batch(cls, sample: Rows, options: HanoiOptions) -> BatchNotes:
+        goal = options.goal or "a tower on the last peg, the default"
+        notes = [f"goal: {goal}"] if sample.goals is None else []
+        notes.append(f"in written moves, {PEG.describe_count(options.count_from)}")
+        return BatchNotes(notes, options.settings())
 
     def look_up(self, start: bytes) -> bytes | None:
         if len(self.encoding.capacities) > 3:

@@ -18,10 +18,16 @@ USUAL_DISCS, USUAL_PEGS = DefaultNumber(4), DefaultNumber(3)
 
 class HanoiOptions(PairOptions):
     discs = Option[int](
-        "set", USUAL_DISCS, partial(whole_number, least=1, most=PEG.max_balls), "How many."
+        "set",
+        USUAL_DISCS,
+        partial(whole_number, least=1, most=PEG.max_balls),
+        "The number of discs.",
     )
     pegs = Option[int](
-        "set", USUAL_PEGS, partial(whole_number, least=3, most=PEG.max_stacks), "How many."
+        "set",
+        USUAL_PEGS,
+        partial(whole_number, least=3, most=PEG.max_stacks),
+        "The number of pegs.",
     )
 
 
@@ -54,7 +60,8 @@ def checked(
         orders.append(next((bool(o) for o in known if o is not None), not first.is_our_notation))
         pegs = [peg if orders[-1] else peg[::-1] for peg in position]
         for index, peg in enumerate(pegs):
-            for lower, upper in filter(lambda pair: pair[0] < pair[1], pairwise(peg)):
+            if misplaced := [pair for pair in pairwise(peg) if pair[0] < pair[1]]:
+                lower, upper = misplaced[0]
                 raise InvalidInputError(
                     f"in the {name}, disc {upper} lies on the smaller disc {lower} on peg "
                     f"{stack_name(index, options.count_from)}; {PEG.describe_order(orders[-1])}"

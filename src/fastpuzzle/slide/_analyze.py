@@ -9,6 +9,7 @@ from fastpuzzle._model.analysis import Analysis, Distances, Frozen
 from fastpuzzle._model.errors import LimitError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._search.analysis import analysis_of
 from fastpuzzle.slide._goals import Goal, goal_of
 from fastpuzzle.slide._groups import run_of
 from fastpuzzle.slide._options import vouched_for
@@ -115,10 +116,4 @@ class BoardDistances(Distances):
 
 def analyze(goal: Goal, metric: Metric, limits: Limits) -> Analysis[Grid]:
     numbering = BoardNumbering(goal, metric)
-    search = numbering.search()
-    with ThreadPool(limits.threads) as pool:
-        for _ in search.layers(pool, limits.time_limit):
-            if sum(search.counts) == numbering.size:
-                break
-    hardest = numbering.grids(search.frontier())
-    return Analysis(numbering.size, search.counts, 1, hardest.copy)
+    return analysis_of(numbering.search(), numbering.size, numbering.grids, limits)
