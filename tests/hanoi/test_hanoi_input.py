@@ -226,3 +226,14 @@ def test_the_goal_may_follow_the_start_of_a_command(cli):
     assert cli("hanoi", "replay", "12//", "0to1", "0to2", "1to2")[0] == 0
     assert cli("hanoi", "replay", "12//", "0 1 0 2 1 2")[0] == 0
     assert "Solved in 1 move" in cli("hanoi", "play", "12//", "2/1/", typed="0 1\n")[1]
+
+
+@pytest.mark.parametrize("moves", ["01 02", "01, 02", "12 01", "02 01 21 02"])
+def test_digits_that_may_be_one_move_or_two_are_not_guessed(moves):
+    assert fp.hanoi.grade("12//", moves).verdict == "unreadable"
+    assert fp.dango.grade("123/321/", moves, "3/321/21").verdict == "unreadable"
+
+
+@pytest.mark.parametrize("moves", ["0 1 0 2 1 2", "00to01 00to02 01to02"])
+def test_moves_that_name_each_peg_apart_are_read(moves):
+    assert fp.hanoi.grade("12//", moves).verdict == "shortest"

@@ -19,6 +19,8 @@ from fastpuzzle._model.text import plain_moves
 from fastpuzzle._stacks.encoding import CountFrom, Move, stack_name
 
 _MOVE = re.compile(r"([0-9]{1,4})(?![0-9])\s{0,9}(?:to|->|[->→,])?\s{0,9}([0-9]{1,4})(?![0-9])")
+# "01 02" may be the move from 1 to 2, but is more likely the moves from 0 to 1 and from 0 to 2.
+_MAYBE_TWO_MOVES = re.compile(r"0[0-9][\s,]+[0-9]{2}|[0-9]{2}[\s,]+0[0-9]")
 _LETTERS = re.compile(r"([a-z])\s{0,9}(?:to|->|[->→,]|\s)\s{0,9}([a-z])(?![a-z0-9])")
 _BETWEEN = re.compile(r"[][()\s,;'\"]*")
 _FILLERS = FILLERS | {"pour", "tube", "bottle", "skewer", "peg"}
@@ -143,7 +145,7 @@ def _read_text(text: str, count_from: CountFrom) -> Iterator[Move]:
     place = 0
     while (gap := _BETWEEN.match(text, place)) and gap.end() < len(text):
         move = (_LETTERS if count_from == "A" else _MOVE).match(text, gap.end())
-        if move is None:
+        if move is None or _MAYBE_TWO_MOVES.fullmatch(move[0]):
             rest = text[gap.end() : gap.end() + 40]
             raise InvalidInputError(
                 f"{brief(rest)} is not a move: write it as in {write_move((1, 2), count_from)}, "
