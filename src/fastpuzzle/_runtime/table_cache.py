@@ -11,7 +11,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -82,9 +82,7 @@ def load(name: str, pinned: int | None) -> UInt8 | None:
             if size <= _LARGEST_COPIED:
                 file.readinto(pages := system_pages(size + _TRAILER.size))
             else:
-                pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                with suppress(AttributeError, OSError):
-                    pages.madvise(mmap.MADV_HUGEPAGE)
+                pages = _mapped(file)
     except OSError:
         return None
     content = np.frombuffer(pages, np.uint8)
@@ -107,7 +105,10 @@ def obtain(name: str, pinned: int | None, build: Callable[[], UInt8], pool: Thre
         digest = checksum(table)
         if pinned not in (None, digest):
             raise RuntimeError(f"the table {name} came out wrong; this build or machine is faulty")
-        _store(path_of(name), table, digest)
+        if _store(path_of(name), table, digest) and len(table) > _LARGEST_COPIED:
+            # The map takes no memory until it is read, which leaves room for the next build.
+            with suppress(OSError), path_of(name).open("rb") as file:
+                table = np.frombuffer(_mapped(file), np.uint8, len(table))
     return table
 
 
@@ -133,6 +134,13 @@ def clear() -> tuple[list[Stored], list[OSError]]:
 def _own_files() -> list[tuple[Path, re.Match[str]]]:
     paths = sorted(folder().iterdir()) if folder().is_dir() else []
     return [(p, match) for p in paths if (match := _OWN_FILE.fullmatch(p.name)) and p.is_file()]
+
+
+def _mapped(file: BinaryIO) -> mmap.mmap:
+    pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    with suppress(AttributeError, OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages
 
 
 def _trailer(path: Path, size: int, digest: int) -> bytes:
@@ -173,7 +181,7 @@ def _acquire(lock: "BaseFileLock", name: str, pool: ThreadPool) -> bool:
     return False
 
 
-def _store(path: Path, table: UInt8, digest: int) -> None:
+def _store(path: Path, table: UInt8, digest: int) -> bool:
     temporary = Path(f"{path}.{os.urandom(8).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
@@ -189,6 +197,8 @@ def _store(path: Path, table: UInt8, digest: int) -> None:
             error.strerror,
             FOLDER_VARIABLE,
         )
+        return False
     finally:
         with suppress(OSError):
             temporary.unlink()
+    return True

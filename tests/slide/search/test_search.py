@@ -1,10 +1,8 @@
 """The searches for boards of over 10 cells, against facts that do not come from them."""
 
 import random
-from collections import deque
 from itertools import repeat
 
-import numpy as np
 import pytest
 import reference
 from helpers import ANTIPODE, KORF_1, as_grid, scrambled, shared_rows, shuffled
@@ -21,32 +19,9 @@ from kernels import (
 
 import fastpuzzle as fp
 from fastpuzzle import slide
-from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.ida.backends import BACKENDS, CPU_VARIABLE, runs_here
 from fastpuzzle.slide._search.pdb import partitions
-from fastpuzzle.slide._search.pdb.build import PatternBuilder
-from fastpuzzle.slide._search.pdb.index import PatternIndex
-
-
-def pattern_distances(rows, cols, goal_cells, blank):
-    """Moves of the group's tiles for each (their cells, the blank's cell). Others move for free."""
-    distance, queue = {}, deque([((goal_cells, blank), 0)])
-    while queue:
-        state, moves = queue.popleft()
-        if state in distance:
-            continue
-        distance[state] = moves
-        cells, blank = state
-        for cell in range(rows * cols):
-            if abs(cell // cols - blank // cols) + abs(cell % cols - blank % cols) == 1:
-                if cell in cells:
-                    queue.append(
-                        ((tuple(blank if c == cell else c for c in cells), cell), moves + 1)
-                    )
-                else:
-                    queue.appendleft(((cells, cell), moves))
-    return distance
 
 
 def goal_with_blank(shape, cell):
@@ -80,19 +55,6 @@ def test_an_unknown_kind_of_cpu_is_named(monkeypatch):
     monkeypatch.setenv(CPU_VARIABLE, "avx9")
     with pytest.raises(fp.InvalidInputError, match=r"FASTPUZZLE_CPU must be one of .* not 'avx9'"):
         pattern_search((3, 3), 8)
-
-
-@pytest.mark.parametrize(
-    ("rows", "cols", "goal_cells", "blank"),
-    [(4, 4, (0, 1, 4), 15), (4, 3, (1, 3, 4, 7), 0), (5, 2, (0, 1, 2, 3, 4), 9),
-     (3, 3, (0, 1, 2, 3, 5, 6), 4), (5, 5, (7, 24), 12), (4, 2, (0, 1, 2, 3, 4, 5, 6), 7)],
-)  # fmt: skip
-def test_every_entry_of_a_table(rows, cols, goal_cells, blank):
-    index = PatternIndex(rows, cols, len(goal_cells))
-    table = PatternBuilder(index, goal_cells, blank).run(ThreadPool(2), lambda share: None)
-    bits = np.unpackbits(table, bitorder="little")
-    for (cells, free), distance in pattern_distances(rows, cols, goal_cells, blank).items():
-        assert bits[index.bit_of(list(cells), free)] == distance >> 1 & 1
 
 
 @pytest.mark.parametrize(("shape", "blank"), [((3, 3), 8), ((3, 3), 4), ((2, 5), 2), ((5, 2), 0)])

@@ -7,6 +7,7 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle._search.escalation import Tiers, nodes_before_sharing
 from fastpuzzle.slide._rules import Shape
+from fastpuzzle.slide._search.ida.backends import has_vectors
 from fastpuzzle.slide._search.ida.parallel import ParallelKernel
 from fastpuzzle.slide._search.ida.pattern import PatternSearch
 from fastpuzzle.slide._search.ida.searches import assemble_search, automaton_spec
@@ -24,7 +25,8 @@ class PatternTiers(Tiers[PatternSearch]):
     def __init__(self, shape: Shape, goal_blank: int) -> None:
         self._shape, self._goal_blank, self._cells = shape, goal_blank, shape[0] * shape[1]
         self._lookups = lookups_by_tier(shape, goal_blank)
-        self.specs = [[*pdbs, self._automaton(pdbs)] for pdbs in map(specs_for, self._lookups)]
+        by_tier = (specs_for(lookups, has_vectors()) for lookups in self._lookups)
+        self.specs = [[*pdbs, self._automaton(pdbs)] for pdbs in by_tier]
 
     def assemble(self, tier: int, tables: dict[str, UInt8]) -> PatternSearch:
         lookups, automaton = self._lookups[tier], tables[self.specs[tier][-1].name]

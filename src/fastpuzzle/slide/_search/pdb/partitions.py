@@ -19,9 +19,18 @@ class Pattern(NamedTuple):
     blank: int
 
     @property
+    def combination(self) -> int:
+        return sum(1 << cell for cell in self.cells)
+
+    @property
+    def parity(self) -> int:
+        """Each move of a tile changes this. It tells the goal's class of blocks."""
+        return sum(sum(divmod(cell, self.cols)) for cell in self.cells) % 2
+
+    @property
     def name(self) -> str:
-        mask = sum(1 << cell for cell in self.cells)
-        return f"slide-{self.cols}x{self.rows}-{len(self.cells)}tiles-{mask:x}-{self.blank}"
+        size = f"{self.cols}x{self.rows}-{len(self.cells)}tiles"
+        return f"slide-{size}-{self.combination:x}-{self.blank}"
 
 
 class Lookup(NamedTuple):

@@ -10,6 +10,7 @@ from fastpuzzle._runtime.table_spec import TableSpec
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.escalation import account_for, cost_of
 from fastpuzzle.slide._rules import Shape
+from fastpuzzle.slide._search.ida.backends import has_vectors
 from fastpuzzle.slide._search.ida.searches import automaton_spec
 from fastpuzzle.slide._search.pdb.catalogue import catalogue
 from fastpuzzle.slide._search.pdb.partitions import Lookup
@@ -39,7 +40,7 @@ def load_partitions(
     def upgrades() -> Iterator[tuple[float, partial[list[LoadedPartition]]]]:
         wanted = list(islice(catalogue(shape, goal_blank), count))
         while wanted:
-            specs = [automaton, *specs_for(chain.from_iterable(wanted))]
+            specs = [automaton, *specs_for(chain.from_iterable(wanted), has_vectors())]
             cost = _COST_FACTOR * cost_of(specs, max_built)
             yield cost, partial(load, wanted, specs, cost)
             wanted = wanted[: len(wanted) * 2 // 3]

@@ -35,8 +35,8 @@ def shift(before: int, after: int, cols: int, is_push: bool) -> list[int]:
     return [2**64 - 1 - moved - passed, moved, passed, *turns, after // cols if is_push else after]
 
 
-def table_shifts(shape: Shape, is_push: bool) -> tuple[UInt64, Int64]:
-    """Return the builder's shifts from each place of the blank, and where each place's begin."""
+def table_shifts(shape: Shape, is_push: bool) -> tuple[UInt64, Int64, int]:
+    """Return the builder's shifts, where those from each place begin, and the size of a line."""
     rows, cols = shape
     by_cell = [
         [
@@ -48,7 +48,7 @@ def table_shifts(shape: Shape, is_push: bool) -> tuple[UInt64, Int64]:
     ]
     firsts = np.array([0, *accumulate(map(len, by_cell))], np.int64)
     shifts = np.array([each for shifts in by_cell for each in shifts], np.uint64)
-    return shifts, np.ascontiguousarray(firsts[:: cols if is_push else 1])
+    return (shifts, firsts[::cols].copy(), rows - 1) if is_push else (shifts, firsts, 1)
 
 
 def search_moves(shape: Shape, symmetries: list[Int64]) -> MoveTable:

@@ -24,6 +24,11 @@ cdef struct StateRanks:
     uint32_t first_bag, chunk_count, places
 
 
+cdef inline int count_in(const Bags* bags, int bag, int colour) noexcept:
+    cdef int size = bags.stride[colour + 1] if colour + 1 < bags.colours else bags.full + 1
+    return bag % size // bags.stride[colour]
+
+
 cdef inline uint64_t rotated(uint64_t state, uint64_t bits) noexcept nogil:
     return state << (bits & 63) | state >> ((64 - bits) & 63)
 

@@ -1,4 +1,4 @@
-"""The table of a domain abstraction: its index, and the breadth-first search that builds it.
+"""The index of a domain abstraction's table, which build.pyx fills.
 
 Mapping a puzzle's tiles to four colours makes a smaller puzzle, whose distances are lower bounds
 (Culberson and Schaeffer 1998; for pushes, T. Rokicki). All moves count, so tables do not add.
@@ -9,27 +9,11 @@ the goal if the first is horizontal, be it of no tiles. So a vertical push costs
 start at 1 for a goal board's own, and at 2 for those a vertical push from it.
 """
 
-import numpy as np
-
 cimport cython
-from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memchr
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from fastpuzzle._core cimport Bags, AbstractBoards, AbstractSpace, unrank_colours
-from fastpuzzle._native.memory cimport allocate, first_item
-from fastpuzzle._native.platform cimport atomic_add, prefetch
-from fastpuzzle._runtime.cancel cimport CancelToken
-
-from fastpuzzle._runtime.memory import system_pages
-
-
-cdef enum:
-    UNSEEN = 255  # stays in entries that are further, for which it is a lower bound too
-    ENTRIES_IN_TASK = 1 << 18
-    ENTRIES_IN_BATCH = 512
-    MAX_NEIGHBOURS = 32
-    MIN_SHARED_ENTRIES = 1 << 22
+from fastpuzzle._core cimport Bags, AbstractSpace
+from fastpuzzle._native.memory cimport allocate
 
 
 @cython.final
@@ -69,17 +53,14 @@ cdef class StateIndex:
 
 cdef void fill_chunks(const Bags* bags, int bag, uint64_t* chunks, uint8_t* done) noexcept:
     """Fill the chunks of this bag and those that follow. Impossible ones are never looked up."""
-    cdef int tiles, place, colour, rest, size
+    cdef int tiles, place, colour, rest
     cdef uint64_t rank
     done[bag] = True
     for tiles in range(256):
         rest, rank = bag, 0
         for place in range(4):
             colour = tiles >> 2 * place & 3
-            if colour >= bags.colours:
-                break
-            size = bags.stride[colour + 1] if colour + 1 < bags.colours else bags.full + 1
-            if rest % size < bags.stride[colour]:
+            if colour >= bags.colours or not count_in(bags, rest, colour):
                 break
             rank += bags.earlier[rest * bags.colours + colour]
             rest -= bags.stride[colour]
@@ -87,101 +68,3 @@ cdef void fill_chunks(const Bags* bags, int bag, uint64_t* chunks, uint8_t* done
             if not done[rest]:
                 fill_chunks(bags, rest, chunks, done)
         chunks[256 * bag + tiles] = <uint64_t>(256 * rest) << 32 | rank
-
-
-@cython.final
-cdef class AbstractionBuilder:
-    """One table. `shifts[firsts[p]:firsts[p + 1]]` are the moves from place p, each of this cost.
-
-    Threads may race to write an entry, but all write the same value, and none reads it as theirs
-    to expand before the next layer.
-    """
-
-    cdef StateIndex state_index
-    cdef object table
-    cdef uint8_t* entries
-    cdef const Shift* shifts
-    cdef const int64_t* firsts
-    cdef list memory
-    cdef CancelToken token
-    cdef int cost, depth
-    cdef int64_t next_entry, expanded
-
-    def __cinit__(self, StateIndex state_index not None, shifts, firsts, int cost):
-        self.state_index, self.cost, self.memory = state_index, cost, [shifts, firsts]
-        self.shifts, self.firsts = <Shift*>first_item(shifts), <int64_t*>first_item(firsts)
-        self.table = np.frombuffer(system_pages(state_index.size), np.uint8)
-        self.table[:] = UNSEEN
-        self.entries = <uint8_t*>first_item(self.table)
-
-    def seed(self, const uint64_t[::1] states, const uint64_t[::1] places, int depth):
-        cdef Py_ssize_t index
-        cdef uint8_t* entry
-        for index in range(states.shape[0]):
-            entry = self.entries + entry_of(&self.state_index.index, states[index], places[index])
-            entry[0] = min(entry[0], <uint8_t>depth)
-
-    def run(self, pool, report):
-        """Build the table and return it. `report` is told the share that is done."""
-        self.token = pool.token
-        cdef int last_filled = self.cost
-        while self.depth <= last_filled and self.depth + self.cost < UNSEEN:
-            self.next_entry, before = 0, self.expanded
-            pool.share(self.expand_layer, None if self.state_index.size > MIN_SHARED_ENTRIES else 1)
-            if self.expanded > before:
-                last_filled = self.depth + self.cost
-                report(0.99 * self.expanded / self.state_index.size)
-            self.depth += 1
-        return self.table
-
-    def expand_layer(self):
-        cdef AbstractBoards boards = (<AbstractSpace>self.state_index.space).boards
-        cdef int64_t first, size = self.state_index.size
-        with nogil:
-            while not self.token.reached(INFINITY):
-                first = atomic_add(&self.next_entry, ENTRIES_IN_TASK)
-                if first >= size:
-                    break
-                atomic_add(
-                    &self.expanded, self.expand(&boards, first, min(first + ENTRIES_IN_TASK, size)))
-
-    cdef int64_t expand(self, AbstractBoards* boards, int64_t first, int64_t end) noexcept nogil:
-        """Expand the layer's entries in this stretch, and count them."""
-        cdef StateRanks index = self.state_index.index
-        cdef uint32_t found[ENTRIES_IN_BATCH + MAX_NEIGHBOURS]
-        cdef uint8_t* entries = self.entries
-        cdef const uint8_t* entry = entries + first
-        cdef uint64_t state = 0
-        cdef uint32_t rank, place
-        cdef int64_t shift, expanded = 0
-        cdef int tile, count = 0
-        while True:
-            entry = <const uint8_t*>memchr(entry, self.depth, entries + end - entry)
-            if entry == NULL or count >= ENTRIES_IN_BATCH:
-                mark(entries, found, count, self.depth + self.cost)
-                count = 0
-            if entry == NULL:
-                return expanded
-            rank = <uint32_t>(entry - entries) // index.places
-            place = <uint32_t>(entry - entries) % index.places
-            tile = unrank_colours(boards, rank) * (expanded > 0)
-            state &= (1ULL << 2 * tile) - 1
-            for tile in range(tile, boards.tiles):
-                state |= <uint64_t>boards.row[tile] << 2 * tile
-            for shift in range(self.firsts[place], self.firsts[place + 1]):
-                found[count] = entry_of(
-                    &index, shifted(state, &self.shifts[shift]), self.shifts[shift].place)
-                prefetch(entries + found[count])
-                count += 1
-            entry += 1
-            expanded += 1
-
-
-cdef inline void mark(uint8_t* entries, uint32_t* found, int count, uint8_t depth) noexcept nogil:
-    """Give the depth to unseen entries. Others are not written, which spares the CPUs' caches."""
-    cdef int index, fresh = 0
-    for index in range(count):
-        found[fresh] = found[index]
-        fresh += entries[found[index]] == UNSEEN
-    for index in range(fresh):
-        entries[found[index]] = depth

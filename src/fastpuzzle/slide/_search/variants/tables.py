@@ -1,4 +1,4 @@
-"""The table spec of a domain abstraction: its name, size and build. states.pyx has the method."""
+"""The table spec of a domain abstraction: its name, size and build. build.pyx has the method."""
 
 from functools import lru_cache, partial
 
@@ -9,9 +9,10 @@ from fastpuzzle._runtime.table_spec import TableSpec, logged_build
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._rules import shape_text
 from fastpuzzle.slide._search.checksums import PINNED
+from fastpuzzle.slide._search.variants.build import AbstractionBuilder
 from fastpuzzle.slide._search.variants.shifts import table_shifts
 from fastpuzzle.slide._search.variants.space import VariantSpace
-from fastpuzzle.slide._search.variants.states import AbstractionBuilder, StateIndex
+from fastpuzzle.slide._search.variants.states import StateIndex
 from fastpuzzle.slide._variant import Variant
 
 _NODES_PER_BYTE = {"single": 0.5, "multi": 1.5}  # the build cost
@@ -26,7 +27,8 @@ def spec_for(abstract: Variant) -> TableSpec:
     puzzle = f"{shape_text(abstract.shape)}-{abstract.metric}"
     name = f"slide-{puzzle}-{state:x}-{abstract.goal_blank}-{open_cells:x}"
     build, cost = partial(_build, abstract, name), _NODES_PER_BYTE[abstract.metric]
-    return TableSpec(name, entries_of(abstract), build, PINNED.get(name), cost, peak=1)
+    peak = 2 if abstract.metric == "multi" else 1
+    return TableSpec(name, entries_of(abstract), build, PINNED.get(name), cost, peak)
 
 
 def entries_of(abstract: Variant) -> int:

@@ -22,6 +22,11 @@ def quickest() -> str:
     return next(filter(runs_here, BACKENDS[BACKENDS.index(limit) :]))
 
 
+def has_vectors() -> bool:
+    """Tell whether the builder of pattern databases may use vector instructions."""
+    return quickest() != "portable"
+
+
 @cache
 def runs_here(name: str) -> bool:
     return bool(import_module(f"{__name__}.{name}").runs_here())
