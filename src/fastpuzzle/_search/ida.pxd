@@ -11,7 +11,7 @@ cdef enum Outcome:
 
 
 cdef enum:
-    MAX_SLOTS = 4
+    MAX_SLOTS = 8
 
 
 cdef struct Iteration:

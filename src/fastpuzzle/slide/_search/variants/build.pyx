@@ -64,7 +64,7 @@ cdef class AbstractionBuilder:
     cdef int head_tiles, cost, depth
     cdef int64_t next_entry, expanded
 
-    def __cinit__(self, StateIndex state_index not None, shifts, firsts, size_t line_size, int cost):
+    def __cinit__(self, StateIndex state_index not None, shifts, firsts, int line_size, int cost):
         self.state_index, self.line_size, self.cost = state_index, line_size, cost
         self.memory = [shifts, firsts]
         self.shifts, self.firsts = <Shift*>first_item(shifts), <int64_t*>first_item(firsts)

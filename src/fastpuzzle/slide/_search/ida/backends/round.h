@@ -58,7 +58,7 @@ enum {
     FP_BLOCK_SHIFT = 12,
 
     FP_MAX_GROUPS = 4,
-    FP_MAX_STACKS = 4,
+    FP_MAX_STACKS = 8,
     FP_MAX_WIDTH = 128, /* moves from one stack in one round */
     FP_MAX_MOVES = FP_MAX_STACKS * FP_MAX_WIDTH,
     FP_MAX_LANES = 16, /* the room that arrays leave for a last, partial vector */

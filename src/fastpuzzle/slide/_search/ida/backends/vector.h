@@ -11,7 +11,8 @@
 #ifdef FP_LANES
 #include "vector_slide.h"
 
-#define FP_LAG (16 / FP_LANES) /* batches between asking for a block and reading it */
+#define FP_LAG (FP_LANES > 4 ? 2 : 4) /* batches between asking for a block and reading it */
+#define FP_STACKS (FP_LANES > 8 ? 8 : 4) /* CPUs with more lanes have larger caches too */
 #define FP_LANE_SIDE(groups) FP_SIDE_FIELDS(groups, FP_IS_NARROW(groups))
 #define FP_LANE_FIELDS(groups) FP_FIELDS(groups, FP_IS_NARROW(groups))
 
@@ -317,7 +318,7 @@ FP_LANES_CPU FP_CONSTANTS_IN_MEMORY static void fp_play_round(
 
 static const fp_backend fp_this_backend = {fp_play_round,      fp_fill_own_tables,
                                            sizeof(fp_scratch), sizeof(fp_own_tables),
-                                           FP_MAX_STACKS,      1};
+                                           FP_STACKS,          1};
 
 #else /* This build is for another kind of CPU. */
 static const fp_backend fp_this_backend = {NULL, NULL, 0, 0, 0, 0};
