@@ -5,6 +5,9 @@ beam solves a board. From a point on that solution a narrow beam runs for some m
 solution's own board at that depth should score better than the narrow beam's. Each round takes one
 Newton step, and the next round searches with the new weights.
 
+The kind "walked" learns to retrace a scramble. Its boards come from walks, and each one's solution
+is its walk, undone. It has only the terms that local_beam.pyx scores.
+
 The sums are of whole numbers, and each step is rounded far above the error of solving for it. So a
 run repeats, whatever linear algebra library NumPy has.
 """
@@ -14,7 +17,6 @@ import math
 import sys
 import textwrap
 from concurrent.futures import ProcessPoolExecutor
-from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +24,7 @@ import numpy as np
 
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._runtime.cancel import CancelToken
-from fastpuzzle.slide._rules import Shape, blank_steps
+from fastpuzzle.slide._rules import Shape, blank_steps, neighbour_cells, undone
 from fastpuzzle.slide._search.suboptimal import terms
 from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
 from fastpuzzle.slide._search.suboptimal.ranking import Weights, board_ranking
@@ -41,9 +43,10 @@ class Course(NamedTuple):
     rival_width: int = 10
     rival_moves: int = 30  # at most
     step: float = 1
+    is_walked: bool = False
 
 
-# All kinds of board take these in turn, and then their own.
+# All kinds of board but "walked" take these in turn, and then their own.
 COMMON_COURSES = (
     Course(1, ((5, 5),), rounds=20, width=100, step=2),
     Course(5, ((7, 7),), rounds=20, width=100, step=1.5),
@@ -58,6 +61,7 @@ COURSES = {
     ),
     "thin": Course(1, ((3, 10), (3, 15), (4, 14), (2, 10), (3, 20), (2, 14)), 40, 300, boards=36),
     "small": Course(1, ((5, 5), (5, 5), (4, 5), (4, 6)), 40, 400, boards=80, rival_moves=25),
+    "walked": Course(1, ((15, 15),), 40, 0, 100, rival_width=30, rival_moves=40, is_walked=True),
 }
 
 _TEMPERATURE = 2 * UNIT
@@ -84,7 +88,8 @@ def features(boards: Int64, shape: Shape, goal_blank: int) -> Int64:
     distance = (abs(down) + abs(right)) * is_tile
     remote = terms.remoteness(abs(row - row[goal_blank]) + abs(col - col[goal_blank]))
     used = [
-        *(part * is_tile for part in terms.tile_terms((row, col), (goal_row, goal_col), shape)),
+        terms.offset_term(down, right) * is_tile,
+        *(part * is_tile for part in terms.wall_terms((row, col), (goal_row, goal_col), shape)),
         index.remote_tile[remote[boards], np.minimum(distance, 3)],
         index.remote_blank[remote] * ~is_tile,
     ]
@@ -129,6 +134,23 @@ def _random_board(shape: Shape, goal_blank: int, random: np.random.RandomState) 
             return board.astype(np.uint8)
 
 
+def _walk(shape: Shape, blank: int, random: np.random.RandomState) -> bytes:
+    """A walk of up to 1.5 moves a cell, which never steps straight back."""
+    codes, before = bytearray(), None
+    for _ in range(shape[0] * shape[1] * random.randint(30, 150) // 100):
+        steps = [step for step in neighbour_cells(shape, blank).items() if step[1] != before]
+        before, (code, blank) = blank, steps[random.randint(len(steps))]
+        codes.append(code)
+    return bytes(codes)
+
+
+def _local_terms() -> Int64:
+    """1 for each weight that local_beam.pyx reads, and else 0."""
+    index, used = terms.terms(), np.zeros(terms.terms().size, np.int64)
+    used[[terms.DISTANCE, *index.offset.ravel(), *index.neighbours.ravel()]] = 1
+    return used
+
+
 def _contests(
     shape: Shape, weights: Weights, course: Course, random: np.random.RandomState
 ) -> tuple[Int64, int, int]:
@@ -136,12 +158,19 @@ def _contests(
     cells = shape[0] * shape[1]
     # A beam from the goal ends wherever the start's blank is.
     goal_blank = int(random.choice([cells - 1, random.randint(cells)]))
-    board = _random_board(shape, goal_blank, random)
+    if course.is_walked:
+        path = undone(_walk(shape, goal_blank, random))
+        board = _after(np.arange(cells, dtype=np.uint8), goal_blank, shape[1], undone(path))
+    else:
+        board = _random_board(shape, goal_blank, random)
     distance = int(features(board[None].astype(int), shape, goal_blank)[0, terms.DISTANCE]) // 8
     ranking = board_ranking(shape, goal_blank, weights)
-    beam = BoardBeam(ranking, board, course.width)
-    path = beam.run(4 * distance, 100, _TOKEN, math.inf)
-    length = len(path) if beam.solved else 3 * distance
+    if course.is_walked:
+        length = len(path)
+    else:
+        beam = BoardBeam(ranking, board, course.width)
+        path = beam.run(4 * distance, 100, _TOKEN, math.inf)
+        length = len(path) if beam.solved else 3 * distance
     winners, rivals = [], []
     for _ in range(_PASSES):
         winner, rest = board, path
@@ -160,6 +189,8 @@ def fit(weights: Int64, course: Course) -> Int64:
     """The mean of the weights over the last third of the rounds."""
     random = np.random.RandomState(course.seed)  # its stream is frozen, unlike that of a Generator
     size, history, moves, distance = len(weights), [], 0, 0
+    used = _local_terms() if course.is_walked else 1
+    weights = weights * used
     curvature, exact = np.zeros((size, size)), weights.astype(float)
     decays = np.arange(size) > terms.SQUARED_DISTANCE
     for _ in range(course.rounds):
@@ -169,7 +200,7 @@ def fit(weights: Int64, course: Course) -> Int64:
             *(_contests(shape, tables, course, random) for shape in shapes), strict=True
         )
         moves, distance = moves + sum(lengths), distance + sum(distances)
-        leads = np.vstack(contests) / 8
+        leads = np.vstack(contests) * used / 8
         upsets = np.rint(1024 / (1 + np.exp((leads @ weights / _TEMPERATURE).clip(-20, 20)))) / 1024
         slope = upsets @ leads * _TEMPERATURE - exact * decays
         curvature = np.floor(_MEMORY * 64 * curvature) / 64 + leads.T @ leads
@@ -190,7 +221,8 @@ def main() -> None:
     for course in COMMON_COURSES:
         common = fit(common, course)
     with ProcessPoolExecutor() as pool:
-        fitted = pool.map(fit, repeat(common), COURSES.values())
+        starts = [first_weights() if course.is_walked else common for course in COURSES.values()]
+        fitted = pool.map(fit, starts, COURSES.values())
         blocks = [
             f"{kind}\n" + textwrap.fill(" ".join(map(str, weights)), 100, break_on_hyphens=False)
             for kind, weights in zip(COURSES, fitted, strict=True)

@@ -11,7 +11,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t,
 from libc.string cimport memcpy, memset
 
 from fastpuzzle.slide._rules cimport LEFT, reverse
-from fastpuzzle.slide._search.suboptimal.scores cimport SIDES, Scores, score_change
+from fastpuzzle.slide._search.suboptimal.scores cimport SIDES, Scores, key_part, score_change
 from fastpuzzle._native.memory cimport first_item, allocate
 from fastpuzzle._native.platform cimport lowest_bit, prefetch
 from fastpuzzle._runtime.cancel cimport CancelToken
@@ -38,11 +38,6 @@ cdef struct Candidate:
     uint64_t key
     int32_t score
     uint32_t link  # from the top: the parent, for a push its steps less one, and the direction
-
-
-cdef inline uint64_t key_part(uint64_t tile, uint64_t cell) noexcept nogil:
-    cdef uint64_t word = (tile << 8 | cell) * 0x9E3779B97F4A7C15ULL
-    return (word ^ word >> 31) * 0xBF58476D1CE4E5B9ULL
 
 
 @cython.final

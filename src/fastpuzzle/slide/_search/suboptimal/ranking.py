@@ -60,6 +60,15 @@ class Weights:
                 pairs[vector_code(*after, APART_REACH)] - pairs[vector_code(*before, APART_REACH)]
             )
 
+    def of_offsets(self, down: Int64, right: Int64) -> Int64:
+        """Score tiles by their offsets alone."""
+        scores: Int64 = (
+            self.values[terms.DISTANCE] * (abs(down) + abs(right))
+            + self.values[terms.SQUARED_DISTANCE] * (down**2 + right**2) // 8
+            + self.values[terms.offset_term(down, right)]
+        )
+        return scores
+
 
 @cache
 def fitted_weights() -> dict[str, Weights]:
@@ -132,11 +141,8 @@ def window_ranking(
     (row, col), cells = lines_of(window), len(goal_row)
     goal_cells = goal_row[:, None, None], goal_col[:, None, None]
     down, right = goal_cells[0] - row, goal_cells[1] - col
-    place = (
-        weights.values[terms.DISTANCE] * (abs(down) + abs(right))
-        + weights.values[terms.SQUARED_DISTANCE] * (down**2 + right**2) // 8
-    )
-    for index in terms.tile_terms((row, col), goal_cells, shape):
+    place = weights.of_offsets(down, right)
+    for index in terms.wall_terms((row, col), goal_cells, shape):
         place += weights.values.take(index)
     offset_code = vector_code(down, right, OFFSET_REACH)
     apart = vector_code(goal_row - goal_row[:, None], goal_col - goal_col[:, None], APART_REACH)

@@ -3,7 +3,7 @@
 # A board here is two arrays of bytes: the tile in each cell, and each tile's offset code. Both end
 # in two constant entries, for a neighbour that is a wall and one that lies outside the window.
 
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 
 from fastpuzzle.slide._rules cimport reverse
 
@@ -23,6 +23,11 @@ cdef struct Scores:
     const uint8_t* goals_apart  # [tile][other tile]: a column of `crossings`
     const uint32_t* band  # [axis][cell][band_size]: 256 * a row's start in `crossings` + a cell
     const int16_t* crossings  # what a step down or right does to the score of a pair
+
+
+cdef inline uint64_t key_part(uint64_t tile, uint64_t cell) noexcept nogil:
+    cdef uint64_t word = (tile << 8 | cell) * 0x9E3779B97F4A7C15ULL
+    return (word ^ word >> 31) * 0xBF58476D1CE4E5B9ULL
 
 
 cdef inline int32_t score_change(

@@ -4,20 +4,26 @@ Budgets are counts of nodes, so a solution is always the same unless time or mem
 """
 
 from collections import deque
+from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.threads import ThreadPool, drain
 from fastpuzzle.slide._rules import Metric, length_of, undone
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.suboptimal.alike import solve_alike
+from fastpuzzle.slide._search.suboptimal.insertions import solve_by_insertions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.stages import (
     SWEPT_CELLS,
     Stages,
     by_reduction,
     reduce_lines,
+    skeleton_width,
 )
+
+_Method: TypeAlias = Callable[[Instance], tuple[bytes | None, int]]
 
 _MAX_BRIEF_CELLS = 16  # at effort 0, these are not worth a second thread
 _MAX_BACKWARD_CELLS = 1000  # on larger boards, the two directions come out all but equal
@@ -50,14 +56,23 @@ def solve_without_proof(
     if now() >= deadline or (not effort and len(instance.goal_cells) > _MAX_QUICK_DRIFT_CELLS):
         opening, instance, _ = reduce_lines(instance, SWEPT_CELLS, pool.token)
     floor = by_reduction(instance, pool.token)
-    paths, nodes = [floor] * 3, [0, 0]
-    waiting = deque([False, True] if len(instance.goal_cells) <= _MAX_BACKWARD_CELLS else [False])
+
+    def by_stages(board: Instance) -> tuple[bytes | None, int]:
+        return Stages(effort, len(floor), pool.token, deadline, metric).solve(board)
+
+    directions = [False, True] if len(instance.goal_cells) <= _MAX_BACKWARD_CELLS else [False]
+    attempts: list[tuple[_Method, bool]] = [(by_stages, backwards) for backwards in directions]
+    if width := skeleton_width(effort, instance):
+        inserting = partial(solve_by_insertions, width=width, token=pool.token, deadline=deadline)
+        attempts += [(inserting, False), (inserting, True)]
+    paths, nodes = [floor] * (len(attempts) + 1), [0] * len(attempts)
+    waiting = deque(enumerate(attempts))
 
     def work() -> None:
-        for backwards in drain(waiting):
-            stages = Stages(effort, len(floor), pool.token, deadline, metric)
-            path, nodes[backwards] = stages.solve(instance.backwards() if backwards else instance)
-            paths[backwards] = undone(path) if backwards else path
+        for number, (method, backwards) in drain(waiting):
+            path, nodes[number] = method(instance.backwards() if backwards else instance)
+            if path is not None:
+                paths[number] = undone(path) if backwards else path
 
     is_brief = not effort and len(instance.goal_cells) <= _MAX_BRIEF_CELLS
     pool.share(work, 1 if is_brief else len(waiting))

@@ -32,6 +32,8 @@ _LAST_CELLS = 8  # finished from a whole table
 LONGEST_STALL = 100
 _NEAR_ENOUGH = 2  # the tiles' mean distance, where drifting ends
 _WIDEST_DRIFT = 20_000
+# Insertions take boards of over so many cells, up to this distance, and from this effort on.
+_MAX_WHOLE_CELLS, _FURTHEST, _INSERTING_EFFORT = 100, 2_000, 3
 _TURN_PENALTIES = {"single": 0, "multi": 448}
 
 
@@ -128,6 +130,13 @@ def beam_width(effort: int, cells: int) -> int:
     size = min(max(cells, _FULL_WIDTH_CELLS), MAX_BEAM_CELLS)
     width = isqrt(_WIDTHS[effort] ** 2 * _FULL_WIDTH_CELLS**3 // size**3)
     return _at_least(effort, _WIDTHS[0], width)
+
+
+def skeleton_width(effort: int, instance: Instance) -> int:
+    """Return the width for insertions.py, or 0 if it would not do better than the stages."""
+    cells, distance = len(instance.goal_cells), instance.distance
+    is_light = cells > _MAX_WHOLE_CELLS and 0 < distance <= min(_NEAR_ENOUGH * cells, _FURTHEST)
+    return _WIDTHS[effort] // 8 if is_light and effort >= _INSERTING_EFFORT else 0
 
 
 def _at_least(effort: int, narrowest: int, width: int) -> int:

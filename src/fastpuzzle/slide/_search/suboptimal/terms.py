@@ -60,14 +60,17 @@ def remoteness(distance: Int64) -> Int64:
     return np.minimum((distance + 1) // 2, _REMOTENESS_CLASSES - 1)
 
 
-def tile_terms(
+def offset_term(down: Int64, right: Int64) -> Int64:
+    return terms().offset[np.minimum(abs(down), _PLACE_REACH), np.minimum(abs(right), _PLACE_REACH)]
+
+
+def wall_terms(
     cell: tuple[Int64, Int64], goal_cell: tuple[Int64, Int64], shape: Shape
 ) -> list[Int64]:
-    """Return the terms of tiles, given the rows and columns of their cells and goal cells."""
+    """Return the terms of tiles near walls, given the rows and columns of cells and goal cells."""
     down, right = goal_cell[0] - cell[0], goal_cell[1] - cell[1]
     index = terms()
     return [
-        index.offset[np.minimum(abs(down), _PLACE_REACH), np.minimum(abs(right), _PLACE_REACH)],
         index.by_wall[0, _wall_code(cell[0], down, shape[0]), _wall_code(cell[1], right, shape[1])],
         index.by_wall[
             1, _wall_code(goal_cell[0], down, shape[0]), _wall_code(goal_cell[1], right, shape[1])
