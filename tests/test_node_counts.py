@@ -50,6 +50,12 @@ def test_without_proof(shape, effort, expected):
     assert (batch.lengths.sum(), batch.nodes.sum()) == expected
 
 
+def test_insertions():
+    boards = slide.generate(4, (20, 20), walk=300, seed=1)
+    batch = fp.solve_slide_batch(boards, optimal=False, effort=3)
+    assert (batch.lengths.sum(), batch.nodes.sum()) == (1_056, 8_428_571)
+
+
 @pytest.mark.parametrize(
     ("shape", "goal", "metric", "expected"),
     [
@@ -128,7 +134,7 @@ def test_a_plan_and_its_sample(backend):
 
 
 @pytest.mark.usefixtures("short_automaton", "cache")
-@pytest.mark.parametrize(("ties", "nodes"), [("first", 9_871_801), ("any", 3_524_327)])
+@pytest.mark.parametrize(("ties", "nodes"), [("first", 7_299_029), ("any", 3_323_542)])
 def test_planned_iterations(ties, nodes, monkeypatch):
     monkeypatch.setattr("fastpuzzle.slide._search.planner.tables._COST_FACTOR", 0)
     slide.prepare((3, 6))

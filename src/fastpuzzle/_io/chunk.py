@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_CHUNK_ROWS, MAX_CHUNK_CHARACTERS = 1 << 14, 1 << 20
+MIN_CHUNK_ROWS = 1 << 12  # so many are read ahead, which shows the searches that a batch is long
 
 
 class Chunk(Protocol):
@@ -72,6 +73,10 @@ class Input:
     def __post_init__(self) -> None:
         self._untaken = next(self.chunks)
 
+    @property
+    def rows_ahead(self) -> int:
+        return len(self._untaken)
+
     def sample(self) -> Chunk:
         """Return the first rows without using them up. Call it before `take`."""
         return self._untaken[:SAMPLE_ROWS]
@@ -80,7 +85,7 @@ class Input:
         """Return up to `count` rows. The chunk is empty only at the end of the input."""
         try:
             while not len(self._untaken):
-                self._untaken = self.chunks.send(count)
+                self._untaken = self.chunks.send(max(count, MIN_CHUNK_ROWS))
         except StopIteration:
             pass
         except (PuzzleError, OSError) as error:

@@ -54,6 +54,10 @@ class RowSource:
     def remaining(self) -> int | None:
         return None if self.total is None else self.total - self._taken
 
+    @property
+    def rows_ahead(self) -> int:
+        return len(self._ahead) if self.total is None else self.total - self._taken
+
     def sample(self) -> Rows:
         """The first rows, without using them up."""
         if self.total is None:

@@ -48,6 +48,10 @@ class Source(Protocol[C_co]):
     def remaining(self) -> int | None:
         """How many rows are left, if that is known."""
 
+    @property
+    def rows_ahead(self) -> int:
+        """How many rows are left at least."""
+
     def take(self, count: int) -> C_co:
         """Up to `count` further rows; none at the end."""
 
@@ -86,7 +90,7 @@ def run_in_order(
 def run_on_pool(
     work: Work[C, R], source: Source[C], pool: ThreadPool, in_flight: int | None = None
 ) -> Generator[R, None, None]:
-    rest, rate = source.take(_FIRST_ROWS), 0.0
+    rest, rate = source.take(_FIRST_ROWS), 1 / _INLINE_LIFETIME  # unless the trial ends a row
     if not len(rest):
         return
     # Tiny work is done before a thread could have started. A hard row would keep the others idle.
@@ -104,6 +108,7 @@ def run_on_pool(
         return
 
     def submit(chunk: C, time_slice: TimeSlice) -> "Future[tuple[R, float]]":
+        pool.rows_left = schedule.unfinished_rows + source.rows_ahead
         return pool.submit(partial(_run, work, chunk, pool, time_slice))
 
     flight = 1 if pool.threads == 1 else in_flight or 2 * pool.threads
@@ -150,8 +155,8 @@ class _Schedule(Generic[C, R]):
         self._in_flight, self._chunk_seconds, self._retries = in_flight, chunk_seconds, retries
         self._entries: deque[_Stretch[C, R]] = deque()
         self._finished: SimpleQueue[_Stretch[C, R]] = SimpleQueue()
-        self._running = self._rows_held = 0
-        self._size = 16
+        self._running = self._rows_held = self.unfinished_rows = 0
+        self._size, self._first_share = 16, 0
         self._exhausted = False
 
     def run(self, head: C | None = None, rate: float | None = None) -> Generator[R, None, None]:
@@ -225,16 +230,24 @@ class _Schedule(Generic[C, R]):
 
     def _append(self, chunk: C) -> _Stretch[C, R]:
         self._rows_held += len(chunk)
+        self.unfinished_rows += len(chunk)
         self._entries.append(_Stretch(chunk))
         return self._entries[-1]
 
     def _next_size(self, at_hand: int) -> int:
-        """Chunks shrink towards the end, so that the workers finish together."""
+        """Chunks shrink towards the end, so that the workers finish together.
+
+        A kernel that interleaves rows is slower on a few. So chunks shrink only so far, and a batch
+        that fits in one chunk for each worker is split evenly.
+        """
         remaining = self._source.remaining
         if remaining is None:
             return self._size
-        share = math.ceil((remaining + at_hand) / self._in_flight)
-        return min(self._size, max(share, self._size // 32, 1))
+        share = math.ceil((remaining + at_hand) / (self._threads or self._in_flight))
+        self._first_share = self._first_share or share
+        if self._first_share <= self._size:
+            return self._first_share
+        return min(self._size, max(share, self._size // 4, 1))
 
     def _collect(self, entry: _Stretch[C, R]) -> None:
         assert entry.chunk is not None
@@ -250,6 +263,7 @@ class _Schedule(Generic[C, R]):
             return
         result, seconds = entry.future.result()
         self._cut(entry, len(result))
+        self.unfinished_rows -= len(result)
         entry.chunk, entry.future, entry.result = None, None, result
         self._size = self._rows_for(len(result) / seconds)
 

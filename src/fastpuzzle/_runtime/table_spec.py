@@ -22,7 +22,7 @@ class TableSpec(NamedTuple):
     rough_size: int  # in bytes
     build: Callable[[ThreadPool], UInt8]
     checksum: int | None = None  # where it is known in advance
-    nodes_per_byte: float = 0.25  # the build cost, for _search/escalation.py
+    nodes_per_byte: float = 1  # the build cost, for _search/escalation.py
     peak: int = 4  # the memory that the build takes, as a multiple of `rough_size`
 
     def bytes_to_load(self) -> int | None:

@@ -26,7 +26,12 @@ class ThreadPool:
 
     Chunks of rows and helpers inside one row queue for the same threads, so a hard row gets the
     cores that other rows leave idle. A thread starts only once there is work for it.
+
+    Attributes:
+        rows_left: the rows of a batch that are known to be unfinished. The runner keeps it.
     """
+
+    rows_left = 0
 
     def __init__(self, threads: int | None, token: CancelToken | None = None) -> None:
         self.threads = threads or usable_cores()

@@ -4,6 +4,9 @@ A search starts without tables. It gets a set of tables once the nodes searched 
 much as that set costs to build or load. So easy work never waits for tables, and hard work wastes
 only a bounded share of its time without them. The policy counts nodes, and never reads the clock.
 All tables give the same moves, so the choice shows only in the time.
+
+A batch also looks ahead: its unfinished rows are taken to cost what the earlier ones did with the
+present tables. That pays for one step at a time, as stronger tables make those rows cheaper.
 """
 
 import math
@@ -26,11 +29,12 @@ if TYPE_CHECKING:  # it is slow to import, and easy work never needs it
 
 SMALL_TABLES = 10 << 20  # bytes, which take under a second to build
 
-# Costs are in nodes. A build is charged at about a quarter of its time, as its file lasts.
+# Costs are in nodes. A build is charged at about the nodes that its time would search.
 _BYTES_LOADED_PER_NODE = 100
-_NODES_TO_START_BUILDING = 3_000_000
+_NODES_TO_START_BUILDING = 2_000_000
 _FREE_NODES = 300_000  # before the disk is even looked at
 _NODES_PER_BYTE_WITHOUT_PROOF = 4
+_MAX_LOOK_AHEAD = 15  # as a multiple of the nodes seen, since a few rows say little of the rest
 _NODES_BEFORE_SHARING = 150_000
 _ESCALATOR_BYTES = 1 << 20  # roughly, without its tables
 
@@ -127,6 +131,7 @@ class Escalator:
         self._first_kernel, self._make_tiers = first_kernel, make_tiers
         self._tier, self._is_strongest = -1, make_tiers is None
         self._escalating = Lock()
+        self._nodes_before_tier, self._problems_with_tier = 0.0, 0
 
     @cached_property
     def _tiers(self) -> Tiers[Any]:
@@ -144,6 +149,7 @@ class Escalator:
                 yield kernel
             finally:
                 self.account.nodes += kernel.nodes
+                self._problems_with_tier += kernel.problems
             nodes += kernel.nodes
 
     def prepare(self, pool: ThreadPool) -> Tiers[Any] | None:
@@ -179,17 +185,27 @@ class Escalator:
         with self._escalating.held(pool, math.inf if max_built else 0) as held:
             if not held:
                 return _FREE_NODES
-            specs, search_of = self._tiers.specs, self._tiers.search_of
-            upgrade, wait = self.account.escalate(
-                (cost_of(specs[tier], max_built), partial(search_of, tier, pool, max_built > 0))
-                for tier in reversed(range(self._tier + 1, len(specs)))
-            )
-            self._use(upgrade)
-            return wait
+            while True:
+                upgrade, wait = self.account.escalate(self._upgrades(max_built, pool))
+                if upgrade is None:
+                    return wait
+                self._use(upgrade)
+
+    def _upgrades(
+        self, max_built: float, pool: ThreadPool
+    ) -> Iterator[tuple[float, Callable[[], tuple[object, int] | None]]]:
+        """Yield the stronger tiers. The next, and any as cheap, cost less by the rows ahead."""
+        tiers, paid = range(self._tier + 1, len(self._tiers.specs)), self._nodes_before_tier
+        costs = [cost_of(self._tiers.specs[tier], max_built) for tier in tiers]
+        ahead = min(pool.rows_left / max(self._problems_with_tier, 1), _MAX_LOOK_AHEAD)
+        for tier, cost in reversed([*zip(tiers, costs, strict=True)]):
+            due = paid + (cost - paid) / (1 + ahead) if cost <= costs[0] else cost
+            yield due, partial(self._tiers.search_of, tier, pool, max_built > 0)
 
     def _use(self, upgrade: tuple[object, int] | None) -> None:
         if upgrade:
             self.search, self._tier = upgrade
+            self._nodes_before_tier, self._problems_with_tier = self.account.nodes, 0
             self._is_strongest = self._tier == len(self._tiers.specs) - 1
 
 

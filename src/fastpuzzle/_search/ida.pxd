@@ -26,6 +26,7 @@ cdef struct Iteration:
 
 cdef class Kernel:
     cdef readonly int64_t nodes
+    cdef readonly int64_t problems  # that it has begun
     cdef int64_t budget
     cdef int slot_count
     cdef int longest_move  # in bytes

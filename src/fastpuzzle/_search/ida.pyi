@@ -20,6 +20,8 @@ class Attempt(NamedTuple):
 class Kernel:
     @property
     def nodes(self) -> int: ...
+    @property
+    def problems(self) -> int: ...
 
 def solve(
     kernels: Iterable[Kernel],

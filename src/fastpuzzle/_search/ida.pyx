@@ -146,6 +146,7 @@ cdef class Driver:
         cdef int64_t nodes = self.kernel.nodes
         cdef int heuristic
         if not problem.has_root:
+            self.kernel.problems += 1
             heuristic, problem.has_root = self.kernel.start(problem.state, iteration.slot), True
             iteration.threshold = max(heuristic, iteration.threshold) if heuristic else 0
             if not heuristic:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
-from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, Input
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MIN_CHUNK_ROWS, Input
 from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
@@ -18,7 +18,6 @@ from fastpuzzle._io.table import RaggedRow, Table
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
 from fastpuzzle._model.rows import MOVES_COLUMN
 from fastpuzzle._model.sniffer import Sniffer
-from fastpuzzle._runtime.row_source import SAMPLE_ROWS
 
 _MAX_SLOW_RUN = 64  # the most rows that are parsed one by one before the fast path is tried again
 
@@ -52,7 +51,7 @@ class RowFitter(NamedTuple):
 
     def tables(self, records: Records) -> Generator[Table, int, None]:
         """Yield the records in chunks. An error is raised after the rows before it."""
-        rows, wanted = 0, SAMPLE_ROWS
+        rows, wanted = 0, MIN_CHUNK_ROWS
         while True:
             builder, ragged = TableBuilder(self.width), dict[int, RaggedRow]()
             try:

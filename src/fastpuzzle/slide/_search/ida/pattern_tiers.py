@@ -13,7 +13,6 @@ from fastpuzzle.slide._search.ida.pattern import PatternSearch
 from fastpuzzle.slide._search.ida.searches import assemble_search, automaton_spec
 from fastpuzzle.slide._search.pdb.partitions import lookups_by_tier
 from fastpuzzle.slide._search.pdb.specs import specs_for
-from fastpuzzle.slide._search.planner.planner import Planner
 
 _PLANNED_NODES = 400_000  # past this, a board's iterations are worth planning
 _MIN_PLANNED_CELLS = 17
@@ -25,8 +24,9 @@ class PatternTiers(Tiers[PatternSearch]):
     def __init__(self, shape: Shape, goal_blank: int) -> None:
         self._shape, self._goal_blank, self._cells = shape, goal_blank, shape[0] * shape[1]
         self._lookups = lookups_by_tier(shape, goal_blank)
-        by_tier = (specs_for(lookups, has_vectors()) for lookups in self._lookups)
-        self.specs = [[*pdbs, self._automaton(pdbs)] for pdbs in by_tier]
+        self.specs = [specs_for(lookups, has_vectors()) for lookups in self._lookups]
+        for pdbs in self.specs:
+            pdbs.append(self._automaton(pdbs))
 
     def assemble(self, tier: int, tables: dict[str, UInt8]) -> PatternSearch:
         lookups, automaton = self._lookups[tier], tables[self.specs[tier][-1].name]
@@ -38,11 +38,13 @@ class PatternTiers(Tiers[PatternSearch]):
         hard_nodes = nodes_before_sharing(pool)
         if self._cells < _MIN_PLANNED_CELLS:
             return ParallelKernel(pool.token, budget, search, pool, hard_nodes)
+        from fastpuzzle.slide._search.planner.planner import Planner  # which is slow to import
+
         plan = Planner(self._shape, self._goal_blank, limits, pool).iterate
         return ParallelKernel(pool.token, budget, search, pool, hard_nodes, plan, _PLANNED_NODES)
 
     def _automaton(self, pdbs: list[TableSpec]) -> TableSpec:
-        """Pruning longer move strings crowds the CPU's cache, so it pays only with large tables."""
-        if max(pdb.rough_size for pdb in pdbs) <= 8 << 20:
+        """Pruning longer move strings takes time and cache, so only a large top tier gains."""
+        if pdbs is not self.specs[-1] or max(pdb.rough_size for pdb in pdbs) <= 8 << 20:
             return automaton_spec(self._shape, 10)
         return automaton_spec(self._shape, 13 if self._cells <= 16 else 14)

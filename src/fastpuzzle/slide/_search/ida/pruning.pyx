@@ -15,6 +15,7 @@ from libc.string cimport memcmp
 
 from fastpuzzle.slide._rules cimport DOWN, LEFT, RIGHT, UP, cell_step
 from fastpuzzle._native.memory cimport first_item, allocate
+from fastpuzzle._native.platform cimport prefetch
 from fastpuzzle._runtime.cancel cimport CancelToken
 
 
@@ -24,6 +25,7 @@ cdef enum:
     CENTRE = LONGEST * SIDE + LONGEST
     ABSENT = 0  # the empty string is no string's child
     REDUNDANT = -1
+    LOOK_AHEAD = 4  # strings, whose slots in the hash table are fetched early
 
 
 cdef struct String:
@@ -53,16 +55,21 @@ cdef inline uint64_t mixed(uint64_t tile, uint64_t cell) noexcept nogil:
     return (word ^ word >> 29) * 0xBF58476D1CE4E5B9ULL
 
 
-cdef uint64_t play(Plane* plane, const String* string) noexcept nogil:
-    cdef uint64_t effect = 0
-    cdef int step, cell, tile, blank = CENTRE
+cdef uint64_t effect_of(const String* string, int move) noexcept nogil:
+    """Hash the effect of the string and one more move. That move's tile is traced to its start."""
+    cdef int blank = CENTRE + string.row * SIDE + string.col, cell = blank + cell_step(SIDE, move)
+    cdef int step, before, after = blank, tile = cell
+    for step in range(string.length - 1, -1, -1):
+        before = after - cell_step(SIDE, string.moves >> 2 * step & 3)
+        tile, after = after if tile == before else tile, before
+    return string.effect + mixed(tile, blank) - mixed(tile, cell)
+
+
+cdef void play(Plane* plane, const String* string) noexcept nogil:
+    cdef int step, cell, blank = CENTRE
     for step in range(string.length):
         cell = blank + cell_step(SIDE, string.moves >> 2 * step & 3)
-        tile = plane.tiles[blank] = plane.tiles[cell]
-        plane.tiles[cell] = CENTRE
-        effect += mixed(tile, blank) - mixed(tile, cell)
-        blank = cell
-    return effect
+        plane.tiles[blank], plane.tiles[cell], blank = plane.tiles[cell], CENTRE, cell
 
 
 cdef void restore(Plane* plane, const String* string) noexcept nogil:
@@ -81,8 +88,10 @@ cdef bint replaces(Trie* trie, const String* earlier, const String* played) noex
         if earlier.reach[move] > played.reach[move]:
             return False
     play(&trie.other, earlier)  # equal hashes are no proof
+    play(&trie.plane, played)
     cdef bint same = memcmp(&trie.other, &trie.plane, sizeof(Plane)) == 0
     restore(&trie.other, earlier)
+    restore(&trie.plane, played)
     return same
 
 
@@ -109,12 +118,11 @@ cdef int extend(Trie* trie, int parent, int move, int rows, int cols) noexcept n
             or string.reach[LEFT] + string.reach[RIGHT] >= cols):
         return ABSENT
 
-    string.effect = play(&trie.plane, string)
+    string.effect = effect_of(before, move)
     cdef uint64_t slot = string.effect >> 32 & trie.slot_mask
     while trie.by_effect[slot] and not replaces(
             trie, &trie.strings[trie.by_effect[slot] - 1], string):
         slot = (slot + 1) & trie.slot_mask
-    restore(&trie.plane, string)
     if trie.by_effect[slot]:
         return REDUNDANT
     trie.count += 1
@@ -177,6 +185,7 @@ def build_pruning_automaton(int rows, int cols, int longest, CancelToken token n
     cdef list memory = []
     cdef Trie trie
     cdef int cell, move, parent = 0
+    cdef uint64_t ahead
     cdef int room = 2 * 3 ** <object>longest + 4  # no kept string undoes a move
     trie.strings = <String*>allocate(memory, room * sizeof(String))
     trie.slot_mask = (1 << (<object>room).bit_length()) - 1
@@ -187,6 +196,8 @@ def build_pruning_automaton(int rows, int cols, int longest, CancelToken token n
     with nogil:
         while parent < trie.count and trie.strings[parent].length < longest:
             for move in range(4):
+                ahead = effect_of(&trie.strings[min(parent + LOOK_AHEAD, trie.count - 1)], move)
+                prefetch(&trie.by_effect[ahead >> 32 & trie.slot_mask])
                 trie.strings[parent].child[move] = extend(&trie, parent, move, rows, cols)
             parent += 1
             if parent % 4096 == 0 and token.reached(INFINITY):

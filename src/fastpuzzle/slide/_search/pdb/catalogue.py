@@ -40,14 +40,14 @@ def _covers(shape: Shape, free: int, sizes: Cells, looseness: int) -> Iterator[t
     for size in set(sizes):
         at = sizes.index(size)
         others = sizes[:at] + sizes[at + 1 :]
-        for group, own, cells in _groups(shape, size).get(free & -free, ()):
+        for group, own, cells in connected_groups(shape, size).get(free & -free, ()):
             if own <= looseness and group & free == group:
                 for rest in _covers(shape, free ^ group, others, looseness - own):
                     yield cells, *rest
 
 
 @cache
-def _groups(shape: Shape, size: int) -> dict[int, list[tuple[int, int, Cells]]]:
+def connected_groups(shape: Shape, size: int) -> dict[int, list[tuple[int, int, Cells]]]:
     """List the connected groups by their first cell's bit, as (bits, looseness, cells)."""
     board = range(shape[0] * shape[1])
     beside = [sum(1 << other for other in neighbour_cells(shape, cell).values()) for cell in board]

@@ -1,13 +1,39 @@
 """Which groups of tiles get a pattern database, and which databases are one by symmetry."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Container, Sequence
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
 from fastpuzzle.slide._rules import Shape, neighbour_cells
 
 Cells: TypeAlias = tuple[int, ...]
 Partition: TypeAlias = Sequence[Cells]  # of the goal's cells, less the blank's
+
+# Each tier's two partitions, for a goal with its blank in a corner. A letter is a group.
+# tools/find_partitions.py found these. For the other shapes and goals, `_by_rule` is used.
+_FOUND = {
+    (2, 7): ["BBBAAAA/BBBAAA. BAAABBB/AAAABB."],
+    (2, 8): ["CCAAABBB/CAAABBB. AAABBBCC/AAABBBC.", "AAAABBBB/AAAABBB. BBBAAAAA/BBBBAAA."],
+    (2, 9): ["CCAAAABBB/CCCAABBB. CCCAABBBB/CCAAAABB."],
+    (2, 10): [
+        "AAAABBCCCC/DAABBBBCC. DAABBBBCCC/AAAABBCCC.",
+        "AAACCCBBBB/AAAACCBBB. AAAABBBCCC/AAABBBBCC.",
+    ],
+    (2, 11): ["AAAADBBCCCC/AADDBBBBCC. AABBBBDDCCC/AAAABBDCCC."],
+    (3, 5): ["AABBB/AABBC/AABC. AAABB/AAABB/CCBB.", "AAABB/AABBB/AABB. AABBB/AABBB/AAAB."],
+    (3, 6): ["AABBCC/AABBCC/AABBC. CCCCAA/BBBCAA/BBBAA."],
+    (3, 7): ["AABBCCC/AABBCCD/AABBCD. AADBBCC/AADBBCC/AABBCC."],
+    (3, 8): ["AADDBCCC/AADDBBCC/AADBBBC. AAABBBCC/AAADBBCC/DDDDBCC."],
+    (4, 4): [
+        "CAAA/CAAA/CBBB/BBB. CCCB/AABB/AABB/AAB.",
+        "AAAC/AAAA/BBBB/BBB. AABB/AABB/AABB/CAB.",
+        "AAAA/AAAA/BBBB/BBB. AABB/AABB/AABB/AAB.",
+    ],
+    (4, 5): [
+        "AABBB/ADBBB/AACCC/ACCC. AAADB/AAABB/CCCBB/CCCB.",
+        "ACCCC/AACBB/AABBB/AABB. AAABB/AAABB/CACBB/CCCB.",
+    ],
+}
 
 
 class Pattern(NamedTuple):
@@ -62,22 +88,42 @@ def symmetries(shape: Shape) -> list[Cells]:
 
 def lookups_by_tier(shape: Shape, goal_blank: int) -> list[list[Lookup]]:
     """List each tier's look-ups, from the cheapest to the strongest. Each has two partitions."""
+    *weaker, top = _as_found(shape, goal_blank) or _by_rule(shape, goal_blank)
+    strongest = lookups_for(shape, goal_blank, top)
+    shared = {lookup.pattern for lookup in strongest}
+    return [*(lookups_for(shape, goal_blank, each, shared) for each in weaker), strongest]
+
+
+def _as_found(shape: Shape, goal_blank: int) -> list[list[Partition]]:
+    """Turn the shape's pictures so that their blank is the goal's, if that is in a corner."""
+    wide = min(shape), max(shape)
+    for image in symmetries(shape):
+        # The upright form's cells are those of a picture, read by columns.
+        if wide in _FOUND and image[goal_blank] == len(image) - 1:
+            return [[_pictured(each, image) for each in tier.split()] for tier in _FOUND[wide]]
+    return []
+
+
+def _pictured(picture: str, image: Cells) -> Partition:
+    letters = [letter for column in zip(*picture.split("/"), strict=True) for letter in column]
+    return [
+        tuple(cell for cell, place in enumerate(image) if letters[place] == group)
+        for group in sorted(set(letters) - {"."})
+    ]
+
+
+def _by_rule(shape: Shape, goal_blank: int) -> list[list[Partition]]:
     cells = shape[0] * shape[1]
     if cells == 25:
-        return [lookups_for(shape, goal_blank, _pinwheels(goal_blank))]
+        return [_pinwheels(goal_blank)]
     # On a board of two lines, one band would hold both and make the two partitions alike.
     bands = [(across, 1 if shape[across] == 2 else 3) for across in (False, True)]
     sixes = [_along_lines(shape, goal_blank, *band, 6) for band in bands]
-    if cells <= 16:
-        halves = [
-            _along_lines(shape, goal_blank, across, 1, cells // 2) for across in (False, True)
-        ]
-        tiers = [sixes, halves] if cells >= 15 else [halves]
-    elif cells == 20:
-        tiers = [sixes, [_along_lines(shape, goal_blank, *band, 7) for band in bands]]
-    else:
-        tiers = [sixes]
-    return [lookups_for(shape, goal_blank, partitions) for partitions in tiers]
+    if cells > 16:
+        sevens = [_along_lines(shape, goal_blank, *band, 7) for band in bands]
+        return [sixes, sevens] if cells == 20 else [sixes]
+    halves = [_along_lines(shape, goal_blank, across, 1, cells // 2) for across in (False, True)]
+    return [sixes, halves] if cells >= 15 else [halves]
 
 
 def _along_lines(shape: Shape, goal_blank: int, across: bool, band: int, size: int) -> Partition:
@@ -109,13 +155,17 @@ def _pinwheels(goal_blank: int) -> list[Partition]:
     ]
 
 
-def lookups_for(shape: Shape, goal_blank: int, partitions: Sequence[Partition]) -> list[Lookup]:
+def lookups_for(
+    shape: Shape, goal_blank: int, partitions: Sequence[Partition], shared: Container[Pattern] = ()
+) -> list[Lookup]:
+    """Lay each group on a database: on one of `shared`, if a symmetry allows it."""
     lookups = []
+    first = partial(min, key=lambda image: (image[0] not in shared, image))
     for number, partition in enumerate(partitions):
         images = [_images(shape, goal_blank, goal_cells) for goal_cells in partition]
         # Vector backends keep one board for both groups of a partition, so they turn together.
         together = min(zip(*images, strict=True), key=lambda turn: [pattern for pattern, _ in turn])
-        chosen = together if len(partition) == 2 else map(min, images)
+        chosen = together if len(partition) == 2 else map(first, images)
         lookups += [
             Lookup(number, goal_cells, *image)
             for goal_cells, image in zip(partition, chosen, strict=True)

@@ -16,7 +16,7 @@ from fastpuzzle.slide._search.pdb.catalogue import catalogue
 from fastpuzzle.slide._search.pdb.partitions import Lookup
 from fastpuzzle.slide._search.pdb.specs import specs_for
 
-_COST_FACTOR = 8  # the usual costs are for tables that every later board will use
+_COST_FACTOR = 4  # these tables save about a quarter of a search, and a tier saves most of it
 _LONGEST_PRUNED = 14
 
 

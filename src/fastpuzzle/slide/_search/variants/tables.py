@@ -15,7 +15,7 @@ from fastpuzzle.slide._search.variants.space import VariantSpace
 from fastpuzzle.slide._search.variants.states import StateIndex
 from fastpuzzle.slide._variant import Variant
 
-_NODES_PER_BYTE = {"single": 0.5, "multi": 1.5}  # the build cost
+_NODES_PER_BYTE = {"single": 0.7, "multi": 1.0}  # the build cost
 
 
 def spec_for(abstract: Variant) -> TableSpec:
