@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -17,7 +18,7 @@ _tables: defaultdict[str, list[Figure]] = defaultdict(list)
 
 
 def pytest_addoption(parser):
-    about = "A Python that has the first release of fastpuzzle, to time in turns with this one."
+    about = "A Python that has a release of fastpuzzle, to time in turns with this one."
     parser.addoption("--release", metavar="PYTHON", help=about)
     about = "Also prove Korf and Felner's 5x5 boards, which takes about two hours."
     parser.addoption("--hours", action="store_true", help=about)
@@ -51,6 +52,12 @@ def timed(benchmark):
 @pytest.fixture(scope="session")
 def release(request):
     return request.config.getoption("--release")
+
+
+@pytest.fixture(scope="session")
+def interpreters(release):
+    """Ours, and then the release's if there is one."""
+    return [sys.executable, *filter(None, [release])]
 
 
 @pytest.fixture
@@ -93,9 +100,11 @@ def pytest_terminal_summary(terminalreporter, config):
         f"the `{quickest()}` kernel."
     )
     for name, figures in _tables.items():
-        rows = "".join(f"| {' | '.join(figure)} |\n" for figure in figures)
+        rows = "".join(f"| {' | '.join(figure[:3])} |\n" for figure in figures)
         table = f"| Work | Measured | Compared |\n|---|---|---|\n{rows}\n{machine}\n"
         terminalreporter.write_line(table)
+        for figure in filter(lambda figure: figure.to_release, figures):
+            terminalreporter.write_line(f"Against the release: {figure.work}: {figure.to_release}")
         if page := config.getoption("--write-table"):
             before, mark, rest = Path(page).read_text("utf-8").partition(f"<!-- {name} -->\n")
             after = rest[rest.index("<!-- end -->") :]

@@ -1,6 +1,7 @@
 """Timing things against each other on a machine whose speed drifts."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -27,6 +28,7 @@ class Figure(NamedTuple):
     work: str
     measured: str
     compared: str = ""
+    to_release: str = ""  # shown in the terminal, and left out of the page
 
 
 def compiled(name, folder, *flags):
@@ -72,6 +74,18 @@ class Worker:
 
 def against(ours, theirs, rival="`baseline.cpp`'s"):
     return f"{theirs / ours:.2f}× {rival} rate"
+
+
+def against_release(ours, *theirs):
+    """`theirs` has the release's seconds, if there is a release."""
+    return "".join(f"{each / ours:.2f}× its rate" for each in theirs)
+
+
+def with_cache(folder):
+    """The environment of a process that has its own tables, be it ours or the release's."""
+    environment = os.environ | {"FASTPUZZLE_CACHE_DIR": str(folder)}
+    environment.pop("PYTHONPATH", None)  # it could lead the release's Python to this checkout
+    return environment
 
 
 def clocked(function, *arguments, **options):

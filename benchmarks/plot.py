@@ -8,15 +8,14 @@ PEOPLE = {6: 0.96, 10: 1.29, 15: 1.82, 20: 1.78, 30: 1.96, 50: 2.26, 100: 2.33}
 SMALL_AND_REPEATABLE = {"svg.fonttype": "none", "svg.hashsalt": "", "font.family": "sans-serif"}
 
 
-def plot_ratios(curves, path):
-    """`curves` has, for each solver's name, its ratio by side."""
+def plot_ratios(ratios, path):
+    """`ratios` has our moves over the Manhattan distance, by side."""
     with mpl.rc_context(SMALL_AND_REPEATABLE):
         figure = Figure(figsize=(7, 4), layout="constrained")
         axes = figure.subplots()
-        for name, ratios in curves.items():
-            axes.plot(list(ratios), list(ratios.values()), "o-", label=name)
+        axes.plot(list(ratios), list(ratios.values()), "o-", label="fastpuzzle")
         axes.plot(list(PEOPLE), list(PEOPLE.values()), "k+", label="people's best single solve")
-        sides = sorted(set().union(*curves.values()))
+        sides = sorted(ratios)
         axes.set(xscale="log", xlabel="side of the board", ylabel="moves ÷ Manhattan distance")
         axes.set_xticks(sides, map(str, sides))
         axes.minorticks_off()

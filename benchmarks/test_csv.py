@@ -6,18 +6,17 @@ import statistics
 import sys
 
 import numpy as np
-from measuring import against, seconds, shown, time_and_peak
+from measuring import against_release, seconds, shown, time_and_peak
 
 import fastpuzzle as fp
 
 ROWS = 1_000_000
 
 
-def solve(source, output, puzzle, release=None):
+def solve(source, output, puzzle, interpreter=sys.executable):
     """Seconds and peak megabytes, in a new process."""
-    verb, interpreter = ("solve_csv", release) if release else ("solve_file", sys.executable)
-    work = f"{verb}({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
-    return time_and_peak(f"from fastpuzzle import {verb}", work, interpreter=interpreter)
+    work = f"solve_file({str(source)!r}, {str(output)!r}, puzzle={puzzle!r}, threads=2)"
+    return time_and_peak("from fastpuzzle import solve_file", work, interpreter=interpreter)
 
 
 def copy(source, destination):
@@ -26,7 +25,7 @@ def copy(source, destination):
 
 
 def race(source, puzzle, release, rounds):
-    """Our median seconds and megabytes, and the comparisons."""
+    """Our median time and memory, and the comparisons."""
     output, other = source.with_name("out.csv"), source.with_name("other.csv")
     turns = []
     for _ in range(rounds):
@@ -35,9 +34,8 @@ def race(source, puzzle, release, rounds):
             turns[-1].append(solve(source, other, puzzle, release)[0])
             assert filecmp.cmp(output, other, shallow=False)
     took, peak, copying, *released = map(statistics.median, zip(*turns, strict=True))
-    compared = [against(took, theirs, "the release's") for theirs in released]
-    compared.append(f"{took / copying:.2f} of the time that `csv` takes to copy the output")
-    return took, peak, "; ".join(compared)
+    compared = f"{took / copying:.2f} of the time that `csv` takes to copy the output"
+    return f"{shown(took)}, {peak:.0f} MB", compared, against_release(took, *released)
 
 
 def test_3x3(release, tmp_path, report):
@@ -45,8 +43,7 @@ def test_3x3(release, tmp_path, report):
     rows = "".join(f"{n},{' '.join(map(str, board))}\n" for n, board in enumerate(boards))
     source = tmp_path / "in.csv"
     source.write_text("id,board\n" + rows)
-    took, peak, compared = race(source, "slide", release, rounds=5)
-    report("3x3, a million rows, CSV to CSV, 2 threads", f"{shown(took)}, {peak:.0f} MB", compared)
+    report("3x3, a million rows, CSV to CSV, 2 threads", *race(source, "slide", release, rounds=5))
     source.write_text("id,board\n" + rows * 10)
     longer, higher = solve(source, tmp_path / "out.csv", "slide")
     report("3x3, ten million rows", f"{shown(longer)}, {higher:.0f} MB")
@@ -59,7 +56,5 @@ def test_dango(release, tmp_path, report):
     source.write_text(
         "id,start,goal\n" + "".join(f"{n},{a},{b}\n" for n, (a, b) in enumerate(pairs))
     )
-    took, peak, compared = race(source, "dango", release, rounds=1 if release else 5)
-    report(
-        "Dango, a million rows, CSV to CSV, 2 threads", f"{shown(took)}, {peak:.0f} MB", compared
-    )
+    figures = race(source, "dango", release, rounds=5)
+    report("Dango, a million rows, CSV to CSV, 2 threads", *figures)

@@ -57,6 +57,33 @@ def test_random_boards(baseline_4x4, report):
 
 
 @pytest.mark.usefixtures("prepared")
+def test_the_limit_of_memory(report):
+    """A board that is solved again at once finds its entries in the CPU's cache."""
+    boards = fp.slide.generate(2000, (4, 4), seed=1)
+    table = np.ones(196 << 20, np.uint8)
+    places = np.random.default_rng(1).integers(len(table), size=10**7)
+    fresh, cached, reading = in_turns(
+        [
+            lambda: fp.solve_slide_batch(np.tile(boards, (10, 1, 1)), threads=1),
+            lambda: fp.solve_slide_batch(np.repeat(boards, 10, axis=0), threads=1),
+            lambda: table.take(places),
+        ],
+        3,
+    )
+    nodes, miss = 10 * fp.solve_slide_batch(boards, threads=1).nodes.sum(), reading / len(places)
+    report(
+        "A random read from memory of the 4x4 tables' size, among many",
+        shown(miss),
+        f"a node takes as long as {fresh / nodes / miss:.1f} of them",
+    )
+    report(
+        "4x4, 2,000 random, each ten times in a row, 1 thread",
+        f"{shown(cached / nodes)} a node",
+        f"{cached / fresh:.2f} of the time when their entries come from memory",
+    )
+
+
+@pytest.mark.usefixtures("prepared")
 def test_korf100(baseline_4x4, report):
     _, boards = public_boards("korf100.csv", "first")
     one, two, theirs, _ = race([boards] * 25, baseline_4x4)

@@ -1,14 +1,13 @@
 """Hard boards of 17 to 25 cells, with proof, on two threads."""
 
 import json
-import os
 import statistics
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from helpers import read_csv, shared_path, shared_rows
-from measuring import PRINT_PEAK, Worker, against, python, shown
+from measuring import PRINT_PEAK, Worker, against_release, python, shown, with_cache
 
 import fastpuzzle as fp
 from fastpuzzle._runtime import table_cache
@@ -54,40 +53,40 @@ def ours():
 
 
 @pytest.fixture
-def theirs(release, tmp_path):
-    if not release:
-        pytest.skip("needs --release")
-    environment = os.environ | {"FASTPUZZLE_CACHE_DIR": str(tmp_path / "release")}
-    environment.pop("PYTHONPATH", None)  # it could lead the release's Python to this checkout
-    with closing(Worker(SOLVER, release, env=environment)) as worker:
-        yield worker
+def theirs(release, tmp_path_factory):
+    """The release's worker in a list, which is empty without --release."""
+    environment = with_cache(tmp_path_factory.getbasetemp() / "release")
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(closing(Worker(SOLVER, interpreter, env=environment)))
+            for interpreter in filter(None, [release])
+        ]
 
 
-def in_turns_with_release(boards, goal, ours, theirs, report, name):
-    """Returns the moves."""
-    turns = [(theirs, {}), (ours, {}), (ours, {"ties": "any"})]
-    answers = [
-        [worker.ask([board, {"goal": goal} | options]) for worker, options in turns]
-        for board in boards
-    ]
-    assert all(old[2] == new[2] and len(old[2]) == len(tied[2]) for old, new, tied in answers)
-    old, *totals = (
-        [sum(answer[figure] for answer in column) for figure in (0, 1)]
-        for column in zip(*answers, strict=True)
-    )
-    for (seconds, nodes), suffix in zip(totals, ("", ', `ties="any"`'), strict=True):
-        measured = f"{shown(seconds)}, {old[1] / nodes:.1f}× fewer nodes"
-        report(name + suffix, measured, against(seconds, old[0], "the release's"))
-    return [new[2] for _, new, _ in answers]
+def measure(boards, goal, workers, report, name):
+    """Time the workers in turns, of which ours is the first. Return the moves."""
+    moves = {}
+    for ties, suffix in (("first", ""), ("any", ', `ties="any"`')):
+        options = {"goal": goal, "ties": ties}
+        answers = [[worker.ask([board, options]) for worker in workers] for board in boards]
+        moves[ties] = [own[2] for own, *_ in answers]
+        assert ties == "any" or all(each[2] == row[0][2] for row in answers for each in row)
+        times = [sum(answer[0] for answer in own) for own in zip(*answers, strict=True)]
+        nodes = sum(own[1] for own, *_ in answers)
+        measured = f"{shown(times[0])}, {nodes / 1e6:,.0f} million nodes"
+        report(name + suffix, measured, "", against_release(*times))
+    assert list(map(len, moves["any"])) == list(map(len, moves["first"]))
+    return moves["first"]
 
 
 @pytest.mark.parametrize("shape", [(3, 6), (4, 5)])
 def test_random_boards(shape, ours, theirs, report):
     for board in fp.slide.generate(40, shape, seed=2).tolist():  # others, to pay for the tables
-        ours.ask([board, {"goal": "last"}])
+        for worker in (ours, *theirs):
+            worker.ask([board, {"goal": "last"}])
     boards = fp.slide.generate(20, shape, seed=1).tolist()
     name = f"20 random {shape[0]}x{shape[1]} boards, 2 threads"
-    in_turns_with_release(boards, "last", ours, theirs, report, name)
+    measure(boards, "last", [ours, *theirs], report, name)
 
 
 @pytest.mark.usefixtures("hours")
@@ -119,10 +118,10 @@ def thirty(hours):
     return [(boards[row["id"]], row["blank_moves"]) for row in rows]
 
 
-def test_every_third_of_the_thirty(thirty, ours, theirs, report):
+def test_every_third_of_the_thirty(thirty, ours, report):
     boards, moves = zip(*thirty[::3], strict=True)
     name = "5x5, every third of their thirty easier boards, 2 threads"
-    assert in_turns_with_release(boards, "first", ours, theirs, report, name) == list(moves)
+    assert measure(boards, "first", [ours], report, name) == list(moves)
 
 
 def test_the_rest_of_the_thirty_get_the_releases_moves(thirty, ours):

@@ -1,12 +1,10 @@
-"""Each backend on 10,000 random 4x4 boards, in turns with the release's loop for the same CPUs."""
+"""Each backend on 10,000 random 4x4 boards, with warm tables."""
 
 import os
 import random
-import sys
-from pathlib import Path
 
 import pytest
-from measuring import Worker, against, shown
+from measuring import Worker, against_release, shown
 
 from fastpuzzle.slide._search.ida.backends import BACKENDS, runs_here
 
@@ -36,27 +34,19 @@ class Solver(Worker):
         return checksum
 
 
-def released_loop(backend):
-    """Its `avx512` loop needs more of the CPU than ours, and otherwise falls back on `bmi2`."""
-    flags = Path("/proc/cpuinfo").read_text().split()
-    if backend == "avx512" and {"avx512_vbmi2", "avx512_vpopcntdq"} <= set(flags):
-        return backend
-    return "bmi2" if backend.startswith("avx") else "portable"
-
-
 @pytest.mark.usefixtures("prepared")
 @pytest.mark.parametrize("backend", list(filter(runs_here, BACKENDS)))
-def test_backend(backend, release, report):
-    solvers = [Solver(sys.executable, backend)]
-    solvers += [Solver(release, released_loop(backend))] if release else []
+def test_backend(backend, interpreters, report):
+    solvers = [Solver(interpreter, backend) for interpreter in interpreters]
     for seed in range(PARTS):
         in_some_order = random.Random(seed).sample(solvers, len(solvers))
         assert len({solver.solve(seed) for solver in in_some_order}) == 1
     for solver in solvers:
         solver.close()
-    ours, *theirs = (solver.seconds for solver in solvers)
+    times = [solver.seconds for solver in solvers]
     report(
         f"4x4, 10,000 random, 1 thread, the `{backend}` kernel",
-        f"{shown(ours / PARTS / BOARDS)} a board",
-        *(against(ours, each, f"the release's `{released_loop(backend)}`") for each in theirs),
+        f"{shown(times[0] / PARTS / BOARDS)} a board",
+        "",
+        against_release(*times),
     )

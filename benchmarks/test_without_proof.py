@@ -1,10 +1,10 @@
 """optimal=False: how short its solutions are, and how soon they come."""
 
 import statistics
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import manhattan
 from measuring import Worker, public_boards, shown, time_and_peak
@@ -33,9 +33,8 @@ class Outcome:
 
 
 @pytest.fixture(scope="module")
-def solvers(release):
-    """Ours, and then the release's if there is one."""
-    workers = [Worker(SOLVER, python) for python in (sys.executable, release) if python]
+def solvers(interpreters):
+    workers = [Worker(SOLVER, interpreter) for interpreter in interpreters]
     yield workers
     for worker in workers:
         worker.close()
@@ -58,7 +57,8 @@ def figure(shape, count, ours, theirs=None):
     return (
         f"{shape[0]}x{shape[1]} without proof, {count} random",
         f"{shown(ours.seconds)} a board, {ours.ratio:.2f}× the distance",
-        f"the release: {shown(theirs.seconds)}, {theirs.ratio:.2f}×" if theirs else "",
+        "",
+        f"{shown(theirs.seconds)}, {theirs.ratio:.2f}×" if theirs else "",
     )
 
 
@@ -96,11 +96,8 @@ def test_squares(solvers, page, report):
     for side in SIDES_IN_TABLE:
         report(*figure((side, side), SQUARES[side], *by_side[side]))
     if page:
-        curves = {
-            name: {side: each[place].ratio for side, each in by_side.items()}
-            for place, name in enumerate(["fastpuzzle", "its first release"][: len(solvers)])
-        }
-        plot_ratios(curves, Path(page).with_name("ratios.svg"))
+        ratios = {side: ours.ratio for side, (ours, *_) in by_side.items()}
+        plot_ratios(ratios, Path(page).with_name("ratios.svg"))
 
 
 @pytest.mark.parametrize(("shape", "count"), OBLONGS.items())
@@ -124,16 +121,23 @@ def test_efforts(side, solvers, report):
     )
 
 
-def test_effort_0(solvers, release, report):
-    if not release:
-        pytest.skip("needs --release")
+def test_effort_0(solvers, report):
     shapes = [(side, side) for side in (4, 5, *SQUARES)] + list(OBLONGS)
-    pairs = [outcomes(solvers, shape, 30, 0) for shape in shapes]
-    lengths = [ours.ratio / theirs.ratio for ours, theirs in pairs]
-    rates = [theirs.seconds / ours.seconds for ours, theirs in pairs]
+    times = [outcomes(solvers[:1], shape, 30, 0)[0].seconds for shape in shapes]
     report(
         f"Effort 0, {len(shapes)} shapes from 4x4 to 100x100, 30 random each",
-        f"{shown(pairs[0][0].seconds)} to {shown(max(ours.seconds for ours, _ in pairs))} a board",
-        f"{min(rates):.2f} to {max(rates):.2f}× the release's rate, "
-        f"and {min(lengths):.2f} to {max(lengths):.2f} of its moves",
+        f"{shown(times[0])} to {shown(max(times))} a board",
+    )
+
+
+@pytest.mark.parametrize(("side", "walk"), [(16, 200), (30, 500), (50, 2000)])
+def test_light_scrambles(side, walk, solvers, report):
+    boards = fp.slide.generate(20, (side, side), walk=walk, seed=SEED).tolist()
+    answers = [[solver.ask([board, DEFAULT_EFFORT]) for solver in solvers] for board in boards]
+    ours, *theirs = np.transpose(answers, (1, 2, 0))  # by solver: the seconds, and the lengths
+    report(
+        f"{side}x{side} without proof, 20 boards after walks of {walk:,}",
+        f"{shown(ours[0].mean())} a board, {ours[1].mean():,.0f} moves",
+        f"{ours[1].mean() / walk:.2f} of the walk; the longest, {ours[1].max() / walk:.2f}",
+        "".join(f"{shown(each[0].mean())}, {each[1].mean():,.0f} moves" for each in theirs),
     )
