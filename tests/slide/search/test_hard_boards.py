@@ -88,7 +88,7 @@ def ran(monkeypatch):
     def any_plan(iteration, partitions, *arguments, cheapest=planner.cheapest_plan):
         """The kernel's own search mostly wins on these boards, so others are taken by chance."""
         plans = [iteration.plan(way, own[0], own[-1]) for way, own in partitions.items() if own]
-        return generator.choice([*plans, cheapest(iteration, partitions, *arguments)])
+        return generator.choice([*plans, cheapest(iteration, partitions, *arguments)[0]]), 0
 
     def run(iteration, plan, itself=HardIteration.run):
         directions.append(plan.direction)
@@ -217,6 +217,14 @@ def test_only_the_partitions_that_are_paid_for_are_built(cache):
     assert stored_names() == set()
     assert len(load(11, 2, 0, math.inf, pool)) == 2
     assert 2 <= len(load(11, 9, 0, 0, pool)) < 9
+
+
+@pytest.mark.usefixtures("short_automaton")
+def test_saved_nodes_pay_for_more_tables_than_searched_ones(cache):
+    load, pool = functools.partial(tables.load_partitions, (3, 4), 11, 2), ThreadPool(1)
+    assert load(10**7, math.inf, pool) == []
+    tables.credit_savings((3, 4), 10**7)
+    assert len(load(0, math.inf, pool)) == 2
 
 
 @pytest.mark.parametrize("shape", [shape for shape in PLANNED_SHAPES if shape[0] >= shape[1]])

@@ -33,9 +33,15 @@ def cheapest_plan(
     partitions: Mapping[int, Sequence[LoadedPartition]],
     sampled_nodes: float,
     usual: Plan,
-) -> Plan:
-    """Return the best pair of the `partitions`, which are by direction, or else the usual plan."""
+) -> tuple[Plan, float]:
+    """Return the best pair of the `partitions`, which are by direction, or else the usual plan.
+
+    Also return the share of the usual plan's nodes that it saves.
+    """
     count, pairs = sum(map(len, partitions.values())), []
+    # Where few tables have been built, samples have little to gain.
+    wanted = min(max_partitions(sampled_nodes), _PARTNERS)
+    sampled_nodes *= min(1, (count + 1) / max(wanted, 1))
     for direction, own in partitions.items():
         alone = [iteration.plan(direction, partition, partition) for partition in own]
         ranking = _race(iteration, alone, _ALONE * sampled_nodes * len(own) / max(count, 1), 4)
@@ -45,8 +51,9 @@ def cheapest_plan(
     del pairs[2 + math.isqrt(4 * max_partitions(sampled_nodes)) :]
     paired = [iteration.plan(direction, *pair) for _, direction, pair in pairs]
     finalists = [*_race(iteration, paired, _PAIRED * sampled_nodes).values()][:1]
-    finalists += _race(iteration, [usual], _USUAL * sampled_nodes).values()
-    return min(finalists, key=lambda plan: plan.nodes)
+    [usual] = _race(iteration, [usual], _USUAL * sampled_nodes).values()
+    best = min([*finalists, usual], key=lambda plan: plan.nodes)
+    return best, 1 - best.nodes / usual.nodes if best.nodes < usual.nodes else 0
 
 
 def _pairs(ranked: list[LoadedPartition]) -> list[tuple[LoadedPartition, LoadedPartition]]:

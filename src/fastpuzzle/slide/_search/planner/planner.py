@@ -24,7 +24,7 @@ from fastpuzzle.slide._search.planner.iteration import (
     OverdueError,
     Plan,
 )
-from fastpuzzle.slide._search.planner.tables import load_partitions
+from fastpuzzle.slide._search.planner.tables import credit_savings, load_partitions
 from fastpuzzle.slide._search.suboptimal.instance import Instance
 from fastpuzzle.slide._search.suboptimal.solve import solve_without_proof
 
@@ -104,7 +104,9 @@ class Planner:
             )
         iteration.free_seconds += (seconds := now() - begun)
         iteration.deadline += seconds
-        return cheapest_plan(iteration, partitions, sampled_nodes, usual)
+        plan, saved = cheapest_plan(iteration, partitions, sampled_nodes, usual)
+        credit_savings(self._shape, saved * worth * len(directions))
+        return plan
 
 
 class _BeamResult:

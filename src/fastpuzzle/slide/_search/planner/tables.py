@@ -16,7 +16,9 @@ from fastpuzzle.slide._search.pdb.catalogue import catalogue
 from fastpuzzle.slide._search.pdb.partitions import Lookup
 from fastpuzzle.slide._search.pdb.specs import specs_for
 
-_COST_FACTOR = 4  # these tables save about a quarter of a search, and a tier saves most of it
+# A few more tables may save nothing. So a search spends only a sixteenth of its time on them, and
+# then half of what they have saved.
+_COST_FACTOR, _SHARE_OF_SAVINGS = 16, 0.5
 _LONGEST_PRUNED = 14
 
 
@@ -26,6 +28,11 @@ class LoadedPartition(NamedTuple):
     lookups: list[Lookup]
     tables: dict[str, UInt8]
     automaton: UInt8
+
+
+def credit_savings(shape: Shape, nodes: float) -> None:
+    """Let the nodes that the catalogue has saved pay for more of its tables."""
+    account_for(("catalogue", shape)).nodes += _COST_FACTOR * _SHARE_OF_SAVINGS * nodes
 
 
 def load_partitions(
