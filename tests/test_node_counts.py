@@ -53,7 +53,7 @@ def test_without_proof(shape, effort, expected):
 def test_insertions():
     boards = slide.generate(4, (20, 20), walk=300, seed=1)
     batch = fp.solve_slide_batch(boards, optimal=False, effort=3)
-    assert (batch.lengths.sum(), batch.nodes.sum()) == (1_056, 8_428_571)
+    assert (batch.lengths.sum(), batch.nodes.sum()) == (1_026, 11_041_871)
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,9 @@ from fastpuzzle.slide._search.suboptimal.local_beam import MAX_WIDTH, LocalBeam
 from fastpuzzle.slide._search.suboptimal.ranking import Weights, fitted_weights
 
 _SKELETON_STALL, _STALL = 60, 12  # the layers without gain, after which a beam ends
-_NARROWING, _NARROWEST = 40, 16  # from the skeleton's beam to the others
+_NARROWING, _NARROWEST = 16, 16  # from the skeleton's beam to the others
 _LONGEST_CUT, _STRIDE = 60, 10  # the moves that a stop may replace, and those between stops
-_MOVE_COSTS = range(40, 0, -4)  # by pass. A tile's step towards its goal cell is worth terms.UNIT
+_MOVE_COSTS = range(40, 2, -2)  # by pass. A tile's step towards its goal cell is worth terms.UNIT
 _LAST_PASSES = 12  # at the lowest cost, while there is no solution
 
 # What the plain score adds for a misplaced tile, one that must turn a corner, and a conflict.
