@@ -17,9 +17,9 @@ import numpy as np
 
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.memory import reserve
-from fastpuzzle.slide._rules import REVERSE, undone
+from fastpuzzle.slide._rules import undone
 from fastpuzzle.slide._search.suboptimal import terms
-from fastpuzzle.slide._search.suboptimal.instance import Instance
+from fastpuzzle.slide._search.suboptimal.instance import Instance, extend_path
 from fastpuzzle.slide._search.suboptimal.local_beam import MAX_WIDTH, LocalBeam
 from fastpuzzle.slide._search.suboptimal.ranking import Weights, fitted_weights
 
@@ -74,11 +74,7 @@ def _improved(beam: LocalBeam, path: bytes, move_cost: int, stall: int, seed: in
         beam.move_board(step)
         if not step:
             break
-        for code in step:
-            if done and done[-1] == REVERSE[code]:
-                done.pop()
-            else:
-                done.append(code)
+        extend_path(done, step)
     beam.move_goal(undone(bytes(done)))
     beam.move_board(undone(bytes(done)))
     return bytes(done)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from fastpuzzle._model import Int64, UInt16
-from fastpuzzle.slide._rules import STEPS, Shape, blank_steps, steps_from_home
+from fastpuzzle.slide._rules import REVERSE, STEPS, Shape, blank_steps, steps_from_home
 
 Window: TypeAlias = tuple[slice, slice]  # rows, and columns
 
@@ -14,6 +14,15 @@ def lines_of(window: Window) -> tuple[Int64, Int64]:
     """Return a window's rows and columns, as arrays that broadcast to its cells."""
     rows, cols = window
     return np.arange(rows.start, rows.stop)[:, None], np.arange(cols.start, cols.stop)
+
+
+def extend_path(path: bytearray, codes: bytes) -> None:
+    """Append moves to a path. A move that undoes the last one removes it instead."""
+    for code in codes:
+        if path and path[-1] == REVERSE[code]:
+            path.pop()
+        else:
+            path.append(code)
 
 
 class Instance(NamedTuple):

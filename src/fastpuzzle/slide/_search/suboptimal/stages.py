@@ -134,9 +134,11 @@ def beam_width(effort: int, cells: int) -> int:
 
 def skeleton_width(effort: int, instance: Instance) -> int:
     """Return the width for insertions.py, or 0 if it would not do better than the stages."""
-    cells, distance = len(instance.goal_cells), instance.distance
-    is_light = cells > _MAX_WHOLE_CELLS and 0 < distance <= min(_NEAR_ENOUGH * cells, _FURTHEST)
-    return _WIDTHS[effort] // 8 if is_light and effort >= _INSERTING_EFFORT else 0
+    cells = len(instance.goal_cells)
+    if effort < _INSERTING_EFFORT or cells <= _MAX_WHOLE_CELLS:
+        return 0
+    is_light = 0 < instance.distance <= min(_NEAR_ENOUGH * cells, _FURTHEST)
+    return _WIDTHS[effort] // 8 if is_light else 0
 
 
 def _at_least(effort: int, narrowest: int, width: int) -> int:

@@ -12,9 +12,16 @@ import numpy as np
 
 from fastpuzzle._model import Int64
 from fastpuzzle._runtime.cancel import CancelToken, now
-from fastpuzzle.slide._rules import REVERSE, Metric, blank_steps, longest_push
+from fastpuzzle.slide._rules import Metric, blank_steps, longest_push
 from fastpuzzle.slide._search.suboptimal.beam import BoardBeam
-from fastpuzzle.slide._search.suboptimal.instance import Instance, Stage, Turn, Window, lines_of
+from fastpuzzle.slide._search.suboptimal.instance import (
+    Instance,
+    Stage,
+    Turn,
+    Window,
+    extend_path,
+    lines_of,
+)
 from fastpuzzle.slide._search.suboptimal.ranking import Ranking, weights_for, window_ranking
 
 _BAND_ROWS = 3
@@ -131,8 +138,4 @@ class _Band:
         goal_cells, hole = self.instance.goal_cells, self.instance.goal_blank
         for blank, cell in blank_steps(self._blank, self.instance.shape[1], codes):
             goal_cells[blank], goal_cells[cell], self._blank = goal_cells[cell], hole, cell
-        for code in codes:
-            if self.codes and self.codes[-1] == REVERSE[code]:
-                self.codes.pop()
-            else:
-                self.codes.append(code)
+        extend_path(self.codes, codes)
