@@ -10,7 +10,8 @@ Cells: TypeAlias = tuple[int, ...]
 Partition: TypeAlias = Sequence[Cells]  # of the goal's cells, less the blank's
 
 # Each tier's two partitions, for a goal with its blank in a corner. A letter is a group.
-# tools/find_partitions.py found these. For the other shapes and goals, `_by_rule` is used.
+# tools/find_partitions.py found all but the strongest for 4x4. Other shapes and goals get
+# theirs from `_by_rule`.
 _FOUND = {
     (2, 7): ["BBBAAAA/BBBAAA. BAAABBB/AAAABB."],
     (2, 8): ["CCAAABBB/CAAABBB. AAABBBCC/AAABBBC.", "AAAABBBB/AAAABBB. BBBAAAAA/BBBBAAA."],

@@ -2,7 +2,7 @@
 
 The score is a sum over tiles and pairs of neighbours (terms.py), so a move's score needs only the
 cells around it. The beam has one board, which walks from leaf to leaf through the search tree. So
-nothing here takes longer on a larger board. All scores are whole numbers.
+no board is ever copied. All scores are whole numbers.
 """
 
 import numpy as np
