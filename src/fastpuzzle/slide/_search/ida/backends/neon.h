@@ -77,12 +77,12 @@ FP_LANES_INLINE fp_lanes fp_look_up(const uint32_t *table, fp_lanes index) {
     return vreinterpretq_u32_u8(vqtbl2q_u8(bytes, fp_order_of(fp_and(index, fp_all(7)))));
 }
 
-#define fp_collect(at) fp_join((at)[0], (at)[1], (at)[2], (at)[3])
+#define fp_collect(at) fp_read_four((at)[0], (at)[1], (at)[2], (at)[3])
 #define fp_gather(table, indices) \
-    fp_join((table) + (indices)[0], (table) + (indices)[1], (table) + (indices)[2], \
-            (table) + (indices)[3])
+    fp_read_four((table) + (indices)[0], (table) + (indices)[1], (table) + (indices)[2], \
+                 (table) + (indices)[3])
 
-FP_LANES_INLINE fp_lanes fp_join(
+FP_LANES_INLINE fp_lanes fp_read_four(
     const uint32_t *first, const uint32_t *second, const uint32_t *third, const uint32_t *fourth) {
     fp_lanes half = vld1q_lane_u32(second, vld1q_dup_u32(first), 1);
     return vld1q_lane_u32(fourth, vld1q_lane_u32(third, half, 2), 3);
