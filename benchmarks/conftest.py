@@ -20,7 +20,7 @@ _tables: defaultdict[str, list[Figure]] = defaultdict(list)
 def pytest_addoption(parser):
     about = "A Python that has a release of fastpuzzle, to time in turns with this one."
     parser.addoption("--release", metavar="PYTHON", help=about)
-    about = "Also prove Korf and Felner's 5x5 boards, which takes about two hours."
+    about = "Also prove Korf and Felner's 5x5 boards, which takes about an hour."
     parser.addoption("--hours", action="store_true", help=about)
     about = "Replace the tables of the files that run in this page, and the plot beside it."
     parser.addoption("--write-table", metavar="FILE", help=about)
@@ -29,6 +29,13 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
     os.environ["FASTPUZZLE_CACHE_DIR"] = str(tmp_path_factory.mktemp("tables"))
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A benchmark that times a build needs this, or it may load what an earlier one built."""
+    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path))
+    return tmp_path
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The 15-puzzle and its relatives."""
 
 import os
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,9 +30,9 @@ def race(parts, baseline):
     return totals
 
 
-def test_tables(baseline_4x4, report):
+def test_tables(baseline_4x4, empty_cache, report):
     took, peak = time_and_peak("from fastpuzzle.slide import prepare", "prepare((4, 4), threads=2)")
-    size = sum(path.stat().st_size for path in Path(os.environ["FASTPUZZLE_CACHE_DIR"]).iterdir())
+    size = sum(path.stat().st_size for path in empty_cache.iterdir())
     compared = f"{took / baseline_4x4.start_up:.2f} of `baseline.cpp`'s start-up"
     report(
         "4x4 tables, 2 threads",
@@ -155,6 +154,7 @@ def test_dask(report):
     [((3, 4), "last", 5000), ((2, 6), "last", 5000), ((2, 7), "last", 2000), ((3, 5), "last", 1000),
      ((2, 8), "last", 500), ((4, 4), "snail", 1000)],
 )  # fmt: skip
+@pytest.mark.usefixtures("empty_cache")
 def test_other_shapes(shape, goal, count, timed, report):
     building = seconds(lambda: fp.slide.prepare(shape, goal))
     boards, found = fp.slide.generate(count, shape, goal=goal, seed=1), []

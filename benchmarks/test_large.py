@@ -2,6 +2,7 @@
 
 import statistics
 
+import pytest
 from helpers import shared_rows
 from measuring import against, clocked, public_boards, seconds, shown
 
@@ -10,8 +11,7 @@ from fastpuzzle._runtime import table_cache
 from fastpuzzle._search.escalation import account_for
 
 
-def test_hints(tmp_path, monkeypatch, report):
-    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path))
+def test_hints(empty_cache, monkeypatch, report):
     cases = {
         "4x4 at effort 0": (
             fp.slide.generate(200, (4, 4), seed=1),
@@ -23,21 +23,21 @@ def test_hints(tmp_path, monkeypatch, report):
         ),
         "5x5 of 30 moves, shortest": (fp.slide.generate(200, (5, 5), length=30, seed=1), {}),
     }
-    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path / "empty"))
+    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(empty_cache / "still empty"))
     for name, (boards, options) in cases.items():
         times = [clocked(fp.solve_slide, b, build_tables=False, **options)[0] for b in boards]
         measured = f"{shown(statistics.mean(times))}; the slowest of 200, {shown(max(times))}"
         report(f"No tables, {name}", measured)
 
 
-def test_shortest_5x5(baseline_5x5, tmp_path, monkeypatch, report):
-    monkeypatch.setenv("FASTPUZZLE_CACHE_DIR", str(tmp_path))  # the hard boards leave a catalogue
+@pytest.mark.usefixtures("empty_cache")
+def test_shortest_5x5(baseline_5x5, report):
     building = seconds(lambda: fp.slide.prepare((5, 5)))
     size = sum(table.size for table in table_cache.stored_tables() if "5x5" in table.name)
     report("5x5 tables, 2 threads", f"{shown(building)}, {size / 1e6:.0f} MB on disk")
     rows, boards = public_boards("korf_felner50.csv", "first")
     chosen = [number - 1 for number in (25, 38, 40)]
-    cases = {"with those tables alone": False, "building from the catalogue as it goes": True}
+    cases = {"with those tables alone": False, "free to build more": True}
     for name, build_tables in cases.items():
         account_for.cache_clear()  # or one case's searches would pay for tables in the next
         ours = theirs = nodes = 0

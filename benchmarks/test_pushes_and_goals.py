@@ -1,7 +1,6 @@
 """The multi-tile metric, partial goals and tiles that look alike."""
 
 import itertools
-import os
 
 import numpy as np
 import pytest
@@ -12,13 +11,11 @@ import fastpuzzle as fp
 FOUR_COLOURS = "1 1 2 2/1 1 2 2/3 3 4 4/3 3 4 0"
 
 
-def test_tables_for_pushes(baseline_4x4, report, tmp_path):
+def test_tables_for_pushes(baseline_4x4, empty_cache, report):
     took, peak = time_and_peak(
-        "from fastpuzzle.slide import prepare",
-        "prepare((4, 4), metric='multi', threads=1)",
-        env=os.environ | {"FASTPUZZLE_CACHE_DIR": str(tmp_path)},
+        "from fastpuzzle.slide import prepare", "prepare((4, 4), metric='multi', threads=1)"
     )
-    size = sum(path.stat().st_size for path in tmp_path.iterdir())
+    size = sum(path.stat().st_size for path in empty_cache.iterdir())
     report(
         "4x4 tables for pushes, 1 thread",
         f"{shown(took)}, {peak:.0f} MB, {size / 1e6:.0f} MB on disk",
@@ -50,6 +47,7 @@ def test_korf100_in_pushes(report):
 
 
 @pytest.mark.parametrize("shape", [(3, 4), (3, 5), (2, 8)])
+@pytest.mark.usefixtures("empty_cache")
 def test_other_shapes_in_pushes(shape, report):
     building = seconds(lambda: fp.slide.prepare(shape, metric="multi"))
     boards = fp.slide.generate(200, shape, seed=1)
@@ -68,6 +66,7 @@ def test_other_shapes_in_pushes(shape, report):
     ],
     ids=["row of 4x4", "row of 5x5", "fringe", "colours"],
 )
+@pytest.mark.usefixtures("empty_cache")
 def test_goals(name, shape, goal, report):
     boards, figures = fp.slide.generate(1000, shape, goal=goal, seed=1), []
     for metric in ("single", "multi"):
