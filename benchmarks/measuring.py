@@ -117,6 +117,17 @@ def time_and_peak(set_up, work, **options):
     return [float(word) for word in python(script + PRINT_PEAK, **options).stdout.split()]
 
 
+def run(verb, source, output, **options):
+    """Seconds and peak megabytes, in a new process. Importing a format's library counts."""
+    work = f"{verb}({str(source)!r}, {str(output)!r}, threads=2, **{options})"
+    return time_and_peak(f"from fastpuzzle import {verb}", work)
+
+
+def medians(*runs, rounds=7):
+    """Of the seconds and the megabytes of each, taken in turns."""
+    return np.median([[each() for each in runs] for _ in range(rounds)], axis=0)
+
+
 def shown(duration):
     units = (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
     unit, size = next((pair for pair in units if duration >= 0.9995 * pair[1]), units[-1])

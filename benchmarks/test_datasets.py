@@ -1,4 +1,4 @@
-"""What researchers and other programs ask for: the pipe, arrays, Parquet and grading."""
+"""What researchers and other programs ask for: the pipe, arrays and grading."""
 
 import json
 import statistics
@@ -7,24 +7,11 @@ import sys
 from itertools import count
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-from measuring import PIPES, clocked, seconds, shown, time_and_peak
+from measuring import PIPES, clocked, medians, run, seconds, shown
 
 import fastpuzzle as fp
 
 ROWS = 1_000_000
-
-
-def run(verb, source, output, **options):
-    """Seconds and peak megabytes, in a new process. Importing pyarrow counts."""
-    work = f"{verb}({str(source)!r}, {str(output)!r}, threads=2, **{options})"
-    return time_and_peak(f"from fastpuzzle import {verb}", work)
-
-
-def medians(*runs, rounds=7):
-    """Of the seconds and the megabytes of each, taken in turns."""
-    return np.median([[each() for each in runs] for _ in range(rounds)], axis=0)
 
 
 def million_boards():
@@ -68,33 +55,6 @@ def test_states_and_estimates(prepared, report):
     report("their estimates, for each, 2 threads", each)
     took = seconds(lambda: fp.slide.generate(10_000, (4, 4), length=range(20, 41), seed=1))
     report("generating 10,000 4x4 boards of lengths 20 to 40, 2 threads", shown(took))
-
-
-def test_parquet(tmp_path, report):
-    boards, texts = million_boards()
-    (csv := tmp_path / "in.csv").write_text(
-        "id,board\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts))
-    )
-    as_text = pa.table({"id": np.arange(ROWS), "board": texts})
-    as_lists = as_text.set_column(1, "board", pa.array(boards.tolist(), pa.list_(pa.int8())))
-    pq.write_table(as_text, tmp_path / "text.parquet")
-    pq.write_table(as_lists, tmp_path / "lists.parquet")
-    output = tmp_path / "out.parquet"
-    (in_csv, _), *found = medians(
-        lambda: run("solve_file", csv, tmp_path / "out.csv"),
-        lambda: run("solve_file", tmp_path / "text.parquet", output),
-        lambda: run("solve_file", tmp_path / "lists.parquet", output),
-    )
-    for kind, (took, peak) in zip(("text", "lists"), found, strict=True):
-        work = f"3x3, a million rows of {kind}, Parquet to Parquet, 2 threads"
-        report(work, f"{shown(took)}, {peak:.0f} MB", f"{took / in_csv:.2f} of the time for CSV")
-    pq.write_table(pa.concat_tables([as_text] * 10), tmp_path / "text.parquet")
-    took, peak = run("solve_file", tmp_path / "text.parquet", output)
-    report("ten million rows of text", f"{shown(took)}, {peak:.0f} MB")
-    records = (f'{{"id": {n}, "board": {board}}}\n' for n, board in enumerate(boards.tolist()))
-    (lines := tmp_path / "in.jsonl").write_text("".join(records))
-    took, peak = run("solve_file", lines, tmp_path / "out.jsonl")
-    report("a million rows of lists, JSON Lines to JSON Lines", f"{shown(took)}, {peak:.0f} MB")
 
 
 def spoilt(moves, kind):

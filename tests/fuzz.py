@@ -7,6 +7,7 @@ python tests/fuzz.py -max_total_time=600 -timeout=10 -max_len=300 CORPUS_FOLDER
 import contextlib
 import csv
 import io
+import json
 import sys
 from functools import partial
 from pathlib import Path
@@ -43,12 +44,24 @@ SEEDS = {
         "Case 1:\n1 2\n0 3\nCase 2:\n1 2\n3 0\n",
         "id tiles  n\n 1 1 2 0 3  7\n 2 1 2 3 0  9\n",
         "n,board\n#,(s)\n1,AB/C_\n",
+        '{"board": "1 2/0 3", "a": [NaN, 1e400]}\n// c\n{"b": {"c": "\\ud83d"}},\n{',
+        '```json\n[{"board": [[1, 2], [0, 3]]},\n "1 0/3 2"]\n```',
+        '{"goal": "first", "id": [1, 2], "board": ["1 2/0 3", [1, 0, 3, 2]]}',
+        '{"board": {"0": "1 2/0 3"}, "id": {"0": 1}}',
+        '{"columns": ["board"], "index": [7], "data": [["1 2/0 3"]]}',
+        '[[[1, 2, 0, 3], [3]], ["1 0/3 2", []]]',
     ],
     4: ['start,goal,capacity\n1/2/,2/1/,"1,2,3"\n', "1/2/\t2/1/\n"],
     5: ["0 1/3 2", "id,board\n1,0 1/3 2\n", "0 1\n3 2\n\n0 1\n2 3\n"],
     6: ['from,to,bottom_first\n"[[1,0],[0]]","[[0,0],[1]]",yes\n', "12 0 0,1 2 0\n"],
     7: ["tubes,rules\nRG/GR/,ball\n", "1,2;2,1;\n", 'level\n"{""tubes"": [[1], [1]]}"\n'],
-    8: ["RGRG/GRGR/", "a b\nb a\n\n", '{"tubes": [[1, 2], [2, 1], [0, 0]], "capacity": 2}'],
+    8: [
+        "RGRG/GRGR/",
+        "a b\nb a\n\n",
+        '{"tubes": [[1, 2], [2, 1], [0, 0]], "capacity": 2}',
+        '[{"a": [1, 2], "capacity": 2}, {"a": [2, 1]}, {"a": []}]',
+    ],
+    9: ['{"task": {"start": "1 2/0 3", "metric": "multi"}, "a": [1, {"b": 0.5}]}\n{"task": 1}'],
 }
 
 
@@ -88,10 +101,19 @@ def table(data, **options):
     assert len(set(map(len, rows))) == 1
 
 
+def typed_outputs(data):
+    options = {"column": "task.start", "time_limit": 0.01, "threads": 1}
+    summary = solve_file(io.BytesIO(data), output := io.BytesIO(), format="jsonl", **options)
+    records = [json.loads(line, parse_constant=int) for line in output.getvalue().splitlines()]
+    assert len(records) == summary.rows
+    solve_file(io.BytesIO(data), io.BytesIO(), format="parquet", **options)
+
+
 def one_input(data):
     tables = {}, {"puzzle": "dango", "capacity": 3}, {"blank": 3}, {"puzzle": "dango", "empty": 0}
     tables += ({"puzzle": "tubes", "rules": "water"},)
     targets = board, skewers, moves, *(partial(table, **options) for options in tables), level
+    targets += (typed_outputs,)
     with contextlib.suppress(fp.PuzzleError):
         targets[sum(data[:1]) % len(targets)](data[1:])
 

@@ -48,9 +48,11 @@ def solve_file(
     delimiter: str | None = None,
     encoding: str | None = None,
     header: bool | None = None,
+    sheet: str | int | None = None,
     prefix: str | None = None,
     raw_cells: bool = False,
     format: FormatName | None = None,
+    output_delimiter: str | None = None,
     resume: bool = False,
     progress: Progress | None = None,
     executor: "Executor | None" = None,
@@ -59,23 +61,27 @@ def solve_file(
 ) -> Summary:
     """Solve each row of a file, and write it with its status, length, moves and message.
 
-    It streams in constant memory. The keywords are the `batch` command's options; those from
+    It streams in constant memory, but holds a workbook's sheet whole.
+    The keywords are the `batch` command's options; those from
     `goal` to `threads` are as in the puzzle's `solve`, and None means that function's default.
     A column that is named as one of those sets it for its row.
 
     Args:
-        source: a path, an open file, or "-" for standard input: CSV or other text, JSON, JSON
-            Lines or Parquet. It may be compressed.
+        source: a path, an open file, or "-" for standard input: CSV or other text, a
+            workbook (.xlsx), JSON, JSON Lines or Parquet. It may be compressed.
         destination: a path, an open file, or None or "-" for standard output.
         puzzle: the name of its package, such as "slide" or "dango".
         notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
         compact: write directions as R2U3; they are the blank's unless `notation` says otherwise.
         count_solutions: for dango and Hanoi, add the column `shortest_paths`.
         column, goal_column, delimiter, header: override what is detected.
+        sheet: the name of a workbook's sheet, or its number from 1.
         encoding: that of the input, if it is not UTF-8.
         prefix: goes before the names of the result columns.
         raw_cells: do not guard cells that a spreadsheet would run as formulas.
         format: that of the output; by default its extension tells, and ".gz" compresses it.
+        output_delimiter: that of a CSV output. By default it is a comma, but an output that is
+            given as a path keeps the input's semicolons.
         resume: go on from the unfinished output of the same call.
         progress: called as `progress(done, None)` from the calling thread.
         executor: runs the chunks in place of local threads.

@@ -16,14 +16,19 @@ import fastpuzzle as fp
 from fastpuzzle import dango, slide
 from fastpuzzle._io import source as input_source
 from fastpuzzle._io._scan import Lines, TableBuilder
+from fastpuzzle._io.cells import TextCells
+from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.formats import Format
 from fastpuzzle._io.listing import write_listing
 from fastpuzzle._io.records import Records
-from fastpuzzle._io.table import Table
 from fastpuzzle._model.column import TextColumn
+from fastpuzzle._model.sniffer import Columns
 from fastpuzzle._stacks.pair_text import write_pair
 from fastpuzzle.dango import _batch
 from fastpuzzle.slide import _groups
+from fastpuzzle.slide._bulk import read_clean_board
+from fastpuzzle.slide._text.boards import board_from_text
+from fastpuzzle.slide._text.labels import Convention
 
 
 @contextmanager
@@ -83,7 +88,8 @@ def test_a_row_that_is_scanned_is_what_the_csv_module_reads(text, width, skips_s
     added = builder.scan(Lines([text]), 99, ord(","), True, skips_spaces)
     reader = csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=skips_spaces)
     assert added
-    [(all_cells, _)] = Table(*builder.finish(), width, {}).cells()
+    data, bounds = builder.finish()
+    all_cells = TextColumn(data, bounds[:-1], bounds[1:] - 1)
     for cells in as_grid(list(all_cells), width):
         expected = next(reader)
         assert (cells, "") == (expected[:width], "".join(expected[width:]))
@@ -187,19 +193,13 @@ def test_a_frame_may_have_more_capacities_than_are_read_in_bulk():
     ]
 
 
-def test_a_table_travels_with_only_its_own_rows():
-    builder = TableBuilder(3)
-    for row in range(1000):
-        builder.add([str(row), "é", "b,c"])
-    part = Table(*builder.finish(), 3, {1: ["x"], 501: ["y"]})[500:502]
+def test_a_chunk_travels_with_only_its_own_rows():
+    columns = [TextCells(TextColumn.of([f"{name}{row}" for row in range(1000)])) for name in "aé"]
+    part = Chunk(range(1000), 2, columns.__getitem__, {1: "x", 501: "y"})[500:502]
     data = pickle.dumps(part)
-    copy = pickle.loads(data)
-    assert len(data) < 600
-    [(cells, width)] = copy.cells()
-    assert (list(cells), width) == (["500", "é", "b,c", "501", "é", "b,c"], 3)
-    assert copy.ragged == {1: ["y"]}
-    assert list(copy.column((2, 0), {})) == ["b,c,500", "b,c,501"]
-    assert list(copy.column((0, 1), {0: None})) == [None, "501,é"]
+    rows = pickle.loads(data).problems(Columns((0,), (1, 0)))
+    assert len(data) < 1000
+    assert (list(rows.starts), list(rows.goals)) == (["a500", "y"], ["é500,a500", "é501,a501"])
 
 
 @given(st.lists(st.text(max_size=12), min_size=1, max_size=6), st.data())
@@ -218,3 +218,16 @@ def test_every_space_before_a_formula_is_seen():
     write_listing([[cells]], Format(), (file := io.BytesIO()).write)
     written = io.StringIO(file.getvalue().decode(), newline="")
     assert next(csv.reader(written)) == ["'" + cell for cell in cells]
+
+
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=False))
+def test_a_list_that_is_scanned_is_what_the_parser_reads(generator):
+    tiles = generator.sample(range(6), 6)
+    text = str(generator.choice([tiles, as_grid(tiles, 2), as_grid(tiles, 3)]))
+    assert read_clean_board(text)
+    for _ in range(generator.randrange(3)):
+        at = generator.randrange(len(text))
+        text = text[:at] + generator.choice([*"[], 0", ""]) + text[at + generator.randrange(2) :]
+    if clean := read_clean_board(text):
+        assert clean == board_from_text(text, Convention())

@@ -376,10 +376,11 @@ def test_a_run_of_the_release_finishes_as_csv(tmp_path, name):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["batch", "-", "-o", "a.XLSX"],
+        ["batch", "-", "-o", "a.XLS"],
         ["batch", "-", "-o", "a.json"],
         ["batch", "-", "-o", "a.csv.zst"],
         ["grade", "-", "-o", "a.parquet.gz"],
+        ["grade", "-", "-o", "a.xlsx.gz"],
         ["generate", "-o", "a.npy.gz"],
         ["analyze", "2x2", "--csv", "a.xls"],
         ["solve", BOARD, "--svg", "x.png"],
@@ -417,3 +418,41 @@ def test_comments_may_stand_anywhere_between_records():
     record = f'{{"board": "{BOARD}"}}'
     text = "[ // first\n" + f"{record}, // {'x' * 999}\n" * 900 + f"{record}]\n# the end"
     assert fp.solve_file(io.StringIO(text), io.StringIO()).counts["optimal"] == 901
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "wanted", "expected"),
+    [(";", "a.csv", None, ";"), (";", "a.tsv", None, "\t"), (";", None, None, ","),
+     ("\t", "a.csv", None, ","), (";", "a.csv", ",", ","), (",", None, "tab", "\t")],
+)  # fmt: skip
+def test_the_delimiter_of_the_output(source, output, wanted, expected, cli, tmp_path):
+    options = ["-o", tmp_path / str(output)] * bool(output) + ["--output-delimiter", wanted] * bool(
+        wanted
+    )
+    printed = cli("slide", "batch", "-", *options, typed=f"id{source}board\n1{source}{BOARD}\n")[1]
+    written = (tmp_path / output).read_text() if output else printed
+    assert written.splitlines()[1].split(expected) == ["1", BOARD, "optimal", "2", "5 6", ""]
+
+
+@pytest.mark.parametrize(
+    "options", [{"format": "jsonl"}, {"output_delimiter": "é"}, {"output_delimiter": '"'}]
+)
+def test_a_delimiter_that_cannot_be_written(options):
+    with pytest.raises(fp.InvalidInputError, match="delimiter"):
+        solved(BOARD, **{"output_delimiter": ";"} | options)
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "|"])
+def test_a_resumed_run_keeps_its_delimiter(tmp_path, delimiter):
+    """An earlier release began every run with commas, and noted no delimiter."""
+    (source := tmp_path / "in.csv").write_text("id;board\n" + f"1;{BOARD}\n" * 50_000)
+    with pytest.raises(InterruptError):
+        fp.solve_file(source, tmp_path / "out", output_delimiter=delimiter, progress=interrupt)
+    assert "set aside" not in str(fp.solve_file(source, tmp_path / "out", resume=True))
+    assert (tmp_path / "out").read_text().count(f"optimal{delimiter}2") == 50_000
+
+
+@pytest.mark.parametrize("body", [f"id,board\n1,{BOARD}", BOARD, "1 2 3\n4 0 5\n7 8 6"])
+@pytest.mark.parametrize("fence", ["```", "```csv"])
+def test_a_markdown_fence_is_left_out(body, fence):
+    assert [row["length"] for row in solved(f"{fence}\n{body}\n```\n")[0]] == ["2"]

@@ -1,7 +1,7 @@
 """pandas, polars and Arrow work alike."""
 
 import pytest
-from helpers import run_python
+from helpers import run_python, solved
 
 import fastpuzzle as fp
 
@@ -75,3 +75,28 @@ fp.solve_file(io.StringIO("1 2/0 3"), io.BytesIO(), format="parquet")
     done = run_python(code)
     assert done.stdout == "shortest\n"
     assert "InvalidInputError: Parquet needs pyarrow" in done.stderr
+
+
+def test_result_columns_are_those_of_a_file():
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"board": ["1 2/0 3", "2 1/3 0", "1 2/3 0", "x", "A B/_ C"]})
+    for notation in (None, "tile"):
+        columns = fp.solve_slide_batch(frame).columns(notation)
+        rows = solved(frame.to_csv(index=False), notation=notation)[0]
+        assert columns["length"] == [1, None, 0, None, 1]
+        for name in ("status", "moves", "message"):
+            assert frame.assign(**columns)[name].tolist() == [row[name] for row in rows]
+
+
+def test_result_columns_of_stacks():
+    batch = fp.solve_hanoi_batch([[[1], [], []]], count_solutions=True, count_from="A")
+    assert list(batch.columns().values()) == [["optimal"], [1], ["AtoC"], [""], [1]]
+    with pytest.raises(fp.InvalidInputError, match="only to sliding"):
+        batch.columns(notation="tile")
+
+
+def test_an_arrow_stream_and_a_dask_frame():
+    pa, dask = map(pytest.importorskip, ("pyarrow", "dask.dataframe"))
+    table = pa.table({"id": [1, 2], "board": ["1 2/0 3", "1 2/3 0"]})
+    for frame in (table.to_reader(), dask.from_pandas(table.to_pandas(), 2)):
+        assert fp.solve_slide_batch(frame).lengths.tolist() == [1, 0]

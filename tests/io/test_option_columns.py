@@ -120,11 +120,6 @@ def test_an_option_under_another_name_is_refused(puzzle, text, advice):
         solved(text, puzzle=puzzle)
 
 
-def test_pandas_split_layout_is_named():
-    with pytest.raises(fp.InvalidInputError, match='orient="split"'):
-        solved(json.dumps({"columns": ["board"], "index": [0], "data": [["1 2/0 3"]]}))
-
-
 def test_an_explicit_option_is_never_overridden_in_silence(cli):
     heights = (2, 2, 2, 2)
     assert dango.analyze("12", capacity=heights).states == 20

@@ -72,7 +72,7 @@ def test_a_conversation():
         assert ask({"board": HARD_BOARD, "timeLimit": 0})["status"] == "limit"
         assert "metric must be" in ask({"id": 2, "board": BOARD, "metric": 7})["message"]
         assert ask({"board": "1 0/2 3", "target": "first"})["moves"] == [1]
-        assert ask(b'{"board": "1 2/0 3", "x": 1e999, "previous": {}}')["x"] is None
+        assert ask(b'{"board": "1 2/0 3", "x": 1e999, "previous": {}}')["x"] == "1e999"
         assert "no column holds boards" in ask({"id": 3})["message"]
 
 

@@ -9,6 +9,9 @@ import sys
 import pytest
 from helpers import ROOT
 
+import fastpuzzle as fp
+from fastpuzzle._runtime.memory import budget
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -39,3 +42,14 @@ def test_the_recipe_listens_on_loopback_only(tmp_path):
         for process in processes:
             process.kill()
     assert (len(hosts) >= 4, set(hosts)) == (True, {"127.0.0.1"})
+
+
+def test_a_workers_limit_sets_its_budget():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "memory_limit": "1GB", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        assert fp.solve_slide_batch(["1 2/0 3"], executor=client.get_executor()).ok.all()
+        assert list(client.run(budget).values()) == [500_000_000]

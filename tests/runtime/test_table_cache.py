@@ -127,3 +127,17 @@ def test_clear_removes_only_its_own_files(cache, capsys):
     assert "slide-3x4-6tiles" in capsys.readouterr().out
     assert main(["tables", "clear"]) == 0
     assert sorted(path.name for path in cache.iterdir()) == ["my.v1.table", "notes.txt"]
+
+
+def test_the_least_recently_used_table_gives_way(cache, monkeypatch, caplog):
+    def obtain(name, size=1000):
+        table = np.ones(size, np.uint8)
+        table_cache.obtain(f"slide-4x4-{name}", None, lambda: table, ThreadPool(1))
+        return "".join(each.name[-1] for each in table_cache.stored_tables())
+
+    monkeypatch.setenv("FASTPUZZLE_CACHE_SIZE", "2.5KB")
+    assert [obtain(name) for name in "abac"] == ["a", "ab", "ab", "ac"]
+    assert (obtain("d", 3000), "FASTPUZZLE_CACHE_SIZE" in caplog.text) == ("ac", True)
+    monkeypatch.setenv("FASTPUZZLE_CACHE_SIZE", "5")
+    with pytest.raises(fp.InvalidInputError, match="FASTPUZZLE_CACHE_SIZE must be a size"):
+        fp.solve_slide_batch([KORF_1])

@@ -183,3 +183,19 @@ def test_a_numbered_blank_keeps_its_own_place(blank, goal, expected):
     solution = slide.solve(start, goal, blank=blank)
     assert (slide.format(solution.goal, blank=blank), len(solution)) == (expected, 0)
     assert slide.solve_batch([start], goal, blank=blank)[0] == solution
+
+
+@pytest.mark.parametrize("board", [" 1  2\n__  3", "[[1, 2], ['___', 3]]", "ant bee/__ cat"])
+def test_a_blank_may_be_as_wide_as_the_tiles(board):
+    assert len(fp.solve_slide(board)) == 1
+
+
+@pytest.mark.parametrize("blank", ["_", 0, None])
+def test_a_goal_allows_any_numbers(blank):
+    start, goal = [[95, 81], [blank, 24]], [[95, 81], [24, blank]]
+    assert fp.solve_slide(start, goal).moves == [24]
+    assert fp.solve_slide_batch([start], goals=[goal])[0].moves == [24]
+    with pytest.raises(fp.InvalidInputError, match="out of range"):
+        fp.solve_slide(start)
+    with pytest.raises(fp.InvalidInputError, match="25"):
+        fp.solve_slide([[95, 81], [blank, 25]], goal)

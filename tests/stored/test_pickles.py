@@ -50,6 +50,7 @@ class PublicOnly(pickle.Unpickler):
     def find_class(self, module, name):
         if module.startswith("fastpuzzle"):
             assert (module, name in fp.__all__) == ("fastpuzzle", True), (module, name)
+        assert "numpy." not in module  # its private modules differ between NumPy 1 and 2
         return super().find_class(module, name)
 
 

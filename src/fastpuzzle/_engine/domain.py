@@ -89,7 +89,7 @@ class Usage(NamedTuple):
     play_defaults: Mapping[str, object] = {}  # the options of a random problem to play
     has_tables: bool = False  # it stores tables, so --build-tables applies
     is_easily_misread: bool = True  # so `solve` draws the start at a terminal
-    takes_any_text: bool = False  # a start's file may be JSON or the like
+    parses_objects: bool = False  # `parse` takes a JSON object; else one is read as a request
 
 
 class Sampling(NamedTuple):

@@ -166,7 +166,7 @@ cdef inline const uint8_t* scan_row(
                 out[0] = at[0]
                 out += 1
                 at += 1
-        is_data |= out > cell and c"$" <= cell[0] < c"~"
+        is_data |= out > cell and c"$" <= cell[0] < c"~" and cell[0] != c"`"
         out[0] = c","
         out += 1
         ends[column] = out - first_byte

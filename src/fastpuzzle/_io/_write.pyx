@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -13,8 +12,8 @@ from fastpuzzle._native.memory cimport first_item
 from fastpuzzle._model.text import is_number
 
 
-def csv_cells(TextColumn cells not None, Py_ssize_t width, uint8_t delimiter, bint raw):
-    """Write each run of `width` cells as one row of CSV, with the delimiter after every cell.
+def csv_cells(TextColumn cells not None, uint8_t delimiter, bint raw):
+    """Write each cell for CSV, with the delimiter after it.
 
     Unless `raw`, a cell that a spreadsheet would run as a formula is guarded with a leading '.
     """
@@ -28,7 +27,7 @@ def csv_cells(TextColumn cells not None, Py_ssize_t width, uint8_t delimiter, bi
         for cell in range(count):
             at[cell + 1] = write_cell(
                 out + at[cell], cells.text(cell), is_guarded[cell], delimiter) - out
-    return TextColumn.between(data, offsets[::width])
+    return TextColumn.between(data, offsets)
 
 
 cdef find_formulas(TextColumn cells):
@@ -126,20 +125,17 @@ cdef inline uint8_t* write_string(uint8_t* out, Text text) noexcept nogil:
 
 
 def concatenate(Py_ssize_t rows, list parts not None):
-    """Join each row's text from every part. A part that is bytes is the same for all rows.
-
-    Returns the rows as a bytearray, which is written without a further copy, and their offsets.
-    """
+    """Join each row's text from every part. A part that is bytes is the same for all rows."""
     cdef list columns = [
         TextColumn.of([part]).take(np.zeros(rows, np.int32)) if isinstance(part, bytes)
         else (<TextColumn?>part)[:rows] for part in parts]
     if any([len(column) < rows for column in columns]):
         raise ValueError("a part has too few rows")
     addresses = np.array([<size_t><void*>column for column in columns], np.uintp)
-    data = PyByteArray_FromStringAndSize(NULL, sum([total_size(column) for column in columns]))
+    data = np.empty(sum([total_size(column) for column in columns]), np.uint8)
     offsets = np.zeros(rows + 1, np.int64)
     cdef void** column_at = <void**>first_item(addresses)
-    cdef char* out = PyByteArray_AS_STRING(data)
+    cdef uint8_t* out = <uint8_t*>first_item(data)
     cdef int64_t* at = <int64_t*>first_item(offsets)
     cdef Py_ssize_t row, number, size = 0, count = len(columns)
     cdef Text text
@@ -150,7 +146,7 @@ def concatenate(Py_ssize_t rows, list parts not None):
                 memcpy(out + size, text.data, text.size)
                 size += text.size
             at[row + 1] = size
-    return data, offsets
+    return TextColumn.between(data, offsets)
 
 
 cdef Py_ssize_t total_size(TextColumn texts) except -1:

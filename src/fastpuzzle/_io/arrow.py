@@ -3,45 +3,51 @@
 Arrays are made from buffers, because `pyarrow.array` would import pandas.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import datetime
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._io.json_values import as_cell, as_json
+from fastpuzzle._io.source import refusing
 from fastpuzzle._model import Bool, Int64
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import missing_extra
 
 try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError:
-    raise InvalidInputError(
-        'Parquet needs pyarrow: pip install pyarrow, or install fastpuzzle with "[parquet]"'
-    ) from None
+    raise missing_extra("Parquet", "pyarrow", "parquet") from None
 
 __all__ = ["pa", "pq"]
 
 LIST_TYPES = pa.ListType, pa.LargeListType, pa.FixedSizeListType
 _HOLDS_JSON = {b"fastpuzzle": b"json"}  # marks a column whose values have no one type
-_CONVERSION_ERRORS = (pa.ArrowException, ValueError, TypeError, OverflowError)
-
-
-@contextmanager
-def refusing(what: str) -> Iterator[None]:
-    """Turn pyarrow's errors about data into an InvalidInputError that begins with `what`.
-
-    pyarrow reports damaged data as an OSError without an errno.
-    """
-    try:
-        yield
-    except (*_CONVERSION_ERRORS, OSError) as error:
-        if isinstance(error, InvalidInputError | MemoryError) or getattr(error, "errno", None):
-            raise
-        raise InvalidInputError(f"{what}: {error!s:.300}") from None
+_MAX_NESTED_KEYS = 1000  # in one column
+# The Arrow type for the kinds of value that are found in one place. A number is the bits that some
+# integer needs, so that none is rounded to a float.
+_TYPES = {
+    frozenset(kinds): arrow_type
+    for *kinds, arrow_type in [
+        (pa.null(),),
+        (str, pa.string()),
+        (bool, pa.bool_()),
+        (int, pa.int64()),
+        (int, 53, pa.int64()),
+        (float, pa.float64()),
+        (int, float, pa.float64()),
+        (datetime.date, pa.date32()),
+        (datetime.datetime, pa.timestamp("us")),
+        (datetime.time, pa.time64("us")),
+        (datetime.timedelta, pa.duration("us")),
+    ]
+}
 
 
 def from_numbers(numbers: NDArray[Any], is_valid: Bool | None = None) -> pa.Array:
@@ -122,29 +128,46 @@ def pandas_metadata(schema: pa.Schema) -> dict[str, Any]:
     return {}
 
 
-def schema_of(names: list[str], batches: Iterable[list[list[Any]]]) -> pa.Schema:
-    """Infer a schema from batches of columns of Python values. Mixed types become JSON text."""
-    kinds: list[pa.DataType | None] = [pa.null()] * len(names)
-    for columns in batches:
-        kinds = list(map(_widened, kinds, columns))
-    return pa.schema(
-        pa.field(name, pa.string(), metadata=_HOLDS_JSON)
-        if kind is None or "struct<>" in str(kind)  # which Parquet cannot hold
-        else pa.field(name, kind)
-        for name, kind in zip(names, kinds, strict=True)
-    )
+def schema_of(names: list[str], chunks: Iterable[Callable[[int], Any]]) -> pa.Schema:
+    """Infer a schema from each chunk's `Cells`, by column. Mixed types become JSON text."""
+    found: list[dict[tuple[Any, ...], set[Any]]] = [defaultdict(set) for _ in names]
+    for cells_of in chunks:
+        for column, kinds in enumerate(found):
+            _note_kinds(kinds, (), cells_of(column).values())
+    schema = []
+    for name, kinds in zip(names, found, strict=True):
+        try:
+            schema.append(pa.field(name, _type_at(kinds, ())))
+        except KeyError:
+            schema.append(pa.field(name, pa.string(), metadata=_HOLDS_JSON))
+    return pa.schema(schema)
 
 
-def _widened(kind: pa.DataType | None, values: list[Any]) -> pa.DataType | None:
-    """The Arrow type that holds both `kind` and the values, or None if there is none."""
-    types = set(map(type, values)) - {type(None)}
-    if kind is None or (bool in types and len(types) > 1):
-        return None
-    try:
-        both = [pa.schema([("", each)]) for each in (kind, pa.array(values).type)]
-        return pa.unify_schemas(both, promote_options="permissive").types[0]
-    except _CONVERSION_ERRORS:
-        return None
+def _note_kinds(kinds: dict[Any, set[Any]], path: tuple[Any, ...], values: list[Any]) -> None:
+    """Note the types of the values, and of all within them. In a path, None is a list's items."""
+    if len(kinds) > _MAX_NESTED_KEYS:
+        return
+    own = kinds[path]
+    own |= set(map(type, values)) - {type(None)}
+    within: dict[str | None, list[Any]] = defaultdict(list)
+    if own == {list}:
+        within[None] += chain.from_iterable(filter(None, values))
+    elif own == {dict}:
+        for key, value in chain.from_iterable(map(dict.items, filter(None, values))):
+            within[key].append(value)
+    elif own <= {int, float, 53} and (whole := [each for each in values if type(each) is int]):
+        own |= {bits for bits in (53, 63) if max(max(whole), ~min(whole)) >> bits}
+    for key, inner in within.items():
+        _note_kinds(kinds, (*path, key), inner)
+
+
+def _type_at(kinds: dict[Any, set[Any]], path: tuple[Any, ...]) -> pa.DataType:
+    """Raises KeyError if no one type holds all values."""
+    keys = [other[-1] for other in kinds if other and other[:-1] == path]
+    if keys and len(kinds) <= _MAX_NESTED_KEYS and len(kinds[path]) == 1:
+        inner = {key: _type_at(kinds, (*path, key)) for key in keys}
+        return pa.list_(inner[None]) if None in inner else pa.struct(inner)
+    return _TYPES[frozenset(kinds[path])]
 
 
 def from_values(values: list[Any], field: pa.Field) -> pa.Array:

@@ -110,9 +110,9 @@ def open_stream(destination: File | None, is_binary: bool = False) -> Iterator[W
 
         def write(data: bytes) -> None:
             if is_terminal:  # a terminal would obey the escape codes in a cell
-                data = _CONTROL.sub(lambda code: printable(code[0]), data.decode()).encode()
+                data = _CONTROL.sub(lambda code: printable(code[0]), str(data, "utf-8")).encode()
             if isinstance(file, io.TextIOBase):
-                file.write(data.decode())
+                file.write(str(data, "utf-8"))
             else:
                 write_all(file, data)
             file.flush()

@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
+from fastpuzzle._io.detect.readings import checked_delimiter
 from fastpuzzle._io.source import File, path_of
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FORMATS, FormatName
 
 _BY_EXTENSION: dict[str, FormatName] = {name: name for name in FORMATS}
 _BY_EXTENSION |= {"ndjson": "jsonl", "pq": "parquet", "parq": "parquet"}
+_PACKED = {"parquet": "Parquet", "xlsx": "a workbook"}
 _MARKUP = frozenset({"svg", "html", "htm", "xml"})
 _NOT_WRITTEN = frozenset(
     """
-    xlsx xlsm xlsb xls ods numbers docx doc odt rtf pdf json yaml yml toml
+    xlsm xlsb xls ods numbers docx doc odt rtf pdf json yaml yml toml
     feather arrow ipc orc avro npy npz pkl pickle h5 hdf5 mat rds rdata sav dta db sqlite duckdb
     zip bz2 xz zst lz4 7z tar tgz svgz png jpg jpeg gif webp bmp tif tiff eps mp4 webm
     """.split()  # noqa: SIM905
@@ -21,15 +23,38 @@ _NOT_WRITTEN = frozenset(
 class Format(NamedTuple):
     name: FormatName = "csv"
     is_gzipped: bool = False
+    delimiter: str | None = None  # if it is not the format's own
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it has a line for each row, so that it can be gzipped and resumed."""
+        return self.name not in _PACKED
 
     @property
     def is_binary(self) -> bool:
-        return self.is_gzipped or self.name == "parquet"
+        return self.is_gzipped or not self.is_text
 
     @property
     def setting(self) -> str | None:
         """The format's name in the resume file. Plain CSV has none."""
-        return None if self == Format() else self.name + ".gz" * self.is_gzipped
+        return None if self[:2] == Format()[:2] else self.name + ".gz" * self.is_gzipped
+
+    def with_delimiter(self, wanted: str | None) -> "Format":
+        if wanted is None:
+            return self
+        if self.name not in ("csv", "tsv"):
+            raise InvalidInputError(f"--output-delimiter applies to CSV, and not to {self.name}")
+        mark = checked_delimiter(wanted)
+        if not mark.isascii() or mark.isalnum():
+            raise InvalidInputError(f"the output's delimiter must be an ASCII sign, not {mark!r}")
+        return self._replace(delimiter=None if (self.name, mark) == ("csv", ",") else mark)
+
+    def check_resumable(self) -> None:
+        if not self.is_text:
+            raise InvalidInputError(
+                f"{_PACKED[self.name]} cannot be resumed, as it has its index at its end; for a "
+                "run that may be interrupted, write .jsonl or .csv"
+            )
 
 
 def choose_format(destination: File | None, wanted: object = None) -> Format:
@@ -41,11 +66,12 @@ def choose_format(destination: File | None, wanted: object = None) -> Format:
     extension = extensions[-1 - is_gzipped]
     if wanted is None and extension in _NOT_WRITTEN | _MARKUP:
         raise InvalidInputError(
-            f"a .{extension} file cannot be written; name the output .csv, .tsv, .jsonl or .parquet"
+            f"a .{extension} file cannot be written; name the output .csv, .tsv, .xlsx, .jsonl or "
+            ".parquet"
         )
     name = _BY_EXTENSION.get(str(wanted or extension), "csv")
-    if name == "parquet" and is_gzipped:
-        raise InvalidInputError("Parquet is compressed inside, so leave out the .gz")
+    if name in _PACKED and is_gzipped:
+        raise InvalidInputError(f"{_PACKED[name]} is compressed inside, so leave out the .gz")
     return Format(name, is_gzipped)
 
 
@@ -54,7 +80,7 @@ def has_a_row_a_line(file: File) -> bool:
     extension = _extensions(file)[-1]
     return (
         extension not in ("gz", "bz2", "xz", "zst", "json")
-        and _BY_EXTENSION.get(extension) != "parquet"
+        and _BY_EXTENSION.get(extension) not in _PACKED
     )
 
 

@@ -56,6 +56,7 @@ class Job(NamedTuple):
     prefix: str | None = None
     raw_cells: bool = False
     format: str | None = None
+    output_delimiter: str | None = None
     resume: bool = False
     progress: Progress | None = None
     executor: "Executor | None" = None
@@ -76,7 +77,8 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
     started = now()
     check_destination(destination)
     path = path_of(destination) if is_plain_file(destination) else None
-    format, notes = _format_of(job, destination, path)
+    earlier = unfinished_options(path) if job.resume and path else None
+    format, notes = _format_of(job, destination, earlier)
     can_resume = _check_resumable(job.resume, format, path is not None and is_plain_file(source))
     refuse_overwriting([source], [path, *side_files(path)] if path else [destination or "-"])
     with ExitStack() as stack:
@@ -93,7 +95,11 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             content = Bytes(file, can_resume, taken)
             sniffer = job.domain_type.sniffer(job.options)
             reading = open_input(content, job.encoding, sniffer, job.hints)
-            work = _OpenJob(job, stack.enter_context(reading), format, content.fingerprint)
+            input = stack.enter_context(reading)
+            keeps_semicolons = path and format.name == "csv" and input.has_semicolons
+            if keeps_semicolons and job.output_delimiter is None and earlier is None:
+                format = format.with_delimiter(";")
+            work = _OpenJob(job, input, format, content.fingerprint)
             counts, found = work.write_to(destination, path)
             notes = found + notes
     return Summary(counts, tuple(notes), (), now() - started)
@@ -119,14 +125,16 @@ def _open_output(
             yield Output(write, Counter(), [])
 
 
-def _format_of(job: Job, destination: File | None, path: Path | None) -> tuple[Format, list[str]]:
-    """A run that is resumed keeps its format, whatever its extension promises."""
-    earlier = unfinished_options(path) if job.resume and path and job.format is None else None
-    if earlier is None or (kept := format_of_setting(earlier.get("format"))) is None:
-        return choose_format(destination, job.format), []
-    is_promised = path is not None and path.name.lower().endswith(kept.setting or "csv")
-    note = f"the output is {kept.setting or 'csv'}, as the unfinished run began it so"
-    return kept, [] if is_promised else [note]
+def _format_of(
+    job: Job, destination: File | None, earlier: dict[str, Any] | None
+) -> tuple[Format, list[str]]:
+    """A resumed run keeps its delimiter and its format, whatever its extension promises."""
+    kept = None if earlier is None or job.format else format_of_setting(earlier.get("format"))
+    delimiter = job.output_delimiter or (earlier or {}).get("output_delimiter")
+    format = (kept or choose_format(destination, job.format)).with_delimiter(delimiter)
+    if kept is None or str(destination).lower().endswith(name := kept.setting or "csv"):
+        return format, []
+    return format, [f"the output is {name}, as the unfinished run began it so"]
 
 
 def _check_resumable(is_wanted: bool, format: Format, has_files: bool) -> bool:
@@ -134,12 +142,9 @@ def _check_resumable(is_wanted: bool, format: Format, has_files: bool) -> bool:
         raise InvalidInputError(
             "--resume needs a file for the input and a file for the output (-o)"
         )
-    if is_wanted and format.name == "parquet":
-        raise InvalidInputError(
-            "Parquet cannot be resumed, as it has its index at its end; for a run that may be "
-            "interrupted, write .jsonl or .csv"
-        )
-    return has_files and format.name != "parquet"
+    if is_wanted:
+        format.check_resumable()
+    return has_files and format.is_text
 
 
 class _OpenJob:
@@ -164,12 +169,12 @@ class _OpenJob:
         """Write the output. Return the count of each outcome, and the notes."""
         job, input, task, prefix = self._job, self._input, self._task, self._prefix
         results = {prefix + name: kind for name, kind in task.kinds.items()}
-        heading, has_mark = Heading(input.names, results, task.outcomes), input.wants_mark
-        writer = make_writer(
-            self._format, heading, input.schema, job.raw_cells, has_mark and bool(path)
-        )
+        heading = Heading(input.names, results, task.outcomes, input.columns.start)
+        has_mark = input.wants_mark and bool(path)
+        writer = make_writer(self._format, heading, input.schema, job.raw_cells, has_mark)
         options = _settings(job, self._described.settings, input.columns, prefix) | {
-            "format": self._format.setting
+            "format": self._format.setting,
+            "output_delimiter": self._format.delimiter,
         }
         run = {"input": self._fingerprint, "options": options}
         recover = partial(writer.recover, sample=self._sample[:-1]) if job.resume else None

@@ -17,8 +17,9 @@ from fastpuzzle._engine.paths import count_solutions
 from fastpuzzle._engine.solve import solve
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.detect.columns import position_in
-from fastpuzzle._io.detect.layout import Hints, named_columns
-from fastpuzzle._io.json_values import as_json, read_record
+from fastpuzzle._io.detect.layout import Hints, flattened, named_columns
+from fastpuzzle._io.json_parser import parse_record
+from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.source import LONGEST_ROW, check_encoding, row_too_long, undecodable
 from fastpuzzle._io.tasks import free_prefix
 from fastpuzzle._model.errors import (
@@ -74,6 +75,38 @@ def _lines(taken: bytes, file: IO[Any]) -> Iterator[bytes | None]:
         line = _read_line(file)
 
 
+def read_request(
+    request: dict[str, Any], domain_type: DomainType, options: Options, hints: Hints
+) -> tuple[Options, object, object]:
+    """Return a request's options, its start, and its submission to grade.
+
+    A key that is named as an option is always that option. One value cannot show that it belongs
+    to an ordinary column, and it may be a slip.
+    """
+    is_grading, cells, fields = hints.moves_column is not None, {}, {}
+    flat = flattened(request, hints.nested, lambda value: value if type(value) is dict else None)
+    for key, value in flat.items():
+        if (option := options.named(key)) is None:
+            fields[key] = value
+        elif not (is_grading and option.is_for_solving):
+            cells[option.name] = math.inf if (option.name, value) == _LIFTED else value
+    fields.pop(_PREVIOUS, None)
+    values, sniffer = (
+        list(fields.values()),
+        domain_type.sniffer(options.for_row(cells) if cells else options),
+    )
+    try:
+        columns = named_columns(list(fields), [values], sniffer, hints)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"among the request's keys, {error}") from None
+    own = {name: values[column] for name, column in columns.options.items()}  # as task.metric is
+    submission = own.pop(MOVES_COLUMN, None)
+    options = sniffer.options.for_row(own) if own else sniffer.options
+    if (goal := position_in(values, columns.goal)) is not None:
+        options = options.replace(goal=goal)
+    return options, position_in(values, columns.start), submission
+
+
 class Conversation:
     """A reply is its request with the results of a batch added. No request can end it."""
 
@@ -85,7 +118,7 @@ class Conversation:
         prefix: str | None,
         encoding: str | None,
     ) -> None:
-        self._domain_type, self._options, self._hints = domain_type, options, hints
+        self._domain_type, self._reading = domain_type, (domain_type, options, hints)
         self._prefix, self._encoding = prefix, check_encoding(encoding)
         self._is_grading = hints.moves_column is not None
 
@@ -126,7 +159,7 @@ class Conversation:
         if line is None:
             raise row_too_long(number)
         try:
-            return read_record(line.decode(self._encoding).strip(), number)
+            return parse_record(line.decode(self._encoding).strip().rstrip(","), number)
         except UnicodeError:
             raise undecodable(number, self._encoding) from None
 
@@ -136,7 +169,7 @@ class Conversation:
         return {"status": status_of(error), "length": None, "moves": None, "message": str(error)}
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        options, start, submission = self._parts(request)
+        options, start, submission = read_request(request, *self._reading)
         if self._is_grading:
             return asdict(grade(self._domain_type, start, submission, options))
         problem = self._domain_type.parse(start, options)
@@ -150,30 +183,6 @@ class Conversation:
             "message": "",
         } | ({PATHS_COLUMN: count_solutions(problem)} if options.counts_solutions else {})
 
-    def _parts(self, request: dict[str, Any]) -> tuple[Options, object, object]:
-        """Return a request's options, its start, and its submission to grade.
-
-        A key that is named as an option is always that option. One value cannot show that it
-        belongs to an ordinary column, and it may be a slip.
-        """
-        options, cells, fields = self._options, {}, {}
-        for key, value in request.items():
-            if (option := options.named(key)) is None:
-                fields[key] = value
-            elif not (self._is_grading and option.is_for_solving):
-                cells[option.name] = math.inf if (option.name, value) == _LIFTED else value
-        fields.pop(_PREVIOUS, None)
-        options = options.for_row(cells) if cells else options
-        values, sniffer = list(fields.values()), self._domain_type.sniffer(options)
-        try:
-            columns = named_columns(list(fields), [values], sniffer, self._hints)
-        except InvalidInputError as error:
-            raise InvalidInputError(f"among the request's keys, {error}") from None
-        if (goal := position_in(values, columns.goal)) is not None:
-            options = options.replace(goal=goal)
-        submission = values[columns.options[MOVES_COLUMN]] if self._is_grading else None
-        return options, position_in(values, columns.start), submission
-
     def _previous(self, problem: Problem, previous: object) -> Any:
         """Rebuild an earlier solution from an earlier reply, or from the moves of one."""
         start = None
@@ -181,7 +190,7 @@ class Conversation:
             if isinstance(previous, dict):
                 reply, names = previous, [key for key in previous if key.endswith(MOVES_COLUMN)]
                 previous = reply[names[-1]] if names else None
-                start = None if previous is None else self._parts(reply)[1]
+                start = None if previous is None else read_request(reply, *self._reading)[1]
             return None if previous is None else solution_with(problem, previous, start)
         except InvalidInputError as error:
             raise InvalidInputError(f"{_PREVIOUS}: {error}") from None

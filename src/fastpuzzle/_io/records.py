@@ -69,6 +69,11 @@ def filled_width(cells: list[str]) -> int:
     return end
 
 
+def is_skipped(cells: list[str]) -> bool:
+    """Whether a record is empty, or only a comment."""
+    return filled_width(cells) <= 1 and is_comment(cells[0] if cells else "")
+
+
 class Records:
     """The records in some blocks of lines, without empty ones and comments.
 
@@ -107,12 +112,10 @@ class Records:
             if cells is None:
                 return
             self.line = self._lines.count
-            # Most rows begin with a digit or a letter, which is quick to see.
-            is_plain = cells and "$" <= cells[0] < "~"
-            if is_plain or filled_width(cells) > 1 or (cells and not is_comment(cells[0])):
-                yield cells
-            else:
+            if is_skipped(cells):
                 self.skipped += 1
+            else:
+                yield cells
 
     def _recover(self, problem: str) -> list[str]:
         """Accept a record of one line with text after a closing quote. Refuse any other error."""

@@ -1,15 +1,17 @@
 """Opening an input: a file, a pipe or a compressed stream, as bytes and then as text."""
 
 import codecs
+import errno
 import io
 import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any, TypeAlias
 
 from xopen import xopen
@@ -39,6 +41,20 @@ def undecodable(line: int, encoding: str) -> InvalidInputError:
         f"line {line} is not valid {encoding}; if the file is text, give its encoding with "
         "--encoding, such as cp1252 (Western Windows), utf-16 or cp932 (Japanese Windows)"
     )
+
+
+@contextmanager
+def refusing(what: str) -> Iterator[None]:
+    """Turn a library's errors about data into an InvalidInputError that begins with `what`.
+
+    Each library has errors of its own. One with an errno is about the system, and is left alone.
+    """
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, PuzzleError | MemoryError) or getattr(error, "errno", None):
+            raise
+        raise InvalidInputError(f"{what}: {error!s:.300}") from None
 
 
 def check_encoding(name: str | None) -> str:
@@ -73,23 +89,15 @@ class Bytes:
         self.first = self.read(_BLOCK)
 
     def read(self, size: int) -> bytes:
-        try:
+        with refusing("the compressed data is damaged") if self._is_compressed else nullcontext():
             return self._stream.read(size)
-        except Exception as error:  # each of xopen's decompressors has errors of its own
-            is_other = isinstance(error, PuzzleError | MemoryError) or getattr(error, "errno", None)
-            if is_other or not self._is_compressed:
-                raise
-            raise InvalidInputError(f"the compressed data is damaged: {error}") from None
 
     @contextmanager
-    def rewindable(self, may_be_compressed: bool) -> Iterator[IO[bytes]]:
-        """Provide the file itself if it can be read again, or else a temporary copy of it."""
-        is_usable = not self.was_text and (may_be_compressed or not self._is_compressed)
-        if self._is_at_start and is_usable:
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """Provide the file itself if it can be read in any order, or else a temporary copy."""
+        if self._is_at_start and not (self.was_text or self._is_compressed):
             yield self._file
             return
-        from tempfile import TemporaryFile
-
         with TemporaryFile() as copy:
             copy.writelines(chain([self.first], iter(partial(self.read, _BLOCK), b"")))
             copy.flush()
@@ -234,6 +242,9 @@ def file_status(file: Any) -> os.stat_result | None:
 @contextmanager
 def open_file(source: File) -> Iterator[IO[Any]]:
     if path := path_of(source):
+        if path.is_dir():
+            reason = "This is a folder; give one file, or join its files with pandas.read_parquet"
+            raise IsADirectoryError(errno.EISDIR, reason, str(path))
         with path.open("rb") as opened:
             yield opened
         return
@@ -243,12 +254,11 @@ def open_file(source: File) -> Iterator[IO[Any]]:
     yield file
 
 
-def read_whole(source: File, longest: int, encoding: str | None, any_text: bool = False) -> str:
-    """Read all of a small file. JSON and other structured text is refused, unless `any_text`."""
+def read_whole(source: File, longest: int, encoding: str | None, takes_json: bool = False) -> str:
+    """Read all of a small file. XML and the like are refused, and JSON unless `takes_json`."""
     with open_file(source) as file:
         text, whole = Text(Bytes(file), encoding), ""
-        if not any_text:
-            refuse_by_text(text.start)
+        refuse_by_text(text.start, takes_json)
         for piece in text.pieces():
             whole += piece
             if len(whole) > longest:

@@ -11,7 +11,7 @@ from fastpuzzle._engine.run import counts_solutions, run
 from fastpuzzle._model import Int32, Int64
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists
+from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists, counts_as_list
 from fastpuzzle._model.grade import VERDICTS, GradeColumns
 from fastpuzzle._model.options import Options
 from fastpuzzle._model.results import STATUSES, Results
@@ -35,6 +35,13 @@ class MovesField(NamedTuple):
 Field: TypeAlias = (
     DictionaryColumn | MovesField | Int32 | Int64
 )  # a count is -1 where there is none
+
+
+def values_of(field: Field) -> list[Any]:
+    """Return a field as Python values, with the moves as text."""
+    if isinstance(field, MovesField):
+        return list(field.text())
+    return list(field.array()) if isinstance(field, DictionaryColumn) else counts_as_list(field)
 
 
 class Task(NamedTuple):

@@ -3,7 +3,7 @@
 import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, SupportsIndex, TypeVar
+from typing import Any, Generic, Literal, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from fastpuzzle._model import Bool, Codes, Int32, Int64, UInt8
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import PuzzleError
-from fastpuzzle._model.fields import DictionaryColumn
+from fastpuzzle._model.fields import DictionaryColumn, counts_as_list
 from fastpuzzle._model.results import STATUSES, UNPROVEN, Results, joined_states
-from fastpuzzle._model.stored import PICKLE_FORMAT, stored_chunks
+from fastpuzzle._model.stored import PICKLE_FORMAT, portable, stored_chunks
 
 S_co = TypeVar("S_co", covariant=True)
 _Item = TypeVar("_Item", bound=np.generic)
@@ -97,6 +97,30 @@ class Batch(Generic[S_co]):
         remaining = (last_states[rows] - np.arange(len(rows))).astype(np.int32)
         return joined_states(parts), rows, remaining
 
+    def columns(
+        self, notation: Literal["numbers", "blank", "tile"] | None = None
+    ) -> dict[str, list[Any]]:
+        """Return the result columns as a file has them, for `frame.assign(**batch.columns())`.
+
+        They are `status`, `length`, `moves` and `message`, and `shortest_paths` if those were
+        counted. A row without a solution has the length None, and empty moves.
+
+        Args:
+            notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
+        """
+        moves, messages = list[str](), list[str]()
+        for part in self._parts:
+            problems = part.problems if notation is None else part.problems.with_notation(notation)
+            moves += problems.write_moves(part.codes, part.offsets)
+            messages += part.messages().array().tolist()
+        paths = self.shortest_paths
+        return {
+            "status": self.status.tolist(),
+            "length": counts_as_list(self.lengths),
+            "moves": moves,
+            "message": messages,
+        } | ({} if paths is None else {"shortest_paths": counts_as_list(paths)})
+
     def error(self, index: SupportsIndex) -> PuzzleError | None:
         """The error that `batch[index]` would raise, or None."""
         part, row = self._locate(index)
@@ -117,7 +141,8 @@ class Batch(Generic[S_co]):
         return f"<Batch of {DictionaryColumn(STATUSES, self._status).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return PICKLE_FORMAT, *((*part.problems.as_data(), *part.fields) for part in self._parts)
+        chunks = ((*part.problems.as_data(), *part.fields) for part in self._parts)
+        return PICKLE_FORMAT, *map(portable, chunks)
 
     def __setstate__(self, state: tuple[Any, ...] | dict[str, Any]) -> None:
         chunks = (

@@ -3,10 +3,13 @@
 import numpy as np
 
 cimport cython
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
 
+from fastpuzzle._native.buffer cimport Buffer, append, to_array
 from fastpuzzle._native.memory cimport allocate, first_item
 
 ctypedef fused Symbol:
@@ -35,17 +38,35 @@ cdef class TextColumn:
 
     @staticmethod
     def of(list texts not None):
-        """Make a column of str or bytes. A lone surrogate is escaped, as in JSON."""
-        encoded = [
-            text.encode("utf-8", "backslashreplace") if isinstance(text, str) else text
-            for text in texts]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return TextColumn.between(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        """Make a column of str or of buffers. A lone surrogate is escaped, as in JSON."""
+        cdef Py_ssize_t row
+        cdef Py_buffer view
+        cdef Buffer data = Buffer(NULL, 0, 0)
+        offsets = np.zeros(len(texts) + 1, np.int64)
+        cdef int64_t* ends = <int64_t*>first_item(offsets) + 1
+        try:
+            for row in range(len(offsets) - 1):
+                if isinstance(text := texts[row], str):
+                    text = (<str>text).encode("utf-8", "backslashreplace")
+                PyObject_GetBuffer(text, &view, PyBUF_SIMPLE)
+                try:
+                    append(&data, view.buf, view.len)
+                finally:
+                    PyBuffer_Release(&view)
+                ends[row] = data.size
+            return TextColumn.between(to_array(&data), offsets)
+        finally:
+            free(data.data)
 
     @staticmethod
     def between(data, offsets):
         """Make a column whose row i is `data[offsets[i]:offsets[i + 1]]`."""
         return TextColumn(data, offsets[:len(offsets) - 1], offsets[1:])
+
+    def __reduce__(self):
+        """Pickle only this column's part of the data, which it may share with others."""
+        data, offsets = self.joined()
+        return TextColumn, (data, offsets[:len(self)], offsets[1:], self.others)
 
     def __len__(self):
         return self.start_of.shape[0]

@@ -90,6 +90,13 @@ def brief(value: object) -> str:
         return f"a {type(value).__name__}"
 
 
+def missing_extra(work: str, package: str, extra: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"{work} needs {package}: run pip install {package}, or in the fastpuzzle folder "
+        f'pip install ".[{extra}]"'
+    )
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastpuzzle._model import Int32, Int64, UInt8, UInt32
 from fastpuzzle._model.column import TextColumn
 
-FormatName: TypeAlias = Literal["csv", "tsv", "jsonl", "parquet"]
+FormatName: TypeAlias = Literal["csv", "tsv", "jsonl", "parquet", "xlsx"]
 FORMATS: tuple[FormatName, ...] = get_args(FormatName)
 # What a column holds. The last three are lists of moves.
 Kind: TypeAlias = Literal["text", "count", "large count", "tiles", "words", "pairs"]
@@ -45,6 +45,11 @@ class DictionaryColumn(NamedTuple):
             if row < len(numbers):
                 numbers[row] = added.setdefault(text, len(self.names) + len(added))
         return DictionaryColumn([*self.names, *added], numbers)
+
+
+def counts_as_list(counts: Int32 | Int64) -> list[int | None]:
+    """A count of -1 stands for none."""
+    return [None if count < 0 else count for count in counts.tolist()]
 
 
 class MoveLists(NamedTuple):

@@ -12,7 +12,7 @@ from fastpuzzle._model import Bool, Int32, UInt8
 from fastpuzzle._model.cached import cached_property
 from fastpuzzle._model.errors import as_puzzle_error
 from fastpuzzle._model.fields import DictionaryColumn
-from fastpuzzle._model.stored import PICKLE_FORMAT, stored_fields
+from fastpuzzle._model.stored import PICKLE_FORMAT, portable, stored_fields
 
 VERDICTS = ("shortest", "longer", "solved", "unfinished", "illegal", "unreadable", "invalid")
 SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(len(VERDICTS))
@@ -133,7 +133,7 @@ class Grades:
         return f"<Grades of {DictionaryColumn(VERDICTS, self._verdicts).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return PICKLE_FORMAT, self._verdicts, self._counts, tuple(self._messages)
+        return PICKLE_FORMAT, *portable((self._verdicts, self._counts, tuple(self._messages)))
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._verdicts, counts, messages = stored_fields(state)

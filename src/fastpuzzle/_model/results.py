@@ -32,6 +32,10 @@ class ProblemColumns(ABC):
     def write_moves(self, codes: Codes, offsets: Int64) -> TextColumn:
         """Write the moves of each row as text, in the notation of that row's options."""
 
+    def with_notation(self, notation: str) -> "ProblemColumns":
+        """Return the same problems, whose moves are written in this notation."""
+        raise InvalidInputError("notation applies only to sliding puzzles")
+
     @abstractmethod
     def list_moves(self, codes: Codes, offsets: Int64) -> MoveLists:
         """List the moves of each row, with an item for each move."""

@@ -14,12 +14,32 @@ differ from their defaults, each as text, and it lists the columns that set opti
 import sys
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, SupportsIndex
+
+import numpy as np
 
 from fastpuzzle._model.errors import InvalidInputError
 
 PICKLE_FORMAT = 3
 RESUME_FORMAT = 2
+
+
+class _PortableArray(np.ndarray[Any, Any]):
+    """Pickles as its shape, dtype and bytes. NumPy's own way names a module that NumPy 1 lacks."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        return np.ndarray, (self.shape, self.dtype.str, bytearray(self.tobytes()))
+
+
+def portable(data: Any) -> Any:
+    """Return plain data in a form whose pickle opens under any version of NumPy."""
+    if type(data) in (tuple, list):
+        return type(data)(map(portable, data))
+    if type(data) is dict:
+        return {portable(key): portable(value) for key, value in data.items()}
+    if isinstance(data, np.ndarray) and not data.dtype.hasobject:
+        return data.view(_PortableArray)
+    return data.item() if isinstance(data, np.generic) else data
 
 
 class _Fields(tuple[Any, ...]):

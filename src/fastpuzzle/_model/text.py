@@ -18,6 +18,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
 _INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
 _RULE = re.compile(r"(?=.*(?:[-=~]{2}|[_*]{3}|[+|\u2500-\u257f]))[-=_~*+|:\s\u2500-\u257f]*")
 _COMMENT = re.compile(r"#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!)")
+_FENCE = re.compile(r"\s*+`{3,}+\w*+\s*")
 _GROUP_NUMBERS = re.compile(r"moves {1,20}[0-9]{1,9}-[0-9]{1,9}:")
 _NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 _COLOURS = re.compile(r"\s*#(?:[0-9a-f]{3,4}){1,2}[\s,]*(?:[/;|]|#[0-9a-f]{3})", re.IGNORECASE)
@@ -54,7 +55,9 @@ def is_number(text: str) -> bool:
 
 
 def without_comment(line: str) -> str:
-    """The line up to any # comment. A spreadsheet's error value, such as #N/A, is no comment."""
+    """The line up to any # comment. A Markdown fence is one, and an error such as #N/A is not."""
+    if "```" in line and _FENCE.fullmatch(line):
+        return ""
     return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 

@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.errors import missing_extra
+from fastpuzzle._runtime.memory import obey_worker_limit
 
 _CONNECT_SECONDS = 10
 
@@ -20,7 +21,7 @@ class DaskExecutor(Executor):
         self._client, self._options = client, options
 
     def submit(self, task: Any, /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        theirs = self._client.submit(task, *arguments, **(self._options | keywords))
+        theirs = self._client.submit(_on_worker, task, *arguments, **(self._options | keywords))
         # A lost scheduler ends the futures that exist, but not those made while it is sought.
         if self._client.status != "running":
             raise ConnectionError("the connection to the Dask scheduler is lost")
@@ -28,6 +29,13 @@ class DaskExecutor(Executor):
         ours.add_done_callback(partial(_pass_on_cancelling, theirs))
         theirs.add_done_callback(partial(_fetch, ours))
         return ours
+
+
+def _on_worker(task: Any, *arguments: Any, **keywords: Any) -> Any:
+    from distributed import get_worker
+
+    obey_worker_limit(get_worker().memory_manager.memory_limit)
+    return task(*arguments, **keywords)
 
 
 def dependable(executor: Executor) -> Executor:
@@ -62,9 +70,7 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         import distributed
     except ImportError:
-        raise InvalidInputError(
-            'a scheduler needs Dask: in the fastpuzzle folder, run pip install ".[dask]"'
-        ) from None
+        raise missing_extra("a scheduler", "distributed", "dask") from None
     with _quiet(), _connected(distributed, address) as connection:
         yield connection
 

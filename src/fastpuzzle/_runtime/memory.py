@@ -17,23 +17,35 @@ from fastpuzzle._runtime.machine import usable_memory
 from fastpuzzle._runtime.threads import Lock
 
 MEMORY_VARIABLE = "FASTPUZZLE_MEMORY"
+CACHE_SIZE_VARIABLE = "FASTPUZZLE_CACHE_SIZE"
 
 _NEGLIGIBLE = 1 << 20
 _SIZE = re.compile(r"\s*([0-9]{1,15}(?:\.[0-9]{1,9})?)\s*([KMGT])(I?)B?\s*")
 
 _reserved: dict[int, tuple[int, object]] = {}  # bytes and a weak reference, by their holder's id
 _reserving = Lock()
+_worker_limit: list[int] = []
 _when_short: list[Callable[[], bool]] = []
 
 
 def budget() -> int:
     """Return the budget in bytes."""
-    if not (text := os.environ.get(MEMORY_VARIABLE)):
-        return usable_memory() // 2
+    size = size_in(MEMORY_VARIABLE)
+    return min([usable_memory(), *_worker_limit]) // 2 if size is None else size
+
+
+def obey_worker_limit(size: int | None) -> None:
+    """Take a cluster's limit for this process as the memory that there is."""
+    _worker_limit[:] = [size] if size else []
+
+
+def size_in(variable: str) -> int | None:
+    """Return the bytes that an environment variable gives, or None if it is not set."""
+    if not (text := os.environ.get(variable)):
+        return None
     if not (size := _SIZE.fullmatch(text.upper())):
         raise InvalidInputError(
-            f"{MEMORY_VARIABLE} must be a size with its unit, such as 500MB or 4GB, "
-            f"not {brief(text)}"
+            f"{variable} must be a size with its unit, such as 500MB or 4GB, not {brief(text)}"
         )
     return int(float(size[1]) * (1024 if size[3] else 1000) ** (1 + "KMGT".index(size[2])))
 

@@ -3,11 +3,13 @@
 Whatever fails a check counts as absent and is built again. Nothing here knows what a table means.
 """
 
+import errno
 import logging
 import mmap
 import os
 import re
 import struct
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,7 +19,7 @@ import numpy as np
 
 from fastpuzzle._model import UInt8
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.memory import system_pages
+from fastpuzzle._runtime.memory import CACHE_SIZE_VARIABLE, size_in, system_pages
 from fastpuzzle._runtime.threads import WAIT_SLICE, ThreadPool
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 FOLDER_VARIABLE = "FASTPUZZLE_CACHE_DIR"
 
+_DEFAULT_SIZE = 5 * 10**9
 _TRAILER = struct.Struct("<8s64sQQ")  # mark, file name, size, checksum
 _MARK = b"fastpuzl"
 _OWN_FILE = re.compile(  # earlier releases leave .busy files
@@ -52,6 +55,10 @@ def folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("fastpuzzle", appauthor=False)
+
+
+def max_size() -> int:
+    return _DEFAULT_SIZE if (size := size_in(CACHE_SIZE_VARIABLE)) is None else size
 
 
 def path_of(name: str) -> Path:
@@ -89,7 +96,11 @@ def load(name: str, pinned: int | None) -> UInt8 | None:
     table = content[:size]
     digest = checksum(table)
     is_sound = content[size:].tobytes() == _trailer(path, size, digest)
-    return table if is_sound and pinned in (None, digest) else None
+    if not is_sound or pinned not in (None, digest):
+        return None
+    with suppress(OSError):  # many systems do not note the time of a read themselves
+        os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
+    return table
 
 
 def obtain(name: str, pinned: int | None, build: Callable[[], UInt8], pool: ThreadPool) -> UInt8:
@@ -181,9 +192,25 @@ def _acquire(lock: "BaseFileLock", name: str, pool: ThreadPool) -> bool:
     return False
 
 
+def _make_room(size: int) -> None:
+    """Remove the tables that were used least recently, until one of this size fits the cap."""
+    if (room := max_size() - size) < 0:
+        raise OSError(errno.EFBIG, f"it is larger than {CACHE_SIZE_VARIABLE} allows")
+    tables = []
+    for path in (path for path, match in _own_files() if not match[3]):
+        with suppress(OSError):  # another process may be making room too
+            tables.append(((status := path.stat()).st_atime_ns, status.st_size, path))
+    for _, its_size, path in sorted(tables, reverse=True):
+        if (room := room - its_size) < 0:
+            with suppress(OSError):
+                path.unlink()
+                Path(f"{path}.lock").unlink()
+
+
 def _store(path: Path, table: UInt8, digest: int) -> bool:
     temporary = Path(f"{path}.{os.urandom(8).hex()}.tmp")
     try:
+        _make_room(len(table) + _TRAILER.size)
         with temporary.open("xb") as file:
             for first in range(0, len(table), 16 << 20):  # in pieces, to stay open to Ctrl-C
                 file.write(table[first : first + (16 << 20)].data)

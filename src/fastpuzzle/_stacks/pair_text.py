@@ -164,8 +164,12 @@ def _split_stacks(text: str, stack_type: StackType) -> list[str]:
     if not text:
         raise InvalidInputError("the position is empty")
     if "/" in text or "\n" in text:
-        return re.split(r"\s*/\s*|\s*\n\s*", text)
-    stacks = re.sub(r"\s*,\s*", ",", text).split()
+        return [
+            stack.strip()
+            for part in text.split("/")
+            for stack in [line for line in part.split("\n") if line.strip()] or [""]
+        ]
+    stacks = ",".join(map(str.strip, text.split(","))).split()
     # Numbers that are split by spaces alone may be the discs of one tower.
     if stack_type.is_numbered or (len(stacks) == 1 and re.search("[,;|]", text)):
         noun = stack_type.noun

@@ -26,7 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
 _OPTION = re.compile(r"--?|--[A-Za-z].*|-[A-Za-z][^/\s]*|-o.*", re.DOTALL)
-_FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|gz|in|dat)", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^\s,]*[A-Za-z0-9_]\.(?:txt|csv|tsv|json|xlsx|gz|in|dat)", re.IGNORECASE)
 
 
 class Command(click.Command):
@@ -52,7 +52,7 @@ class PuzzleGroup(click.Group):
     command_class = Command
 
 
-def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = False) -> str:
+def text_of(argument: str, longest: int = LONGEST_POSITION, takes_json: bool = False) -> str:
     """Return the argument itself, or the text of the file or standard input that it names."""
     is_file_name = len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
     # Windows would search the network for skewers such as //123/321.
@@ -66,7 +66,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, any_text: bool = Fal
         from fastpuzzle._io.source import read_whole
 
         files_read().append(argument)
-        return read_whole(argument, longest, _noted().get("encoding"), any_text)
+        return read_whole(argument, longest, _noted().get("encoding"), takes_json)
     if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
     return argument
@@ -188,6 +188,9 @@ output = together(
         type=click.Choice(FORMATS, case_sensitive=False),
         help="Of the output. [default: by its extension, or csv; .gz compresses]",
     ),
+    click.option(
+        "--output-delimiter", help="For CSV. [default: a comma; -o keeps an input's semicolons]"
+    ),
 )
 moves_column = click.option(
     "--moves-column", default="moves", show_default=True, help="The answers' column."
@@ -212,7 +215,10 @@ batching = together(
     click.argument("source", metavar="FILE"),
     output,
     click.option("--resume", is_flag=True, help="Go on from an unfinished output."),
-    click.option("--column", help="The positions' column: a name, a number from 1, or a..b."),
+    click.option("--sheet", help="The workbook's sheet: a name, or a number from 1."),
+    click.option(
+        "--column", help="The positions' column: a name, a number from 1, a..b, or task.start."
+    ),
     click.option("--delimiter", help="One character, or tab. [default: detected]"),
     encoding(is_passed_on=True),
     click.option("--header/--no-header", default=None, help="[default: detected]"),

@@ -1,5 +1,6 @@
 """The commands of a puzzle, made from its `Usage` and the declarations of its options."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -7,11 +8,14 @@ from typing import Any
 import click
 
 from fastpuzzle._engine.domain import DomainType, Problem, Sampling
+from fastpuzzle._io.detect.foreign import JSON_OBJECTS
 from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.options import Options
 from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle.cli import arguments, sheets, solving
 from fastpuzzle.cli.arguments import goal_text, text_of
 
+_ONE_GOAL = "give one goal, after the start or as --goal"
 _REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate the moves
 
 
@@ -45,8 +49,9 @@ def group_for(domain_type: DomainType) -> click.Group:
     )
     add(
         _batch,
-        f"Solve every {usage.noun} in a file: CSV, JSON, JSON Lines or Parquet.\n\nFILE may be - "
-        "for standard input, where each line of JSON Lines is answered as it arrives.",
+        f"Solve every {usage.noun} in a file: CSV, Excel, JSON, JSON Lines or Parquet.\n\n"
+        "FILE may be - for standard input, where each line of JSON Lines is answered as it "
+        "arrives.",
         flags("moves", "method", "count", *tables),
         arguments.batching,
         *goal_column,
@@ -197,8 +202,8 @@ def _ends(
     if not domain_type.usage.goal_is_argument:
         return words, goal
     goals = [*words[1:], *([] if goal is None else [goal])]
-    if len(goals) > 1 or (not goals and _default_sniffer(domain_type).needs_goal):
-        raise click.UsageError("give one goal, after the start or as --goal")
+    if len(goals) > 1:
+        raise click.UsageError(_ONE_GOAL)
     return words[:1], next(iter(goals), None)
 
 
@@ -208,12 +213,32 @@ def _problem(
     """Read the problem of a command. Its start and its goal may name files."""
     usage = domain_type.usage
     try:
-        start = text_of(" ".join(words), any_text=usage.takes_any_text)
+        start = text_of(" ".join(words), takes_json=True)
         own = own if goal is None else own | {"goal": goal_text(domain_type, goal)}
         options = domain_type.options_type(**own)
+        if re.match(JSON_OBJECTS, start) and not usage.parses_objects:
+            return _requested(domain_type, start, options)
+        if goal is None and _default_sniffer(domain_type).needs_goal:
+            raise click.UsageError(_ONE_GOAL)
         start, goal = domain_type.split_goal(start, options)
         return domain_type.parse(start, options, goal)
     except InvalidInputError as error:
         if "goal" in own and len(words) == 2 and all("/" in word for word in words):
             error.add_note(f"if the second {usage.noun} is the goal, give it after --goal")
+        raise
+
+
+def _requested(domain_type: DomainType, text: str, options: Options) -> Problem:
+    """Read a JSON object as the pipe reads a request."""
+    from fastpuzzle._io.detect.layout import Hints
+    from fastpuzzle._io.json_parser import parse_record
+    from fastpuzzle._io.pipe import read_request
+
+    try:
+        own, start, _ = read_request(parse_record(text.strip(), 1), domain_type, options, Hints())
+        if "goal" in options.given and own.given["goal"] != options.given["goal"]:
+            raise InvalidInputError("the object has a goal of its own, so no other can be given")
+        return domain_type.parse(start, own)
+    except InvalidInputError as error:
+        error.add_note("solve takes one JSON object; give JSON with several problems to batch")
         raise

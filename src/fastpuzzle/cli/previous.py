@@ -16,7 +16,7 @@ _NO_SOLUTION = "it holds no solution"
 
 def read_previous(problem: Problem, argument: str) -> Any:
     try:
-        text = text_of(argument, LONGEST_MOVES, any_text=True).strip()
+        text = text_of(argument, LONGEST_MOVES, takes_json=True).strip()
         if text.startswith("{"):
             return solution_with(problem, *_from_json(problem, text))
         if text.startswith("goal: "):

@@ -81,6 +81,7 @@ def generate(
     number: int | None,
     output: str | None,
     format: str | None,
+    output_delimiter: str | None,
     cards: str | None,
 ) -> None:
     if None not in (count, number):
@@ -88,14 +89,14 @@ def generate(
     n = next((n for n in (count, number) if n is not None), 1)
     make = partial(domain_type.generate_table, n, options, sampling)
     if cards is None:
-        _write_table(output, format, make)
+        _write_table(output, make, format, output_delimiter)
         return
     if n > MAX_CARDS:
         raise click.UsageError(f"a sheet holds at most {MAX_CARDS:,} cards, not {n:,}")
     refuse_one_name(output, cards)
     with picture_files(None, cards) as pictures:
         listing = cache(lambda: list(make()))  # both files have the same problems
-        _write_table(output, format, listing)
+        _write_table(output, listing, format, output_delimiter)
         problems, are_rated = (
             _read_back(domain_type, options, listing()),
             PAR_COLUMN in listing()[0][0],
@@ -125,17 +126,22 @@ def _read_back(domain_type: DomainType, options: Options, listing: Listing) -> I
 
 def analyze(domain_type: DomainType, options: Options, csv: str | None, as_json: bool) -> None:
     if csv:
-        _write_table(csv, None, partial(domain_type.distance_table, options))
+        _write_table(csv, partial(domain_type.distance_table, options))
     if csv != "-":
         _show_analysis(domain_type.analyze(options), as_json)
 
 
-def _write_table(destination: str | None, wanted: str | None, make: Callable[[], Listing]) -> None:
+def _write_table(
+    destination: str | None,
+    make: Callable[[], Listing],
+    wanted: str | None = None,
+    delimiter: str | None = None,
+) -> None:
     """Check the destination, and only then `make` the table and write it."""
     from fastpuzzle._io.formats import choose_format
     from fastpuzzle._io.listing import write_listing
 
-    format = choose_format(destination, wanted)
+    format = choose_format(destination, wanted).with_delimiter(delimiter)
     with reporting(), writing(destination, format.is_binary) as write:
         write_listing(make(), format, write)
 

@@ -18,6 +18,7 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide import _bulk
 from fastpuzzle.slide._goals import why_unsolvable
 from fastpuzzle.slide._groups import Group, solvable_runs
+from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._text.labels import labelled_array
 from fastpuzzle.slide._text.writing import list_moves, write_moves
 
@@ -60,6 +61,11 @@ class BoardProblems(Problems):
 
     def write_moves(self, codes: UInt8, offsets: Int64) -> TextColumn:
         return write_moves(self.groups, codes, offsets)
+
+    def with_notation(self, notation: str) -> "BoardProblems":
+        options = SlideOptions(notation=notation)
+        groups = [group._replace(options=options) for group in self.groups]
+        return BoardProblems(self._domain_type, groups)
 
     def list_moves(self, codes: UInt8, offsets: Int64) -> MoveLists:
         return list_moves(self.groups, codes, offsets)

@@ -44,10 +44,12 @@ cdef inline bint end_row(Reading* board, int row_start) noexcept nogil:
 
 
 cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexcept nogil:
-    """Numbers split by one space or one comma, and rows by a slash; or nine bare digits."""
+    """Numbers split by one space or one comma, and rows by a slash; nine bare digits; or a list."""
     cdef Py_ssize_t index
     cdef int number = -1, row_start = 0
     cdef uint8_t mark, separator = 0
+    if size > 2 and text[0] == c"[":
+        return scan_list(text, text + size - 1, board)
     for index in range(size + 1):
         mark = text[index] if index < size else 0
         if c"0" <= mark <= c"9":
@@ -69,6 +71,35 @@ cdef bint scan_text(const uint8_t* text, Py_ssize_t size, Reading* board) noexce
                 return False
             separator = mark
     return True
+
+
+cdef bint scan_list(const uint8_t* at, const uint8_t* last, Reading* board) noexcept nogil:
+    """A list of numbers or of rows, as JSON writes it. Every loop ends at the last bracket."""
+    cdef bint has_rows = at[1] == c"["
+    cdef int number, row_start = 0
+    if last[0] != c"]":
+        return False
+    at += 1 + has_rows
+    while True:
+        number = -1
+        while c"0" <= at[0] <= c"9" and number < MAX_CELLS:
+            number = 10 * max(number, 0) + (at[0] - c"0")
+            at += 1
+        if not 0 <= number < MAX_CELLS or board.cells == MAX_CELLS:
+            return False
+        board.tiles[board.cells] = number
+        board.cells += 1
+        if has_rows and at[0] == c"]":
+            if at == last or not end_row(board, row_start):
+                return False
+            at, row_start = at + 1, board.cells
+        if at[0] != c",":
+            return at == last
+        at += 1 + (at[1] == c" ")
+        if has_rows and row_start == board.cells:
+            if at[0] != c"[":
+                return False
+            at += 1
 
 
 cdef bint scan_digits(const uint8_t* text, Reading* board) noexcept nogil:

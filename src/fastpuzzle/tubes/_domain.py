@@ -89,7 +89,7 @@ class TubesDomain(StackDomain):
         example="RGBR/GBRG/BRGB// --rules water",
         moves='two tubes for each move, as in "1to2 0to1"',
         play_defaults={"colours": 5},
-        takes_any_text=True,
+        parses_objects=True,
     )
     options_type: ClassVar = TubesOptions
     solution_type: ClassVar = TubesSolution

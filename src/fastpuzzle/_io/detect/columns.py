@@ -91,10 +91,10 @@ def find_columns(
 
     `start`, `goal` and `moves` are the columns that the user chose, if any.
     """
-    names = [simplified(name) for name in header or ()]
-    runs = _numbered_runs(header or ())
+    local = _beside(header or (), start)
+    names, runs = list(map(simplified, local)), _numbered_runs(local)
     taken = {*start, *goal, *moves, *_result_columns(names)}
-    options = _option_columns(header or (), rows, sniffer.options, taken, bool(moves))
+    options = _option_columns(local, rows, sniffer.options, taken, bool(moves))
     taken |= {*options.values()}
     takes_goal = "goal" in sniffer.options.declared
     # The unclaimed columns that hold a position in each cell.
@@ -134,7 +134,7 @@ def find_columns(
         if not start:
             raise InvalidInputError(
                 f"no column holds {sniffer.noun}s; name it 'board' or 'start', or choose it with "
-                "--column (column= or columns= in Python)"
+                "--column (column= or columns= in Python), which takes a nested key as task.start"
             )
     taken |= {*start, *goal}
     if not goal:  # such a column may hold the names of goals, or malformed goals
@@ -159,9 +159,15 @@ def check_all_is_read(
             )
     claimed = {*columns.start, *columns.goal, *columns.options.values()}
     own = {*columns.options, *(["goal"] if columns.goal else [])}
-    for column, name in enumerate(header or ()):
+    for column, name in enumerate(_beside(header or (), columns.start)):
         if column not in claimed and options.named(name) is None:
             options.check_other_key(name, _cells(rows, column), own)
+
+
+def _beside(header: Sequence[str], start: Sequence[int]) -> list[str]:
+    """The names as seen from a nested start: beside task.start, task.goal is named goal."""
+    parent = "".join("".join(picked(header, start[:1])).rpartition(".")[:2])
+    return [name.removeprefix(parent) for name in header]
 
 
 def position_in(row: Sequence[object], columns: Sequence[int]) -> object:

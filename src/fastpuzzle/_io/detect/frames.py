@@ -97,6 +97,10 @@ def _as_column(value: Any) -> Any:
 
 def _opened(value: Any) -> Any:
     """A _Frame, a series' values, or else the value itself."""
+    if hasattr(type(value), "__dask_graph__"):
+        value = value.compute()
+    elif hasattr(type(value), "read_next_batch"):  # a reader of an Arrow stream
+        value = value.read_all()
     if not any(hasattr(type(value), name) for name in ("to_numpy", "to_pandas", "collect")):
         return value
     import narwhals.stable.v2 as nw

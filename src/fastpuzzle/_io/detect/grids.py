@@ -201,4 +201,5 @@ def _likely_heights(rows: list[str], heights: range, sniffer: Sniffer) -> list[i
 
 
 def _bare(line: str) -> str:
-    return without_comment(line).rstrip("\r\n")
+    """The line without its comment. A spreadsheet saves an empty row as delimiters."""
+    return without_comment(line).rstrip("\r\n") if line.strip(",;\r\n") else ""

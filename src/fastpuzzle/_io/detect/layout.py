@@ -1,7 +1,8 @@
 """A table's layout: its dialect, header and columns, with notes that tell the user about them."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from fastpuzzle._io.detect.columns import (
     check_all_is_read,
@@ -29,6 +30,13 @@ class Hints(NamedTuple):
     delimiter: str | None = None
     header: bool | None = None
     moves_column: str | int | None = None  # set only when grading
+    sheet: str | int | None = None
+
+    @property
+    def nested(self) -> list[str]:
+        """The chosen names that may lead into an object, such as task.start."""
+        names = self.column, self.goal_column, self.moves_column
+        return [name for name in names if isinstance(name, str) and "." in name]
 
 
 class Layout(NamedTuple):
@@ -109,6 +117,19 @@ def table_layout(records: list[Record], dialect: Dialect, sniffer: Sniffer, hint
         has_number_after=2 * sum(cell.strip().isdigit() for cell in after) > len(body),
         first_rows=body,
     )
+
+
+def flattened(
+    record: dict[str, Any], nested: list[str], members_of: Callable[[Any], dict[str, Any] | None]
+) -> dict[str, Any]:
+    """Replace each object on the way to a nested name by its members, as task by task.start."""
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        if any(name.startswith(f"{key}.") for name in nested) and (members := members_of(value)):
+            flat |= flattened({f"{key}.{k}": v for k, v in members.items()}, nested, members_of)
+        else:
+            flat[key] = value
+    return flat
 
 
 def named_columns(names: list[str], rows: SampleRows, sniffer: Sniffer, hints: Hints) -> Columns:

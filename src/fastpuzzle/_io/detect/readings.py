@@ -83,7 +83,7 @@ def sniff_layout(text: str, is_all: bool, sniffer: Sniffer, hints: Hints) -> Lay
     while skipped < len(lines) and _is_comment(lines[skipped]):
         skipped += 1
     head = _Head(lines, skipped, is_all, sniffer, hints)
-    readings = _readings(head, [_checked_delimiter(delimiter) for delimiter in delimiters])
+    readings = _readings(head, [checked_delimiter(delimiter) for delimiter in delimiters])
     name, _, layout = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
     if isinstance(layout, PuzzleError):
         raise layout
@@ -170,7 +170,7 @@ def _check_has_no_goal(head: _Head, layout: Layout) -> None:
             )
 
 
-def _checked_delimiter(delimiter: str) -> str:
+def checked_delimiter(delimiter: str) -> str:
     names = {name: mark for mark, name in _DELIMITER_NAMES.items()} | {"\\t": "\t", "space": " "}
     mark = names.get(delimiter, delimiter) if isinstance(delimiter, str) else ""
     if len(mark) != 1 or mark in '"\r\n':

@@ -3,30 +3,40 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
 
 from fastpuzzle._io.chunk import Input
+from fastpuzzle._io.detect.foreign import PARQUET, WORKBOOK
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.readers.json_records import holds_records
 from fastpuzzle._io.readers.text import read_text
 from fastpuzzle._io.source import Bytes, Text
+from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.sniffer import Sniffer
 
-_PARQUET = re.compile(rb"PAR1[\x15\x00]")
+_MAX_JSON_IN_MEMORY = 8 << 20
 
 
 @contextmanager
 def open_input(
     stream: Bytes, encoding: str | None, sniffer: Sniffer, hints: Hints
 ) -> Iterator[Input]:
-    if _PARQUET.match(stream.first):
+    if re.match(WORKBOOK, stream.first, re.DOTALL):
+        from fastpuzzle._io.readers.workbook import read_workbook
+
+        with stream.seekable() as file:
+            yield read_workbook(file, sniffer, hints)
+    elif hints.sheet is not None:
+        raise InvalidInputError("--sheet applies only to a workbook (.xlsx)")
+    elif re.match(PARQUET, stream.first):
         from fastpuzzle._io.readers.parquet import read_parquet
 
-        with stream.rewindable(may_be_compressed=False) as file:
+        with stream.seekable() as file:
             yield read_parquet(file, stream.check_unchanged, sniffer, hints)
     elif holds_records((text := Text(stream, encoding)).start, sniffer):
         from fastpuzzle._io.readers.json_input import read_json
 
-        with stream.rewindable(may_be_compressed=True) as file:
-            yield read_json(file, stream.check_unchanged, text.encoding, sniffer, hints)
+        with SpooledTemporaryFile(_MAX_JSON_IN_MEMORY) as file:
+            yield read_json(text, file, sniffer, hints)
     else:
         yield read_text(text, sniffer, hints)

@@ -1,149 +1,205 @@
-"""Reading JSON records as a table. Their keys may differ, so a first pass finds them all."""
+"""Reading JSON records as a table.
+
+Records may differ in their keys, so the columns are known only at the end of the file. Until then,
+the parsed records wait in a temporary file.
+"""
 
 import logging
-from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
-from typing import IO, TYPE_CHECKING, Any
+import pickle
+from collections.abc import Generator, Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MAX_CHUNK_ROWS, Input
-from fastpuzzle._io.detect.layout import SNIFFED_ROWS, Hints, named_columns, notes_on_columns
+import msgspec
+import numpy as np
+
+from fastpuzzle._io._write import concatenate
+from fastpuzzle._io.cells import Cells
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, Chunk, Input, check_width
+from fastpuzzle._io.detect.layout import (
+    SNIFFED_ROWS,
+    Hints,
+    flattened,
+    named_columns,
+    notes_on_columns,
+)
+from fastpuzzle._io.json_parser import Members, items_of, members_of, value_of
 from fastpuzzle._io.json_values import as_cell, as_json
-from fastpuzzle._io.readers.json_records import JsonRecord, read_records
-from fastpuzzle._io.source import Bytes, Text
+from fastpuzzle._io.readers.json_records import Parsed, read_records
+from fastpuzzle._io.source import Text
+from fastpuzzle._model import Int32, UInt8
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError
-from fastpuzzle._model.rows import Column, Rows
+from fastpuzzle._model.errors import InvalidInputError, PuzzleError
+from fastpuzzle._model.rows import Column
 from fastpuzzle._model.sniffer import Columns, Sniffer
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_RECORDS_BETWEEN_LOGS = 4096  # the log tells the terminal that a long pass is no stalled search
-_MAX_KEYS = 30_000
-_USUAL_CHARACTERS = 200  # assumed for a record whose text is not kept
-
 _log = logging.getLogger("fastpuzzle")
 
 
-class RecordChunk:
-    def __init__(self, names: list[str], records: list[JsonRecord]) -> None:
-        self._names, self._records = names, records
+class JsonCells(Cells):
+    """The JSON text of each cell, in a TextColumn."""
 
-    def __len__(self) -> int:
-        return len(self._records)
+    def values(self) -> list[Any]:
+        values: list[Any] = value_of(self._as_array())
+        return values
 
-    def __getitem__(self, rows: slice) -> "RecordChunk":
-        return RecordChunk(self._names, self._records[rows])
+    def for_solver(self, are_moves: bool = False) -> Column:
+        return self.texts() if (_first_bytes(self._cells) == ord('"')).all() else self.values()
 
-    def problems(self, columns: Columns) -> Rows:
-        starts = self._positions(columns.start, "position")
-        for row, record in enumerate(self._records):
-            if record.error is not None:
-                starts[row] = InvalidInputError(record.error)
-        own: dict[str, Column] = {name: self.values(c) for name, c in columns.options.items()}
-        return Rows(starts, self._positions(columns.goal, "goal") if columns.goal else None, own)
+    def texts(self) -> TextColumn:
+        """Most strings just lose their quotes. Only a cell with an escape is decoded."""
+        first, cells = _first_bytes(self._cells), TextColumn.between(*self._cells.joined())
+        if ((first == ord("[")) | (first == ord("{"))).any():  # their spacing may be any
+            cells = TextColumn.of(items_of(msgspec.json.format(self._as_array(), indent=0)))
+        data, starts, ends, is_string = cells.data, cells.starts, cells.ends, first == ord('"')
+        text_ends = np.where(first == ord("n"), starts, ends - is_string)
+        has_escape = np.zeros(len(cells), np.bool_)
+        has_escape[ends.searchsorted(np.flatnonzero(data == ord("\\")), "right")] = True
+        rows = np.flatnonzero(has_escape)
+        decoded = TextColumn.of([as_cell(value_of(cell)) for cell in cells.take(rows)])
+        return TextColumn(data, starts + is_string, text_ends).replaced(rows, decoded)
 
-    def values(self, column: int) -> list[Any]:
-        name = self._names[column]
-        return [record.members.get(name) for record in self._records]
-
-    def cells(self) -> list[tuple[TextColumn, int]]:
-        cells = [as_cell(row.members.get(name)) for row in self._records for name in self._names]
-        return [(TextColumn.of(cells), len(self._names))]
-
-    def objects(self, keys: list[bytes]) -> TextColumn:
-        texts = (record.text or as_json(record.members) for record in self._records)
-        return TextColumn.of([text[:-1].rstrip() for text in texts])
-
-    def arrays(self, schema: "pa.Schema") -> "list[pa.Array]":
-        from fastpuzzle._io.arrow import from_values
-
-        return [from_values(self.values(column), field) for column, field in enumerate(schema)]
-
-    def _positions(self, columns: tuple[int, ...], what: str) -> list[Any]:
-        """Each record's position. A null cell is a board's blank, but a missing key is an error."""
-        names = [self._names[column] for column in columns]
-        missing = InvalidInputError(f"the record has no {what} under {as_json(names[0])}")
-        if len(names) == 1:
-            return [missing if value is None else value for value in self.values(columns[0])]
-        return [
-            [members[name] for name in names] if all(name in members for name in names) else missing
-            for members, _, _ in self._records
-        ]
+    def _as_array(self) -> bytes:
+        return b"[%b]" % concatenate(len(self._cells), [self._cells, b","]).data[:-1].tobytes()
 
 
-def read_json(
-    file: IO[bytes],
-    check_unchanged: Callable[[], None],
-    encoding: str,
-    sniffer: Sniffer,
-    hints: Hints,
-) -> Input:
-    def records() -> Iterator[JsonRecord]:
-        """Make one pass over the file."""
-        check_unchanged()
-        file.seek(0)
-        for count, record in enumerate(read_records(Text(Bytes(file), encoding), sniffer)):
-            if not count % _RECORDS_BETWEEN_LOGS:
-                _log.debug("%d records have been read", count, extra={"is_reading": True})
-            yield record
+class _BoardCells(JsonCells):
+    """A list of whole numbers is the same board as its text, which the solver reads far faster."""
 
-    def batches() -> Iterator[list[list[Any]]]:
-        """Yield the columns of each chunk. The pass that reads the rows then goes on unharmed."""
-        place = file.tell()
-        with suppress(PuzzleError, OSError):  # that pass will meet the error too
-            for chunk in _chunks(names, records()):
-                yield list(map(chunk.values, range(len(names))))
-        file.seek(place)
+    def for_solver(self, are_moves: bool = False) -> Column:
+        is_plain = not self._cells.joined()[0].tobytes().translate(None, b"0123456789[], ")
+        are_lists = (_first_bytes(self._cells) == ord("[")).all()
+        return self._cells if is_plain and are_lists else super().for_solver()
 
-    def schema() -> "pa.Schema":
+
+def _first_bytes(cells: TextColumn) -> UInt8:
+    """The first byte of a JSON value shows its type."""
+    return cells.data[cells.starts]
+
+
+class _Block(NamedTuple):
+    """Parsed records. `cells` has the values of one after another, and then a null."""
+
+    objects: TextColumn
+    cells: TextColumn
+    row_of_cell: Int32
+    column_of_cell: Int32
+    errors: dict[int, object]
+
+    def places(self, column: int) -> Int32:
+        """Where each row has this column among `cells`, or -1 if it lacks the key."""
+        places = np.full(len(self.objects), -1, np.int32)
+        own = np.flatnonzero(self.column_of_cell == column)
+        places[self.row_of_cell[own]] = own
+        return places
+
+    def cells_of(self, column: int, boards: tuple[int, ...] = ()) -> Cells:
+        return (_BoardCells if column in boards else JsonCells)(
+            self.cells.take(self.places(column))
+        )
+
+    def missing(self, columns: tuple[int, ...], what: str, names: list[str]) -> dict[int, object]:
+        """An error for each row without a position. Among a board's cells, null is the blank."""
+        errors: dict[int, object] = {}
+        for column in columns:
+            places = self.places(column)
+            is_null = _first_bytes(self.cells.take(places)) == ord("n")
+            rows = np.flatnonzero(is_null if len(columns) == 1 else places < 0).tolist()
+            message = f"the record has no {what} under {as_json(names[column])}"
+            errors |= dict.fromkeys(rows, InvalidInputError(message))
+        return errors
+
+
+class _Spool:
+    """All records of a file. Its examples are the first valid ones, and some with a new key."""
+
+    def __init__(self, file: IO[bytes], parts: Iterator[Parsed], nested: list[str]) -> None:
+        self._file, self._nested, self._places = file, nested, list[int]()
+        self.keys: dict[str, int] = {}
+        self.examples: list[Members] = []
+        self.error: PuzzleError | None = None  # the one that ended the records early
+        texts, rows, errors, size = list[str](), list[Members](), dict[int, Any](), 0
+        try:
+            for part in parts:
+                errors |= {len(rows) + row: error for row, error in part.errors.items()}
+                texts += part.texts
+                rows += part.rows
+                if (size := size + sum(map(len, part.texts))) > MAX_CHUNK_CHARACTERS // 2:
+                    self._add(texts, rows, errors)
+                    texts, rows, errors, size = [], [], {}, 0
+        except PuzzleError as error:
+            self.error = error
+        self._add(texts, rows, errors)
+        if not self.examples:
+            raise self.error or errors.get(0) or InvalidInputError("the file has no rows")
+
+    def _add(self, texts: list[str], rows: list[Members], errors: dict[int, Any]) -> None:
+        # The log tells the terminal that a long pass is no stalled search.
+        _log.debug("%d more records have been read", len(rows), extra={"is_reading": True})
+        if not all(rows):  # a writer knows an empty record by its length
+            texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
+        keys = self.keys
+        if self._nested:
+            rows = [flattened(row, self._nested, _members_within) for row in rows]
+        names = list(chain.from_iterable(rows))
+        if len(self.examples) < SNIFFED_ROWS or not keys.keys() >= set(names):
+            for number, row in enumerate(rows):
+                is_example = len(self.examples) < SNIFFED_ROWS * (
+                    1 + (not keys.keys() >= row.keys())
+                )
+                self.examples += [row] * (is_example and number not in errors)
+                for key in row:
+                    keys.setdefault(key, len(keys))
+            check_width(len(keys))
+        block = _Block(
+            TextColumn.of(texts),
+            TextColumn.of([*chain.from_iterable(map(dict.values, rows)), b"null"]),
+            np.repeat(np.arange(len(rows), dtype=np.int32), np.fromiter(map(len, rows), np.intp)),
+            np.fromiter(map(keys.__getitem__, names), np.int32),
+            errors,
+        )
+        self._places.append(self._file.tell())
+        pickle.dump(block, self._file, pickle.HIGHEST_PROTOCOL)
+
+    def _blocks(self) -> Iterator[_Block]:
+        for place in self._places:
+            self._file.seek(place)
+            yield pickle.load(self._file)
+
+    def chunks(self, columns: Columns, has_grids: bool) -> Generator[Chunk, int, None]:
+        names, boards = list(self.keys), (columns.start + columns.goal) * has_grids
+        for block in self._blocks():
+            starts = block.missing(columns.start, "position", names) | block.errors
+            goals, rows = block.missing(columns.goal, "goal", names), range(len(block.objects))
+            cells_of = partial(block.cells_of, boards=boards)
+            yield Chunk(rows, len(names), cells_of, starts, goals, block.objects)
+        if self.error is not None:
+            raise self.error
+
+    def schema(self) -> "pa.Schema":
         from fastpuzzle._io.arrow import schema_of
 
-        return schema_of(names, batches())
+        return schema_of(list(self.keys), (block.cells_of for block in self._blocks()))
 
-    names, examples = _keys_and_examples(records())
-    rows = [[record.members.get(name) for name in names] for record in examples]
+
+def _members_within(value: msgspec.Raw) -> Members | None:
+    return members_of(value) if memoryview(value)[0] == ord("{") else None
+
+
+def read_json(text: Text, spare_file: IO[bytes], sniffer: Sniffer, hints: Hints) -> Input:
+    spool = _Spool(spare_file, read_records(text, sniffer, hints), hints.nested)
+    names = list(spool.keys)
+    rows = [[value_of(row.get(name, b"null")) for name in names] for row in spool.examples]
     columns = named_columns(names, rows, sniffer, hints)
-    notes = ["format: JSON", f"encoding: {encoding}", *notes_on_columns(names, columns, sniffer)]
-    return Input(names, columns, _chunks(names, records()), schema, lambda: notes)
-
-
-def _chunks(names: list[str], records: Iterator[JsonRecord]) -> Generator[RecordChunk, int, None]:
-    taken: list[JsonRecord] = []
-    characters = 0
-    try:
-        for record in records:
-            taken.append(record)
-            characters += len(record.text) if record.text else _USUAL_CHARACTERS
-            if characters > MAX_CHUNK_CHARACTERS or len(taken) == MAX_CHUNK_ROWS:
-                yield RecordChunk(names, taken)
-                taken, characters = [], 0
-    except (PuzzleError, OSError):
-        yield RecordChunk(names, taken)
-        raise
-    yield RecordChunk(names, taken)
-
-
-def _keys_and_examples(records: Iterator[JsonRecord]) -> tuple[list[str], list[JsonRecord]]:
-    """Find all keys. The examples are the first valid records, and some that bring a new key."""
-    keys: dict[str, Any] = {}
-    examples: list[JsonRecord] = []
-    errors: list[Exception] = []
-    known = keys.keys()
-    try:
-        for record in records:
-            if len(examples) < SNIFFED_ROWS or not known >= record.members.keys():
-                keys |= dict.fromkeys(record.members)
-                if record.error is None and len(examples) < 2 * SNIFFED_ROWS:
-                    examples.append(record)
-                elif record.error is not None and not errors:
-                    errors.append(InvalidInputError(record.error))
-                if len(keys) > _MAX_KEYS:
-                    break
-    except PuzzleError as error:  # the next pass meets it again, after the rows before it
-        errors.append(error)
-    if len(keys) > _MAX_KEYS:
-        raise LimitError(f"the records have over {_MAX_KEYS:,} different keys")
-    if not examples:
-        raise errors[0] if errors else InvalidInputError("the file has no rows")
-    return list(keys), examples
+    notes = [
+        "format: JSON",
+        f"encoding: {text.encoding}",
+        *notes_on_columns(names, columns, sniffer),
+    ]
+    return Input(
+        names, columns, spool.chunks(columns, sniffer.has_grids), lambda: notes, spool.schema
+    )

@@ -1,174 +1,147 @@
-"""Parsing JSON text into records: one a line, an array of them, or one after another."""
+"""Splitting JSON text into records: one a line, an array of them, or one after another."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES
-from fastpuzzle._io.json_values import (
-    MAX_NESTING,
-    check_size,
-    describe,
-    read_record,
-    read_value,
+import msgspec
+
+from fastpuzzle._io._measure import measure
+from fastpuzzle._io.detect.json_layouts import SNIFFED_ITEMS, are_positions, are_rows, unwrapped
+from fastpuzzle._io.detect.layout import Hints
+from fastpuzzle._io.json_parser import (
+    Members,
+    items_of,
+    parse_clean_objects,
+    parse_object,
+    parse_value,
+    value_of,
 )
+from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.records import split_lines
 from fastpuzzle._io.source import LONGEST_ROW, Text, row_too_long
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError
 from fastpuzzle._model.sniffer import Sniffer
-from fastpuzzle._model.text import simplified
 
-UNREAD = "unread"  # the key that holds the text of a line that is not valid JSON
-
+_UNREAD = "unread"  # the key that holds the text of a line that is not valid JSON
 _COMMENT_MARKS = "#", "//", "```"  # these begin comment lines and Markdown fences
-_SPACE = re.compile(rf"(?:\s+|(?:{'|'.join(_COMMENT_MARKS)})[^\r\n]*[\r\n])*+")
-_RECORDS = re.compile(rf'(?:\[{_SPACE.pattern})?\{{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}})')
-_TOO_DEEP = re.compile(rf"(?:\s*\[){{{MAX_NESTING + 2}}}")
-_TWO_LINES = re.compile(r"\{[^\r\n]*[\r\n]+\{")
-_LINE_BREAK = re.compile(r"[\r\n]\s*")
-_SNIFFED_ITEMS = 20
+_SPACE = rf"(?:\s+|(?:{'|'.join(_COMMENT_MARKS)})[^\r\n]*[\r\n])*+"
+_SKIPPED = re.compile(_SPACE)
+_RECORDS = re.compile(
+    rf'{_SPACE}(?:(?:\[{_SPACE})?\{{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}})|\[\]\s*\Z|\[{{34}})'
+)
+_OPENING = re.compile(r"\{[^:]{1,200}:")
+_FIRST_LINE = re.compile(rf"{_SPACE}(\{{[^\r\n]*)([\r\n]+\{{)?")
 
 
-class JsonRecord(NamedTuple):
-    members: dict[str, Any]
-    text: str | None = None  # as it was written, on one line
-    error: str | None = None
+class Parsed(NamedTuple):
+    """Consecutive records."""
+
+    texts: list[str]  # each on one line
+    rows: list[Members]
+    errors: Mapping[int, InvalidInputError] = {}  # of faulty lines, by their index here
 
 
 def holds_records(start: str, sniffer: Sniffer) -> bool:
-    """Whether a file that begins with this text holds JSON objects, or an array of positions."""
-    if _RECORDS.match(start, _after_space(start)) or start.strip() == "[]":
+    """Whether a file that begins with this text holds JSON objects, or an array of problems."""
+    if _RECORDS.match(start):
         return True
-    if not start.lstrip().startswith("["):
-        return False
-    if _TOO_DEEP.match(start) and "\n" not in start.strip():  # so that it is refused as JSON
-        return True
+    items = _first_items(start)
+    return are_positions(items, sniffer) or are_rows(items, sniffer)
+
+
+def _first_items(start: str) -> list[Any]:
+    """The first items of the array that the file is. There are none if it is something else."""
     stream, items = _Stream([start]), list[Any]()
     try:
-        items += (item for item, _ in islice(stream.array(), _SNIFFED_ITEMS))
+        for _ in islice(stream.array(), SNIFFED_ITEMS) if stream.peek() == "[" else ():
+            items.append(parse_value(*stream.value()))
     except PuzzleError:  # the start may end within an item
-        return len(items) > 1 and _are_positions(items, sniffer)
-    return (len(items) == _SNIFFED_ITEMS or not stream.peek()) and _are_positions(items, sniffer)
+        return items if len(items) > 1 else []
+    return items if len(items) == SNIFFED_ITEMS or not stream.peek() else []
 
 
-def _after_space(text: str, start: int = 0) -> int:
-    space = _SPACE.match(text, start)
-    return space.end() if space else start
-
-
-def _are_positions(items: list[Any], sniffer: Sniffer) -> bool:
-    """Whether the items are positions, and not the rows or the stacks of one position."""
-    sample = items[:_SNIFFED_ITEMS]
-    held = sum(
-        sniffer.is_position(item)
-        for item in sample
-        if sniffer.has_grids
-        or _has_lists(item)
-        or (isinstance(item, str) and sniffer.is_attempt(item))
-    )
-    return 2 * held > len(sample)
-
-
-def _has_lists(value: object) -> bool:
-    return isinstance(value, list) and any(isinstance(item, list) for item in value)
-
-
-def read_records(text: Text, sniffer: Sniffer) -> Iterator[JsonRecord]:
+def read_records(text: Text, sniffer: Sniffer, hints: Hints) -> Iterator[Parsed]:
     """Yield the records. A bad line of JSON Lines is a record with an error; other JSON raises."""
-    records = _from_lines(text) if _is_lines(text.start) else _from_values(text, sniffer)
-    head: list[JsonRecord] = []
+    parts = _from_lines(text) if _is_lines(text.start) else _from_values(text, sniffer)
+    head: list[Parsed] = []
     try:
-        head += islice(records, 2)
+        head += islice(parts, 2)
     except PuzzleError:
         yield from head
         raise
-    if len(head) == 1 and (inner := _unwrapped(head[0].members, sniffer)):
-        head = inner
-    yield from chain(head, records)
+    texts = [text for part in head for text in part.texts]
+    if len(texts) == 1 and (inner := unwrapped(value_of(texts[0]), sniffer, hints)):
+        yield from (_one(as_json(record), 1) for record in inner)
+    else:
+        yield from chain(head, parts)
+
+
+def _one(text: str, line: int) -> Parsed:
+    text, members = parse_object(text, line)
+    return Parsed([text], [members])
 
 
 def _is_lines(start: str) -> bool:
-    """Whether a file that begins with this text is JSON Lines."""
-    start = start[_after_space(start) :]
-    first_line = re.split(r"[\r\n]", start, maxsplit=1)[0].rstrip(" \t,")
-    if _TWO_LINES.match(start):
-        return True
+    """Whether the first line is a whole object, or else the second begins another."""
+    with suppress(InvalidInputError):
+        if found := _FIRST_LINE.match(start):
+            return bool(found[2] or parse_object(found[1].rstrip(" \t,"), 1))
+    return False
+
+
+def _from_lines(text: Text) -> Iterator[Parsed]:
+    first = 1
+    for block in text:
+        lines = list(map(str.strip, split_lines(block)))
+        if rows := parse_clean_objects(texts := list(filter(None, lines))):
+            yield Parsed(texts, rows)
+        else:
+            for number, line in enumerate(lines, first):
+                if line and not line.startswith(_COMMENT_MARKS):
+                    yield _from_line(line, number)
+        first += len(lines)
+
+
+def _from_line(line: str, number: int) -> Parsed:
     try:
-        return first_line[:1] == "{" and read_value(first_line, 0)[1] == len(first_line)
-    except ValueError:
-        return False
+        return _one(line.rstrip(" \t,"), number)
+    except InvalidInputError as error:
+        return _one(as_json({_UNREAD: line}), number)._replace(errors={0: error})
 
 
-def _from_lines(text: Text) -> Iterator[JsonRecord]:
-    lines = chain.from_iterable(map(split_lines, text))
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if line and not line.startswith(_COMMENT_MARKS):
-            try:
-                members = read_record(line, number)
-            except InvalidInputError as error:
-                yield JsonRecord({UNREAD: line}, None, str(error))
-            else:
-                yield JsonRecord(members, line.rstrip(" \t,"))
-
-
-def _from_values(text: Text, sniffer: Sniffer) -> Iterator[JsonRecord]:
-    stream = _Stream(text.pieces())
+def _from_values(text: Text, sniffer: Sniffer) -> Iterator[Parsed]:
+    stream, has_rows = _Stream(text.pieces()), are_rows(_first_items(text.start), sniffer)
     while mark := stream.peek():
-        for value, written in stream.array() if mark == "[" else [stream.value()]:
-            if isinstance(value, dict):
-                yield JsonRecord(value, _LINE_BREAK.sub(" ", written))  # no string has a raw break
-            else:
-                yield JsonRecord({sniffer.noun: value})
+        for _ in stream.array() if mark == "[" else [None]:
+            if run := mark == "[" and stream.clean_run():
+                yield run
+                continue
+            item, line = stream.value()
+            if has_rows and item[:1] == "[":
+                cells = enumerate(parse_value(item, line), 1)
+                item = as_json({f"column{number}": cell for number, cell in cells})
+            elif item[:1] != "{":
+                item = f'{{"{sniffer.noun}": {item}}}'
+            written, members = parse_object(item, line)
+            yield Parsed([msgspec.json.format(written, indent=0)], [members])
         stream.accept(",")
 
 
-def _unwrapped(members: dict[str, Any], sniffer: Sniffer) -> list[JsonRecord] | None:
-    """Find the records inside a file's only object, or return None if it is itself a record.
-
-    The object may hold a list of records, or a list for each column. Each record gets the object's
-    other keys.
-    """
-    if members.keys() - {"index"} == {"columns", "data"}:
-        raise InvalidInputError(
-            'this is pandas\' layout orient="split", which is not read; write orient="records"'
-        )
-    lists = {key: value for key, value in members.items() if isinstance(value, list) and value}
-    of_objects = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
-    positions = [key for key, value in lists.items() if _are_positions(value, sniffer)]
-    items: Iterable[dict[str, Any]]
-    if len(of_objects) == 1:
-        items, used = lists[of_objects[0]], of_objects
-    elif positions:
-        used = [
-            key
-            for key, value in lists.items()
-            if len(value) == len(lists[positions[0]])
-            and (
-                key in positions
-                or not (simplified(key) in GOAL_NAMES and sniffer.is_position(value))
-            )
-        ]
-        rows = zip(*map(lists.__getitem__, used), strict=True)
-        items = (dict(zip(used, row, strict=True)) for row in rows)
-    else:
-        return None
-    shared = {key: value for key, value in members.items() if key not in used}
-    is_one_problem = not START_NAMES.isdisjoint(map(simplified, shared))
-    return None if is_one_problem else [JsonRecord(shared | item) for item in items]
-
-
 class _Stream:
-    """Parses JSON values from pieces of text, and holds little more than one value's text."""
+    """Splits pieces of text into JSON values, and holds little more than one value's text."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
         self._pieces, self._text, self._at, self._line = iter(pieces), "", 0, 1
+        self._has_tried_run = False
 
     def peek(self) -> str:
         """The next character that is no space, or "" at the end."""
         while True:
-            self._at = _after_space(self._text, self._at)
+            if skipped := _SKIPPED.match(self._text, self._at):
+                self._take(skipped.end())
             ahead = self._text[self._at : self._at + 3]
             is_open_comment = ahead.startswith(_COMMENT_MARKS)  # its line has not ended yet
             if (len(ahead) == 3 and not is_open_comment) or not self._read_more():
@@ -179,53 +152,55 @@ class _Stream:
         self._at += is_next
         return is_next
 
-    def array(self) -> Iterator[tuple[Any, str]]:
+    def array(self) -> Iterator[None]:
+        """Pause before each item of an array. The caller then takes one item, or a run of them."""
         self.accept("[")
         while not self.accept("]"):
-            yield self.value()
+            yield
             if not self.accept(",") and self.peek() != "]":
                 why = "needs a comma between two items" if self.peek() else "ends within an array"
-                raise InvalidInputError(f"line {self._line_at(self._at)} {why}")
+                raise InvalidInputError(f"line {self._line} {why}")
 
-    def value(self) -> tuple[Any, str]:
-        """Parse the next value. Returns it with its text."""
-        self.peek()
+    def value(self) -> tuple[str, int]:
+        """Return the text of the value that `peek` has found, and its first line."""
         while True:
             try:
-                if not self._at:  # so once for each text that is held
-                    check_size(self._text)
-                value, end = read_value(self._text, self._at)
-            except json.JSONDecodeError as error:
-                if _may_be_truncated(error) and self._read_more():
-                    continue
-                line = self._line_at(error.pos)
-                raise InvalidInputError(f"line {line} is not JSON: {describe(error)}") from None
+                end, line = measure(self._text, self._at)[0], self._line
             except InvalidInputError as error:
-                raise InvalidInputError(f"line {self._line_at(self._at)} {error}") from None
-            if end + 2 < len(self._text) or not self._read_more():  # a number may go on, as in 1e+
-                written, self._at = self._text[self._at : end], end
-                return value, written
+                raise InvalidInputError(f"line {self._line} {error}") from None
+            if end < len(self._text) or not self._read_more():
+                return self._take(end), line
+
+    def clean_run(self) -> Parsed | None:
+        """The fast path: take the objects up to the last that begins as the next one does.
+
+        If that place is within an object, the run is no JSON. It is tried once for each text.
+        """
+        opening = not self._has_tried_run and _OPENING.match(self._text, self._at)
+        if not opening:
+            return None
+        self._has_tried_run = True
+        run = self._text[self._at : self._text.rfind(opening[0])].rstrip().removesuffix(",")
+        with suppress(msgspec.DecodeError, RecursionError):
+            items = items_of(msgspec.json.format(f"[{run}]", indent=0))
+            if rows := parse_clean_objects(texts := [str(item, "utf-8") for item in items]):
+                self._take(self._at + len(run))
+                return Parsed(texts, rows)
+        return None
+
+    def _take(self, end: int) -> str:
+        taken, self._at = self._text[self._at : end], end
+        self._line += taken.count("\n")
+        return taken
 
     def _read_more(self) -> bool:
-        """Multiply the text that is held, so that a long value is parsed only a few times."""
-        held = len(self._text) - self._at
-        if held > LONGEST_ROW:
-            raise row_too_long(self._line_at(self._at))
-        more, size = [], 0
-        while (
-            size <= min(3 * held, LONGEST_ROW - held)
-            and (piece := next(self._pieces, None)) is not None
-        ):
+        """Multiply the text that is held, so that a long value is measured only a few times."""
+        more = [self._text[self._at :]]
+        if (held := len(more[0])) > LONGEST_ROW:
+            raise row_too_long(self._line)
+        size = held
+        while size <= min(4 * held, LONGEST_ROW) and (piece := next(self._pieces, "")):
             more.append(piece)
             size += len(piece)
-        if size:
-            self._line = self._line_at(self._at)
-            self._text, self._at = "".join([self._text[self._at :], *more]), 0
-        return bool(size)
-
-    def _line_at(self, place: int) -> int:
-        return self._line + self._text.count("\n", 0, place)
-
-
-def _may_be_truncated(error: json.JSONDecodeError) -> bool:
-    return error.msg.startswith("Unterminated") or len(error.doc) - error.pos < len("-Infinity ")
+        self._text, self._at, self._has_tried_run = "".join(more), 0, False
+        return size > held

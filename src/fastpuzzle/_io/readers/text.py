@@ -1,20 +1,20 @@
-"""Reading CSV and other text into tables of cells."""
+"""Reading CSV and other text into chunks."""
 
 import re
 from collections.abc import Generator
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from fastpuzzle._io._scan import TableBuilder
-from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MIN_CHUNK_ROWS, Input
-from fastpuzzle._io.detect.columns import picked
+from fastpuzzle._io.cells import Cells, TextCells
+from fastpuzzle._io.chunk import MAX_CHUNK_CHARACTERS, MIN_CHUNK_ROWS, Chunk, Input
+from fastpuzzle._io.detect.columns import joined_cells, picked
 from fastpuzzle._io.detect.foreign import refuse_by_text
 from fastpuzzle._io.detect.layout import Hints, Layout
 from fastpuzzle._io.detect.readings import sniff_layout
 from fastpuzzle._io.records import Records, filled_width
 from fastpuzzle._io.source import Text
-from fastpuzzle._io.table import RaggedRow, Table
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, PuzzleError, plural
 from fastpuzzle._model.rows import MOVES_COLUMN
 from fastpuzzle._model.sniffer import Sniffer
@@ -35,12 +35,12 @@ def read_text(text: Text, sniffer: Sniffer, hints: Hints) -> Input:
 
     # Excel needs the mark to read UTF-8; a plain UTF-8 input shows that it is not wanted.
     wants_mark = not (text.is_plain_utf8 or text.head.isascii())
-    schema = partial(Table.schema, layout.names)
-    return Input(layout.names, layout.columns, fitter.tables(records), schema, notes, wants_mark)
+    chunks, has_semicolons = fitter.chunks(records), layout.dialect.delimiter == ";"
+    return Input(layout.names, layout.columns, chunks, notes, None, wants_mark, has_semicolons)
 
 
 class RowFitter(NamedTuple):
-    """Puts records into tables. A ragged row, with too few or too many cells, is made to fit."""
+    """Puts records into chunks. A ragged row, with too few or too many cells, is made to fit."""
 
     layout: Layout
     sniffer: Sniffer
@@ -49,29 +49,46 @@ class RowFitter(NamedTuple):
     def width(self) -> int:
         return len(self.layout.names)
 
-    def tables(self, records: Records) -> Generator[Table, int, None]:
+    def chunks(self, records: Records) -> Generator[Chunk, int, None]:
         """Yield the records in chunks. An error is raised after the rows before it."""
         rows, wanted = 0, MIN_CHUNK_ROWS
         while True:
-            builder, ragged = TableBuilder(self.width), dict[int, RaggedRow]()
+            builder, ragged = TableBuilder(self.width), dict[int, list[str]]()
             try:
                 self._fill(builder, ragged, records, wanted)
             except (PuzzleError, OSError):
-                yield Table(*builder.finish(), self.width, ragged)
+                yield self._chunk(builder, ragged)
                 raise
-            wanted = yield Table(*builder.finish(), self.width, ragged)
+            wanted = yield self._chunk(builder, ragged)
             if not builder.rows:
                 break
             rows += builder.rows
         self.check_count(rows)
 
+    def _chunk(self, builder: TableBuilder, ragged: dict[int, list[str]]) -> Chunk:
+        text, bounds = builder.finish()
+
+        def cells_of(column: int) -> Cells:
+            starts, ends = bounds[column : -1 : self.width], bounds[column + 1 :: self.width]
+            return TextCells(TextColumn(text, starts, ends - 1))
+
+        def unpadded(run: tuple[int, ...]) -> dict[int, object]:
+            """A short row's position loses the padding, which would be read as blanks."""
+            last = max(run) if len(run) > 1 else -1
+            return {
+                n: joined_cells(cells, run) for n, cells in ragged.items() if len(cells) <= last
+            }
+
+        starts, goals = map(unpadded, self.layout.columns[:2])
+        starts |= {n: InvalidInputError(why) for n in ragged if (why := self._error(ragged[n]))}
+        return Chunk(range(builder.rows), self.width, cells_of, starts, goals)
+
     def _fill(
-        self, builder: TableBuilder, ragged: dict[int, RaggedRow], records: Records, max_rows: int
+        self, builder: TableBuilder, ragged: dict[int, list[str]], records: Records, max_rows: int
     ) -> None:
         """Add one chunk's rows: by the fast path where it takes them, and else one by one."""
         width, run = self.width, 1
         max_characters = records.characters + MAX_CHUNK_CHARACTERS
-        last_position_column = max(self.layout.columns.start + self.layout.columns.goal)
         # If most rows are narrower than the table, a full row may have a cell too many.
         is_full_row_valid = (self.layout.usual_width or width) >= width
         while builder.rows < max_rows and records.characters <= max_characters:
@@ -81,9 +98,7 @@ class RowFitter(NamedTuple):
             before = builder.rows
             for cells in islice(records, min(run, max_rows - before)):
                 if len(cells) != width or not is_full_row_valid:
-                    error = self._error(cells)
-                    if error or len(cells) <= last_position_column:
-                        ragged[builder.rows] = RaggedRow(cells, error)
+                    ragged[builder.rows] = cells
                 builder.add(self.fitted(cells))
                 if records.characters > max_characters:
                     return

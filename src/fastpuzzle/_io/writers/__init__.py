@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def make_writer(
     format: Format,
     heading: Heading,
-    schema: "Callable[[], pa.Schema]",
+    schema: "Callable[[], pa.Schema] | None" = None,
     raw_cells: bool = False,
     has_mark: bool = False,
 ) -> Writer:
@@ -22,11 +22,15 @@ def make_writer(
     if format.name == "parquet":
         from fastpuzzle._io.writers.parquet import ParquetWriter
 
-        return ParquetWriter(heading, schema())
+        return ParquetWriter(heading, schema and schema())
+    if format.name == "xlsx":
+        from fastpuzzle._io.writers.workbook import WorkbookWriter
+
+        return WorkbookWriter(heading)
     writer: Writer
     if format.name == "jsonl":
         writer = JsonLinesWriter(heading)
     else:
-        delimiter = "\t" if format.name == "tsv" else ","
+        delimiter = format.delimiter or ("\t" if format.name == "tsv" else ",")
         writer = DelimitedWriter(heading, delimiter, raw_cells, has_mark)
     return GzipWriter(writer) if format.is_gzipped else writer

@@ -15,6 +15,7 @@ from fastpuzzle._io import arrow
 from fastpuzzle._io.arrow import pa, pq
 from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write
+from fastpuzzle._io.source import refusing
 from fastpuzzle._io.tasks import Field, MovesField
 from fastpuzzle._io.writers.writer import Heading, Writer
 from fastpuzzle._model.column import TextColumn
@@ -34,7 +35,9 @@ _TYPES: dict[Kind, pa.DataType] = {
 
 
 class ParquetWriter(Writer):
-    def __init__(self, heading: Heading, own: pa.Schema) -> None:
+    def __init__(self, heading: Heading, own: pa.Schema | None) -> None:
+        """`own` has the types of the input's columns, unless they are all text."""
+        own = pa.schema([(name, pa.string()) for name in heading.names]) if own is None else own
         self._own, self._results = own, heading.results
         fields = [f.with_name(n) for f, n in zip(own, heading.distinct_names(), strict=True)]
         fields += [pa.field(name, _TYPES[kind]) for name, kind in heading.results.items()]
@@ -44,7 +47,8 @@ class ParquetWriter(Writer):
         self._schema = pa.schema(fields, metadata or None)
 
     def encode(self, chunk: Chunk, fields: list[Field]) -> pa.RecordBatch:
-        arrays, remarks = chunk.arrays(self._own), dict[int, str]()
+        arrays = [cells.array(own) for cells, own in zip(chunk.columns(), self._own, strict=True)]
+        remarks: dict[int, str] = {}
         for field, kind in zip(fields, self._results.values(), strict=True):
             if isinstance(field, DictionaryColumn):
                 # Only the message column follows the moves, so only it gets their remarks.
@@ -150,7 +154,7 @@ class _RowGroups:
     def _flush(self) -> None:
         table = pa.Table.from_batches(self._waiting, self._schema)
         self._waiting, self._rows, self._bytes = [], 0, 0
-        with arrow.refusing("the rows cannot be written as Parquet"):
+        with refusing("the rows cannot be written as Parquet"):
             if self._file is None:
                 encodings = _encodings(table[:_SAMPLE_ROWS], self._tiles)
                 self._file = pq.ParquetWriter(self._sink, self._schema, **encodings)

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,11 +12,12 @@ import numpy as np
 
 from fastpuzzle._io._write import concatenate, csv_cells
 from fastpuzzle._io.chunk import Chunk
+from fastpuzzle._io.json_parser import parse_record
 from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.records import CsvError, Delimited
 from fastpuzzle._io.tasks import Field, MovesField
 from fastpuzzle._io.writers.writer import Heading, Writer
-from fastpuzzle._model import Bool, Int32, Int64
+from fastpuzzle._model import Bool, Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.fields import DictionaryColumn
 
@@ -29,11 +29,14 @@ class DelimitedWriter(Writer):
     def __init__(self, heading: Heading, delimiter: str, raw_cells: bool, has_mark: bool) -> None:
         self._heading, self._delimiter, self._raw_cells = heading, delimiter, raw_cells
         names = TextColumn.of([*heading.names, *heading.results])
-        self.header = codecs.BOM_UTF8 * has_mark + _csv_lines(1, [self._escaped(names, len(names))])
+        cells = self._escaped(names).joined()[0][:-1]  # without the last delimiter
+        self.header = codecs.BOM_UTF8 * has_mark + cells.tobytes() + b"\n"
 
-    def encode(self, chunk: Chunk, fields: list[Field]) -> bytearray:
-        own = [self._escaped(cells, width) for cells, width in chunk.cells()]
-        return _csv_lines(len(chunk), [*own, *map(self._cells, fields)])
+    def encode(self, chunk: Chunk, fields: list[Field]) -> UInt8:
+        own = [self._escaped(cells.texts()) for cells in chunk.columns()]
+        lines = concatenate(len(chunk), [*own, *map(self._cells, fields)])
+        lines.data[lines.ends - 1] = ord("\n")  # for each row's last delimiter
+        return lines.data
 
     def recover(self, file: Iterable[bytes], sample: Chunk) -> tuple[int, Counter[str]]:
         kept: Counter[str] = Counter()
@@ -41,8 +44,8 @@ class DelimitedWriter(Writer):
         if b"".join(islice(lines, self.header.count(b"\n"))) != self.header:
             return 0, kept
         end = read = len(self.header)
-        names, results, outcomes = self._heading
-        parts = [(iter(cells), width) for cells, width in sample.cells()]
+        names, results, outcomes, start = self._heading
+        expected = zip(*(sample.column(column).texts() for column in start), strict=True)
 
         def whole_lines() -> Iterator[str]:
             nonlocal read
@@ -56,10 +59,9 @@ class DelimitedWriter(Writer):
             for cells in Delimited(self._delimiter).reader(whole_lines(), strict=True):
                 if len(cells) != len(names) + len(results) or cells[len(names)] not in outcomes:
                     break
-                if kept.total() < len(sample):
-                    expected = [cell for part, width in parts for cell in islice(part, width)]
-                    if _unguarded(expected) != _unguarded(cells[: len(names)]):
-                        return 0, Counter()
+                own = [cells[column] for column in start]
+                if _unguarded(next(expected, own)) != _unguarded(own):
+                    return 0, Counter()
                 kept[cells[len(names)]] += 1
                 end = read
         return end, kept
@@ -70,17 +72,11 @@ class DelimitedWriter(Writer):
         names, numbers = field if isinstance(field, DictionaryColumn) else _counts(field, "")
         return self._escaped(TextColumn.of(list(names))).take(numbers.astype(np.int64))
 
-    def _escaped(self, cells: TextColumn, width: int = 1) -> TextColumn:
-        return csv_cells(cells, width, ord(self._delimiter), self._raw_cells)
+    def _escaped(self, cells: TextColumn) -> TextColumn:
+        return csv_cells(cells, ord(self._delimiter), self._raw_cells)
 
 
-def _csv_lines(rows: int, parts: list[TextColumn | bytes]) -> bytearray:
-    lines, offsets = concatenate(rows, parts)
-    np.frombuffer(lines, np.uint8)[offsets[1:] - 1] = ord("\n")  # for each row's last delimiter
-    return lines
-
-
-def _unguarded(cells: list[str]) -> list[str]:
+def _unguarded(cells: Iterable[str]) -> list[str]:
     return [cell.lstrip("'") for cell in cells]
 
 
@@ -91,26 +87,36 @@ class JsonLinesWriter(Writer):
         self._heading = heading
         self._keys = list(map(_json_key, heading.distinct_names()))
 
-    def encode(self, chunk: Chunk, fields: list[Field]) -> bytearray:
-        objects = chunk.objects(self._keys)
+    def encode(self, chunk: Chunk, fields: list[Field]) -> UInt8:
+        objects = self._open_objects(chunk)
         has_members = objects.ends - objects.starts > len("{")
         parts: list[TextColumn | bytes] = [objects, _either(has_members, ", ", "")]
         for name, field in zip(self._heading.results, fields, strict=True):
             parts += [_json_key(name) + b": ", *_json_values(field), b", "]
-        return concatenate(len(chunk), [*parts[:-1], b"}\n"])[0]
+        return concatenate(len(chunk), [*parts[:-1], b"}\n"]).data
+
+    def _open_objects(self, chunk: Chunk) -> TextColumn:
+        """Write each row as an object without its closing brace."""
+        if (whole := chunk.as_written()) is not None:
+            return TextColumn(whole.data, whole.starts, whole.ends - 1)
+        parts: list[TextColumn | bytes] = []
+        for key, cells in zip(self._keys, chunk.columns(), strict=True):
+            parts += [(b", " if parts else b"{") + key + b": ", cells.json()]
+        return concatenate(len(chunk), parts)
 
     def recover(self, file: Iterable[bytes], sample: Chunk) -> tuple[int, Counter[str]]:
         kept: Counter[str] = Counter()
-        end, expected = 0, iter(sample.objects(self._keys))
+        end, expected = 0, iter(self._open_objects(sample))
         first_result = next(iter(self._heading.results))
         for line in file:
             try:
-                outcome = json.loads(line)[first_result]
-            except (ValueError, LookupError, TypeError):  # in the row that was being written
+                record = parse_record(line.decode(), 1)
+                outcome = record[first_result]
+            except (ValueError, LookupError):  # in the row that was being written
                 break
             if not line.endswith(b"\n") or outcome not in self._heading.outcomes:
                 break
-            if not line.startswith(next(expected, "").encode()):
+            if record | parse_record(next(expected, "{") + "}", 1) != record:
                 return 0, Counter()
             kept[outcome] += 1
             end += len(line)

@@ -1,8 +1,8 @@
 """What the writer of an output format supplies."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from pathlib import Path
@@ -20,13 +20,15 @@ class Heading(NamedTuple):
     names: list[str]
     results: dict[str, Kind]
     outcomes: tuple[str, ...] = ()  # what the first of the results may hold
+    start: tuple[int, ...] = ()  # the columns by which a resumed run knows its rows
 
     def distinct_names(self) -> list[str]:
         """Number the input's names that repeat, so that a second "note" becomes "note_2"."""
         taken, names = {*self.names, *self.results}, dict[str, None]()
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
         for name in self.names:
             if name in names:
-                name = next(new for n in count(2) if (new := f"{name}_{n}") not in taken)
+                name = next(new for n in numbers[name] if (new := f"{name}_{n}") not in taken)
             taken.add(name)
             names[name] = None
         return list(names)

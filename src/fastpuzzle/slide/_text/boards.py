@@ -88,7 +88,7 @@ def _lines_and_size(text: str) -> tuple[list[str], Shape | None]:
     if prefix := _SIZE_PREFIX.match(text):
         text, size = text[prefix.end() :], read_shape((int(prefix[2]), int(prefix[1])))
     lines = [line for line in text.splitlines() if line.strip()]
-    if "#" in text and not _has_hash_for_a_cell(lines):
+    if ("#" in text or "```" in text) and not _has_hash_for_a_cell(lines):
         lines = [line for line in map(without_comment, lines) if line.strip()]
     return lines, size
 

@@ -72,6 +72,8 @@ def _checked(cells: Sequence[object], cols: int, convention: Convention) -> Boar
             return _labelled(_with_plain_blank(cells, numbers, convention), cols, convention)
         if convention.blank is not None or 2 * numbers.count(None) > count:
             return _labelled(cells, cols, convention)
+        if convention.any_labels and any(n and not -1 <= n <= count for n in numbers):
+            return _labelled(cells, cols, convention)
         if -1 in numbers and count - 1 not in numbers and 0 in map(cell_label, cells):
             return _labelled(
                 cells, cols, convention._replace(blank=-1, any_labels=False), is_guessed=True

@@ -57,12 +57,18 @@ def cell_number(cell: object) -> int | None:
 
 @lru_cache(maxsize=1 << 14)
 def _number_in(text: str) -> int | None:
-    word = plain(text).strip().lower()
+    word = _word_in(text).lower()
     if match := _WHOLE.fullmatch(word):
         return int(match[1])
     if _SCIENTIFIC.fullmatch(word):
         return cell_number(float(word))
     return 0 if word in _BLANK_WORDS else None
+
+
+def _word_in(text: str) -> str:
+    """In an aligned grid, the blank may be as wide as the tiles: __ is _."""
+    word = plain(text).strip()
+    return word if word.strip("_") else word[:1]
 
 
 def cell_label(cell: object) -> Label | None:
@@ -72,7 +78,7 @@ def cell_label(cell: object) -> Label | None:
         return number if abs(number) < 10**18 else None
     if not isinstance(cell, str):
         return None if number is None else 0 if str(cell).strip("-0.") == "" else ""
-    word = plain(cell).strip() if len(cell) <= 100 else " "
+    word = _word_in(cell) if len(cell) <= 100 else " "
     if word.lower() in _MISSING_WORDS:
         return ""
     if number == 0 and word.lower() not in _BLANK_WORDS:

@@ -1,12 +1,12 @@
 """The forms that a level comes in: lists, JSON, text split by a sign, or a tube a line."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 from fastpuzzle._io.detect.columns import START_NAMES
+from fastpuzzle._io.json_parser import parse_value
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.text import plain, simplified
@@ -45,6 +45,8 @@ def read_tubes(level: object) -> Written:
     if isinstance(level, Mapping):
         return _from_object(level)
     tubes = as_stacks(level, TUBE)
+    if tubes and all(isinstance(tube, Mapping) for tube in tubes):
+        return _from_tube_objects(tubes)
     if tubes and all(isinstance(tube, str) for tube in tubes):
         return Written(_tokenise([plain(tube, LONGEST_TEXT) for tube in tubes]))
     return Written(read_lists(tubes, TUBE)).with_origin(level)
@@ -60,15 +62,12 @@ def _from_text(text: str) -> Written:
     if is_clean and _WORDS.isdisjoint(text.lower().split("/")):
         return Written(text.split("/"), True, ends_in_separator=text[-1] == "/" != text[-2])
     cleaned = plain(text, LONGEST_TEXT)
-    if cleaned.lstrip().startswith("{"):
+    if re.match(r"\s*(?:\[\s*)?\{", cleaned):
         try:
-            return _from_object(json.loads(cleaned))
-        except InvalidInputError:
-            raise
-        except (ValueError, RecursionError) as error:
+            parsed = parse_value(cleaned, 1)
+        except InvalidInputError as error:
             raise InvalidInputError(f"the level is not one JSON object: {error}") from None
-    if re.match(r"\s*\[\s*\{", cleaned):
-        raise InvalidInputError("this is a list of JSON objects; give one level, a list of tubes")
+        return read_tubes(parsed)
     if (listed := read_list(text, TUBE.noun)) is not None:
         return Written(listed)
     lines = [line.strip() for line in cleaned.splitlines() if not _COMMENT.match(line.lstrip())]
@@ -122,7 +121,7 @@ def _from_object(fields: Mapping[Any, Any]) -> Written:
         raise InvalidInputError(f'the object\'s tubes are {found}; put them under the key "tubes"')
     written = read_tubes(values[keys[0]])
     _check_counts(fields, written.stacks)
-    own, others = dict(written.own), {}
+    own, others = dict(written.own), dict(written.other_keys)
     for key, value in fields.items():
         option = TubesOptions.named(str(key))
         if option is None:
@@ -131,6 +130,26 @@ def _from_object(fields: Mapping[Any, Any]) -> Written:
             # A list under "empty" is one of empty tubes.
             own |= {} if option.name == "empty" and _is_list(value) else {option.name: value}
     return written._replace(own=own, other_keys=others)
+
+
+def _from_tube_objects(tubes: Sequence[Mapping[Any, Any]]) -> Written:
+    """Each tube is an object around its only list. Its other keys are judged as a level's are."""
+    lists, capacities, others = [], [], dict[str, object]()
+    for tube in tubes:
+        own = list(filter(_is_list, tube.values()))
+        if len(own) != 1 or any(map(_is_list, own[0])) or _LEVEL_KEYS.intersection(tube):
+            raise InvalidInputError(
+                "this is a list of JSON objects, but not of tubes that each hold one list of "
+                "balls; give one level, or use batch for many"
+            )
+        lists += own
+        for key, value in tube.items():
+            if TubesOptions.named(str(key)) is TubesOptions.declared["capacity"]:
+                capacities.append(value)
+            elif value is not own[0] and not others.get(str(key)):
+                others[str(key)] = value
+    stated = {"capacity": capacities} if capacities else {}
+    return Written(read_lists(lists, TUBE), own=stated, other_keys=others)
 
 
 def _check_counts(fields: Mapping[Any, Any], tubes: WrittenStacks) -> None:

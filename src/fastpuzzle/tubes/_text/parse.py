@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from itertools import chain
 
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief, plural
-from fastpuzzle._model.text import looks_like_date
+from fastpuzzle._model.text import is_comment, looks_like_date
 from fastpuzzle._stacks.encoding import StateEncoding, WrittenStacks, stack_name
 from fastpuzzle._stacks.padding import (
     PADDING_SIGNS,
@@ -29,12 +29,28 @@ def read_level(level: object, options: TubesOptions) -> Level:
     try:
         return _checked(read_tubes(level), options)
     except InvalidInputError:
+        if isinstance(level, str) and "\n" in level.strip():
+            _refuse_heading(read_tubes(level).stacks, level)
         if not (isinstance(level, str) and len(level) < 30 and looks_like_date(level)):
             raise
     raise InvalidInputError(
         f"the level {brief(level)} looks like a date, which is what a spreadsheet makes of "
         "tubes such as 1/2/12; format the column as text, or use the list form"
     )
+
+
+def _refuse_heading(tubes: WrittenStacks, text: str) -> None:
+    """Name a first line of counts or of column names, if the lines below have whole colours."""
+    first, rest = list(chain(*tubes[:1])), Counter(chain(*tubes[1:]))
+    is_unlike = len(set(first)) == len(first) and not rest.keys() >= set(first)
+    if is_unlike and len(set(rest.values()) - {1}) == 1 and 1 not in rest.values():
+        number, line = next(
+            each for each in enumerate(text.splitlines(), 1) if not is_comment(each[1])
+        )
+        raise InvalidInputError(
+            f"line {number} ({brief(line)}) seems to hold counts or the names of columns, and is "
+            "no tube; write each tube on its own line, not in a column, with - for an empty one"
+        ) from None
 
 
 def with_own_options(written: Written, options: TubesOptions) -> TubesOptions:

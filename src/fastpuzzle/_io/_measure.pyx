@@ -1,0 +1,44 @@
+"""Measuring a JSON value before it is parsed. msgspec cannot stream, and has no limits."""
+
+from fastpuzzle._model.errors import InvalidInputError
+
+cdef enum:
+    MAX_NESTING = 32
+    MAX_CONTAINERS = 1 << 20
+    MAX_DIGITS = 4000  # Python refuses to convert a few more
+
+
+def measure(str text not None, Py_ssize_t start=0):
+    """Return where the value that begins at `start` ends, and how many keys it has at all levels.
+
+    The syntax is not checked. A value that is not closed ends with the text.
+
+    Raises:
+        InvalidInputError: it is past a limit. The caller puts "line 7" before the message.
+    """
+    cdef Py_ssize_t at, depth = 0, containers = 0, keys = 0, digits = 0
+    cdef bint is_in_string = False, is_escaped = False
+    cdef Py_UCS4 mark
+    for at in range(start, len(text)):
+        mark = text[at]
+        digits = digits + 1 if "0" <= mark <= "9" and not is_in_string else 0
+        if is_in_string:
+            is_in_string = is_escaped or mark not in '"\r\n'
+            is_escaped = mark == "\\" and not is_escaped
+        elif mark in ",]} \t\r\n" and not depth:
+            return at, keys
+        elif mark in "[{":
+            depth, containers = depth + 1, containers + 1
+            if depth > MAX_NESTING:
+                raise InvalidInputError(f"is nested deeper than the limit of {MAX_NESTING} levels")
+            if containers > MAX_CONTAINERS:
+                raise InvalidInputError("is past the limit of about a million lists and objects")
+        elif mark in "]}":
+            depth -= 1
+            if not depth:
+                return at + 1, keys
+        elif digits > MAX_DIGITS:
+            raise InvalidInputError("has a number with too many digits")
+        else:
+            is_in_string, keys = mark == '"', keys + (mark == ":")
+    return len(text), keys

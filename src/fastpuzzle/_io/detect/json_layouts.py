@@ -1,0 +1,103 @@
+"""Finding the records in JSON that is not simply a list of them, such as pandas writes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fastpuzzle._io.detect.columns import GOAL_NAMES, START_NAMES, is_known_name
+from fastpuzzle._io.detect.layout import Hints
+from fastpuzzle._model.errors import InvalidInputError
+from fastpuzzle._model.sniffer import Sniffer
+from fastpuzzle._model.text import simplified
+
+SNIFFED_ITEMS = 20
+
+
+def are_positions(items: list[Any], sniffer: Sniffer) -> bool:
+    """Whether most items are positions, and not the rows or the stacks of one position."""
+    sample = items[:SNIFFED_ITEMS]
+    return 2 * sum(_is_whole_position(item, sniffer) for item in sample) > len(sample)
+
+
+def are_rows(items: list[Any], sniffer: Sniffer) -> bool:
+    """Whether most items are lists of cells, among which is a position."""
+    rows = [item[:256] for item in items if isinstance(item, list)]
+    held = sum(any(_is_whole_position(cell, sniffer) for cell in row) for row in rows)
+    return 2 * held > len(items) and not are_positions(items, sniffer)
+
+
+def _is_whole_position(item: object, sniffer: Sniffer) -> bool:
+    has_lists = isinstance(item, list) and any(isinstance(each, list) for each in item)
+    is_text = isinstance(item, str) and sniffer.is_attempt(item)
+    return (sniffer.has_grids or has_lists or is_text) and sniffer.is_position(item)
+
+
+def unwrapped(
+    members: dict[str, Any], sniffer: Sniffer, hints: Hints
+) -> Iterable[dict[str, Any]] | None:
+    """Find the records inside a file's only object, or return None if it is itself a record."""
+    starts = [value for key, value in members.items() if simplified(key) in _start_names(sniffer)]
+    if any(name.partition(".")[0] in members for name in hints.nested) or (
+        not sniffer.has_grids and any(map(sniffer.is_position, [members, *starts]))
+    ):
+        return None
+    if members.keys() - {"index"} == {"columns", "data"}:  # pandas' orient="split"
+        try:
+            rows = [dict(zip(members["columns"], row, strict=True)) for row in members["data"]]
+            return _labelled(dict(zip(members.get("index") or range(len(rows)), rows, strict=True)))
+        except (TypeError, ValueError):
+            raise InvalidInputError('the rows in "data" do not fit "columns" or "index"') from None
+    if members and all(isinstance(value, dict) for value in members.values()):
+        return _labelled(_by_row(members))
+    if members.keys() == {"schema", "data"}:  # pandas' orient="table"
+        members = {"data": members["data"]}
+    return _from_lists(members, sniffer)
+
+
+def _start_names(sniffer: Sniffer) -> frozenset[str]:
+    return START_NAMES | {sniffer.noun}
+
+
+def _by_row(table: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """An object of objects has one for each row, or as pandas' default one for each column."""
+    if not any(map(is_known_name, table)) and not all(map(str.isdigit, next(iter(table.values())))):
+        return table
+    rows: dict[str, dict[str, Any]] = {}
+    for name, column in table.items():
+        for label, cell in column.items():
+            rows.setdefault(label, {})[name] = cell
+    return rows
+
+
+def _labelled(rows: dict[Any, dict[str, Any]]) -> Iterable[dict[str, Any]]:
+    """The rows' labels become a column, unless they only count from 0."""
+    if all(str(label) == str(number) for number, label in enumerate(rows)):
+        return rows.values()
+    name = "row" if any("index" in row for row in rows.values()) else "index"
+    return ({name: label} | row for label, row in rows.items())
+
+
+def _from_lists(members: dict[str, Any], sniffer: Sniffer) -> Iterable[dict[str, Any]] | None:
+    """Read a list of records, or a list for each column. Each record gets the other keys too."""
+    lists = {key: value for key, value in members.items() if isinstance(value, list) and value}
+    of_objects = [key for key, value in lists.items() if all(type(item) is dict for item in value)]
+    positions = [key for key, value in lists.items() if are_positions(value, sniffer)]
+    items: Iterable[dict[str, Any]]
+    if len(of_objects) == 1:
+        items, used = lists[of_objects[0]], of_objects
+    elif positions:
+        used = [
+            key
+            for key, value in lists.items()
+            if len(value) == len(lists[positions[0]])
+            and (
+                key in positions
+                or not (simplified(key) in GOAL_NAMES and sniffer.is_position(value))
+            )
+        ]
+        rows = zip(*map(lists.__getitem__, used), strict=True)
+        items = (dict(zip(used, row, strict=True)) for row in rows)
+    else:
+        return None
+    shared = {key: value for key, value in members.items() if key not in used}
+    is_one_problem = not START_NAMES.isdisjoint(map(simplified, shared))
+    return None if is_one_problem else (shared | item for item in items)
