@@ -121,6 +121,11 @@ class Input:
     def rows_ahead(self) -> int:
         return len(self._untaken)
 
+    @property
+    def min_rows(self) -> int:
+        """Converting a column takes about as long for a few rows as for one."""
+        return 1 + len(self.names) // 16
+
     def sample(self) -> Chunk:
         """Return the first rows without using them up. Call it before `take`."""
         return self._untaken[: min(SAMPLE_ROWS, _MAX_CHUNK_CELLS // len(self.names))]

@@ -55,6 +55,10 @@ class RowSource:
         return None if self.total is None else self.total - self._taken
 
     @property
+    def min_rows(self) -> int:
+        return 1
+
+    @property
     def rows_ahead(self) -> int:
         return len(self._ahead) if self.total is None else self.total - self._taken
 

@@ -52,6 +52,10 @@ class Source(Protocol[C_co]):
     def rows_ahead(self) -> int:
         """How many rows are left at least."""
 
+    @property
+    def min_rows(self) -> int:
+        """The fewest rows that repay the fixed cost of a chunk."""
+
     def take(self, count: int) -> C_co:
         """Up to `count` further rows; none at the end."""
 
@@ -268,4 +272,4 @@ class _Schedule(Generic[C, R]):
         self._size = self._rows_for(len(result) / seconds)
 
     def _rows_for(self, rate: float) -> int:
-        return max(1, min(int(rate * self._chunk_seconds), _MAX_ROWS))
+        return max(self._source.min_rows, min(int(rate * self._chunk_seconds), _MAX_ROWS))

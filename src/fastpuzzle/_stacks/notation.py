@@ -24,7 +24,7 @@ _MAYBE_TWO_MOVES = re.compile(r"0[0-9][\s,]+[0-9]{2}|[0-9]{2}[\s,]+0[0-9]")
 _LETTERS = re.compile(r"([a-z])\s{0,9}(?:to|->|[->→,]|\s)\s{0,9}([a-z])(?![a-z0-9])")
 _BETWEEN = re.compile(r"[][()\s,;'\"]*")
 _FILLERS = FILLERS | {"pour", "tube", "bottle", "skewer", "peg"}
-_TO = re.compile(r"\b(?:into|onto)\b|[-=]+>|[➡⇒⟶]", re.IGNORECASE)
+_TO = re.compile(r"\b(?:into|onto)\b|(?<![-=])[-=]+>|[➡⇒⟶]", re.IGNORECASE)
 # Only a "from" before the first stack is filler, as "1 from 0" goes the other way.
 _FROM = re.compile(r"\bfrom (?=(?:[0-9]+|[a-z]) ?to)", re.IGNORECASE)
 

@@ -86,7 +86,7 @@ def _labels(colours: object) -> list[Hashable]:
 class _Streams:
     """Gives the runner the endless numbers of the deals."""
 
-    remaining, rows_ahead = None, 0
+    remaining, rows_ahead, min_rows = None, 0, 1
 
     def __init__(self, first: int) -> None:
         self._next = first

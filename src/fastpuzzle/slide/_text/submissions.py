@@ -22,7 +22,7 @@ _ARROWS = str.maketrans(
     }
 )
 _ARROW = re.compile(f"[{''.join(map(chr, _ARROWS))}]")
-_THEN = re.compile("[-=]+>|→")  # between two moves
+_THEN = re.compile("(?<![-=])[-=]+>|→")  # between two moves
 _HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
 _GROUP = re.compile(r"[(\[] *\w+[, ]+\w[\w, ]*[)\]]")
 _VERBS = frozenset({"slide", "push", "go"})
