@@ -64,8 +64,8 @@ def visit(browser, tmp_path):
         path.write_text(html, "ascii")
         pages.append(page := browser.new_page(**device))
         page.on("console", lambda message: heard.append(message.text))
-        page.on("pageerror", heard.append)
-        page.on("dialog", heard.append)
+        page.on("pageerror", lambda event: heard.append(event))
+        page.on("dialog", lambda event: heard.append(event))
         page.on("request", lambda asked: asked.url == path.as_uri() or heard.append(asked.url))
         page.goto(path.as_uri())
         return page

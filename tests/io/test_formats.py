@@ -150,19 +150,20 @@ def test_a_late_row_of_words_keeps_its_moves_in_parquet(convert):
 
 def test_parquet_columns_keep_their_types(tmp_path):
     columns = {
-        "board": pa.array([FLAT, None, FLAT], pa.list_(pa.uint8(), 9)),
+        "board": pa.array([FLAT, [0] * 9, FLAT], pa.list_(pa.uint8(), 9)),
         "when": pa.array([10**18 + 1, None, 0], pa.timestamp("ns")),
         "day": [datetime.date(2020, 1, 2)] * 3,
         "kind": pa.array(["=a", None, "b"]).dictionary_encode(),
         "price": [decimal.Decimal("1.50")] * 3,
         "blob": [b"\xff"] * 3,
         "ratio": [float("inf")] * 3,
+        "tags": [[1], None, []],
     }
     pq.write_table(pa.table(columns), source := tmp_path / "in.parquet")
     for name in ("out.parquet", "out.jsonl", "out.csv"):
         fp.solve_file(source, tmp_path / name)
     table = pq.read_table(tmp_path / "out.parquet")
-    assert table.schema.types[:7] == pq.read_schema(source).types
+    assert table.schema.types[:8] == pq.read_schema(source).types
     assert table["length"].to_pylist() == [2, None, 2]
     texts = ["2001-09-09 01:46:40.000000001", "2020-01-02", "=a", "1.50", "/w=="]
     assert list(decoded(tmp_path / "out.jsonl")[0].values())[:7] == [FLAT, *texts, None]

@@ -92,7 +92,7 @@ def test_a_nested_start_brings_the_keys_beside_it(form, count, cli, tmp_path):
 
 
 def test_what_json_lacks_becomes_null_or_text():
-    line = f'{{"board": "{BOARD}", "a": [NaN, -Infinity], "b": "NaN", "c": "\\ud83d"}}\n'
+    line = f'{{"board": "{BOARD}", "a": [NaN, -Infinity,], "b": "NaN", "c": "\\ud83d"}}\n'
     [record] = map(json.loads, written(line, "jsonl").splitlines())
     assert list(record.values())[1:5] == [[None, None], "NaN", "\\ud83d", "optimal"]
 

@@ -28,7 +28,7 @@ def test_a_repeated_text_in_parquet_comes_in_small_chunks(wrap):
     prompts = [wrap("short")] * 100 + [wrap("x" * 20_000)] * 900
     content = Bytes(io.BytesIO(parquet(board=[BOARD] * 1000, prompt=prompts)))
     with open_input(content, None, BoardSniffer(SlideOptions()), Hints()) as rows:
-        assert 100 < len(rows.take(1000)) < 500
+        assert 20 < len(rows.take(1000)) < 200
 
 
 def test_the_row_limit_holds_for_parquet(monkeypatch):

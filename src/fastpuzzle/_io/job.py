@@ -201,6 +201,7 @@ class _OpenJob:
         rows.skip(counts.total())
         if self._described.is_hopeless:
             self._advise("some rows look too hard to prove in time")
+        _log.debug("the input is open", extra={"is_solving": True})
         results = run_in_order(
             partial(_process, self._task, self._input.columns, writer),
             rows,
@@ -216,6 +217,7 @@ class _OpenJob:
                     self._advise("a row has reached the limit")
                 if job.progress is not None:
                     job.progress(counts.total(), None)
+        _log.debug("all rows are done", extra={"is_solving": False})
         if rows.error is not None:
             raise rows.error
         return counts

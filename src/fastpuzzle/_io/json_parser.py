@@ -16,7 +16,7 @@ Members: TypeAlias = dict[str, msgspec.Raw]
 
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_KEY = re.compile(rf"({_STRING})\s*(:?)")
-_STRING_OR_NOT_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity")
+_STRING_OR_SLIP = re.compile(rf"({_STRING})|(NaN|-?Infinity)|,(?=\s*[]}}])")
 _ESCAPE_OR_LONE_SURROGATE = re.compile(r"(?i:\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]))|\\.")
 _SYNTAX_ERROR = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _FLOAT_DIGITS = 17
@@ -81,8 +81,8 @@ def parse_value(text: str, line: int) -> Any:
 
 
 def _standard(text: str) -> str:
-    """Python writes NaN and halves of surrogate pairs. They become null, and plain text."""
-    text = _STRING_OR_NOT_FINITE.sub(lambda found: found[1] or "null", text)
+    """Drop trailing commas. NaN becomes null, and half of a surrogate pair becomes plain text."""
+    text = _STRING_OR_SLIP.sub(lambda found: found[1] or "null" * bool(found[2]), text)
     return _ESCAPE_OR_LONE_SURROGATE.sub(lambda found: "\\" * bool(found[1]) + found[0], text)
 
 

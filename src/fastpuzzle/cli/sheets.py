@@ -46,7 +46,7 @@ def batch(source: str, output: str | None, **options: Any) -> int:
             progress(0, None)
         if options.get("optimal"):
             advice = f"a row is taking long to prove; {NO_PROOF}"
-            stack.enter_context(on_stall(lambda: reporter.steps, partial(reporter.advise, advice)))
+            stack.enter_context(on_stall(reporter.steps, partial(reporter.advise, advice)))
         try:
             summary = run(source, output, progress=progress, **options)
         except LimitError as error:  # the file's, not a row's: it could not be read

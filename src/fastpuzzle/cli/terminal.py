@@ -55,7 +55,7 @@ class Reporter(logging.Handler):
         super().__init__()
         self.has_bars = is_terminal(sys.stderr)
         self.suggests_no_proof = False  # while a search is long
-        self.steps = 0  # of progress, shown or not
+        self._steps, self._is_solving = 0, False
         self._has_advised = False
         self._tasks: dict[str, TaskID] = {}
 
@@ -65,15 +65,20 @@ class Reporter(logging.Handler):
             self.advance(f"building {name}", share, 1, finished=share == 1)
         elif hasattr(record, "search"):
             self._show_search(record.search)
-        elif hasattr(record, "is_reading"):
-            self.steps += 1
+        elif hasattr(record, "is_solving"):
+            self._is_solving = record.is_solving
         elif hasattr(record, "is_live"):  # the terminal is the calling program's
-            self.has_bars = False
+            self.has_bars, self._is_solving = False, True
         elif hasattr(record, "is_advice"):
             self.advise(record.getMessage())
         elif record.levelno >= logging.INFO and not (self.has_bars and hasattr(record, "has_bar")):
             kind = "warning: " if record.levelno >= logging.WARNING else ""
             tell(kind + record.getMessage())
+
+    def steps(self) -> int:
+        """Count the steps of progress, shown or not. Reading or packing a file never stalls."""
+        self._steps += not self._is_solving
+        return self._steps
 
     def advise(self, message: str) -> None:
         """Only the first advice is told, as all of it points to one option."""
@@ -91,7 +96,7 @@ class Reporter(logging.Handler):
     def advance(
         self, what: str, done: float, total: float | None, note: str = "", finished: bool = False
     ) -> None:
-        self.steps += 1
+        self._steps += 1
         if not self.has_bars:
             return
         if what not in self._tasks:

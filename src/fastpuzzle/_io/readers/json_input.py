@@ -4,7 +4,6 @@ Records may differ in their keys, so the columns are known only at the end of th
 the parsed records wait in a temporary file.
 """
 
-import logging
 import pickle
 from collections.abc import Generator, Iterator
 from functools import partial
@@ -36,8 +35,6 @@ from fastpuzzle._model.sniffer import Columns, Sniffer
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_log = logging.getLogger("fastpuzzle")
 
 
 class JsonCells(Cells):
@@ -138,8 +135,7 @@ class _Spool:
             raise self.error or errors.get(0) or InvalidInputError("the file has no rows")
 
     def _add(self, texts: list[str], rows: list[Members], errors: dict[int, Any]) -> None:
-        # The log tells the terminal that a long pass is no stalled search.
-        _log.debug("%d more records have been read", len(rows), extra={"is_reading": True})
+        check_width(max(map(len, rows), default=0))
         if not all(rows):  # a writer knows an empty record by its length
             texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
         keys = self.keys

@@ -26,7 +26,7 @@ from fastpuzzle._model.rows import Column
 from fastpuzzle._model.sniffer import Sniffer
 
 _DAMAGED = "the Parquet file cannot be read"
-_MAX_CHUNK_BYTES = 8 << 20
+_MAX_CHUNK_BYTES = 2 << 20
 _BUFFER_BYTES = 1 << 18
 _MAX_TILE = 10_000  # a list of moves with a higher number takes the slow path
 
@@ -87,23 +87,21 @@ class ArrowCells(Cells):
 
 
 def _with_times_as_text(array: pa.Array) -> pa.Array:
-    """Where there is no database of time zones, a time is written in UTC."""
-
-    def converted(kind: pa.DataType, convert: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
-        if pa.types.is_struct(kind):
-            return pa.struct([each.with_type(converted(each.type, convert)) for each in kind])
-        if isinstance(kind, arrow.LIST_TYPES):
-            return pa.large_list(converted(kind.value_type, convert))
-        return convert(kind) if pa.types.is_temporal(kind) else kind
-
-    as_text = converted(array.type, lambda _: pa.large_string())
+    """A time whose zone is unknown here is written in UTC."""
+    as_text = _with_times(array.type, lambda _: pa.large_string())
     with suppress(pa.ArrowInvalid):
         return array.cast(as_text)
-    in_utc = converted(
-        array.type, lambda t: pa.timestamp(t.unit, "+00:00") if hasattr(t, "tz") and t.tz else t
-    )
+    in_utc = _with_times(array.type, lambda t: pa.timestamp(t.unit) if hasattr(t, "tz") else t)
     with refusing(_DAMAGED):
         return array.cast(in_utc).cast(as_text)
+
+
+def _with_times(kind: pa.DataType, convert: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
+    if pa.types.is_struct(kind):
+        return pa.struct([each.with_type(_with_times(each.type, convert)) for each in kind])
+    if isinstance(kind, arrow.LIST_TYPES):
+        return pa.large_list(_with_times(kind.value_type, convert))
+    return convert(kind) if pa.types.is_temporal(kind) else kind
 
 
 def _are_integers(array: pa.Array) -> bool:

@@ -1,10 +1,11 @@
 """Refusing a workbook that is small on disk and huge in memory.
 
-calamine holds a whole sheet as one rectangle, with a copy of the text in each cell. If it cannot
-get that memory, it ends the process. So the size is measured first, by a quick look at the XML.
+calamine holds a whole sheet as one rectangle, with a copy of the text in each cell. Its own limit
+allows gigabytes, and it ends the process if it cannot get them. So the XML is measured first.
 """
 
 import re
+from array import array
 from collections.abc import Iterator
 from typing import IO
 from zipfile import ZipFile, ZipInfo
@@ -12,10 +13,11 @@ from zipfile import ZipFile, ZipInfo
 import numpy as np
 
 from fastpuzzle._io.source import LONGEST_ROW
+from fastpuzzle._model import Int64
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 
 _MAX_BYTES, _MAX_CELLS = 1 << 30, 20_000_000
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\b(?:[^<>]*?\sr=.([A-Z]+)([0-9]+))?[^<>]*+(?<!/)>")
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]*+(?<!/)>')
 _SHARED_CELL = re.compile(rb"\st=.s\b[^<>]*+>\s*<(?:\w+:)?v>([0-9]{1,9})")
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
@@ -24,26 +26,32 @@ def check_limits(file: IO[bytes]) -> None:
     with ZipFile(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InvalidInputError("this document is no .xlsx workbook; save it as one, or as CSV")
-        parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
-        size, cells = sum(part.file_size for part in parts), 0
-        _check(size, cells)
-        ends, read = [0], 0  # of the texts that cells share
-        for part in (part for part in parts if part.filename.endswith("/sharedStrings.xml")):
-            for block in _blocks(archive, part):
-                ends += (read + end.end() for end in _SHARED_TEXT_END.finditer(block))
-                read += len(block)
-        lengths = np.diff([*ends, read])
-        for part in (part for part in parts if part.filename.endswith(".xml")):
-            filled = height = width = 0
+        parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+        _check(size := sum(part.file_size for part in parts), 0)
+        lengths, cells = _shared_lengths(archive, parts), 0
+        for part in parts:
+            height = width = 0
             for block in _blocks(archive, part):
                 if places := _FILLED_CELL.findall(block):
-                    letters, numbers = map(set, zip(*places, strict=True))
-                    height = max(height, *(int(number or 0) for number in numbers))
-                    width, filled = max(width, *map(_column_number, letters)), filled + len(places)
+                    height = max(height, int(places[-1][1]))
+                    width = max(width, *map(_column_number, {letters for letters, _ in places}))
                 shared = np.fromiter(map(int, _SHARED_CELL.findall(block)), np.intp)
                 size += int(lengths.take(shared, mode="clip").sum())
-                _check(size, cells + max(filled, height * width))
-            cells += max(filled, height * width)
+                _check(size, cells + height * width)
+            cells += height * width
+
+
+def _shared_lengths(archive: ZipFile, parts: list[ZipInfo]) -> Int64:
+    """Measure the texts that cells share. This pass is quick, so it also counts the cells."""
+    ends, read, cells = array("q", [0]), 0, 0
+    for part in parts:
+        for block in _blocks(archive, part):
+            if part.filename.endswith("/sharedStrings.xml"):
+                ends.extend(read + end.end() for end in _SHARED_TEXT_END.finditer(block))
+                read += len(block)
+            cells += block.count(b"</c>")
+            _check(0, max(cells, len(ends)))
+    return np.diff(ends, append=read)
 
 
 def _check(size: int, cells: int) -> None:
@@ -69,4 +77,4 @@ def _blocks(archive: ZipFile, part: ZipInfo) -> Iterator[bytes]:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[:-9:-1]))
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
