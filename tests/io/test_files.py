@@ -205,6 +205,11 @@ def test_any_text_passes_through(notes):
     assert [row["note"] for row in rows] == notes
 
 
+def test_a_list_in_a_quoted_cell_costs_no_other_cell_its_spaces():
+    rows, _ = solved('board,tags,note\n1 2/0 3,"[""a"", ""b""]", kept\n')
+    assert rows[0]["note"] == " kept"
+
+
 def test_surplus_cells_are_not_lost():
     rows, _ = solved(SLIDE.replace("board", "board,note") + "4,1 2/0 3,a,b\n")
     assert (rows[3]["note"], rows[3]["length"]) == ("a,b", "1")

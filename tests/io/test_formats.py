@@ -457,3 +457,14 @@ def test_a_resumed_run_keeps_its_delimiter(tmp_path, delimiter):
 @pytest.mark.parametrize("fence", ["```", "```csv"])
 def test_a_markdown_fence_is_left_out(body, fence):
     assert [row["length"] for row in solved(f"{fence}\n{body}\n```\n")[0]] == ["2"]
+
+
+def test_an_empty_row_of_a_spreadsheet_divides_grids():
+    assert [row["length"] for row in solved("1,2\n0,3\n,\n1,0\n3,2\n,\n1,2\n3,0\n")[0]] == [*"110"]
+
+
+def test_yaml_and_xml_are_named(cli):
+    level = "tubes:\n  - [a, b]\n  - [b, a]\n  - []\n"
+    assert "this is YAML" in cli("tubes", "solve", "-", "--rules", "ball", typed=level)[2]
+    assert "this is XML" in cli("tubes", "batch", "-", typed="<pack>\n<a>ab|ba|</a>\n</pack>")[2]
+    assert len(solved(f"Boards:\n- {FLAT}\n- {FLAT}\n")[0]) == 2  # which is YAML too

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 from fastpuzzle._model.checks import whole_number
 from fastpuzzle._runtime.cancel import Cancelled, CancelToken, now
 from fastpuzzle._runtime.machine import usable_cores
-from fastpuzzle._runtime.memory import CACHE_SIZE_VARIABLE, budget, size_in
+from fastpuzzle._runtime.memory import CACHE_SIZE_VARIABLE, MEMORY_VARIABLE, size_in
 from fastpuzzle._runtime.results import TimeSlice
 from fastpuzzle._runtime.threads import WAIT_SLICE, ThreadPool
 
@@ -123,7 +123,8 @@ def run_on_pool(
 
 
 def _run(work: Work[C, R], chunk: C, pool: ThreadPool, time_slice: TimeSlice) -> tuple[R, float]:
-    budget(), size_in(CACHE_SIZE_VARIABLE)  # a faulty setting is the fault of no row
+    for variable in (MEMORY_VARIABLE, CACHE_SIZE_VARIABLE):
+        size_in(variable)  # a faulty setting is the fault of no row
     pool.token.check()
     started = now()
     return work(chunk, pool, time_slice), now() - started + 1e-9

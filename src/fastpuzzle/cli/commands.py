@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from fastpuzzle._engine.domain import DomainType, Problem, Sampling
-from fastpuzzle._io.detect.foreign import JSON_OBJECTS
+from fastpuzzle._io.detect.foreign import JSON_OBJECTS, refuse_yaml
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.options import Options
 from fastpuzzle._model.sniffer import Sniffer
@@ -211,9 +211,8 @@ def _problem(
     domain_type: DomainType, words: Sequence[str], goal: str | None, own: dict[str, Any]
 ) -> Problem:
     """Read the problem of a command. Its start and its goal may name files."""
-    usage = domain_type.usage
+    usage, start = domain_type.usage, text_of(" ".join(words), takes_json=True)
     try:
-        start = text_of(" ".join(words), takes_json=True)
         own = own if goal is None else own | {"goal": goal_text(domain_type, goal)}
         options = domain_type.options_type(**own)
         if re.match(JSON_OBJECTS, start) and not usage.parses_objects:
@@ -223,6 +222,7 @@ def _problem(
         start, goal = domain_type.split_goal(start, options)
         return domain_type.parse(start, options, goal)
     except InvalidInputError as error:
+        refuse_yaml(start)
         if "goal" in own and len(words) == 2 and all("/" in word for word in words):
             error.add_note(f"if the second {usage.noun} is the goal, give it after --goal")
         raise
@@ -236,9 +236,9 @@ def _requested(domain_type: DomainType, text: str, options: Options) -> Problem:
 
     try:
         own, start, _ = read_request(parse_record(text.strip(), 1), domain_type, options, Hints())
-        if "goal" in options.given and own.given["goal"] != options.given["goal"]:
-            raise InvalidInputError("the object has a goal of its own, so no other can be given")
-        return domain_type.parse(start, own)
     except InvalidInputError as error:
         error.add_note("solve takes one JSON object; give JSON with several problems to batch")
         raise
+    if "goal" in options.given and own.given["goal"] != options.given["goal"]:
+        raise InvalidInputError("the object has a goal of its own, so no other can be given")
+    return domain_type.parse(start, own)

@@ -45,12 +45,8 @@ _BY_FIRST_TEXT = [
     ),
     (r"\s*(?:\[\s*)?\{\s*'[^'\n]*'\s*:", "a Python dict", "write it as JSON, with json.dumps"),
     (r"\s*<(?:\?xml|!doctype|html|table|(\w+)[\s>].*(?:</\1>|<\w+ \w+=))", "XML or HTML", _SAVE),
-    (
-        r"(?:[\w-]+:[^\n]*\n|---\s)*?[\w-]+:\s+- (?:\[|- |\w+: |[^\n]+\n *- )",
-        "YAML",
-        "write it as JSON",
-    ),
 ]
+_YAML = r"(?:[\w-]+:.*\n|---\s)*?[\w-]+:\s+- (?:\[|- |\w+: |.+\n *- )", "YAML", "write it as JSON"
 
 
 def refuse_by_bytes(start: bytes) -> None:
@@ -60,6 +56,11 @@ def refuse_by_bytes(start: bytes) -> None:
 def refuse_by_text(start: str, takes_json: bool = False) -> None:
     json = [] if takes_json else [(JSON_OBJECTS, "JSON with named fields", _BATCH)]
     _refuse(start, json + _BY_FIRST_TEXT, re.IGNORECASE | re.DOTALL)
+
+
+def refuse_yaml(start: str) -> None:
+    """Call this once the text has proved unreadable. A plain list under a title is YAML too."""
+    _refuse(start, [_YAML], re.NOFLAG)
 
 
 def _refuse(start: AnyStr, formats: list[tuple[AnyStr, str, str]], flags: re.RegexFlag) -> None:

@@ -17,6 +17,7 @@ from fastpuzzle._io.detect.columns import (
     joined_cells,
     position_columns,
 )
+from fastpuzzle._io.detect.foreign import refuse_yaml
 from fastpuzzle._io.detect.fragments import BOARD_SCORE, takes_fragments
 from fastpuzzle._io.detect.grids import CountLine, Grids, OneGrid, grid_dialects, read_count_line
 from fastpuzzle._io.detect.layout import Hints, Layout, sample_records, table_layout
@@ -86,6 +87,7 @@ def sniff_layout(text: str, is_all: bool, sniffer: Sniffer, hints: Hints) -> Lay
     readings = _readings(head, [checked_delimiter(delimiter) for delimiter in delimiters])
     name, _, layout = max(readings, key=lambda reading: round(reading.evidence.explained, 6))
     if isinstance(layout, PuzzleError):
+        refuse_yaml(text)
         raise layout
     header = layout.names if layout.has_header else None
     check_all_is_read(header, layout.first_rows, sniffer, layout.columns)
@@ -194,8 +196,9 @@ def _as_delimited(head: _Head, delimiters: list[str]) -> Reading:
         delimiters = [WHOLE_LINE]
     tables = []
     for delimiter in delimiters:
-        spaced = re.compile(rf'(?:^|{re.escape(delimiter)}) +"')
-        dialect = Delimited(delimiter, any(map(spaced.search, head.lines[:60])))
+        # Each quoted cell is matched whole, so that a space and a quote within one do not count.
+        quoted = rf'(?:^|[\r\n{re.escape(delimiter)}])( *+)"(?:[^"]++|"")*+'
+        dialect = Delimited(delimiter, any(re.findall(quoted, "".join(head.lines[:60]))))
         name = f"delimiter: {_DELIMITER_NAMES.get(delimiter, brief(delimiter))}"
         tables.append(_as_table(head, dialect, name))
         if tables[-1].evidence == _BEST_EVIDENCE:

@@ -5,7 +5,7 @@ the parsed records wait in a temporary file.
 """
 
 import pickle
-from collections.abc import Generator, Iterator
+from collections.abc import Container, Generator, Iterator
 from functools import partial
 from itertools import chain
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
@@ -119,43 +119,49 @@ class _Spool:
         self.keys: dict[str, int] = {}
         self.examples: list[Members] = []
         self.error: PuzzleError | None = None  # the one that ended the records early
-        texts, rows, errors, size = list[str](), list[Members](), dict[int, Any](), 0
+        self._first_fault: InvalidInputError | None = None
+        waiting, size = list[Parsed](), 0
         try:
             for part in parts:
-                errors |= {len(rows) + row: error for row, error in part.errors.items()}
-                texts += part.texts
-                rows += part.rows
+                waiting.append(part)
                 if (size := size + sum(map(len, part.texts))) > MAX_CHUNK_CHARACTERS // 2:
-                    self._add(texts, rows, errors)
-                    texts, rows, errors, size = [], [], {}, 0
+                    self._add(waiting)
+                    waiting, size = [], 0
         except PuzzleError as error:
             self.error = error
-        self._add(texts, rows, errors)
+        self._add(waiting)
         if not self.examples:
-            raise self.error or errors.get(0) or InvalidInputError("the file has no rows")
+            raise self.error or self._first_fault or InvalidInputError("the file has no rows")
 
-    def _add(self, texts: list[str], rows: list[Members], errors: dict[int, Any]) -> None:
-        check_width(max(map(len, rows), default=0))
+    def _note_keys(self, rows: list[Members], errors: Container[int]) -> None:
+        for number, row in enumerate(rows):
+            check_width(len(row))
+            wanted = SNIFFED_ROWS if self.keys.keys() >= row.keys() else 2 * SNIFFED_ROWS
+            if len(self.examples) < wanted and number not in errors:
+                self.examples.append(row)
+            for key in row:
+                self.keys.setdefault(key, len(self.keys))
+
+    def _add(self, parts: list[Parsed]) -> None:
+        texts, rows, errors = list[str](), list[Members](), dict[int, object]()
+        for part in parts:
+            if part.error is not None:
+                errors[len(rows)], self._first_fault = part.error, self._first_fault or part.error
+            texts += part.texts
+            rows += part.rows
         if not all(rows):  # a writer knows an empty record by its length
             texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
-        keys = self.keys
         if self._nested:
             rows = [flattened(row, self._nested, _members_within) for row in rows]
         names = list(chain.from_iterable(rows))
-        if len(self.examples) < SNIFFED_ROWS or not keys.keys() >= set(names):
-            for number, row in enumerate(rows):
-                is_example = len(self.examples) < SNIFFED_ROWS * (
-                    1 + (not keys.keys() >= row.keys())
-                )
-                self.examples += [row] * (is_example and number not in errors)
-                for key in row:
-                    keys.setdefault(key, len(keys))
-            check_width(len(keys))
+        if len(self.examples) < SNIFFED_ROWS or not self.keys.keys() >= set(names):
+            self._note_keys(rows, errors)
+        check_width(len(self.keys))
         block = _Block(
             TextColumn.of(texts),
             TextColumn.of([*chain.from_iterable(map(dict.values, rows)), b"null"]),
             np.repeat(np.arange(len(rows), dtype=np.int32), np.fromiter(map(len, rows), np.intp)),
-            np.fromiter(map(keys.__getitem__, names), np.int32),
+            np.fromiter(map(self.keys.__getitem__, names), np.int32),
             errors,
         )
         self._places.append(self._file.tell())

@@ -1,7 +1,7 @@
 """Splitting JSON text into records: one a line, an array of them, or one after another."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ class Parsed(NamedTuple):
 
     texts: list[str]  # each on one line
     rows: list[Members]
-    errors: Mapping[int, InvalidInputError] = {}  # of faulty lines, by their index here
+    error: InvalidInputError | None = None  # of a faulty line, which comes alone
 
 
 def holds_records(start: str, sniffer: Sniffer) -> bool:
@@ -109,7 +109,7 @@ def _from_line(line: str, number: int) -> Parsed:
     try:
         return _one(line.rstrip(" \t,"), number)
     except InvalidInputError as error:
-        return _one(as_json({_UNREAD: line}), number)._replace(errors={0: error})
+        return _one(as_json({_UNREAD: line}), number)._replace(error=error)
 
 
 def _from_values(text: Text, sniffer: Sniffer) -> Iterator[Parsed]:

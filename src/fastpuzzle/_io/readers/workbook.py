@@ -57,7 +57,8 @@ class _Sheet:
 
     def read(self) -> Input:
         layout, sheet = self._layout(), f"sheet: {brief(self.name)}"
-        if not isinstance(layout.dialect, Delimited):  # grids, whose cells become a board's text
+        # Grids and counted boards have no other columns, whose types would need keeping.
+        if not isinstance(layout.dialect, Delimited) or layout.stated_rows is not None:
             text = _as_csv(list(map(as_cell, row)) for row in self._rows())
             grids = read_text(Text(Bytes(io.StringIO(text)), None), self._sniffer, self._hints)
             grids.notes = lambda: [sheet, *layout.notes]

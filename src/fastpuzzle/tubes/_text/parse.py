@@ -28,9 +28,10 @@ _LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 def read_level(level: object, options: TubesOptions) -> Level:
     try:
         return _checked(read_tubes(level), options)
-    except InvalidInputError:
-        if isinstance(level, str) and "\n" in level.strip():
-            _refuse_heading(read_tubes(level).stacks, level)
+    except InvalidInputError as error:
+        has_lines = isinstance(level, str) and "\n" in level.strip() and "[" not in level
+        if has_lines and not isinstance(error, AmbiguousInputError):
+            _refuse_heading(read_tubes(level).stacks, str(level))
         if not (isinstance(level, str) and len(level) < 30 and looks_like_date(level)):
             raise
     raise InvalidInputError(
@@ -42,8 +43,9 @@ def read_level(level: object, options: TubesOptions) -> Level:
 def _refuse_heading(tubes: WrittenStacks, text: str) -> None:
     """Name a first line of counts or of column names, if the lines below have whole colours."""
     first, rest = list(chain(*tubes[:1])), Counter(chain(*tubes[1:]))
-    is_unlike = len(set(first)) == len(first) and not rest.keys() >= set(first)
-    if is_unlike and len(set(rest.values()) - {1}) == 1 and 1 not in rest.values():
+    strays, counts = [label for label in first if label not in rest], set(rest.values())
+    is_heading = len(set(strays)) == len(first) or all(str(label).isdigit() for label in first)
+    if strays and is_heading and len(counts) == 1 and counts != {1}:
         number, line = next(
             each for each in enumerate(text.splitlines(), 1) if not is_comment(each[1])
         )
