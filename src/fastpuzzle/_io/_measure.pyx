@@ -1,5 +1,7 @@
 """Measuring a JSON value before it is parsed. msgspec cannot stream, and has no limits."""
 
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
+
 from fastpuzzle._model.errors import InvalidInputError
 
 cdef enum:
@@ -16,17 +18,21 @@ def measure(str text not None, Py_ssize_t start=0):
     Raises:
         InvalidInputError: it is past a limit. The caller puts "line 7" before the message.
     """
-    cdef Py_ssize_t at, depth = 0, containers = 0, keys = 0, digits = 0
-    cdef bint is_in_string = False, is_escaped = False
+    cdef Py_ssize_t at = max(start, 0), end = len(text)
+    cdef Py_ssize_t depth = 0, containers = 0, keys = 0, digits = 0
+    cdef int kind = PyUnicode_KIND(text)
+    cdef void* data = PyUnicode_DATA(text)
     cdef Py_UCS4 mark
-    for at in range(start, len(text)):
-        mark = text[at]
-        digits = digits + 1 if "0" <= mark <= "9" and not is_in_string else 0
-        if is_in_string:
-            is_in_string = is_escaped or mark not in '"\r\n'
-            is_escaped = mark == "\\" and not is_escaped
-        elif mark in ",]} \t\r\n" and not depth:
-            return at, keys
+    while at < end:
+        mark = PyUnicode_READ(kind, data, at)
+        at += 1
+        digits = digits + 1 if "0" <= mark <= "9" else 0
+        if mark == '"':
+            while at < end and (mark := PyUnicode_READ(kind, data, at)) not in '"\r\n':
+                at += 1 + (mark == "\\")
+            at += 1
+        elif not depth and mark in ",]} \t\r\n":
+            return at - 1, keys
         elif mark in "[{":
             depth, containers = depth + 1, containers + 1
             if depth > MAX_NESTING:
@@ -36,9 +42,9 @@ def measure(str text not None, Py_ssize_t start=0):
         elif mark in "]}":
             depth -= 1
             if not depth:
-                return at + 1, keys
+                return at, keys
         elif digits > MAX_DIGITS:
             raise InvalidInputError("has a number with too many digits")
         else:
-            is_in_string, keys = mark == '"', keys + (mark == ":")
-    return len(text), keys
+            keys += mark == ":"
+    return end, keys

@@ -5,9 +5,9 @@ the parsed records wait in a temporary file.
 """
 
 import pickle
-from collections.abc import Container, Generator, Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
-from itertools import chain
+from itertools import islice
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -25,6 +25,7 @@ from fastpuzzle._io.detect.layout import (
 )
 from fastpuzzle._io.json_parser import Members, items_of, members_of, value_of
 from fastpuzzle._io.json_values import as_cell, as_json
+from fastpuzzle._io.readers._members import list_members
 from fastpuzzle._io.readers.json_records import Parsed, read_records
 from fastpuzzle._io.source import Text
 from fastpuzzle._model import Int32, UInt8
@@ -58,7 +59,8 @@ class JsonCells(Cells):
         has_escape[ends.searchsorted(np.flatnonzero(data == ord("\\")), "right")] = True
         rows = np.flatnonzero(has_escape)
         decoded = TextColumn.of([as_cell(value_of(cell)) for cell in cells.take(rows)])
-        return TextColumn(data, starts + is_string, text_ends).replaced(rows, decoded)
+        texts = TextColumn(data, starts + is_string, text_ends)
+        return texts.replaced(rows, decoded) if len(rows) else texts
 
     def _as_array(self) -> bytes:
         return b"[%b]" % concatenate(len(self._cells), [self._cells, b","]).data[:-1].tobytes()
@@ -133,15 +135,6 @@ class _Spool:
         if not self.examples:
             raise self.error or self._first_fault or InvalidInputError("the file has no rows")
 
-    def _note_keys(self, rows: list[Members], errors: Container[int]) -> None:
-        for number, row in enumerate(rows):
-            check_width(len(row))
-            wanted = SNIFFED_ROWS if self.keys.keys() >= row.keys() else 2 * SNIFFED_ROWS
-            if len(self.examples) < wanted and number not in errors:
-                self.examples.append(row)
-            for key in row:
-                self.keys.setdefault(key, len(self.keys))
-
     def _add(self, parts: list[Parsed]) -> None:
         texts, rows, errors = list[str](), list[Members](), dict[int, object]()
         for part in parts:
@@ -153,17 +146,18 @@ class _Spool:
             texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
         if self._nested:
             rows = [flattened(row, self._nested, _members_within) for row in rows]
-        names = list(chain.from_iterable(rows))
-        if len(self.examples) < SNIFFED_ROWS or not self.keys.keys() >= set(names):
-            self._note_keys(rows, errors)
+        known = len(self.keys)
+        values, row_of_cell, column_of_cell = list_members(rows, self.keys)
         check_width(len(self.keys))
-        block = _Block(
-            TextColumn.of(texts),
-            TextColumn.of([*chain.from_iterable(map(dict.values, rows)), b"null"]),
-            np.repeat(np.arange(len(rows), dtype=np.int32), np.fromiter(map(len, rows), np.intp)),
-            np.fromiter(map(self.keys.__getitem__, names), np.int32),
-            errors,
-        )
+        valid = (row for row in range(len(rows)) if row not in errors)
+        wanted = list(islice(valid, max(0, SNIFFED_ROWS - len(self.examples))))
+        if len(self.keys) > known:
+            first_cells = np.unique(column_of_cell, return_index=True)[1]
+            wanted += row_of_cell[first_cells[known - len(self.keys) :]].tolist()
+        self.examples += (rows[row] for row in dict.fromkeys(wanted) if row not in errors)
+        del self.examples[2 * SNIFFED_ROWS :]
+        cells = TextColumn.of([*values, b"null"])
+        block = _Block(TextColumn.of(texts), cells, row_of_cell, column_of_cell, errors)
         self._places.append(self._file.tell())
         pickle.dump(block, self._file, pickle.HIGHEST_PROTOCOL)
 
