@@ -61,10 +61,9 @@ def solve_file(
 ) -> Summary:
     """Solve each row of a file, and write it with its status, length, moves and message.
 
-    It streams in constant memory, but holds a workbook's sheet whole.
-    The keywords are the `batch` command's options; those from
-    `goal` to `threads` are as in the puzzle's `solve`, and None means that function's default.
-    A column that is named as one of those sets it for its row.
+    It streams in constant memory, but holds a workbook's sheet whole. The keywords are the `batch`
+    command's options; those from `goal` to `threads` are as in the puzzle's `solve`, and None means
+    that function's default. A column that is named as one of those sets it for its row.
 
     Args:
         source: a path, an open file, or "-" for standard input: CSV or other text, a

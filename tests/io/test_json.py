@@ -1,5 +1,6 @@
 """JSON as other programs write it: its layouts, its nested keys and its odd values."""
 
+import contextlib
 import io
 import json
 
@@ -64,6 +65,29 @@ def test_the_layouts_of_pandas(orient, index, board):
     ]
     if index != [0, 1] and orient not in ("records", "values"):
         assert [row["index"] for row in rows] == list(map(str, index))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "document", "expected"),
+    [
+        ("slide", {"columns": ["board"], "data": [{"board": BOARD}]}, ["2"]),
+        ("slide", [[[1, 2, 3, 4, 0, 5, 7, 8, 6], [5, 6]]], ["2"]),
+        ("dango", {"from": ["123/321/"] * 2, "to": ["/133/212"] * 2}, ["16", "16"]),
+        ("tubes", {"levels": ["AB/BA/"] * 2}, ["3", "3"]),
+        ("tubes", {"level": {"tubes": "AB/BA/"}}, ["3"]),
+        ("tubes", {"level": {"0": "AB/BA/", "1": "AB/BA/"}}, ["3", "3"]),
+        ("tubes", {"bottles": [{"balls": balls} for balls in ([1, 2], [2, 1], [])]}, ["3"]),
+    ],
+)
+def test_one_record_or_several(puzzle, document, expected):
+    options = {"rules": "ball", "bottom_first": False} if puzzle == "tubes" else {}
+    assert lengths(json.dumps(document), puzzle=puzzle, **options) == expected
+
+
+def test_a_row_of_a_faulty_board_is_never_solved():
+    board = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 14, 0]]
+    with contextlib.suppress(fp.InvalidInputError):
+        assert not any(lengths(json.dumps([board] * 2)))
 
 
 def test_pairs_of_a_board_and_its_solution():

@@ -106,6 +106,14 @@ def test_cells_keep_their_types(tmp_path):
     assert list(pq.read_table(tmp_path / "out.parquet").to_pylist()[0].values())[:7] == row
 
 
+def test_times_from_pandas_stay_times(tmp_path):
+    pd, _ = map(pytest.importorskip, ("pandas", "pyarrow"))
+    moment = datetime.datetime(2020, 1, 2, 3, 4)
+    frame = pd.DataFrame({"board": [BOARD], "at": pd.Series([moment], dtype="datetime64[ns]")})
+    fp.solve_file(io.BytesIO(frame.to_parquet()), tmp_path / "out.xlsx")
+    assert cells_in(tmp_path / "out.xlsx")[1][1] == moment
+
+
 def test_an_error_value_is_kept():
     def with_error(xml):
         return xml.replace(b'<c r="A2"><v>1</v>', b'<c r="A2" t="e"><v>#N/A</v>')

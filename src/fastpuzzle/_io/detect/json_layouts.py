@@ -20,9 +20,15 @@ def are_positions(items: list[Any], sniffer: Sniffer) -> bool:
 
 def are_rows(items: list[Any], sniffer: Sniffer) -> bool:
     """Whether most items are lists of cells, among which is a position."""
-    rows = [item[:256] for item in items if isinstance(item, list)]
+    rows = [item[:256] for item in items if isinstance(item, list) and not _may_be_grid(item)]
     held = sum(any(_is_whole_position(cell, sniffer) for cell in row) for row in rows)
     return 2 * held > len(items) and not are_positions(items, sniffer)
+
+
+def _may_be_grid(item: list[Any]) -> bool:
+    """A row of a faulty board may be a smaller board. Only a pair of unequal lists is no grid."""
+    are_flat = all(isinstance(row, list) and list not in map(type, row) for row in item)
+    return are_flat and (len(item) != 2 or len(item[0]) == len(item[1]))
 
 
 def _is_whole_position(item: object, sniffer: Sniffer) -> bool:
@@ -35,26 +41,23 @@ def unwrapped(
     members: dict[str, Any], sniffer: Sniffer, hints: Hints
 ) -> Iterable[dict[str, Any]] | None:
     """Find the records inside a file's only object, or return None if it is itself a record."""
-    starts = [value for key, value in members.items() if simplified(key) in _start_names(sniffer)]
-    if any(name.partition(".")[0] in members for name in hints.nested) or (
-        not sniffer.has_grids and any(map(sniffer.is_position, [members, *starts]))
-    ):
+    if any(name.partition(".")[0] in members for name in hints.nested):
         return None
-    if members.keys() - {"index"} == {"columns", "data"}:  # pandas' orient="split"
+    data, schema = members.get("data"), members.get("schema")
+    has_rows = isinstance(data, list) and all(isinstance(row, list) for row in data)
+    if has_rows and members.keys() - {"index"} == {"columns", "data"}:  # pandas' orient="split"
         try:
             rows = [dict(zip(members["columns"], row, strict=True)) for row in members["data"]]
             return _labelled(dict(zip(members.get("index") or range(len(rows)), rows, strict=True)))
         except (TypeError, ValueError):
             raise InvalidInputError('the rows in "data" do not fit "columns" or "index"') from None
     if members and all(isinstance(value, dict) for value in members.values()):
-        return _labelled(_by_row(members))
-    if members.keys() == {"schema", "data"}:  # pandas' orient="table"
-        members = {"data": members["data"]}
+        names = [key for key in members if simplified(key) in START_NAMES | {sniffer.noun}]
+        is_one_problem = any(sniffer.is_position(members[key]) for key in names)
+        return None if is_one_problem else _labelled(_by_row(members))
+    if members.keys() == {"schema", "data"} and isinstance(schema, dict) and "fields" in schema:
+        members = {"data": data}  # pandas' orient="table"
     return _from_lists(members, sniffer)
-
-
-def _start_names(sniffer: Sniffer) -> frozenset[str]:
-    return START_NAMES | {sniffer.noun}
 
 
 def _by_row(table: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
@@ -84,6 +87,8 @@ def _from_lists(members: dict[str, Any], sniffer: Sniffer) -> Iterable[dict[str,
     items: Iterable[dict[str, Any]]
     if len(of_objects) == 1:
         items, used = lists[of_objects[0]], of_objects
+        if sniffer.is_exacting and sniffer.is_position(items):  # the objects are one level's tubes
+            return None
     elif positions:
         used = [
             key

@@ -146,6 +146,7 @@ class _Spool:
             texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
         if self._nested:
             rows = [flattened(row, self._nested, _members_within) for row in rows]
+        check_width(max(map(len, rows), default=0))
         known = len(self.keys)
         values, row_of_cell, column_of_cell = list_members(rows, self.keys)
         check_width(len(self.keys))

@@ -105,8 +105,8 @@ class _Sheets:
                 sheet.write_number(row, column, value)
             elif kind is bool:
                 sheet.write_boolean(row, column, value)
-            elif kind in _TIME_FORMATS and _suits_excel(value):
-                sheet.write_datetime(row, column, value, self._formats[kind])
+            elif kind is not str and (format := self._format_of_time(value)):
+                sheet.write_datetime(row, column, value, format)
             elif (text := as_cell(value)) and sheet.write_string(row, column, text) == _TOO_LONG:
                 sheet.table[row].clear()  # so that the finished rows end before this one
                 raise LimitError(
@@ -115,6 +115,8 @@ class _Sheets:
                 )
         self._row += 1
 
-
-def _suits_excel(time: Any) -> bool:
-    return getattr(time, "tzinfo", None) is None and 1900 < getattr(time, "year", 2000) < 10_000
+    def _format_of_time(self, value: Any) -> Any:
+        """None unless it is a time that Excel can hold. pandas has subclasses of its own."""
+        if getattr(value, "tzinfo", None) or getattr(value, "year", 2000) <= 1900:
+            return None
+        return next(filter(None, map(self._formats.get, type(value).__mro__)), None)
