@@ -90,6 +90,14 @@ def test_a_row_of_a_faulty_board_is_never_solved():
         assert not any(lengths(json.dumps([board] * 2)))
 
 
+def test_labels_that_repeat_in_pandas_lose_nothing():
+    split = {"columns": ["id", "board"], "index": [0, 0], "data": [[5, BOARD], [6, BOARD]]}
+    rows = solved(json.dumps(split))[0]
+    assert [(row["index"], row["id"]) for row in rows] == [("0", "5"), ("0", "6")]
+    with pytest.raises(fp.InvalidInputError, match="a name twice"):
+        solved(json.dumps(split | {"columns": ["board", "board"]}))
+
+
 def test_pairs_of_a_board_and_its_solution():
     assert lengths(json.dumps([[GRID, [5, 6]]] * 2)) == ["2", "2"]
     with pytest.raises(fp.InvalidInputError, match="ambiguous"):

@@ -43,21 +43,29 @@ def unwrapped(
     """Find the records inside a file's only object, or return None if it is itself a record."""
     if any(name.partition(".")[0] in members for name in hints.nested):
         return None
-    data, schema = members.get("data"), members.get("schema")
+    data: Any = members.get("data")
+    schema = members.get("schema")
     has_rows = isinstance(data, list) and all(isinstance(row, list) for row in data)
     if has_rows and members.keys() - {"index"} == {"columns", "data"}:  # pandas' orient="split"
-        try:
-            rows = [dict(zip(members["columns"], row, strict=True)) for row in members["data"]]
-            return _labelled(dict(zip(members.get("index") or range(len(rows)), rows, strict=True)))
-        except (TypeError, ValueError):
-            raise InvalidInputError('the rows in "data" do not fit "columns" or "index"') from None
+        return _from_split(members["columns"], members.get("index") or range(len(data)), data)
     if members and all(isinstance(value, dict) for value in members.values()):
         names = [key for key in members if simplified(key) in START_NAMES | {sniffer.noun}]
         is_one_problem = any(sniffer.is_position(members[key]) for key in names)
-        return None if is_one_problem else _labelled(_by_row(members))
+        return None if is_one_problem else _labelled(list(_by_row(members).items()))
     if members.keys() == {"schema", "data"} and isinstance(schema, dict) and "fields" in schema:
         members = {"data": data}  # pandas' orient="table"
     return _from_lists(members, sniffer)
+
+
+def _from_split(names: Any, labels: Any, data: list[list[Any]]) -> Iterable[dict[str, Any]]:
+    try:
+        rows = [dict(zip(names, row, strict=True)) for row in data]
+        pairs = list(zip(labels, rows, strict=True))
+    except (TypeError, ValueError):
+        raise InvalidInputError('the rows in "data" do not fit "columns" or "index"') from None
+    if rows and len(rows[0]) < len(names):
+        raise InvalidInputError('"columns" has a name twice; rename one of those columns')
+    return _labelled(pairs)
 
 
 def _by_row(table: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
@@ -71,12 +79,12 @@ def _by_row(table: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     return rows
 
 
-def _labelled(rows: dict[Any, dict[str, Any]]) -> Iterable[dict[str, Any]]:
-    """The rows' labels become a column, unless they only count from 0."""
-    if all(str(label) == str(number) for number, label in enumerate(rows)):
-        return rows.values()
-    name = "row" if any("index" in row for row in rows.values()) else "index"
-    return ({name: label} | row for label, row in rows.items())
+def _labelled(rows: list[tuple[Any, dict[str, Any]]]) -> Iterable[dict[str, Any]]:
+    """The rows' labels become a column, unless they only count from 0. They may repeat."""
+    if all(str(label) == str(number) for number, (label, _) in enumerate(rows)):
+        return [row for _, row in rows]
+    name = "row" if any("index" in row for _, row in rows) else "index"
+    return ({name: label} | row for label, row in rows)
 
 
 def _from_lists(members: dict[str, Any], sniffer: Sniffer) -> Iterable[dict[str, Any]] | None:
