@@ -30,8 +30,8 @@ __all__ = ["pa", "pq"]
 LIST_TYPES = pa.ListType, pa.LargeListType, pa.FixedSizeListType
 _HOLDS_JSON = {b"fastpuzzle": b"json"}  # marks a column whose values have no one type
 _MAX_NESTED_KEYS = 1000  # in one column
-# The Arrow type for the kinds of value that are found in one place. A number is the bits that some
-# integer needs, so that none is rounded to a float.
+# The Arrow type for the Python types that are found in one place. 53 marks an integer of over 53
+# bits, which a float would round. 63 marks one that int64 cannot hold, so it has no entry.
 _TYPES = {
     frozenset(kinds): arrow_type
     for *kinds, arrow_type in [

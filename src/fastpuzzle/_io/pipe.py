@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import IO, Any
 
 from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType, Problem
@@ -18,7 +19,6 @@ from fastpuzzle._engine.solve import solve
 from fastpuzzle._io.destination import Write
 from fastpuzzle._io.detect.columns import position_in
 from fastpuzzle._io.detect.layout import Hints, flattened, named_columns
-from fastpuzzle._io.json_parser import parse_record
 from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.source import LONGEST_ROW, check_encoding, row_too_long, undecodable
 from fastpuzzle._io.tasks import free_prefix
@@ -91,17 +91,16 @@ def read_request(
         elif not (is_grading and option.is_for_solving):
             cells[option.name] = math.inf if (option.name, value) == _LIFTED else value
     fields.pop(_PREVIOUS, None)
-    values, sniffer = (
-        list(fields.values()),
-        domain_type.sniffer(options.for_row(cells) if cells else options),
-    )
+    options = options.for_row(cells) if cells else options
+    values, sniffer = list(fields.values()), domain_type.sniffer(options)
     try:
         columns = named_columns(list(fields), [values], sniffer, hints)
     except InvalidInputError as error:
         raise InvalidInputError(f"among the request's keys, {error}") from None
-    own = {name: values[column] for name, column in columns.options.items()}  # as task.metric is
+    # These are the submission, and any options beside a nested start, such as task.metric.
+    own = {name: values[column] for name, column in columns.options.items()}
     submission = own.pop(MOVES_COLUMN, None)
-    options = sniffer.options.for_row(own) if own else sniffer.options
+    options = options.for_row(own) if own else options
     if (goal := position_in(values, columns.goal)) is not None:
         options = options.replace(goal=goal)
     return options, position_in(values, columns.start), submission
@@ -118,7 +117,8 @@ class Conversation:
         prefix: str | None,
         encoding: str | None,
     ) -> None:
-        self._domain_type, self._reading = domain_type, (domain_type, options, hints)
+        self._domain_type = domain_type
+        self._parts = partial(read_request, domain_type=domain_type, options=options, hints=hints)
         self._prefix, self._encoding = prefix, check_encoding(encoding)
         self._is_grading = hints.moves_column is not None
 
@@ -156,6 +156,8 @@ class Conversation:
         return next(iter(results.values())), reply
 
     def _read(self, line: bytes | None, number: int) -> dict[str, Any]:
+        from fastpuzzle._io.json_parser import parse_record
+
         if line is None:
             raise row_too_long(number)
         try:
@@ -169,7 +171,7 @@ class Conversation:
         return {"status": status_of(error), "length": None, "moves": None, "message": str(error)}
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        options, start, submission = read_request(request, *self._reading)
+        options, start, submission = self._parts(request)
         if self._is_grading:
             return asdict(grade(self._domain_type, start, submission, options))
         problem = self._domain_type.parse(start, options)
@@ -190,7 +192,7 @@ class Conversation:
             if isinstance(previous, dict):
                 reply, names = previous, [key for key in previous if key.endswith(MOVES_COLUMN)]
                 previous = reply[names[-1]] if names else None
-                start = None if previous is None else read_request(reply, *self._reading)[1]
+                start = None if previous is None else self._parts(reply)[1]
             return None if previous is None else solution_with(problem, previous, start)
         except InvalidInputError as error:
             raise InvalidInputError(f"{_PREVIOUS}: {error}") from None

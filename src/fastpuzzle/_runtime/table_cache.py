@@ -57,7 +57,7 @@ def folder() -> Path:
     return platformdirs.user_cache_path("fastpuzzle", appauthor=False)
 
 
-def max_size() -> int:
+def _max_size() -> int:
     return _DEFAULT_SIZE if (size := size_in(CACHE_SIZE_VARIABLE)) is None else size
 
 
@@ -194,7 +194,7 @@ def _acquire(lock: "BaseFileLock", name: str, pool: ThreadPool) -> bool:
 
 def _make_room(size: int) -> None:
     """Remove the tables that were used least recently, until one of this size fits the cap."""
-    if (room := max_size() - size) < 0:
+    if (room := _max_size() - size) < 0:
         raise OSError(errno.EFBIG, f"it is larger than {CACHE_SIZE_VARIABLE} allows")
     tables = []
     for path in (path for path, match in _own_files() if not match[3]):

@@ -134,7 +134,7 @@ def find_columns(
         if not start:
             raise InvalidInputError(
                 f"no column holds {sniffer.noun}s; name it 'board' or 'start', or choose it with "
-                "--column (column= or columns= in Python), which takes a nested key as task.start"
+                "--column (column= or columns= in Python), such as task.start for a nested key"
             )
     taken |= {*start, *goal}
     if not goal:  # such a column may hold the names of goals, or malformed goals

@@ -122,7 +122,7 @@ def table_layout(records: list[Record], dialect: Dialect, sniffer: Sniffer, hint
 def flattened(
     record: dict[str, Any], nested: list[str], members_of: Callable[[Any], dict[str, Any] | None]
 ) -> dict[str, Any]:
-    """Replace each object on the way to a nested name by its members, as task by task.start."""
+    """Open the objects that the nested names lead into: task becomes task.start, task.goal."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
         if any(name.startswith(f"{key}.") for name in nested) and (members := members_of(value)):

@@ -8,7 +8,6 @@ from tempfile import SpooledTemporaryFile
 from fastpuzzle._io.chunk import Input
 from fastpuzzle._io.detect.foreign import PARQUET, WORKBOOK
 from fastpuzzle._io.detect.layout import Hints
-from fastpuzzle._io.readers.json_records import holds_records
 from fastpuzzle._io.readers.text import read_text
 from fastpuzzle._io.source import Bytes, Text
 from fastpuzzle._model.errors import InvalidInputError
@@ -33,10 +32,18 @@ def open_input(
 
         with stream.seekable() as file:
             yield read_parquet(file, stream.check_unchanged, sniffer, hints)
-    elif holds_records((text := Text(stream, encoding)).start, sniffer):
+    elif _is_json((text := Text(stream, encoding)).start, sniffer):
         from fastpuzzle._io.readers.json_input import read_json
 
         with SpooledTemporaryFile(_MAX_JSON_IN_MEMORY) as file:
             yield read_json(text, file, sniffer, hints)
     else:
         yield read_text(text, sniffer, hints)
+
+
+def _is_json(start: str, sniffer: Sniffer) -> bool:
+    if "{" not in start and "[" not in start:  # so that plain CSV need not import msgspec
+        return False
+    from fastpuzzle._io.readers.json_records import holds_records
+
+    return holds_records(start, sniffer)

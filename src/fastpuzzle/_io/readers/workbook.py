@@ -57,7 +57,7 @@ class _Sheet:
 
     def read(self) -> Input:
         layout, sheet = self._layout(), f"sheet: {brief(self.name)}"
-        # Grids and counted boards have no other columns, whose types would need keeping.
+        # Grids, and boards under a count line, are read as text. They have no types to keep.
         if not isinstance(layout.dialect, Delimited) or layout.stated_rows is not None:
             text = _as_csv(list(map(as_cell, row)) for row in self._rows())
             grids = read_text(Text(Bytes(io.StringIO(text)), None), self._sniffer, self._hints)

@@ -12,7 +12,7 @@ import numpy as np
 
 from fastpuzzle._io._write import concatenate, csv_cells
 from fastpuzzle._io.chunk import Chunk
-from fastpuzzle._io.json_parser import parse_record
+from fastpuzzle._io.detect.columns import picked
 from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.records import CsvError, Delimited
 from fastpuzzle._io.tasks import Field, MovesField
@@ -59,8 +59,8 @@ class DelimitedWriter(Writer):
             for cells in Delimited(self._delimiter).reader(whole_lines(), strict=True):
                 if len(cells) != len(names) + len(results) or cells[len(names)] not in outcomes:
                     break
-                own = [cells[column] for column in start]
-                if _unguarded(next(expected, own)) != _unguarded(own):
+                is_sampled = kept.total() < len(sample)
+                if is_sampled and _unguarded(next(expected)) != _unguarded(picked(cells, start)):
                     return 0, Counter()
                 kept[cells[len(names)]] += 1
                 end = read
@@ -105,6 +105,8 @@ class JsonLinesWriter(Writer):
         return concatenate(len(chunk), parts)
 
     def recover(self, file: Iterable[bytes], sample: Chunk) -> tuple[int, Counter[str]]:
+        from fastpuzzle._io.json_parser import parse_record
+
         kept: Counter[str] = Counter()
         end, expected = 0, iter(self._open_objects(sample))
         first_result = next(iter(self._heading.results))
@@ -116,8 +118,10 @@ class JsonLinesWriter(Writer):
                 break
             if not line.endswith(b"\n") or outcome not in self._heading.outcomes:
                 break
-            if record | parse_record(next(expected, "{") + "}", 1) != record:
-                return 0, Counter()
+            if kept.total() < len(sample):
+                own = parse_record(next(expected) + "}", 1)
+                if not own.items() <= record.items():
+                    return 0, Counter()
             kept[outcome] += 1
             end += len(line)
         return end, kept

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 from fastpuzzle._io.detect.columns import START_NAMES
-from fastpuzzle._io.json_parser import parse_value
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.text import plain, simplified
@@ -63,6 +62,8 @@ def _from_text(text: str) -> Written:
         return Written(text.split("/"), True, ends_in_separator=text[-1] == "/" != text[-2])
     cleaned = plain(text, LONGEST_TEXT)
     if re.match(r"\s*(?:\[\s*)?\{", cleaned):
+        from fastpuzzle._io.json_parser import parse_value
+
         try:
             parsed = parse_value(cleaned, 1)
         except InvalidInputError as error:
