@@ -75,6 +75,10 @@ def dango_rules(capacities):
     return dango_moves
 
 
+def capacities_of(tubes, capacity):
+    return [capacity] * len(tubes) if isinstance(capacity, int) else capacity
+
+
 @cache
 def tubes_rules(rules, capacity):
     def tubes_moves(tubes):
@@ -84,7 +88,7 @@ def tubes_rules(rules, capacity):
                 if source == target or not balls or onto[:1] not in ((), balls[:1]):
                     continue
                 left, moved = balls, onto
-                while left[:1] == balls[:1] and len(moved) < capacity:
+                while left[:1] == balls[:1] and len(moved) < capacities_of(tubes, capacity)[target]:
                     left, moved = left[1:], left[:1] + moved
                     if rules == "ball":
                         break
@@ -114,18 +118,27 @@ def hanoi_position(peg_of_disc, pegs):
 
 
 def is_sorted(tubes, capacity):
-    return all(not tube or list(tube).count(tube[0]) == capacity for tube in tubes)
+    """Where capacities differ, a colour must also be in one tube."""
+    heights, colours = capacities_of(tubes, capacity), [tube[0] for tube in tubes if tube]
+    return (len(set(heights)) == 1 or len(set(colours)) == len(colours)) and all(
+        not tube or list(tube).count(tube[0]) == height
+        for tube, height in zip(tubes, heights, strict=True)
+    )
 
 
 def sort_tubes(start, rules, capacity):
     """The first shortest path, or None. Tubes in another order are as far from sorted."""
-    queue, seen = deque([(frozen(start), [])]), {tuple(sorted(frozen(start)))}
+
+    def unordered(tubes):
+        return tuple(sorted(zip(capacities_of(tubes, capacity), tubes, strict=True)))
+
+    queue, seen = deque([(frozen(start), [])]), {unordered(frozen(start))}
     while queue:
         tubes, path = queue.popleft()
         if is_sorted(tubes, capacity):
             return path
         for move, after in tubes_rules(rules, capacity)(tubes):
-            if (key := tuple(sorted(after))) not in seen:
+            if (key := unordered(after)) not in seen:
                 seen.add(key)
                 queue.append((after, [*path, move]))
     return None
@@ -244,6 +257,8 @@ def tubes_problem(chance):
     rules, heights = chance.choice(["ball", "water"]), [capacity] * colours
     heights.append(chance.choice([0, 0, capacity]))
     start = dealt_onto(chance, "ABC"[:colours] * capacity, heights + [0] * (spare - 1))
+    if chance.random() < 0.3:  # a further tube for one ball
+        start, capacity, spare = (*start, ()), (*[capacity] * len(start), 1), spare + 1
     options, size = {"rules": rules, "capacity": capacity}, {"colours": colours, "spare": spare}
     moves = tubes_rules(rules, capacity)
     return stack_problem(

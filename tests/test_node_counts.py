@@ -156,7 +156,7 @@ def test_5x5(backend):
 
 
 @pytest.mark.parametrize(
-    ("rules", "proving", "without"), [("ball", 175_604, 47_202), ("water", 27_937, 6_020)]
+    ("rules", "proving", "without"), [("ball", 175_604, 47_202), ("water", 27_975, 6_020)]
 )
 def test_tubes(rules, proving, without):
     levels = [dealt(12, 4, 2, seed) for seed in range(20)]

@@ -23,8 +23,10 @@ __version__ = "2.0.0"
 _SOURCES = {
     name: (module, name)
     for module, names in {
+        "_engine.review": ["ReviewedMove"],
         "_file_verbs": ["grade_file", "solve_file"],
         "_io.summary": ["Summary"],
+        "_model.advice": ["Advice"],
         "_model.analysis": ["Analysis", "Distances"],
         "_model.grade": ["Grade", "Grades"],
         "_stacks.encoding": ["Stacks"],

@@ -2,9 +2,11 @@ from fastpuzzle import dango as dango
 from fastpuzzle import hanoi as hanoi
 from fastpuzzle import slide as slide
 from fastpuzzle import tubes as tubes
+from fastpuzzle._engine.review import ReviewedMove as ReviewedMove
 from fastpuzzle._file_verbs import grade_file as grade_file
 from fastpuzzle._file_verbs import solve_file as solve_file
 from fastpuzzle._io.summary import Summary as Summary
+from fastpuzzle._model.advice import Advice as Advice
 from fastpuzzle._model.analysis import Analysis as Analysis
 from fastpuzzle._model.analysis import Distances as Distances
 from fastpuzzle._model.batch import Batch as Batch

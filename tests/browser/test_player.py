@@ -32,6 +32,7 @@ SOLUTIONS = {
     "london": lambda: fp.solve_dango("RG/B/", "BGR//", capacity=(3, 2, 1), bottom_first=True),
     "water": lambda: fp.solve_tubes("RRGB/GGBR/BBRG//", rules="water"),
     "balls": lambda: fp.solve_tubes("RRG/GGR/", rules="ball"),
+    "short tube": lambda: fp.solve_tubes("RG/GR/", rules="ball", capacity=(2, 2, 1)),
     "hanoi": lambda: fp.solve_hanoi([[4, 1], [3, 2], []]),
     "markup": lambda: fp.solve_dango(
         [MARKUP, [], []], [[], MARKUP[::-1], []], capacity=3, bottom_first=False
@@ -185,12 +186,27 @@ def test_taps_and_swipes(visit):
     assert [made(page), swipe(260, 100), swipe(100, 260)] == [1, 2, 1]
 
 
+def test_the_mistakes_of_a_replay_are_marked(visit, cli, tmp_path):
+    path = tmp_path / "replay.html"
+    cli("slide", "replay", "1 2 3/4 0 5/7 8 6", "4 4 5 3 3 6", "--html", path)
+    page, seen = visit(path.read_text()), []
+    for _ in range(3):
+        seen.append((made(page), page.text_content("#mistake")))
+        page.click("#next-mistake")
+    first = 0, "This wastes 2 moves; better: slide 5 left"
+    assert seen == [first, (3, "This wastes 2 moves; better: slide 6 up"), first]
+    assert page.locator(".mark").count() == 2
+    assert not visit(fp.solve_slide(HARDEST_3X3).html()).is_visible("#review")
+
+
 @pytest.mark.parametrize("viewport", [PHONE, {"width": 640, "height": 360}], ids=["up", "sideways"])
 def test_all_of_it_fits_a_phone(viewport, visit):
     level = fp.tubes.generate(1, rules="water", seed=1)[0]
-    page = visit(fp.solve_tubes(level, rules="water").html(), viewport=viewport)
+    scene = scene_of(fp.solve_tubes(level, rules="water"))
+    remark = "wastes 2 moves; better: pour A from tube 10 into tube 12"
+    page = visit(scene.player("the goal is reached", {0: remark}), viewport=viewport)
     boxes = [each.bounding_box() for each in page.locator(".tray, button, select, input").all()]
-    assert len(boxes) == 8
+    assert len(boxes) == 9
     for box in boxes:
         assert 0 <= box["x"] < box["x"] + box["width"] <= viewport["width"]
         assert 0 <= box["y"] < box["y"] + box["height"] <= viewport["height"]

@@ -1,5 +1,6 @@
 """Random dango problems."""
 
+import json
 from collections import Counter
 
 import numpy as np
@@ -56,7 +57,7 @@ def test_a_walk_never_undoes_its_last_move():
     [
         (lambda: dango.generate(1, capacity=(3, 2, 1), length=5), "--balls"),
         (lambda: dango.generate(1, length=17), "0 to 16"),
-        (lambda: dango.generate(181, length=16, unique=True), "only 180 exist"),
+        (lambda: dango.generate(31, length=16, unique=True), "only 30 exist"),
         (lambda: dango.generate(901, goal="123/321/", unique=True), "only 900 exist"),
     ],
 )
@@ -71,3 +72,22 @@ def test_generated_problems_say_which_end_is_the_top(cli):
     assert set(lengths(dealt, puzzle="dango")) == {"9"}
     frame = pd.DataFrame(read_csv(dealt))
     assert set(fp.solve_dango_batch(frame).lengths) == {9}
+
+
+@pytest.mark.parametrize(("n", "options"), [(216, {}), (20, {"length": 4}), (20, {"walk": 3})])
+def test_a_recoloured_copy_is_a_repeat(n, options):
+    """The Tower of London has 36 x 36 pairs of positions, and each has 6 colourings."""
+    options = options | {"balls": "RGB", "capacity": (3, 2, 1), "unique": True, "seed": 1}
+    pairs, forms = dango.generate(n, **options), set()
+    for start, goal in pairs:
+        colours = [ball for skewer in start for ball in skewer]
+        forms.add(tuple(tuple(map(colours.index, skewer)) for skewer in start + goal))
+    assert len(forms) == n
+    assert dango.generate(7, **options) == pairs[:7]
+
+
+def test_capacities_are_numbers_in_json_lines(cli):
+    words = "dango", "generate", "--balls=RGB", "--format=jsonl", "--bottom-first"
+    for text, capacity in (("3", 3), ("3,2,1", [3, 2, 1])):
+        row = json.loads(cli(*words, "--capacity", text)[1])
+        assert (row["capacity"], row["bottom_first"]) == (capacity, True)

@@ -268,7 +268,7 @@ def test_an_illegal_move_is_named(move, reason):
 
 def test_a_batch_keeps_every_row():
     wide = dealt(20, 2, 4, 0)  # its codes pass one byte
-    rows = [LEVEL, "BC/CBA/BCA/A", "RG/G?/", None, wide, "RR/"]
+    rows = [LEVEL, "BC/CBA/BCA/A", "RG/??/", None, wide, "RR/"]
     batch = fp.solve_tubes_batch(iter(rows), rules="water")
     assert batch.status.tolist() == ["optimal", "unsolvable", *["invalid"] * 2, *["optimal"] * 2]
     moves = tubes.solve(wide, rules="water").moves
@@ -337,7 +337,7 @@ def test_lengths_that_do_not_turn_up(monkeypatch):
         tubes.generate(2, length=range(3, 6), **options)
     with pytest.raises(fp.LimitError, match="found 0, .* too rare"):
         tubes.generate(1, length=9, **options)
-    with pytest.raises(fp.LimitError, match="found 3, "):
+    with pytest.raises(fp.LimitError, match="found 2, "):
         tubes.generate(4, unique=True, **options)
 
 

@@ -114,11 +114,3 @@ def test_solve_draws_the_stacks_at_a_terminal(level, cli):
 
 def test_a_word_for_no_ball_may_stand_for_a_whole_list():
     assert tubes.solve([*LISTS[:-1], "empty"], rules="water", bottom_first=False).moves == MOVES
-
-
-def test_heights_that_differ_are_refused_in_a_request(cli):
-    request = {"tubes": "112/221/", "rules": "water", "capacities": [3, 3, 2]}
-    reply = json.loads(cli("tubes", "batch", "-", typed=json.dumps(request) + "\n")[1])
-    assert (reply["status"], "one capacity" in reply["message"]) == ("invalid", True)
-    with pytest.raises(fp.InvalidInputError, match="one capacity"):
-        tubes.solve(request)

@@ -93,12 +93,28 @@ def test_an_object_brings_its_own_options():
         ("AABB/ABAB/AAAA//", {}, "if a colour fills several tubes, give --capacity 4"),
         ("RGRGG/RGR/", {}, "tube 0 is overfull: it holds 5 balls but the capacity is 4"),
         ("RGRG/GRGRR/", {"capacity": 4}, "tube 1 is overfull"),
-        ("RGRG/GR??/", {}, r"tube 1 has a hidden ball, written \?"),
-        ([["red", "?"], ["?", "red"], []], {}, "tube 0 has a hidden ball"),
+        ("RGRG/GR??/", {}, "has 2 hidden balls, .* use tubes advise"),
+        (
+            "RGRG/GR?/",
+            {"capacity": 4},
+            "7 balls, with 2 colours seen, cannot be whole colours of 4",
+        ),
+        ("R??/G??/B??/R?/G", {}, "could be 4; give --capacity"),
+        ("RR/R?/??/", {"capacity": 2}, "counts do not tell the hidden balls' colours"),
         ("12/21/00", {}, "with '0' as a colour, every tube is full; .* --empty 0"),
         ("12/21/00/00", {}, "do not fill whole tubes; .* --empty 0"),
         ("1_2/21/12", {}, "tube 0 has an empty place between two balls"),
-        (LEVEL, {"capacity": (4, 4, 3)}, "all tubes have one capacity"),
+        (LEVEL, {"capacity": (4, 3)}, "has 2 heights, but the level has 3 tubes"),
+        (
+            LEVEL,
+            {"capacity": (4, 3, 4)},
+            "tube 1 is overfull: it holds 4 balls but the capacity is 3",
+        ),
+        (LEVEL, {"capacity": (4, 5, 5)}, "too few tubes have the right capacity: 'R' has 4 balls"),
+        (LEVEL, {"capacity": ()}, "the capacity is an empty list"),
+        ("12/21/00/0", {"capacity": (2, 2, 2, 1)}, "with '0' as a colour, .* --empty 0"),
+        ([[1, 2], [2, 1], ["_"]], {}, "capacity of an empty one is ambiguous"),
+        ([[1, 2, 0], [2, 1], []], {"empty": 0}, "capacity of an empty one is ambiguous"),
         ("1 2 1 2", {}, "is one tube; split tubes with /"),
         ("RGRG/GRGR/,", {}, "no colour comes twice"),
         ("//", {}, "no balls"),
@@ -118,7 +134,6 @@ def test_an_object_brings_its_own_options():
         ("1: RG\n3: GR\n2:", {}, "numbers are not in a row"),
         ('{"a": [[1]], "b": [[1]]}', {}, "ambiguous: 'a', 'b'"),
         ([{"balls": tube, "locked": not tube} for tube in NUMBERS], {}, "seems to lock tubes"),
-        ([{"balls": tube, "capacity": len(tube) or 1} for tube in NUMBERS], {}, "one capacity"),
         ([{"balls": tube, "height": 5} for tube in NUMBERS], {}, "'height' seems to set capacity"),
         ("4 2\nred tan\ntan red", {}, r"line 1 \('4 2'\) seems to hold counts"),
         ("# a\nT1,T2,T3\nred,tan,\ntan,red,", {}, "line 2 .* not in a column"),
@@ -266,7 +281,7 @@ def test_exit_codes(cli):
         ("tubes", "solve", "--rules=ball"),
         ("tubes", "replay", "--rules=ball", "RG/GR/"),
     )
-    assert [cli(*solve, level)[0] for level in ("RG/GR/", "BC/CBA/BCA/A", "RG/G?/")] == [0, 1, 2]
+    assert [cli(*solve, level)[0] for level in ("RG/GR/", "BC/CBA/BCA/A", "RG/??/")] == [0, 1, 2]
     assert [cli(*replay, moves)[0] for moves in ("0to2 1to0 1to2", "0to2", "0to1")] == [0, 1, 2]
     assert "2 shortest solutions" in cli(*solve, "R/R", "--all")[1]
     assert cli("tubes", "generate", "--rules=ball", "--length", "9-3")[0] == 2

@@ -26,12 +26,14 @@ from fastpuzzle._search.watch import Watch
 if TYPE_CHECKING:
     from rich.text import Text
 
+    from fastpuzzle._model.advice import Advice
     from fastpuzzle._model.grade import Replays
 
 State = TypeVar("State", bound=Hashable)
 Move = TypeVar("Move")
 
-Listing: TypeAlias = Iterable[list[list[str]]]  # a table's rows in batches; the header comes alone
+# A table's rows in batches. The header comes alone. The cells of a column all have one type.
+Listing: TypeAlias = Iterable[list[list[Any]]]
 
 PAR_COLUMN = "par"
 PATHS_COLUMN = "shortest_paths"
@@ -85,9 +87,10 @@ class Usage(NamedTuple):
     goal_is_argument: bool = False  # the goal may follow the start
     goal_names: Sequence[str] = ()  # goals that are words, and never the names of files
     size_option: str | None = None  # the option that the argument of `analyze` sets, if it has one
-    sampling: Sequence[str] = ()  # which of the fields `walk` and `start` of `Sampling` apply
+    sampling: Sequence[str] = ()  # which of `Sampling`'s walk, start and difficulty apply
     play_defaults: Mapping[str, object] = {}  # the options of a random problem to play
     has_tables: bool = False  # it stores tables, so --build-tables applies
+    has_hidden_pieces: bool = False  # so it has `advise`
     is_easily_misread: bool = True  # so `solve` draws the start at a terminal
     parses_objects: bool = False  # `parse` takes a JSON object; else one is read as a request
 
@@ -100,6 +103,7 @@ class Sampling(NamedTuple):
     unique: bool = False
     seed: int | None = None
     start: object = None
+    difficulty: bool = False
 
 
 class BatchNotes(NamedTuple):
@@ -249,6 +253,11 @@ class Domain(ABC, Generic[State, Move]):
     def rejoin(self, start: State, previous: Solution[Any], token: CancelToken) -> bytes | None:
         """Return the shortest way back onto an earlier solution and along it, if it is near."""
 
+    @classmethod
+    def advise(cls, start: object, options: Any, seed: int | None) -> "tuple[Problem, Advice]":
+        """Read a start that may have hidden pieces. Return it as it is seen, and what to play."""
+        raise NotImplementedError
+
     # Showing
 
     @abstractmethod
@@ -271,6 +280,11 @@ class Domain(ABC, Generic[State, Move]):
     @abstractmethod
     def generate_table(cls, n: int, options: Any, sampling: Sampling) -> Listing:
         """List n random problems. The start comes first, then the columns that they need."""
+
+    @classmethod
+    def generate_with_lists(cls, n: int, options: Any, sampling: Sampling) -> Listing:
+        """List the same problems for a format whose cells may be lists."""
+        return cls.generate_table(n, options, sampling)
 
     @classmethod
     def analyze(cls, options: Any) -> Report:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastpuzzle._engine.domain import Problem
+from fastpuzzle._engine.notation import Played
 from fastpuzzle._model.errors import InvalidInputError, illegal_move
 from fastpuzzle._model.solution import Path, Position
 
@@ -19,10 +20,15 @@ def as_user_moves(problem: Problem, first_moves: list[Any]) -> list[Any]:
 
 def apply(problem: Problem, moves: object) -> Position:
     """Return the position after the moves. Raises IllegalMoveError."""
+    return problem.domain.position(play_legally(problem, moves).end)
+
+
+def play_legally(problem: Problem, moves: object) -> Played:
+    """Play the moves. Raises IllegalMoveError."""
     played = problem.domain.notation.play(problem.start, moves)
     if played.why_illegal:
         raise illegal_move(played.length, played.why_illegal)
-    return problem.domain.position(played.end)
+    return played
 
 
 def unproven(problem: Problem, codes: bytes) -> Any:

@@ -31,6 +31,11 @@ class Format(NamedTuple):
         return self.name not in _PACKED
 
     @property
+    def has_lists(self) -> bool:
+        """Whether a cell may be a list."""
+        return self.name in ("jsonl", "parquet")
+
+    @property
     def is_binary(self) -> bool:
         return self.is_gzipped or not self.is_text
 

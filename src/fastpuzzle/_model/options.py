@@ -24,6 +24,7 @@ from fastpuzzle._model.option import (
 from fastpuzzle._model.text import simplified
 
 DEFAULT_TIME_LIMIT = DefaultSeconds(60)
+REVIEW_TIME_LIMIT = DefaultSeconds(10)
 DEFAULT_EFFORT = 5
 HIGHEST_EFFORT = 10
 
@@ -142,15 +143,19 @@ class Options:
     def for_row(self, cells: Mapping[str, object]) -> Self:
         return type(self)(self.findings, **self.values_for_row(cells))
 
+    def changed(self, names: Iterable[str]) -> dict[str, Any]:
+        """The value of each of these options that differs from its default."""
+        return {
+            name: self.given[name]
+            for name in names
+            if name in self.given
+            and ((default := self.declared[name].default) is None or self.given[name] != default)
+        }
+
     def written(self, names: Iterable[str] | None = None) -> dict[str, str]:
         """The text of each of these options that differs from its default, as a cell has it."""
-        options = (self.declared[name] for name in (self.declared if names is None else names))
-        return {
-            option.name: option.write(self.given[option.name])
-            for option in options
-            if option.name in self.given
-            and (option.default is None or self.given[option.name] != option.default)
-        }
+        values = self.changed(self.declared if names is None else names)
+        return {name: self.declared[name].write(value) for name, value in values.items()}
 
     def settings(self) -> dict[str, str]:
         """For the resume file: the text of all that can change an answer."""

@@ -1,6 +1,6 @@
 """What a puzzle must supply to have its moves shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 
@@ -13,8 +13,8 @@ class Scene(Protocol):
     def animation(self, standing: str | None) -> str:
         """An SVG that plays the moves in a loop."""
 
-    def player(self, standing: str) -> str:
-        """An HTML page that steps through them."""
+    def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
+        """An HTML page that steps through them. `mistakes` has remarks on moves, by their index."""
 
     def stills(self) -> list[tuple[str, str]]:
         """The start and the goal, each with its caption, as SVGs of one size that show no move."""

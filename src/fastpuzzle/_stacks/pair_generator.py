@@ -1,6 +1,6 @@
 """Random pairs of a start and a goal: uniform, after a walk, or of an exact difficulty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cache, partial, reduce
 from itertools import chain, cycle
@@ -71,12 +71,12 @@ class PairGenerator:
         parse = self._domain.parse
         return [(a, b, count_solutions(parse(a, self._options, b))) for a, b in ends]
 
-    def table(self, n: int, own: dict[str, str]) -> Listing:
-        """List the problems as text. `own` has the puzzle's further columns, with their values."""
+    def table(self, n: int, own: dict[str, object]) -> Listing:
+        """List the problems. `own` has the puzzle's further columns, with their values."""
         problems, options, lengths = self.problems(n), self._options, self._sampling.length
         pairs = [write_pair(*problem[:2]) for problem in problems]
         own = own | order_column(self._domain.encoding.bottom_first, chain(*pairs))
-        own |= options.written(["count_from"])
+        own |= options.changed(["count_from"])
         if not PADDING_SIGNS.isdisjoint(map(str, self._domain.encoding.labels)):
             own["empty"] = "_"  # so that a piece such as 0 is not taken for padding
         pars = [[str(length)] for length in lengths[:n]] if isinstance(lengths, range) else [[]]
@@ -88,7 +88,7 @@ class PairGenerator:
         ]
 
     def _pairs(self, n: int) -> list[Pair]:
-        length, walk, _, seed, _ = self._sampling
+        length, walk, _, seed, *_ = self._sampling
         random, example = CounterRandom(seed), self._domain.goal
         if length is not None:
             pairs, lengths = [(example, example)] * n, check_lengths(length, 0, _LONGEST_WALK)
@@ -113,9 +113,18 @@ class PairGenerator:
             return None if other is None else (origin, other)
 
         if self._unique and domain.component_count == 1:
-            check_enough(n, domain.state_count ** (1 if self._is_fixed else 2), "problems")
-        identity = (lambda pair: pair) if self._unique else None
+            pairs = domain.state_count ** (1 if self._is_fixed else 2)
+            check_enough(n, pairs // self._copies, "problems")
+        identity = self._identity if self._unique else None
         return collect(n, partial(map, candidate), identity, self._deadline, max_fruitless_for(n))
+
+    @property
+    def _copies(self) -> int:
+        """How many pairs count as one problem, and so have one identity."""
+        return 1
+
+    def _identity(self, pair: Pair) -> Hashable:
+        return pair
 
     def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:
         domain = self._domain
@@ -140,11 +149,24 @@ class PairGenerator:
         else:
             origins, counts = self._layer_sizes(numbering, length)
         ends = np.cumsum(counts)
-        picks = random.picks(n, int(ends[-1]), self._unique, f"problems of length {length}")
-        owners = ends.searchsorted(picks, "right")
-        places = zip(origins[owners].tolist(), (picks - ends[owners]).tolist(), strict=True)
-        others = np.array([layer(origin)[place] for origin, place in places], np.uint32)
-        return list(zip(numbering.states(origins[owners]), numbering.states(others), strict=True))
+        available, what = int(ends[-1]), f"problems of length {length}"
+
+        def drawn(count: int) -> list[Pair]:
+            picks = random.picks(count, available, self._unique, what)
+            owners = ends.searchsorted(picks, "right")
+            places = zip(origins[owners].tolist(), (picks - ends[owners]).tolist(), strict=True)
+            others = np.array([layer(origin)[place] for origin, place in places], np.uint32)
+            return list(zip(*map(numbering.states, (origins[owners], others)), strict=True))
+
+        if not self._unique:
+            return drawn(n)
+        check_enough(n, available // self._copies, what)
+        distinct, count = dict[Hashable, Pair](), n
+        while len(distinct) < n:  # a longer draw begins with the shorter one
+            for pair in drawn(min(count, available)):
+                distinct.setdefault(self._identity(pair), pair)
+            count *= 2
+        return list(distinct.values())[:n]
 
     def _layer_sizes(self, numbering: StackNumbering, length: int) -> tuple[UInt32, Int64]:
         """Return every rank, and how many states lie at this distance from it."""

@@ -1,7 +1,7 @@
 """Stacks of balls drawn, as SVG and for the player. A ball has a mark as well as a colour."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import ClassVar, NamedTuple, Self, TypeAlias
@@ -166,7 +166,7 @@ class StackScene:
         notes = [*filter(None, [standing]), self.rules, *self._legend.notes]
         return svg.document((right + MARGIN, floor + _BELOW_FLOOR), self._title, parts, notes)
 
-    def player(self, standing: str) -> str:
+    def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
         from fastpuzzle._draw import html
 
         marks, colours, notes = self._legend
@@ -186,6 +186,7 @@ class StackScene:
             "goal": list(map(list, self.encoding.stacks(self.goal))),
             "goalCaption": self._goal_caption,
             "moves": [[*move, balls, words] for (move, balls), words in moves],
+            "mistakes": mistakes,
         }
         return html.player("stacks", self._title, standing, [self.rules, *notes], puzzle)
 

@@ -51,10 +51,12 @@ def draw_tubes(encoding: StateEncoding, position: bytes) -> Text:
     styles, stacks = _styles(encoding.labels), encoding.stacks(position)
     width = max([1, *map(cell_len, names)])
 
-    def place(stack: bytes, level: int) -> Text:
+    def place(tube: int, level: int) -> Text:
+        if level >= encoding.capacities[tube]:
+            return Text(" " * (width + 3))
         inside = Text(" " * width)
-        if level < len(stack):
-            ball = stack[level]
+        if level < len(stacks[tube]):
+            ball = stacks[tube][level]
             inside = Text(set_cell_size(names[ball], width), styles[ball])
         return Text.assemble(" ", ("|", "dim"), inside, ("|", "dim"))
 
@@ -64,8 +66,9 @@ def draw_tubes(encoding: StateEncoding, position: bytes) -> Text:
     for first in range(0, len(stacks), on_a_shelf):
         lines += [Text()] if first else []
         tubes = range(len(stacks))[first : first + on_a_shelf]
-        for level in reversed(range(encoding.capacities[0])):
-            lines.append(Text.assemble(*(place(stacks[tube], level) for tube in tubes)))
+        for level in reversed(range(max(encoding.capacities[tube] for tube in tubes))):
+            lines.append(Text.assemble(*(place(tube, level) for tube in tubes)))
+            lines[-1].rstrip()
         lines.append(Text(f" \\{'_' * width}/" * len(tubes), "dim"))
         lines.append(
             Text("".join(f" {encoding.names[tube]:^{width + 2}}" for tube in tubes).rstrip())

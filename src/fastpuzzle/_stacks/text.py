@@ -131,10 +131,10 @@ def write_plainly(stacks: WrittenStacks, read: Callable[[str], WrittenStacks]) -
     return write_list(stacks)
 
 
-def order_column(bottom_first: bool, texts: Iterable[str]) -> dict[str, str]:
+def order_column(bottom_first: bool, texts: Iterable[str]) -> dict[str, object]:
     """Return the column that these positions need, if any. A list has no default order."""
     is_needed = bottom_first or any(text.startswith("[") for text in texts)
-    return {"bottom_first": str(bottom_first).lower()} if is_needed else {}
+    return {"bottom_first": bottom_first} if is_needed else {}
 
 
 def write_list(stacks: WrittenStacks) -> str:

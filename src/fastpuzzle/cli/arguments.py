@@ -163,6 +163,7 @@ pictures = together(
     click.option("--svg", metavar="FILE", help="Also write an animated picture."),
 )
 seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")
+advice_seed = click.option("--seed", default=0, show_default=True, help="For the random fillings.")
 lengths = click.option(
     "--length",
     metavar="MOVES",
@@ -178,6 +179,9 @@ generating = together(
 )
 start = click.option("--start", help="The position to begin from.")
 walk = click.option("--walk", type=int, help="So many random moves from the goal.")
+difficulty = click.option(
+    "--difficulty", is_flag=True, help="Add the share of simple random plays that get stuck."
+)
 goal_column = click.option("--goal-column", help="The goals' column.")
 output = together(
     click.option(

@@ -9,14 +9,14 @@ import click
 
 from fastpuzzle._engine.domain import DomainType, Problem, Sampling
 from fastpuzzle._io.detect.foreign import JSON_OBJECTS, refuse_yaml
+from fastpuzzle._model.advice import Advice
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.options import Options
+from fastpuzzle._model.options import REVIEW_TIME_LIMIT, Options
 from fastpuzzle._model.sniffer import Sniffer
 from fastpuzzle.cli import arguments, sheets, solving
 from fastpuzzle.cli.arguments import goal_text, text_of
 
 _ONE_GOAL = "give one goal, after the start or as --goal"
-_REPLAY_SECONDS = 10  # the time limit of `replay`, which searches only to rate the moves
 
 
 def group_for(domain_type: DomainType) -> click.Group:
@@ -68,10 +68,10 @@ def group_for(domain_type: DomainType) -> click.Group:
     )
     add(
         _replay,
-        f"Show and check a solution, move by move.\n\nMOVES is a file, or text with {usage.moves}.",
+        f"Show a solution, and mark its mistakes.\n\nMOVES is a file, or text with {usage.moves}.",
         click.argument("start", metavar=start),
         click.argument("rest", metavar=f"{goal} MOVES".lstrip(), nargs=-1, required=True),
-        flags("moves", time_limit=_REPLAY_SECONDS),
+        flags("moves", time_limit=REVIEW_TIME_LIMIT),
         arguments.replaying,
     )
     add(
@@ -88,6 +88,15 @@ def group_for(domain_type: DomainType) -> click.Group:
         *(getattr(arguments, name) for name in usage.sampling),
         *(arguments.lengths, arguments.seed, arguments.generating, arguments.output),
     )
+    if usage.has_hidden_pieces:
+        add(
+            _advise,
+            f"Choose the next moves in a {usage.noun} with hidden balls. Write ? for each of them."
+            "\n\nThe moves end when a ball is uncovered. Then ask again, with its colour.",
+            click.argument("words", metavar=start, nargs=-1, required=True),
+            flags("moves"),
+            *(arguments.advice_seed, arguments.as_json, arguments.encoding()),
+        )
     if usage.size_option:
         size = usage.size_option.upper() + "|POSITION" * usage.goal_is_argument
         origin = click.option("--from", "--start", "origin", help="The same as --goal.")
@@ -108,6 +117,16 @@ def _solve(domain_type: DomainType, words: Sequence[str], **given: Any) -> None:
     solving.solve(partial(_problem, domain_type, *_ends(domain_type, words, own), own), **given)
 
 
+def _advise(
+    domain_type: DomainType, words: Sequence[str], seed: int, as_json: bool, **own: Any
+) -> None:
+    def read() -> tuple[Problem, Advice]:
+        start = text_of(" ".join(words), takes_json=True)
+        return domain_type.advise(start, domain_type.options_type(**own), seed)
+
+    solving.advise(read, as_json)
+
+
 def _batch(domain_type: DomainType, **given: Any) -> int:
     return sheets.batch(puzzle=domain_type.name, **_with_goal_read(domain_type, given))
 
@@ -117,6 +136,8 @@ def _grade(domain_type: DomainType, **given: Any) -> int:
 
 
 def _replay(domain_type: DomainType, start: str, rest: Sequence[str], **given: Any) -> int:
+    from fastpuzzle.cli.replay import replay
+
     own, words = _take_options(domain_type, given), [start]
     sniffer = _default_sniffer(domain_type)
     if domain_type.usage.goal_is_argument and own["goal"] is None:
@@ -125,7 +146,7 @@ def _replay(domain_type: DomainType, start: str, rest: Sequence[str], **given: A
         elif sniffer.needs_goal:
             raise click.UsageError("give the goal, between the start and the moves or as --goal")
     read = partial(_problem, domain_type, *_ends(domain_type, words, own), own)
-    return solving.replay(read, " ".join(rest), **given)
+    return replay(read, " ".join(rest), **given)
 
 
 def _play(

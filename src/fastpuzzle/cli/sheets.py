@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,11 @@ def generate(
     if None not in (count, number):
         raise click.UsageError("give the count once")
     n = next((n for n in (count, number) if n is not None), 1)
-    make = partial(domain_type.generate_table, n, options, sampling)
+
+    def make(has_lists: bool) -> Listing:
+        table = domain_type.generate_with_lists if has_lists else domain_type.generate_table
+        return table(n, options, sampling)
+
     if cards is None:
         _write_table(output, make, format, output_delimiter)
         return
@@ -95,12 +99,14 @@ def generate(
         raise click.UsageError(f"a sheet holds at most {MAX_CARDS:,} cards, not {n:,}")
     refuse_one_name(output, cards)
     with picture_files(None, cards) as pictures:
-        listing = cache(lambda: list(make()))  # both files have the same problems
-        _write_table(output, listing, format, output_delimiter)
-        problems, are_rated = (
-            _read_back(domain_type, options, listing()),
-            PAR_COLUMN in listing()[0][0],
-        )
+        listing: list[list[list[Any]]] = []  # both files have the same problems
+
+        def make_and_keep(has_lists: bool) -> Listing:
+            listing.extend(make(has_lists))
+            return listing
+
+        _write_table(output, make_and_keep, format, output_delimiter)
+        problems, are_rated = _read_back(domain_type, options, listing), PAR_COLUMN in listing[0][0]
         with reporting():
             pictures.write("HTML", partial(sheet_of_cards, problems, are_rated))
 
@@ -126,24 +132,24 @@ def _read_back(domain_type: DomainType, options: Options, listing: Listing) -> I
 
 def analyze(domain_type: DomainType, options: Options, csv: str | None, as_json: bool) -> None:
     if csv:
-        _write_table(csv, partial(domain_type.distance_table, options))
+        _write_table(csv, lambda _has_lists: domain_type.distance_table(options))
     if csv != "-":
         _show_analysis(domain_type.analyze(options), as_json)
 
 
 def _write_table(
     destination: str | None,
-    make: Callable[[], Listing],
+    make: Callable[[bool], Listing],
     wanted: str | None = None,
     delimiter: str | None = None,
 ) -> None:
-    """Check the destination, and only then `make` the table and write it."""
+    """Check the destination, and only then `make` the table, with lists if the format has them."""
     from fastpuzzle._io.formats import choose_format
     from fastpuzzle._io.listing import write_listing
 
     format = choose_format(destination, wanted).with_delimiter(delimiter)
     with reporting(), writing(destination, format.is_binary) as write:
-        write_listing(make(), format, write)
+        write_listing(make(format.has_lists), format, write)
 
 
 def _show_analysis(report: Report, as_json: bool) -> None:

@@ -1,9 +1,10 @@
-"""The work of `solve` and `replay`."""
+"""The work of `solve` and `advise`."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -12,19 +13,16 @@ from fastpuzzle._engine.domain import Problem
 from fastpuzzle._engine.moves import unproven
 from fastpuzzle._engine.paths import all_solutions
 from fastpuzzle._engine.solve import solve as solve_problem
+from fastpuzzle._model.advice import Advice
 from fastpuzzle._model.errors import (
     InvalidInputError,
     LimitError,
     PuzzleError,
-    UnsolvableError,
-    illegal_move,
     plural,
     status_of,
 )
-from fastpuzzle._model.solution import Solution, scene_of
-from fastpuzzle._model.text import LONGEST_MOVES
-from fastpuzzle.cli.arguments import text_of
-from fastpuzzle.cli.moves import show_solution, show_steps
+from fastpuzzle._model.solution import Solution
+from fastpuzzle.cli.moves import show_solution
 from fastpuzzle.cli.pictures import picture_files
 from fastpuzzle.cli.previous import read_previous
 from fastpuzzle.cli.terminal import is_terminal, reporting, show
@@ -45,13 +43,13 @@ def solve(
 ) -> None:
     """`read` gives the problem. It is called here, so that its error can be told in JSON."""
     with reporting() as reporter, ExitStack() as stack:
-        with _errors_as_json(as_json) as facts:
+        with errors_as_json(as_json) as facts:
             if every and previous is not None:
                 raise InvalidInputError(
                     "--all lists shortest solutions, so --previous cannot apply"
                 )
             domain, start, options = problem = read()
-            facts |= _facts_of(problem)
+            facts |= facts_of(problem)
             earlier = None if previous is None else read_previous(problem, previous)
             pictures = stack.enter_context(picture_files(svg, html))
             is_drawn = domain.usage.is_easily_misread and not (as_json or steps)
@@ -98,7 +96,7 @@ def _show_others(problem: Problem, solutions: Iterator[Solution[Any]]) -> None:
     click.echo(plural(count, "shortest solution"))
 
 
-def _facts_of(problem: Problem) -> dict[str, Any]:
+def facts_of(problem: Problem) -> dict[str, Any]:
     return {"start": problem.domain.position(problem.start)} | problem.domain.facts()
 
 
@@ -112,65 +110,28 @@ def _results_of(problem: Problem, solution: Solution[Any], steps: bool) -> dict[
     } | ({"states": solution.states()} if steps else {})
 
 
-def replay(
-    read: Callable[[], Problem],
-    moves: str,
-    as_json: bool,
-    svg: str | None,
-    html: str | None,
-) -> int:
-    """`read` gives the problem, and `moves` is the argument, which may name a file."""
-    with reporting(), ExitStack() as stack:
-        with _errors_as_json(as_json) as facts:
-            text = text_of(moves, LONGEST_MOVES)
-            domain, start, _ = problem = read()
-            pictures = stack.enter_context(picture_files(svg, html))
-            codes, _, end, why_illegal, _ = domain.notation.play_typed(start, text)
-            played = unproven(problem, codes)
-            facts |= _facts_of(problem)
-            facts |= {"length": len(played), "moves": domain.notation.as_json(played)}
-            if as_json:
-                facts["states"] = played.states()
-            else:
-                click.echo("\n".join(domain.heading()))
-                show_steps(problem, played)
-            if why_illegal:
-                raise illegal_move(len(played), why_illegal)
-        reached = domain.is_goal(end)
-        shortest, words = _shortest(problem)
-        remaining, rest = _shortest(problem._replace(start=end))
-        count = plural(len(played), "move")
-        standing = "the goal is not reached"
-        if reached and shortest == len(played):
-            standing = "the goal is reached, by a shortest solution"
-        elif reached:
-            extra = "" if shortest is None else f", {len(played) - shortest} more than needed"
-            standing = f"the goal is reached{extra}; {words}"
-        if as_json:
-            facts |= {"status": "reached" if reached else "not reached", "reached": reached}
-            print_json(facts | {"shortest": shortest, "remaining": remaining})
-        else:
-            click.echo(f"{count}: {standing}.")
-            if not reached:
-                click.echo(f"From here, {rest}. From the start, {words}.")
-        pictures.write("HTML", lambda: scene_of(played).player(standing))
-        pictures.write("SVG", lambda: scene_of(played).animation(standing))
-    return 0 if reached else 1
-
-
-def _shortest(problem: Problem) -> tuple[int | None, str]:
-    """Return the length of the shortest solution if it is found, and words for the outcome."""
-    try:
-        length = len(solve_problem(problem))
-    except UnsolvableError:
-        return None, "there is no solution"
-    except LimitError as error:
-        return None, f"the shortest has at least {error.lower_bound} (the time limit ran out)"
-    return length, f"the shortest has {length}"
+def advise(read: Callable[[], tuple[Problem, Advice]], as_json: bool) -> None:
+    with reporting(), errors_as_json(as_json):
+        problem, advice = read()
+    domain, start, _ = problem
+    if as_json:
+        print_json({"status": "advised"} | facts_of(problem) | asdict(advice))
+        return
+    if is_terminal(sys.stdout):
+        show(domain.draw(start))
+        click.echo()
+    click.echo("\n".join(domain.heading()))
+    count = plural(len(advice.moves), "move")
+    if advice.uncovers is None:
+        click.echo(f"{count} to the goal, as every ball's colour is known")
+    else:
+        click.echo(f"{count} to the next hidden ball; then ask again")
+        click.echo(f"chance: {advice.chance:.1%} of the sampled fillings stay solvable")
+    click.echo(domain.notation.text(unproven(problem, domain.encode(advice.moves))))
 
 
 @contextmanager
-def _errors_as_json(wanted: bool) -> Iterator[dict[str, Any]]:
+def errors_as_json(wanted: bool) -> Iterator[dict[str, Any]]:
     """A script that asked for JSON gets JSON, whatever the status: the facts so far."""
     facts: dict[str, Any] = {"status": None, "length": None, "moves": None, "goal": None}
     try:

@@ -1,9 +1,10 @@
 """Whole spaces of dango positions: all ordered pairs, and problems of an exact length."""
 
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import zip_longest
+from math import factorial, prod
 from typing import ClassVar, TypeVar
 
 import numpy as np
@@ -70,6 +71,19 @@ class DangoGenerator(PairGenerator):
 
     max_states_from_one: ClassVar = MAX_TABLED_STATES
     max_states_from_all: ClassVar = 30_000
+
+    @property
+    def _copies(self) -> int:
+        """Colours that have equally many balls can be exchanged, unless one end is fixed."""
+        counts = Counter(self._domain.goal[len(self._domain.encoding.capacities) :])
+        return 1 if self._is_fixed else prod(map(factorial, Counter(counts.values()).values()))
+
+    def _identity(self, pair: Pair) -> Hashable:
+        """Number the colours as they appear, so that a recoloured copy is a repeat."""
+        skewers = len(self._domain.encoding.capacities)
+        balls = pair[0][skewers:] + pair[1][skewers:]
+        colours = bytes(dict.fromkeys(balls))
+        return pair[0][:skewers] + pair[1][:skewers] + bytes(map(colours.index, balls))
 
     def _of_length(self, n: int, length: int, random: CounterRandom) -> list[Pair]:
         domain = self._domain

@@ -11,7 +11,7 @@ from fastpuzzle._io import arrays
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
 from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._stacks.encoding import CountFrom, Move
@@ -24,6 +24,7 @@ from fastpuzzle.dango._rules import MAX_BALLS
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpuzzle._engine.review import ReviewedMove
     from fastpuzzle._model.grade import Grade, Grades
     from fastpuzzle._stacks.distances import StackDistances
 
@@ -42,6 +43,7 @@ __all__ = [
     "is_solvable",
     "legal_moves",
     "picture",
+    "review",
     "solve",
     "solve_batch",
 ]
@@ -309,6 +311,27 @@ def grade_batch(
     return arrays.grade_batch(DangoDomain, starts, locals())
 
 
+def review(
+    start: PositionLike,
+    moves: str | Iterable[Sequence[int] | str],
+    goal: PositionLike,
+    *,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = REVIEW_TIME_LIMIT,
+    threads: int | None = None,
+) -> "list[ReviewedMove]":
+    """Judge each move of a game: what it wasted, and what was better.
+
+    The moves are read as by `apply`. `slide.review` describes `time_limit`.
+    """
+    from fastpuzzle._engine import review as reviewing
+
+    return reviewing.review(DangoDomain.parse(start, DangoOptions.of(locals())), moves)
+
+
 def generate(
     n: int,
     balls: str | Iterable[Hashable] = DEFAULT_BALLS,
@@ -337,7 +360,7 @@ def generate(
             turns. Problems are uniform for up to 30,000 positions, or 200 million with one end
             fixed; otherwise they lie on the shortest solutions of random walks.
         walk: the ends are so many random moves apart, none undoing the last.
-        unique: no problem comes twice.
+        unique: no problem comes twice, even with its colours exchanged.
         seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
         count_solutions: each problem has a third item: its number of shortest solutions.
 

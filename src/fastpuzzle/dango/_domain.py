@@ -152,8 +152,8 @@ class DangoDomain(PairDomain):
         domain = cls.of_set(options, sampling.start)
         capacities = domain.encoding.capacities
         is_alike = not isinstance(options.capacity, tuple) and len(set(capacities)) == 1
-        own = {"capacity": str(capacities[0]) if is_alike else domain._capacity}
-        return DangoGenerator(domain, options, sampling).table(n, own)
+        capacity = capacities[0] if is_alike else capacities
+        return DangoGenerator(domain, options, sampling).table(n, {"capacity": capacity})
 
     @classmethod
     def analyze(cls, options: DangoOptions) -> Report:

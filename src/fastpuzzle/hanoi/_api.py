@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, Unpack
 
 from fastpuzzle._engine import grading, paths
 from fastpuzzle._engine import moves as engine_moves
+from fastpuzzle._engine import review as reviewing
 from fastpuzzle._engine.domain import Problem, Sampling
 from fastpuzzle._engine.solve import solve as solve_problem
 from fastpuzzle._io import arrays
@@ -35,6 +36,7 @@ __all__ = [
     "is_solvable",
     "legal_moves",
     "picture",
+    "review",
     "solve",
     "solve_batch",
     "tower",
@@ -102,6 +104,13 @@ def grade_batch(
 ) -> Grades:
     """Grade moves for each problem. The arguments are those of `solve` and `dango.grade_batch`."""
     return arrays.grade_batch(HanoiDomain, starts, locals() | known(keywords, BatchKeywords))
+
+
+def review(
+    start: PositionLike, moves: Any, goal: GoalLike = None, **keywords: Unpack[Keywords]
+) -> list[reviewing.ReviewedMove]:
+    """Judge each move of a game: what it wasted, and what was better. See `slide.review`."""
+    return reviewing.review(_problem(start, goal, keywords), moves)
 
 
 def best_moves(

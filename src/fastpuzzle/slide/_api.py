@@ -18,7 +18,7 @@ from fastpuzzle._model import Bool
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
 from fastpuzzle.slide._domain import SlideDomain, SlideSolution, domain_for
 from fastpuzzle.slide._goals import GOAL_NAMES, Goal
 from fastpuzzle.slide._options import SlideOptions
@@ -31,6 +31,7 @@ from fastpuzzle.slide._text.parse import BoardLike, read_board
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpuzzle._engine.review import ReviewedMove
     from fastpuzzle._model.grade import Grade, Grades
     from fastpuzzle._runtime.row_source import Progress
     from fastpuzzle.slide._analyze import BoardDistances
@@ -54,6 +55,7 @@ __all__ = [
     "legal_moves",
     "picture",
     "prepare",
+    "review",
     "solve",
     "solve_batch",
 ]
@@ -392,6 +394,29 @@ def grade_batch(
     from fastpuzzle._io import arrays
 
     return arrays.grade_batch(SlideDomain, states, locals())
+
+
+def review(
+    state: BoardLike,
+    moves: str | Iterable[int | str],
+    goal: BoardLike | None = None,
+    *,
+    notation: NotationName = "numbers",
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    metric: Metric = "single",
+    time_limit: float | None = REVIEW_TIME_LIMIT,
+    threads: int | None = None,
+    build_tables: bool = True,
+) -> "list[ReviewedMove]":
+    """Judge each move of a game: what it wasted, and what was better. They are read as by `apply`.
+
+    The positions are solved from the start on, and then from the end back. Each of those passes
+    has the `time_limit`. A move that neither reaches has the verdict "unjudged".
+    """
+    from fastpuzzle._engine import review as reviewing
+
+    return reviewing.review(SlideDomain.parse(state, SlideOptions.of(locals())), moves)
 
 
 def estimate(

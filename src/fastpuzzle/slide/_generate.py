@@ -64,7 +64,7 @@ _BYTES_BUILT_PER_SECOND = 16e6
 
 def random_tiles(n: int, goal: Goal, options: SlideOptions, sampling: Sampling) -> UInt16:
     """Return n random boards, each as a row of tiles that are not labelled yet."""
-    (length, walk, unique, seed, _), metric, limits = sampling, options.metric, options.limits
+    (length, walk, unique, seed, *_), metric, limits = sampling, options.metric, options.limits
     n = whole_number("n", n, 0, 2**32)
     shuffler, unique = Shuffler(goal, metric, CounterRandom(seed)), flag("unique", unique)
     if length is not None and walk is not None:

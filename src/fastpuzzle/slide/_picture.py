@@ -1,6 +1,6 @@
 """Boards drawn: as SVG, for the player, and for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from fastpuzzle._draw import svg
@@ -68,7 +68,7 @@ class BoardScene:
         size = goal_left + cols * small + MARGIN, top + rows * side + MARGIN
         return svg.document(size, self._title, parts, [standing] if standing else [])
 
-    def player(self, standing: str) -> str:
+    def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
         from fastpuzzle._draw import html
 
         puzzle = {
@@ -78,6 +78,7 @@ class BoardScene:
             "goal": self._goal,
             "steps": directions(self._codes, "blank"),
             "pushes": self._metric == "multi",
+            "mistakes": mistakes,
         }
         notes = ["a push of several tiles is one move"] * (self._metric == "multi")
         notes += [f"{ANY_TILE} is any tile"] * (len(self._start.tiles) in self._goal)

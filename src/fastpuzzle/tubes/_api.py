@@ -8,29 +8,33 @@ from fastpuzzle._engine.domain import Sampling
 from fastpuzzle._engine.moves import apply as apply_moves
 from fastpuzzle._engine.solve import solve as solve_problem
 from fastpuzzle._io import arrays
+from fastpuzzle._model.advice import Advice
 from fastpuzzle._model.batch import Batch
-from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Ties
+from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
 from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.row_source import Progress
 from fastpuzzle._stacks.encoding import CountFrom, Move
 from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
-from fastpuzzle.tubes._domain import TubesDomain, TubesLevel, TubesSolution
-from fastpuzzle.tubes._options import TubesOptions
-from fastpuzzle.tubes._rules import RuleSet
-from fastpuzzle.tubes._text.forms import write_level
+from fastpuzzle.tubes._domain import TubesDomain, TubesSolution
+from fastpuzzle.tubes._options import DEFAULT_COLOURS, DEFAULT_SPARE, TubesOptions
+from fastpuzzle.tubes._rules import Level, RuleSet, TubesLevel
+from fastpuzzle.tubes._text.forms import write_level, write_object
 from fastpuzzle.tubes._text.parse import read_level
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fastpuzzle._engine.review import ReviewedMove
     from fastpuzzle._model.grade import Grade, Grades
 
 __all__ = [
     "TubesLevel",
     "TubesSolution",
+    "advise",
     "apply",
     "best_moves",
+    "difficulty",
     "format",
     "generate",
     "grade",
@@ -38,6 +42,7 @@ __all__ = [
     "is_solvable",
     "legal_moves",
     "picture",
+    "review",
     "solve",
     "solve_batch",
 ]
@@ -49,7 +54,7 @@ def solve(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -70,7 +75,9 @@ def solve(
         level: a list of tubes, each a list of hashable labels, or text such as "RGRG/GRGR/".
         rules: "ball" moves one ball; "water" pours the top run of one colour, or as much of it as
             fits. There is no default.
-        capacity: how many balls a tube holds; by default, the count of the commonest colour.
+        capacity: how many balls a tube holds; by default, the count of the commonest colour. It
+            may be a height for each tube. If those differ, each colour must end together in one
+            tube that it fills.
         bottom_first: whether each tube lists its bottom ball first, or its top ball. It must be
             given unless the level shows it: text split by / has the top ball first, padding lies
             above the balls, and a level that we returned knows its order.
@@ -86,7 +93,8 @@ def solve(
             without proof is no longer than returning to the old solution and following it.
 
     Raises:
-        InvalidInputError: the level or an option is faulty, or the rules are missing.
+        InvalidInputError: the level or an option is faulty, or the rules are missing. Or the level
+            has hidden balls, written "?", whose colours the counts leave open; see `advise`.
         UnsolvableError: no moves sort the level.
         LimitError: time or memory ran out, or there are over 24 tubes or 160 balls.
     """
@@ -104,7 +112,7 @@ def solve_batch(
     progress: Progress | None = None,
     executor: "Executor | None" = None,
     in_flight: int | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -133,7 +141,7 @@ def is_solvable(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -152,7 +160,7 @@ def legal_moves(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -167,7 +175,7 @@ def apply(
     moves: str | Iterable[Sequence[int] | str],
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -180,24 +188,26 @@ def format(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
     """The level as one line of text that reads back, such as "RGRG/GRGR/".
 
-    The top ball comes first unless `bottom_first` is true. The rules make no difference.
+    The top ball comes first unless `bottom_first` is true. The rules make no difference. If the
+    tubes differ in capacity, the text is a JSON object that states the capacities.
     """
     domain, start, _ = _with_any_rules(level, TubesOptions.of(locals()))
-    return write_level(domain.encoding._replace(bottom_first=bool(bottom_first)).listed(start))
+    tubes = domain.encoding._replace(bottom_first=bool(bottom_first)).listed(start)
+    return write_level(tubes) if isinstance(domain.capacity, int) else write_object(tubes)
 
 
 def picture(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -211,7 +221,7 @@ def best_moves(
     level: LevelLike,
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -227,7 +237,7 @@ def grade(
     moves: str | Iterable[Sequence[int] | str],
     *,
     rules: RuleSet | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -259,7 +269,7 @@ def grade_batch(
     progress: Progress | None = None,
     executor: "Executor | None" = None,
     in_flight: int | None = None,
-    capacity: int | None = None,
+    capacity: int | Sequence[int] | None = None,
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
@@ -274,16 +284,83 @@ def grade_batch(
     return arrays.grade_batch(TubesDomain, levels, locals())
 
 
+def review(
+    level: LevelLike,
+    moves: str | Iterable[Sequence[int] | str],
+    *,
+    rules: RuleSet | None = None,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    time_limit: float | None = REVIEW_TIME_LIMIT,
+    threads: int | None = None,
+) -> "list[ReviewedMove]":
+    """Judge each move of a game: what it wasted, and whether it made the level unsolvable.
+
+    The moves are read as by `apply`. `slide.review` describes `time_limit`.
+    """
+    from fastpuzzle._engine import review as reviewing
+
+    return reviewing.review(TubesDomain.parse(level, TubesOptions.of(locals())), moves)
+
+
+def advise(
+    level: LevelLike,
+    *,
+    rules: RuleSet | None = None,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+    seed: int | None = 0,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> Advice:
+    """Choose the moves up to the next hidden ball that is uncovered. Write "?" for each such ball.
+
+    The moves keep the most of 200 random fillings of the hidden balls solvable. The same level and
+    `seed` give the same advice. The other arguments are those of `solve`.
+
+    Raises:
+        UnsolvableError: it is proven that no ball can be uncovered, or that the only possible
+            filling has no solution.
+        LimitError: time ran out.
+    """
+    return TubesDomain.advise(level, TubesOptions.of(locals()), seed)[1]
+
+
+def difficulty(
+    level: LevelLike,
+    *,
+    rules: RuleSet | None = None,
+    capacity: int | Sequence[int] | None = None,
+    bottom_first: bool | None = None,
+    empty: Hashable = None,
+    count_from: CountFrom = DEFAULT_COUNT_FROM,
+) -> float:
+    """The share of 500 seeded plays by a simple policy that get stuck, from 0 to 1.
+
+    The policy moves a random top run onto its own colour, or else into an empty tube. It never
+    looks ahead, and plays alike under both rules. It has not been checked against people.
+    """
+    from fastpuzzle.tubes._generate import difficulty_of
+
+    domain, start, _ = _with_any_rules(level, TubesOptions.of(locals()))
+    return difficulty_of(Level(domain.encoding, domain.rules, start))
+
+
 def generate(
     n: int,
-    colours: int | str | Iterable[Hashable] = 12,
+    colours: int | str | Iterable[Hashable] = DEFAULT_COLOURS,
     *,
-    capacity: int = 4,
-    spare: int = 2,
+    capacity: int | Sequence[int] = 4,
+    spare: int = DEFAULT_SPARE,
     rules: RuleSet | None = None,
     length: int | range | None = None,
     unique: bool = False,
     seed: int | None = None,
+    difficulty: bool = False,
     bottom_first: bool = False,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
@@ -292,14 +369,16 @@ def generate(
 
     Args:
         colours: how many, named from A on; or their labels.
+        capacity: one height for all tubes, or a height for each. The spare tubes come last.
         spare: the number of empty tubes.
         rules: "ball" or "water", for the par. There is no default.
         length: the par, or a range whose values take turns. If random deals can have a par,
             every level with that par is equally likely. A lower par comes from sorted tubes with a
             few balls swapped.
-        unique: no level comes twice, in any order of its tubes. Once the levels of one length run
-            out, the other lengths of a range go on.
+        unique: no level comes twice, in any order of its tubes or with its colours exchanged. Once
+            the levels of one length run out, the other lengths of a range go on.
         seed: gives the same levels anywhere, and a shorter run is a prefix of a longer one.
+        difficulty: each level gets its `difficulty`, as the function of that name measures it.
         time_limit: for finding each level.
 
     Raises:
@@ -308,11 +387,8 @@ def generate(
     """
     from fastpuzzle.tubes._generate import random_levels
 
-    levels = random_levels(n, TubesOptions.of(locals()), Sampling(length, None, unique, seed))
-    return [
-        TubesLevel(own.listed(start), par, rule_set, own.capacities[0], own.bottom_first)
-        for (own, rule_set, start), par in levels
-    ]
+    sampling = Sampling(length, unique=unique, seed=seed, difficulty=difficulty)
+    return random_levels(n, TubesOptions.of(locals()), sampling)
 
 
 def _with_any_rules(

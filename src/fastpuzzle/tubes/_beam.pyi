@@ -4,9 +4,7 @@ from fastpuzzle._runtime.cancel import CancelToken
 
 @final
 class Beam:
-    def __new__(
-        cls, token: CancelToken, start: bytes, tubes: int, capacity: int, pours: bool
-    ) -> Beam: ...
+    def __new__(cls, token: CancelToken, start: bytes, capacities: bytes, pours: bool) -> Beam: ...
     @property
     def codes(self) -> bytes | None: ...
     @property

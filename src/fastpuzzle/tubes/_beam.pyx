@@ -9,6 +9,9 @@ A step is possible if the run fits on its colour in other tubes, or a tube is em
 off. Otherwise each colour has as few plain tubes as its balls allow, so the step is impossible from
 every position of that shape, under either rules. A layer keeps one position for each shape. If it
 never drops a shape for lack of width and yet runs out, there is no solution.
+
+Where capacities differ, it also matters which tubes are plain. The beam then tries each step in
+one or two ways only, so it finds most solutions but cannot prove that there is none.
 """
 
 cimport cython
@@ -17,13 +20,13 @@ from libc.string cimport memcpy, memset
 
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
-    EMPTY,
     MAX_BALLS,
     MAX_TUBES,
     NO_COLOUR,
     Content,
     Level,
     bound,
+    is_empty,
     make_move,
     max_contents,
     move_code,
@@ -36,6 +39,7 @@ cdef enum:
     PARENTS_BETWEEN_POLLS = 1 << 8
     SCORES = 1 << 12
     NONE = -1
+    PLAIN = 0  # the shape of any plain tube
 
 
 cdef struct TrailStep:
@@ -81,12 +85,14 @@ cdef class Beam:
     cdef bint has_dropped, is_hasty
 
     def __cinit__(
-        self, CancelToken token not None, bytes start not None, int tubes, int capacity, bint pours
+        self, CancelToken token not None, bytes start not None, bytes capacities not None,
+        bint pours,
     ):
-        cdef size_t contents = max_contents(start, capacity)
+        cdef int tubes = len(capacities)
+        cdef size_t contents = max_contents(start, capacities)
         self.contents = Block(contents * sizeof(Content))
         self.level.contents = <Content*>self.contents.data
-        read_level(&self.level, start, tubes, capacity, pours)
+        read_level(&self.level, start, capacities, pours)
         self.token, self.layer, self.trail = token, Block(sizeof(Node)), Block(sizeof(TrailStep))
         self.node_offset = (tubes + 1) // 2 * 4
         self.children = PositionSet(tubes, contents, self.node_offset + sizeof(Node))
@@ -102,14 +108,14 @@ cdef class Beam:
         self.codes, self.has_dropped, self.is_hasty = None, False, is_hasty
         for tube in range(self.level.tubes):
             content = root.position[tube] = self.level.start[tube]
-            while (content := self.level.contents[content].below) != EMPTY:
+            while not is_empty(content := self.level.contents[content].below):
                 steps += 1
         with nogil:
             while steps and self.kept and self.branch(deadline):
                 self.select(width)
                 steps -= 1
         self.token.check()
-        self.is_exhausted = not (self.kept or self.has_dropped)
+        self.is_exhausted = self.level.capacity and not (self.kept or self.has_dropped)
         if self.kept and not steps:
             self.codes = self.best_path()
 
@@ -138,8 +144,9 @@ cdef class Beam:
             hash += level.contents[shape[tube]].hash
         for tube in range(level.tubes):
             content = &level.contents[node.position[tube]]
-            if content.below == EMPTY or not (
-                    can_free_one or room[content.colour] - content.room >= content.run):
+            if is_empty(content.below) or not (
+                    room[content.colour] - content.room >= content.run
+                    or (can_free_one if level.capacity else can_uncover(level, node[0], tube))):
                 continue
             draft = self.children.draft()
             memcpy(draft, shape, level.tubes * sizeof(uint16_t))
@@ -157,11 +164,12 @@ cdef class Beam:
         return 0
 
     cdef void offer(self, const Node* parent, TrailStep step, Node* best) noexcept nogil:
-        """Take a possible step. `best` is the node for the shape that it leads to."""
+        """Take a step if it succeeds. `best` is the node for the shape that it leads to."""
         cdef Node child = parent[0]
         cdef Play play = Play(&self.level, &child.position[0], NULL, parent.length)
         cdef uint16_t room[MAX_TUBES + 1]
-        uncover(&play, step.tube, step.is_eager)
+        if not uncover(&play, step.tube, step.is_eager):
+            return
         child.step, child.length = step, play.length
         child.score = min(SCORES - 1, 4 * (play.length + bound(&self.level, child.position))
                           + tubes_in_use(&self.level, child.position, room))
@@ -202,7 +210,7 @@ cdef class Beam:
         """Finish the solution from the last layer, which has one shape, with all tubes plain."""
         cdef const TrailStep* trail = <TrailStep*>self.trail.data
         cdef uint16_t position[MAX_TUBES]
-        codes = bytearray(2 * ((<Node*>self.layer.data).length + MAX_BALLS))
+        codes = bytearray(2 * ((<Node*>self.layer.data).length + 2 * MAX_TUBES * MAX_BALLS))
         cdef Play play = Play(&self.level, &position[0], <uint16_t*><char*>codes, 0)
         cdef int64_t index = self.trailed - 1
         indices = []
@@ -212,31 +220,37 @@ cdef class Beam:
         memcpy(position, self.level.start, sizeof(position))
         for index in reversed(indices):
             uncover(&play, trail[index].tube, trail[index].is_eager)
-        while pour_off(&play):
+        while pour_off(&play, NO_COLOUR) or pour_into_final(&play):
             pass
-        return bytes(codes[:2 * play.length])
+        return None if bound(&self.level, position) else bytes(codes[:2 * play.length])
 
 
 cdef inline uint16_t shape_of(const Level* level, uint16_t content) noexcept nogil:
-    """Return the content with its top run filled up, or EMPTY for a plain tube."""
-    return EMPTY if level.contents[content].below == EMPTY else (
+    """Return the content with its top run filled up, or PLAIN."""
+    return PLAIN if is_empty(level.contents[content].below) else (
         content + level.contents[content].room)
 
 
-cdef void uncover(Play* play, int source, bint is_eager) noexcept nogil:
-    """Clear the top run of a mixed tube. The step must be possible."""
+cdef bint can_uncover(const Level* level, Node copy, int source) noexcept nogil:
+    cdef Play play = Play(level, &copy.position[0], NULL, 0)
+    return uncover(&play, source, False)
+
+
+cdef bint uncover(Play* play, int source, bint is_eager) noexcept nogil:
+    """Clear the top run of a mixed tube. Return False if no room for it is found."""
     cdef Content lifted = play.level.contents[play.position[source]]
     cdef int target
     while play.position[source] != lifted.below:
         target = best_target(play, source, True, is_eager)
-        if target == NONE:
-            pour_off(play)
-        else:
+        if target != NONE:
             move(play, source, target)
+        elif not pour_off(play, lifted.colour):
+            return False
+    return True
 
 
-cdef bint pour_off(Play* play) noexcept nogil:
-    """Empty the smallest plain tube whose balls fit elsewhere, if there is one."""
+cdef bint pour_off(Play* play, int spared) noexcept nogil:
+    """Empty the smallest plain tube whose balls fit elsewhere, unless its colour is `spared`."""
     cdef const Level* level = play.level
     cdef const Content* content
     cdef uint16_t room[MAX_TUBES + 1]
@@ -247,12 +261,29 @@ cdef bint pour_off(Play* play) noexcept nogil:
         room[content.colour] += content.room
     for tube in range(level.tubes):
         content = &level.contents[play.position[tube]]
-        if content.below == EMPTY and 0 < content.run < fewest and (
-                room[content.colour] >= level.capacity):
+        if is_empty(content.below) and 0 < content.run < fewest and content.colour != spared and (
+                room[content.colour] - content.room >= content.run):
             source, fewest = tube, content.run
-    while source != NONE and play.position[source] != EMPTY:
+    while source != NONE and not is_empty(play.position[source]):
         move(play, source, best_target(play, source, False, False))
     return source != NONE
+
+
+cdef bint pour_into_final(Play* play) noexcept nogil:
+    """Move a plain tube that cannot be final into an empty one that can, if there are such."""
+    cdef const Level* level = play.level
+    cdef const Content* content
+    cdef int source, target
+    for source in range(level.tubes):
+        content = &level.contents[play.position[source]]
+        for target in range(level.tubes if content.run and not content.credit else 0):
+            if is_empty(play.position[target]) and (
+                    level.contents[play.position[target]].room
+                    == level.final_capacity[content.colour]):
+                while not is_empty(play.position[source]):
+                    move(play, source, target)
+                return True
+    return False
 
 
 cdef int best_target(const Play* play, int source, bint takes_empty, bint is_eager) noexcept nogil:
@@ -263,14 +294,18 @@ cdef int best_target(const Play* play, int source, bint takes_empty, bint is_eag
     cdef int tube, merit, best = 0, target = NONE
     for tube in range(level.tubes):
         content = &level.contents[play.position[tube]]
-        if play.position[tube] == EMPTY:
+        if is_empty(play.position[tube]):
             merit = takes_empty * (3 if is_eager else 1)
         elif content.colour != lifted.colour or not content.room or tube == source:
             merit = 0
-        elif content.below == EMPTY:
+        elif is_empty(content.below):
             merit = 4 + content.run
         else:
             merit = 2 + (level.pours and content.room >= lifted.run) * 2
+        if merit and is_empty(content.below):  # of equals, the one with the most room
+            merit = merit << 8 | content.room
+        else:
+            merit <<= 8
         if merit > best:
             best, target = merit, tube
     return target
@@ -284,7 +319,7 @@ cdef inline void move(Play* play, int source, int target) noexcept nogil:
 
 
 cdef int tubes_in_use(const Level* level, const uint16_t* position, uint16_t* room) noexcept nogil:
-    """How many would not be empty, were all plain tubes poured off that can be.
+    """How many would not be empty, were all plain tubes of one capacity poured off that can be.
 
     `room` gets the free places over each colour, and those in empty tubes.
     """
@@ -296,9 +331,9 @@ cdef int tubes_in_use(const Level* level, const uint16_t* position, uint16_t* ro
     for tube in range(level.tubes):
         content = &level.contents[position[tube]]
         room[content.colour] += content.room
-        plain[content.colour] += content.below == EMPTY
-        used += position[tube] != EMPTY
+        plain[content.colour] += is_empty(content.below)
+        used += not is_empty(position[tube])
     for colour in range(level.colours):
-        if room[colour] >= level.capacity:
+        if 0 < level.capacity <= room[colour]:
             used -= min(plain[colour], room[colour] // level.capacity)
     return used

@@ -1,30 +1,32 @@
 """Ball Sort and Water Sort as the engine sees them."""
 
 import operator
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from fastpuzzle._engine.domain import PAR_COLUMN, BatchNotes, Listing, Problem, Sampling, Usage
+from fastpuzzle._engine.domain import BatchNotes, Listing, Problem, Sampling, Usage
+from fastpuzzle._engine.solve import suggest
+from fastpuzzle._model.advice import Advice
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 from fastpuzzle._model.options import Limits
 from fastpuzzle._model.rows import Rows
 from fastpuzzle._model.scene import Scene
-from fastpuzzle._model.solution import Path, Position
+from fastpuzzle._model.solution import Path
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.watch import Watch
 from fastpuzzle._stacks.domain import StackDomain, StackSolution
-from fastpuzzle._stacks.encoding import Stacks, StateEncoding
+from fastpuzzle._stacks.encoding import Capacity, StateEncoding, describe_capacity
 from fastpuzzle._stacks.sniff import notes_on
-from fastpuzzle._stacks.text import order_column
 from fastpuzzle.tubes._options import TubesOptions
-from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Level, RuleSet, length_of
-from fastpuzzle.tubes._search import Attempt
+from fastpuzzle.tubes._rules import NO_ROOM, TUBE, Level, RuleSet, length_of, simplest_capacity
+from fastpuzzle.tubes._search import Attempt, is_solvable
 from fastpuzzle.tubes._sniff import sniff
-from fastpuzzle.tubes._text.forms import write_level
-from fastpuzzle.tubes._text.parse import read_level
+from fastpuzzle.tubes._text.parse import read_hidden_level, read_level
 from fastpuzzle.tubes._text.sniffer import LevelSniffer
 
 if TYPE_CHECKING:
@@ -35,20 +37,11 @@ _MEANINGS = {
     "water": "a move pours the top run, as far as it fits",
 }
 
-
-class TubesLevel(Stacks):
-    """A list of tubes, as every verb takes it, that knows its `par`: the fewest moves to sort it.
-
-    That is under its `rules` and `capacity`, which a verb uses unless it is given others.
-    """
-
-    __module__ = "fastpuzzle"
-
-    def __init__(
-        self, tubes: Position, par: int, rules: RuleSet, capacity: int, bottom_first: bool
-    ) -> None:
-        super().__init__(tubes, capacity, bottom_first)
-        self.par, self.rules = par, rules
+_WITH_ONE_MORE_TUBE = {
+    True: "; one more empty tube would make it solvable",
+    False: "; one more empty tube would not be enough",
+    None: "",
+}
 
 
 class TubesSolution(StackSolution):
@@ -65,8 +58,8 @@ class TubesSolution(StackSolution):
         return self._domain.rules
 
     @property
-    def capacity(self) -> int:
-        """How many balls a tube holds."""
+    def capacity(self) -> Capacity:
+        """How many balls a tube holds. It has a number for each tube if they differ."""
         return self._domain.capacity
 
     def __repr__(self) -> str:
@@ -90,6 +83,8 @@ class TubesDomain(StackDomain):
         moves='two tubes for each move, as in "1to2 0to1"',
         play_defaults={"colours": 5},
         parses_objects=True,
+        sampling=("difficulty",),
+        has_hidden_pieces=True,
     )
     options_type: ClassVar = TubesOptions
     solution_type: ClassVar = TubesSolution
@@ -101,8 +96,8 @@ class TubesDomain(StackDomain):
     max_near: ClassVar = 2000
 
     @property
-    def capacity(self) -> int:
-        return self.encoding.capacities[0]
+    def capacity(self) -> Capacity:
+        return simplest_capacity(self.encoding.capacities)
 
     @property
     def pours(self) -> bool:
@@ -114,6 +109,21 @@ class TubesDomain(StackDomain):
         return Problem(cls(encoding, rules), state, options)
 
     @classmethod
+    def advise(
+        cls, start: object, options: TubesOptions, seed: int | None
+    ) -> tuple[Problem, Advice]:
+        from fastpuzzle._search.sampling import CounterRandom
+        from fastpuzzle.tubes._advice import advise
+
+        hidden, random = read_hidden_level(start, options), CounterRandom(seed)
+        encoding, rules, state = hidden.level if hidden.is_known else hidden.as_seen()
+        domain = cls(encoding, rules)
+        problem = Problem(domain, state, options)
+        if hidden.is_known:
+            return problem, Advice(suggest(problem).moves, 1.0, None)
+        return problem, advise(domain, hidden, options.limits, random)
+
+    @classmethod
     def sniffer(cls, options: TubesOptions, has_goals: bool = False) -> LevelSniffer:
         return LevelSniffer(options)
 
@@ -123,9 +133,10 @@ class TubesDomain(StackDomain):
 
     @classmethod
     def describe_batch(cls, sample: Rows, options: TubesOptions) -> BatchNotes:
-        usual_capacity = "the count of each level's commonest colour, unless a row shows its own"
+        capacity = "the count of each level's commonest colour, unless a row shows its own"
+        capacity = describe_capacity(options.capacity) if options.capacity else capacity
         notes = [f"rules: {options.rules}"] if options.rules else []
-        notes += [f"capacity: {options.capacity or usual_capacity}", *notes_on(options, TUBE)]
+        notes += [f"capacity: {capacity}", *notes_on(options, TUBE)]
         return BatchNotes(notes, options.settings())
 
     def is_goal(self, state: bytes) -> bool:
@@ -140,7 +151,7 @@ class TubesDomain(StackDomain):
         try:
             attempt.run()
         except UnsolvableError:
-            raise UnsolvableError(self._describe_dead_end(start)) from None
+            raise UnsolvableError(self._describe_dead_end(start, pool.token)) from None
         watch.nodes = attempt.nodes
         return attempt.path()
 
@@ -158,12 +169,7 @@ class TubesDomain(StackDomain):
             raise TimeoutError from None
 
     def is_solvable(self, state: bytes, limits: Limits) -> bool:
-        poured = replace(self, rules="water")  # which has the same verdict, in fewer moves
-        try:
-            Attempt(poured._level(state), limits, CancelToken()).check_solvable()
-        except UnsolvableError:
-            return False
-        return True
+        return is_solvable(self._level(state), limits, CancelToken())
 
     def limits_for_hints(self, limits: Limits) -> Limits:
         return limits._replace(optimal=False)
@@ -172,10 +178,13 @@ class TubesDomain(StackDomain):
         return {"goal": "sorted", "rules": self.rules, "capacity": self.capacity} | super().facts()
 
     def heading(self) -> list[str]:
+        full = (
+            "full of one colour" if isinstance(self.capacity, int) else "filled by a whole colour"
+        )
         return [
-            f"goal: each of {len(self.encoding.capacities)} tubes is empty, or full of one colour",
+            f"goal: each of {len(self.encoding.capacities)} tubes is empty, or {full}",
             self._describe_rules(),
-            f"capacity: {self.capacity}; {self.describe_order()}",
+            f"capacity: {describe_capacity(self.capacity)}; {self.describe_order()}",
         ]
 
     def explain_move(self, text: str, source: str, target: str) -> list[str]:
@@ -184,7 +193,9 @@ class TubesDomain(StackDomain):
 
     def describe(self) -> str:
         order = "bottom" if self.encoding.bottom_first else "top"
-        return f"{self.rules} rules, capacity {self.capacity}, {order} ball first"
+        return (
+            f"{self.rules} rules, capacity {describe_capacity(self.capacity)}, {order} ball first"
+        )
 
     def scene(self, start: bytes, codes: bytes) -> Scene:
         from fastpuzzle._stacks.picture import StackScene
@@ -212,16 +223,15 @@ class TubesDomain(StackDomain):
 
     @classmethod
     def generate_table(cls, n: int, options: TubesOptions, sampling: Sampling) -> Listing:
-        from fastpuzzle.tubes._generate import random_levels
+        from fastpuzzle.tubes._generate import level_table
 
-        levels = random_levels(n, options, sampling)
-        texts = [write_level(level.encoding.listed(level.start)) for level, _ in levels]
-        own = order_column(bool(options.bottom_first), texts) | options.written(["count_from"])
-        yield [["tubes", "rules", "capacity", *own, PAR_COLUMN]]
-        yield [
-            [text, level.rules, str(level.encoding.capacities[0]), *own.values(), str(par)]
-            for text, (level, par) in zip(texts, levels, strict=True)
-        ]
+        return level_table(n, options, sampling, has_lists=False)
+
+    @classmethod
+    def generate_with_lists(cls, n: int, options: TubesOptions, sampling: Sampling) -> Listing:
+        from fastpuzzle.tubes._generate import level_table
+
+        return level_table(n, options, sampling, has_lists=True)
 
     def as_data(self, start: bytes) -> Any:
         return tuple(self.encoding), self.rules, start
@@ -236,18 +246,25 @@ class TubesDomain(StackDomain):
 
     def _sorted(self, state: bytes) -> bytes:
         """Put the full tubes in the order of their names, which gives no solution away."""
-        tubes, labels, capacity = len(self.encoding.capacities), self.encoding.labels, self.capacity
-        balls = sorted(state[tubes:], key=lambda ball: (str(labels[ball]), ball))
-        heights = (max(0, min(capacity, len(balls) - tube * capacity)) for tube in range(tubes))
-        return bytes([*heights, *balls])
+        capacities, labels = self.encoding.capacities, self.encoding.labels
+        left = Counter(sorted(state[len(capacities) :], key=lambda ball: (str(labels[ball]), ball)))
+        is_alike, tubes = isinstance(self.capacity, int), []
+        for capacity in capacities:
+            fitting = (ball for ball, count in left.items() if count == capacity or is_alike)
+            tubes.append(bytes(islice(fitting, 1)) * capacity)
+            left -= Counter(tubes[-1])
+        return bytes(map(len, tubes)) + b"".join(tubes)
 
     def _describe_rules(self) -> str:
         return f"rules: {self.rules} ({_MEANINGS[self.rules]})"
 
-    def _describe_dead_end(self, state: bytes) -> str:
-        reason = "no order of moves sorts it"
-        if self._level(state).lacks_room:
+    def _describe_dead_end(self, state: bytes, token: CancelToken) -> str:
+        level, reason = Level(self.encoding, "water", state), "no order of moves sorts it"
+        if level.lacks_room:
             reason = NO_ROOM
         elif not self.legal_moves(state):
             reason = "no move is possible"
+        if len(self.encoding.capacities) < TUBE.max_stacks:
+            helps = Attempt(level.with_empty_tube(), Limits(), token).glance()
+            reason += _WITH_ONE_MORE_TUBE[helps]
         return f"the level cannot be solved ({self.describe()}): {reason}"

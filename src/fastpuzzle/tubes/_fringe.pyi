@@ -5,7 +5,7 @@ from fastpuzzle._runtime.cancel import CancelToken
 @final
 class FringeSearch:
     def __new__(
-        cls, token: CancelToken, start: bytes, tubes: int, capacity: int, pours: bool
+        cls, token: CancelToken, start: bytes, capacities: bytes, pours: bool
     ) -> FringeSearch: ...
     @property
     def threshold(self) -> int: ...

@@ -8,13 +8,15 @@ it, or to its tubes in another order, is dropped. When no path is left, there is
 Each rule below drops only moves for which another solution is shorter, or as long and earlier. The
 first shortest solution therefore survives them all together.
 
-1. Of several empty tubes, only the first is filled. The rest of the solution can swap the two.
+1. Of several empty tubes of one capacity, only the first is filled. The rest of the solution can
+   swap the two.
 2. Moves on different tubes commute. One that comes before an earlier move in dictionary order, and
    whose tubes have been untouched since before that move, could have been made first.
-3. A plain tube is not moved whole to an empty one, which only reorders the tubes.
-4. A colour that fills just one tube is not spread over a further plain tube: neither from the plain
-   tube that it has, nor from elsewhere if that plain tube comes before the empty one. One tube has
-   room for all that the two would hold, and can stand for both until either is empty.
+3. A plain tube is not moved whole to an empty one of its capacity, which only reorders the tubes.
+4. Under ball rules, a colour that fills just one tube is not spread over two plain tubes of that
+   capacity: neither from the plain tube that it has, nor from elsewhere if that plain tube comes
+   before the empty one. One tube has room for all that the two would hold, and can stand for both
+   until either is empty. Under water rules it cannot, as it would pour more at once.
 5. Under ball rules no ball moves twice in a row, as it could have gone straight there.
 """
 
@@ -25,13 +27,13 @@ from libc.string cimport memcpy, memset
 from fastpuzzle._native.platform cimport lowest_bit
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
-    EMPTY,
     MAX_TUBES,
     NO_COLOUR,
     Content,
     Level,
     bound,
     granted,
+    is_empty,
     make_move,
     max_contents,
     move_code,
@@ -83,12 +85,14 @@ cdef class FringeSearch:
     cdef int ceiling
 
     def __cinit__(
-        self, CancelToken token not None, bytes start not None, int tubes, int capacity, bint pours
+        self, CancelToken token not None, bytes start not None, bytes capacities not None,
+        bint pours,
     ):
-        cdef size_t contents = max_contents(start, capacity)
+        cdef int tubes = len(capacities)
+        cdef size_t contents = max_contents(start, capacities)
         self.contents = Block(contents * sizeof(Content))
         self.level.contents = <Content*>self.contents.data
-        read_level(&self.level, start, tubes, capacity, pours)
+        read_level(&self.level, start, capacities, pours)
         self.token, self.stack, self.fringe = token, Block(), Block()
         self.arrival_offset = (3 * tubes + 3) // 4 * 4
         self.reached = PositionSet(tubes, contents, self.arrival_offset + sizeof(Arrival))
@@ -193,7 +197,7 @@ cdef class FringeSearch:
         cdef const uint8_t* highest = <uint8_t*>(position + level.tubes)
         cdef uint32_t open_to[MAX_TUBES + 1]  # by colour: a bit for each tube
         cdef uint32_t based[MAX_TUBES + 1]
-        cdef uint32_t targets, own, first_empty, sources = 0
+        cdef uint32_t targets, own, empties = 0, sources = 0
         cdef int tube, source, target, f_value, count = 0
         cdef Step steps[MAX_MOVES]
         memset(open_to, 0, sizeof(open_to))
@@ -202,9 +206,12 @@ cdef class FringeSearch:
             content = &level.contents[position[tube]]
             open_to[content.colour] |= <uint32_t>(content.room > 0) << tube
             based[content.bottom] |= 1U << tube
-        first_empty, open_to[NO_COLOUR] = open_to[NO_COLOUR] & -open_to[NO_COLOUR], 0
+        while open_to[NO_COLOUR]:
+            tube = lowest_bit(open_to[NO_COLOUR])
+            empties |= 1U << tube
+            open_to[NO_COLOUR] &= ~level.alike[tube]
         for tube in range(level.tubes):
-            targets = open_to[level.contents[position[tube]].colour] & ~(1U << tube) | first_empty
+            targets = open_to[level.contents[position[tube]].colour] & ~(1U << tube) | empties
             sources |= <uint32_t>(targets != 0) << tube
         sources &= ~based[NO_COLOUR]
         if not level.pours:
@@ -213,8 +220,8 @@ cdef class FringeSearch:
             source, sources = lowest_bit(sources), sources & sources - 1
             content = &level.contents[position[source]]
             targets, own = open_to[content.colour] & ~(1U << source), based[content.colour]
-            if first_empty and may_spread(level, position, source, own, first_empty):
-                targets |= first_empty
+            if empties:
+                targets |= useful_empties(level, position, source, own, empties)
             while targets:
                 target, targets = lowest_bit(targets), targets & targets - 1
                 if min(highest[source], highest[target]) <= source:
@@ -240,19 +247,22 @@ cdef class FringeSearch:
         return bytes(path)
 
 
-cdef inline bint may_spread(
-    const Level* level, const uint16_t* position, int source, uint32_t based, uint32_t empty
+cdef inline uint32_t useful_empties(
+    const Level* level, const uint16_t* position, int source, uint32_t based, uint32_t empties
 ) noexcept nogil:
-    """Rules 3 and 4. `based` has the tubes whose bottom is of the colour that moves."""
+    """Apply rules 3 and 4. `based` has the tubes whose bottom is of the colour that moves."""
     cdef const Content* content = &level.contents[position[source]]
-    if level.tubes_filled[content.colour] > 1:
-        return content.below != EMPTY or (content.run > 1 and not level.pours)
-    based &= empty - 1 | 1U << source
+    cdef int tube
+    if is_empty(content.below) and (level.pours or content.run == 1):
+        empties &= ~level.alike[source]
+    if level.pours or level.tubes_filled[content.colour] > 1:
+        return empties
     while based:
-        if level.contents[position[lowest_bit(based)]].below == EMPTY:
-            return False
-        based &= based - 1
-    return True
+        tube, based = lowest_bit(based), based & based - 1
+        content = &level.contents[position[tube]]
+        if is_empty(content.below) and content.credit:
+            empties &= ~(level.alike[tube] & (~0U if tube == source else ~0U << tube))
+    return empties
 
 
 cdef inline int rise(
@@ -263,12 +273,12 @@ cdef inline int rise(
     cdef uint16_t lifted = position[source], covered = position[target]
     cdef int colour = contents[lifted].colour
     cdef int change = 1 - contents[lifted].units - contents[covered].units
-    cdef bint moves_credit = covered == EMPTY or based & (1U << source | 1U << target)
+    cdef bint moves_credit = is_empty(covered) or based & (1U << source | 1U << target)
     if moves_credit:
         change += granted(level, position, colour, based)
     make_move(level, &position[source], &position[target])
     change += contents[position[source]].units + contents[position[target]].units
     if moves_credit:
-        change -= granted(level, position, colour, based | <uint32_t>(covered == EMPTY) << target)
+        change -= granted(level, position, colour, based | <uint32_t>is_empty(covered) << target)
     position[source], position[target] = lifted, covered
     return change

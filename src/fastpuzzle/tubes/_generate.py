@@ -6,15 +6,17 @@ from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from string import ascii_uppercase
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastpuzzle._engine.domain import Sampling
+from fastpuzzle._engine.domain import PAR_COLUMN, Listing, Sampling
 from fastpuzzle._model import Int64, UInt8
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError, UnsolvableError, brief
+from fastpuzzle._model.option import parse_number
 from fastpuzzle._model.options import Limits
+from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.row_source import admitted_rows
 from fastpuzzle._runtime.runner import run_on_pool
@@ -22,12 +24,14 @@ from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.sampling import CounterRandom, Deadline, check_lengths
 from fastpuzzle._stacks.encoding import Stacks, StateEncoding
 from fastpuzzle._stacks.lists import check_label
-from fastpuzzle._stacks.text import read_ball_names
-from fastpuzzle.tubes._options import TubesOptions, missing_rules
-from fastpuzzle.tubes._rules import TUBE, Level, length_of
+from fastpuzzle._stacks.text import order_column, read_ball_names
+from fastpuzzle.tubes._canonical import canonical_form
+from fastpuzzle.tubes._options import DEFAULT_COLOURS, TubesOptions, missing_rules
+from fastpuzzle.tubes._playouts import count_stuck
+from fastpuzzle.tubes._rules import TUBE, Level, TubesLevel, length_of, simplest_capacity
 from fastpuzzle.tubes._search import Attempt
-from fastpuzzle.tubes._text.forms import names_between_commas
-from fastpuzzle.tubes._text.parse import read_level
+from fastpuzzle.tubes._text.forms import names_between_commas, write_level
+from fastpuzzle.tubes._text.parse import read_hidden_level
 
 # A deal, and its par: 0 if it has none up to the ceiling, or the error if that stays open.
 Rated: TypeAlias = tuple[bytes, int | LimitError]
@@ -35,38 +39,84 @@ Rated: TypeAlias = tuple[bytes, int | LimitError]
 _MAX_FRUITLESS = 20_000  # deals
 _PILOT_DEALS = 16  # which show what par a shuffle has
 _USUAL_CAPACITY = 4
+_PLAYS = 500  # that measure a difficulty
 _LONGEST = 10_000
 _MIXED_STREAMS = 1 << 40  # the first of them; shuffles have those below
 
 
-def random_levels(n: object, options: TubesOptions, sampling: Sampling) -> list[tuple[Level, int]]:
+def random_levels(n: object, options: TubesOptions, sampling: Sampling) -> list[TubesLevel]:
     """Return n solvable levels, each with its par."""
     solved, limits = _solved_level(options), options.limits._replace(ties="any")
     n, unique = whole_number("n", n, 0, 2**32), flag("unique", sampling.unique)
     lengths = None if sampling.length is None else check_lengths(sampling.length, 1, _LONGEST)
+    is_rated, (encoding, rules, _) = flag("difficulty", sampling.difficulty), solved
+    capacity, levels = simplest_capacity(encoding.capacities), []
     with ThreadPool(limits.threads) as pool:
         dealer = _Dealer(solved, CounterRandom(sampling.seed), limits, pool, unique)
         with closing(dealer):
-            found = list(islice(dealer.levels(lengths), n))
-    return [(solved._replace(start=start), par) for start, par in found]
+            for start, par in islice(dealer.levels(lengths), n):
+                tubes = encoding.listed(start)
+                levels.append(TubesLevel(tubes, par, rules, capacity, encoding.bottom_first))
+                if is_rated:
+                    levels[-1].difficulty = difficulty_of(solved._replace(start=start))
+    return levels
+
+
+def difficulty_of(level: Level) -> float:
+    return count_stuck(level.start, bytes(level.encoding.capacities), _PLAYS) / _PLAYS
+
+
+def level_table(n: int, options: TubesOptions, sampling: Sampling, has_lists: bool) -> Listing:
+    """List random levels. Their tubes are text, or lists if the format has lists."""
+    levels, bottom_first = random_levels(n, options, sampling), bool(options.bottom_first)
+    starts: list[Any] = _with_numbers(levels) if has_lists else list(map(write_level, levels))
+    own = {"bottom_first": bottom_first} if has_lists else order_column(bottom_first, starts)
+    own |= options.changed(["count_from"])
+    measures = ["difficulty"] * sampling.difficulty + [PAR_COLUMN]
+    yield [["tubes", "rules", "capacity", *own, *measures]]
+    yield [
+        [start, level.rules, level.capacity, *own.values(), *(getattr(level, m) for m in measures)]
+        for start, level in zip(starts, levels, strict=True)
+    ]
+
+
+def _with_numbers(levels: list[TubesLevel]) -> list[Position]:
+    """Copy the levels as plain lists. If all colours are the text of numbers, use those numbers."""
+    numbers = {label: parse_number(label) for label in chain(*chain(*levels[:1]))}
+    if not all(type(number) is int and str(number) == str(k) for k, number in numbers.items()):
+        return list(map(list, levels))
+    return [[[numbers[ball] for ball in tube] for tube in level] for level in levels]
 
 
 def _solved_level(options: TubesOptions) -> Level:
     if options.rules is None:
         raise missing_rules()
-    labels = _labels(options.colours)
+    capacity, spare = options.capacity or _USUAL_CAPACITY, whole_number("spare", options.spare, 1)
+    usual_colours = DEFAULT_COLOURS if isinstance(capacity, int) else len(capacity) - spare
+    labels = _labels(options.given.get("colours", usual_colours))
     for label in labels:
         check_label(label)
     if len(set(labels)) < max(2, len(labels)):
         raise InvalidInputError(f"colours needs two or more different labels, not {brief(labels)}")
-    height = whole_number("capacity", options.capacity or _USUAL_CAPACITY, 2)
-    tubes = len(labels) + whole_number("spare", options.spare, 1)
-    TUBE.check_count(tubes)
-    TUBE.check_ball_count(len(labels) * height)
-    solved = [[label] * height for label in labels] + [[]] * (tubes - len(labels))
-    if read_level(Stacks(solved, height, False), options).encoding.labels != tuple(labels):
-        raise InvalidInputError(f"one of the colours {brief(labels)} is a sign for no ball")
-    encoding = StateEncoding(tuple(labels), (height,) * tubes, bool(options.bottom_first))
+    if isinstance(capacity, int):
+        TUBE.check_count(len(labels) + spare)
+        capacities = (whole_number("capacity", capacity, 2),) * (len(labels) + spare)
+    else:
+        capacities, left = capacity, len(capacity) - len(labels)
+        if left < 1 or options.given.get("spare", left) != left:
+            raise InvalidInputError(
+                f"the capacity has {len(capacity)} heights, but needs one for each of the "
+                f"{len(labels)} colours and then one for each spare tube"
+            )
+    TUBE.check_ball_count(sum(capacities[: len(labels)]))
+    solved = [[label] * height for label, height in zip(labels, capacities, strict=False)]
+    solved += [[]] * (len(capacities) - len(labels))
+    read = read_hidden_level(Stacks(solved, capacities, False), options)
+    if read.places or read.level.encoding.labels != tuple(labels):
+        raise InvalidInputError(
+            f"one of the colours {brief(labels)} is a sign for no ball, or for a hidden one"
+        )
+    encoding = StateEncoding(tuple(labels), capacities, bool(options.bottom_first))
     return Level(encoding, options.rules, encoding.encode(solved))
 
 
@@ -117,7 +167,9 @@ class _Rating(NamedTuple):
 
     def _deal(self, streams: range) -> UInt8:
         colours = np.arange(len(self.solved.encoding.labels), dtype=np.uint8)
-        deals = np.tile(colours.repeat(self.solved.encoding.capacities[0]), (len(streams), 1))
+        deals = np.tile(
+            colours.repeat(self.solved.encoding.capacities[: len(colours)]), (len(streams), 1)
+        )
         rows = np.arange(len(streams))
         swaps = self._shuffle if streams.start < _MIXED_STREAMS else self._mix
         for one, other in swaps(streams, deals.shape[1]):
@@ -184,7 +236,7 @@ class _Dealer:
     ) -> None:
         self._rating = partial(_Rating, solved, random, limits)
         self._solved, self._pool, self._deadline = solved, pool, Deadline(limits.time_limit)
-        self._seen: set[tuple[bytes, ...]] | None = set() if unique else None
+        self._seen: set[bytes] | None = set() if unique else None
         self._runs: list[Generator[list[Rated], None, None]] = []
 
     def close(self) -> None:
@@ -233,5 +285,5 @@ class _Dealer:
         if self._seen is None:
             return True
         before = len(self._seen)
-        self._seen.add(tuple(sorted(self._solved.encoding.stacks(start))))
+        self._seen.add(canonical_form(self._solved._replace(start=start)))
         return len(self._seen) > before

@@ -9,8 +9,9 @@ from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import Choice, Lookalike, Option, is_empty_cell, parse_text, unchecked
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle._model.text import simplified
+from fastpuzzle._stacks.encoding import Capacity
 from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
-from fastpuzzle.tubes._rules import RULE_SETS, RuleSet
+from fastpuzzle.tubes._rules import RULE_SETS, RuleSet, simplest_capacity
 
 DEFAULT_COLOURS, DEFAULT_SPARE = DefaultNumber(12), DefaultNumber(2)
 
@@ -18,13 +19,11 @@ _LOCKED = re.compile("(locked|frozen)(tubes?|bottles?)?")
 _NOTHING_LOCKED = re.compile(r"(\W|false|no|0)*")
 
 
-def _check_capacity(name: str, value: object) -> int:
+def _check_capacity(name: str, value: object) -> Capacity:
     capacity = check_capacity(name, value)
-    if isinstance(capacity, int):
-        return capacity
-    if len(set(capacity)) != 1:
-        raise InvalidInputError(f"all tubes have one capacity, so it cannot be {brief(value)}")
-    return capacity[0]
+    if not capacity:
+        raise InvalidInputError("the capacity is an empty list")
+    return capacity if isinstance(capacity, int) else simplest_capacity(capacity)
 
 
 class TubesOptions(StackOptions, ProofOptions):
@@ -36,7 +35,9 @@ class TubesOptions(StackOptions, ProofOptions):
         lookalikes=[Lookalike("rules?(et)?", r"(ball|water)([\W_]?sort)?")],
     )
     capacity = CapacityOption(
-        _check_capacity, "Of each tube. [default: the count of the commonest colour; 4 in a deal]"
+        _check_capacity,
+        "One height for all tubes, or one for each, as in 4,4,4,1. "
+        "[default: the count of the commonest colour; 4 in a deal]",
     )
 
     colours = Option[Any](

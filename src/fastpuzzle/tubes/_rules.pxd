@@ -5,6 +5,9 @@
 # tube of the start under one last run, or is plain: empty, or of one colour. These few *contents*
 # are numbered, and a position is one number for each tube. Contents that differ only in the length
 # of the top run follow each other, so most of a move is an addition and a subtraction.
+#
+# Tubes of different capacities share no content. An empty tube has the number of the first tube
+# of its capacity.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -16,7 +19,6 @@ cdef enum:
     MAX_TUBES = 24
     MAX_BALLS = 160
     NO_COLOUR = MAX_TUBES  # each colour fills a tube
-    EMPTY = 0  # that content
 
 
 cdef struct Content:
@@ -30,10 +32,13 @@ cdef struct Content:
 
 
 cdef struct Level:
-    int tubes, capacity, colours
+    int tubes, colours
+    int capacity  # of every tube, or 0 if they differ
     bint pours  # water rules
     uint8_t tubes_filled[MAX_TUBES]  # how many tubes each colour fills
-    uint16_t plain[MAX_TUBES]  # for each colour, the content that is one ball of it
+    uint8_t final_capacity[MAX_TUBES]  # the capacity of those tubes
+    uint32_t alike[MAX_TUBES]  # for each tube, a bit for each that has its capacity
+    uint16_t plain[MAX_TUBES][MAX_TUBES]  # by empty content and colour: the content with one ball
     uint16_t start[MAX_TUBES]
     Content* contents  # the owner gives room for `max_contents`
 
@@ -42,39 +47,52 @@ cdef inline uint16_t move_code(int source, int target) noexcept nogil:
     return source << 5 | target
 
 
-cdef inline size_t max_contents(bytes start, int capacity):
-    """Return how many contents a level can have at most, which is under 2 ** 16."""
-    return 1 + len(start) * capacity
+cdef inline bint is_empty(int content) noexcept nogil:
+    return content < MAX_TUBES
 
 
-cdef inline int read_level(
-    Level* level, bytes start, int tubes, int capacity, bint pours
-) except -1:
+cdef inline size_t max_contents(bytes start, bytes capacities):
+    """Return how many contents a level can have at most. Those in use number under 2 ** 16."""
+    return MAX_TUBES + len(start) * max(capacities) + len(capacities) * sum(set(capacities))
+
+
+cdef inline int read_level(Level* level, bytes start, bytes capacities, bint pours) except -1:
+    cdef int tubes = len(capacities)
     cdef const uint8_t* heights = start
     cdef const uint8_t* ball = heights + tubes
-    cdef int tube, colour, content, above
+    cdef const uint8_t* capacity = capacities
+    cdef int tube, other, colour, content, above
     cdef int counts[MAX_TUBES]
-    cdef int numbered = 1
-    if not 0 < tubes <= min(MAX_TUBES, len(start)) or not 0 < capacity <= MAX_BALLS or not (
+    cdef int numbered = MAX_TUBES
+    if not 0 < tubes <= min(MAX_TUBES, len(start)) or not (
             sum(start[:tubes]) == len(start) - tubes <= MAX_BALLS):
         raise ValueError("the heights do not fit the level")
     memset(counts, 0, sizeof(counts))
     for colour in start[tubes:]:
-        if colour >= MAX_TUBES:
+        if colour >= tubes:
             raise ValueError("there are too many colours")
         counts[colour] += 1
-    level.tubes, level.capacity, level.pours, level.colours = tubes, capacity, pours, 0
-    level.contents[EMPTY] = Content(0, EMPTY, NO_COLOUR, 0, capacity, NO_COLOUR, 0, 0)
-    for colour in range(MAX_TUBES):
-        if counts[colour] % capacity or (counts[colour] and colour > level.colours):
-            raise ValueError("the colours do not fill whole tubes")
-        if counts[colour]:
-            level.tubes_filled[colour], level.colours = counts[colour] // capacity, colour + 1
-            level.plain[colour] = first_on(level, EMPTY, colour, &numbered)
+    level.tubes, level.capacity, level.pours, level.colours = tubes, capacity[0], pours, 0
     for tube in range(tubes):
-        if heights[tube] > capacity:
-            raise ValueError("a tube is overfull")
-        content = EMPTY
+        if not max(1, heights[tube]) <= capacity[tube] <= MAX_BALLS:
+            raise ValueError("a tube is overfull, or its capacity is out of range")
+        level.capacity *= capacity[tube] == capacity[0]
+        level.alike[tube] = 0
+        for other in range(tubes):
+            level.alike[tube] |= <uint32_t>(capacity[other] == capacity[tube]) << other
+    for colour in range(tubes):
+        if counts[colour]:
+            level.final_capacity[colour] = level.capacity or counts[colour]
+            if counts[colour] % level.final_capacity[colour] or colour > level.colours:
+                raise ValueError("the colours do not fill whole tubes")
+            level.tubes_filled[colour] = counts[colour] // level.final_capacity[colour]
+            level.colours += 1
+    for tube in range(tubes):
+        content = lowest_bit(level.alike[tube])
+        if content == tube:
+            level.contents[tube] = Content(0, tube, NO_COLOUR, 0, capacity[tube], NO_COLOUR, 0, 0)
+            for colour in range(level.colours):
+                level.plain[tube][colour] = first_on(level, tube, colour, &numbered)
         for above in range(heights[tube]):
             if ball[above] == level.contents[content].colour:
                 content += 1
@@ -89,7 +107,7 @@ cdef inline int first_on(Level* level, int below, int colour, int* numbered) noe
     """The content with one ball of another colour on `below`. Its run is numbered if it is new."""
     cdef Content under = level.contents[below]
     cdef Content* content
-    cdef int run, first = 1
+    cdef int run, first = MAX_TUBES
     while first < numbered[0]:
         content = &level.contents[first]
         if content.below == below and content.colour == colour:
@@ -100,9 +118,11 @@ cdef inline int first_on(Level* level, int below, int colour, int* numbered) noe
         content.hash = scrambled(numbered[0])
         content.below, content.colour = below, colour
         content.run, content.room = run, under.room - run
-        content.bottom = colour if below == EMPTY else under.bottom
+        content.bottom = colour if is_empty(below) else under.bottom
         content.units = under.units + (1 if level.pours else run)
-        content.credit = content.units if below == EMPTY else under.credit
+        content.credit = under.credit
+        if is_empty(below) and under.room == level.final_capacity[colour]:
+            content.credit = content.units
         if colour == under.bottom and level.tubes_filled[colour] == 1 and not level.pours:
             content.credit -= run
         numbered[0] += 1
@@ -120,7 +140,9 @@ cdef inline void make_move(const Level* level, uint16_t* source, uint16_t* targe
     """Make a legal move on the contents of two tubes."""
     cdef const Content* lifted = &level.contents[source[0]]
     cdef int amount = min(lifted.run, level.contents[target[0]].room) if level.pours else 1
-    target[0] = (level.plain[lifted.colour] - 1 if target[0] == EMPTY else target[0]) + amount
+    if is_empty(target[0]):
+        target[0] = level.plain[target[0]][lifted.colour] - 1
+    target[0] += amount
     source[0] = lifted.below if amount == lifted.run else source[0] - amount
 
 
@@ -131,7 +153,8 @@ cdef inline int bound(const Level* level, const uint16_t* position) noexcept nog
     at the bottom of a colour's final tubes. If it has only one, a ball that lies there above
     another colour must move twice. So a tube's *credit* is its units that need not move if it is
     final, less those balls; and each colour is granted its best credits, one for each tube that it
-    fills. A move changes only the terms of the colour that moves.
+    fills. A tube whose capacity keeps it from being final has no credit. A move changes only the
+    terms of the colour that moves.
     """
     cdef int tube, colour, total = 0
     cdef uint32_t based[MAX_TUBES + 1]

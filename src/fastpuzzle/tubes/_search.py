@@ -27,6 +27,8 @@ _NODES_BEFORE_A_WIDE_BEAM = 1 << 22  # where its solution is only something to f
 _NODES_FOR_SOLVABILITY = 1 << 12
 _NODES_AT_NO_EFFORT, _WIDTH_AT_NO_EFFORT = 1 << 13, 32  # each step of effort doubles them
 _FIRST_WIDTH = 16
+_WIDTHS_OF_A_GLANCE = 1, 16, 256
+_WIDEST_FOR_MIXED_CAPACITIES = 1 << 12  # where a beam cannot prove a level unsolvable
 _WIDEST_IN_NO_TIME = 64  # such beams take milliseconds, and are run even once time is up
 
 
@@ -74,7 +76,7 @@ class Attempt:
         yield self._find_any
         yield partial(self._prove, max_nodes, ceiling)
         yield partial(self._run_beam, _WIDTH_AT_NO_EFFORT << limits.effort)
-        if limits.optimal:
+        if limits.optimal or self.best is None:
             yield partial(self._prove, _ENDLESS, ceiling)
 
     def prove_within(self, length: int) -> bytes | None:
@@ -89,8 +91,22 @@ class Attempt:
         self._prove(_NODES_FOR_SOLVABILITY, _NO_CEILING)
         self._end_fringe()
         self._find_any()
+        if self.best is None and not self._level.has_one_capacity:
+            self._prove(_ENDLESS, _NO_CEILING)
+            self._end_fringe()
         if self.best is None:
             raise self._limit_error()
+
+    def glance(self) -> bool | None:
+        """Tell whether the level is solvable, or return None if narrow beams do not show it."""
+        try:
+            for width in _WIDTHS_OF_A_GLANCE:
+                self._run_beam(width, is_hasty=True)
+                if self.best is not None:
+                    return True
+        except UnsolvableError:
+            return False
+        return None
 
     def _offer(self, codes: bytes | None) -> None:
         if codes is not None and (self.best is None or len(codes) < len(self.best)):
@@ -145,6 +161,8 @@ class Attempt:
                 self._lacks_memory = True
                 return
             width *= 4
+            if width > _WIDEST_FOR_MIXED_CAPACITIES and not self._level.has_one_capacity:
+                return
 
     def _run_beam(self, width: int, is_hasty: bool = False) -> bool:
         """Run one beam search. Return False if there was no memory for it."""
@@ -160,3 +178,12 @@ class Attempt:
             raise UnsolvableError()
         self._offer(codes)
         return True
+
+
+def is_solvable(level: Level, limits: Limits, token: CancelToken) -> bool:
+    """Both rules give the same verdict, and water rules need fewer moves. Raises LimitError."""
+    try:
+        Attempt(level._replace(rules="water"), limits, token).check_solvable()
+    except UnsolvableError:
+        return False
+    return True

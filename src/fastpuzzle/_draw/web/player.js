@@ -4,8 +4,10 @@
 //   instruction(move)   that move in words, while it is the next
 //   show(step)          draws the position after so many moves, and marks the next
 //   glide(move, isForward, milliseconds)   animates the move that led to what is shown
+//
+// `puzzle.mistakes` has a remark for the index of each move that was a mistake.
 
-import { byId, setVariables } from "./pieces.js";
+import { addElement, byId, puzzle, setVariables } from "./pieces.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 30, 100, 1000, 10000]; // moves a second
 const USUAL_SPEED = 1;
@@ -53,8 +55,20 @@ export class Player {
     this.followSwipes(byId("position"));
     // Or Space would press the button that was clicked last.
     addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
+    this.markMistakes();
     this.goTo(0);
     this.keepPlace();
+  }
+
+  markMistakes() {
+    const steps = Object.keys(puzzle.mistakes).map(Number);
+    byId("review").hidden = !steps.length;
+    for (const step of steps) {
+      setVariables(addElement(byId("marks"), "mark"), { at: step / this.view.length });
+    }
+    byId("next-mistake").addEventListener("click", () => {
+      this.move((steps.find((step) => step > this.step) ?? steps[0]) - this.step);
+    });
   }
 
   /** Across a reload, which a phone may do unasked. A frame in a notebook has no storage. */
@@ -162,6 +176,7 @@ export class Player {
     }
     byId("counter").textContent = `of ${numeral(view.length)} made${isLast ? "" : "; next:"}`;
     byId("instruction").textContent = isLast ? "done" : view.instruction(step);
+    byId("mistake").textContent = step in puzzle.mistakes ? `This ${puzzle.mistakes[step]}` : "";
     for (const id of POSITION_INPUTS) byId(id).value = step;
     byId("back").setAttribute("aria-disabled", step === 0);
     byId("next").setAttribute("aria-disabled", isLast);

@@ -1,5 +1,6 @@
 """The forms that a level comes in: lists, JSON, text split by a sign, or a tube a line."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -9,7 +10,7 @@ from fastpuzzle._io.detect.columns import START_NAMES
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.text import plain, simplified
-from fastpuzzle._stacks.encoding import WrittenStacks
+from fastpuzzle._stacks.encoding import Stacks, WrittenStacks
 from fastpuzzle._stacks.lists import as_stacks, read_lists
 from fastpuzzle._stacks.padding import PADDING_SIGNS, is_padding
 from fastpuzzle._stacks.text import (
@@ -54,6 +55,12 @@ def read_tubes(level: object) -> Written:
 def write_level(tubes: WrittenStacks) -> str:
     """Write a level in the plainest form that reads back."""
     return write_plainly(tubes, lambda text: list(map(list, read_tubes(text).stacks)))
+
+
+def write_object(tubes: Stacks) -> str:
+    """Write a level as a JSON object, with its order and its capacity."""
+    own = json.dumps({"capacity": tubes.capacity, "bottom_first": tubes.bottom_first})
+    return f'{{"tubes": {write_list(tubes)}, {own[1:]}'
 
 
 def _from_text(text: str) -> Written:
