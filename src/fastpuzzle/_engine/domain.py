@@ -74,7 +74,7 @@ class Problems(ProblemColumns):
 
     def why_unsolvable(self, row: int) -> str:
         domain, start, _ = self.problem(row)
-        return domain.why_unsolvable(start) or ""
+        return domain.explain_unsolvable(start)
 
 
 class Usage(NamedTuple):
@@ -197,6 +197,10 @@ class Domain(ABC, Generic[State, Move]):
     def why_unsolvable(self, state: State) -> str | None:
         """Say why the goal is out of reach, if that is known without a search."""
         return None
+
+    def explain_unsolvable(self, state: State) -> str:
+        """Word the error for an unsolvable state. `search` may leave that to this method."""
+        return self.why_unsolvable(state) or ""
 
     # Moves
 

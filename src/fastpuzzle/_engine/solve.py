@@ -93,6 +93,8 @@ def _watched_search(
     try:
         with watch:
             path = _search(problem, limits, pool, watch)
+    except UnsolvableError as error:
+        raise UnsolvableError(str(error) or domain.explain_unsolvable(start)) from None
     except LimitError as error:
         if (best := watch.best()) is not None:
             path = with_bound(best, watch.nodes, error.lower_bound)

@@ -117,7 +117,8 @@ cdef class ResultBuffer:
             self.lower_bound_of[row] = lower_bound
 
     def fail(self, int64_t row, error):
-        self.messages[row] = str(error)
+        if message := str(error):  # an unsolvable row without one is explained on demand
+            self.messages[row] = message
         if isinstance(error, LimitError):
             self.status[row] = LIMIT
             self.lower_bounds[row] = error.lower_bound

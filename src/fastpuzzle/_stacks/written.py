@@ -50,17 +50,15 @@ def is_bottom_first(
 
     `padding` is that of all positions of the problem.
     """
-    shown = {order for position in padding for order in position.orders}
-    is_padded = any(position.has_padding for position in padding)
-    for order in (
-        written.own.get("bottom_first"),
-        options.bottom_first,
-        next(iter(shown)) if len(shown) == 1 else None,
-        options.findings if is_padded else None,
-        False if written.is_our_notation or has_default else None,
-    ):
+    shown = None
+    if padded := [position.orders for position in padding if position.has_padding]:
+        orders = frozenset().union(*padded)
+        shown = min(orders) if len(orders) == 1 else options.findings
+    for order in (written.own.get("bottom_first"), options.bottom_first, shown):
         if order is not None:
             return bool(order)
+    if written.is_our_notation or has_default:
+        return False
     raise AmbiguousInputError(
         f"it is ambiguous which ball of a {stack_type.noun} is listed first; give "
         "--bottom-first or --top-first (bottom_first=True or False in Python)"

@@ -142,16 +142,24 @@ class TubesDomain(StackDomain):
     def is_goal(self, state: bytes) -> bool:
         return self._level(state).is_sorted
 
+    def explain_unsolvable(self, state: bytes) -> str:
+        level, reason = Level(self.encoding, "water", state), "no order of moves sorts it"
+        if level.lacks_room:
+            reason = NO_ROOM
+        elif not self.legal_moves(state):
+            reason = "no move is possible"
+        if len(self.encoding.capacities) < TUBE.max_stacks:
+            helps = Attempt(level.with_empty_tube(), Limits(), CancelToken()).glance()
+            reason += _WITH_ONE_MORE_TUBE[helps]
+        return f"the level cannot be solved ({self.describe()}): {reason}"
+
     def length(self, codes: bytes) -> int:
         return length_of(codes)
 
     def search(self, start: bytes, limits: Limits, pool: ThreadPool, watch: Watch) -> Path:
         attempt = Attempt(self._level(start), limits, pool.token)
         attempt.on_best, watch.proven_bound = watch.offer, lambda: attempt.lower_bound
-        try:
-            attempt.run()
-        except UnsolvableError:
-            raise UnsolvableError(self._describe_dead_end(start, pool.token)) from None
+        attempt.run()
         watch.nodes = attempt.nodes
         return attempt.path()
 
@@ -257,14 +265,3 @@ class TubesDomain(StackDomain):
 
     def _describe_rules(self) -> str:
         return f"rules: {self.rules} ({_MEANINGS[self.rules]})"
-
-    def _describe_dead_end(self, state: bytes, token: CancelToken) -> str:
-        level, reason = Level(self.encoding, "water", state), "no order of moves sorts it"
-        if level.lacks_room:
-            reason = NO_ROOM
-        elif not self.legal_moves(state):
-            reason = "no move is possible"
-        if len(self.encoding.capacities) < TUBE.max_stacks:
-            helps = Attempt(level.with_empty_tube(), Limits(), token).glance()
-            reason += _WITH_ONE_MORE_TUBE[helps]
-        return f"the level cannot be solved ({self.describe()}): {reason}"

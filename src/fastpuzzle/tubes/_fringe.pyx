@@ -257,7 +257,7 @@ cdef inline uint32_t useful_empties(
         empties &= ~level.alike[source]
     if level.pours or level.tubes_filled[content.colour] > 1:
         return empties
-    while based:
+    while based and empties:
         tube, based = lowest_bit(based), based & based - 1
         content = &level.contents[position[tube]]
         if is_empty(content.below) and content.credit:

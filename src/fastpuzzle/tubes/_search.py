@@ -27,7 +27,7 @@ _NODES_BEFORE_A_WIDE_BEAM = 1 << 22  # where its solution is only something to f
 _NODES_FOR_SOLVABILITY = 1 << 12
 _NODES_AT_NO_EFFORT, _WIDTH_AT_NO_EFFORT = 1 << 13, 32  # each step of effort doubles them
 _FIRST_WIDTH = 16
-_WIDTHS_OF_A_GLANCE = 1, 16, 256
+_WIDTH_OF_A_GLANCE = 256
 _WIDEST_FOR_MIXED_CAPACITIES = 1 << 12  # where a beam cannot prove a level unsolvable
 _WIDEST_IN_NO_TIME = 64  # such beams take milliseconds, and are run even once time is up
 
@@ -98,15 +98,14 @@ class Attempt:
             raise self._limit_error()
 
     def glance(self) -> bool | None:
-        """Tell whether the level is solvable, or return None if narrow beams do not show it."""
+        """Tell whether the level is solvable, or return None if brief searches do not show it."""
         try:
-            for width in _WIDTHS_OF_A_GLANCE:
-                self._run_beam(width, is_hasty=True)
-                if self.best is not None:
-                    return True
+            self._prove(_NODES_FOR_SOLVABILITY, _NO_CEILING)
+            if self.best is None:
+                self._run_beam(_WIDTH_OF_A_GLANCE, is_hasty=True)
         except UnsolvableError:
             return False
-        return None
+        return None if self.best is None else True
 
     def _offer(self, codes: bytes | None) -> None:
         if codes is not None and (self.best is None or len(codes) < len(self.best)):

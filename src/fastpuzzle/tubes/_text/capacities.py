@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from math import gcd
 
 from fastpuzzle._model.errors import (
     AmbiguousInputError,
@@ -96,7 +97,7 @@ def _one_capacity(
     if capacity == 1 and given is None:
         raise InvalidInputError(f"no colour comes twice among the balls {brief(list(counts))}")
     heights = list(map(len, tubes))
-    tallest, is_uneven = max(heights), any(count % capacity for count in counts.values())
+    tallest, is_uneven = max(heights), gcd(capacity, *counts.values()) != capacity
     if options.empty is None and (is_uneven or min(heights) == capacity):
         _refuse_padding(tubes, counts, is_uneven)
     TUBE.check_ball_count(sum(heights))

@@ -96,7 +96,9 @@ def _checked(written: Written, options: TubesOptions) -> HiddenLevel:
     if all(tubes) and any(len(set(tube)) > 1 for tube in tubes):
         check_has_room(tubes, capacities, options, is_returned=bool(written.known))
 
-    bottom_first = is_bottom_first(written._replace(own={}), [unpadded], options, TUBE)
+    if written.own:  # they are among the options now, and checked
+        written = written._replace(own={})
+    bottom_first = is_bottom_first(written, [unpadded], options, TUBE)
     balls = list(chain(*tubes if bottom_first else map(reversed, tubes)))
     colours = {label: colour for colour, label in enumerate(dict.fromkeys(balls))}
     encoding = StateEncoding(tuple(colours), capacities, bottom_first, options.count_from)
