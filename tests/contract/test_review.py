@@ -96,3 +96,8 @@ def test_a_large_board_is_judged_from_its_end(cli):
     assert review[-1] == fp.ReviewedMove(moves[-1], "best", 0, 0, False, None)
     words = fp.slide.format(board), " ".join(map(str, moves)), "--time-limit=0.2"
     assert "\nmoves 1 to " in cli("slide", "replay", *words)[1]
+
+
+def test_directions_come_back_as_directions():
+    first = fp.slide.review("1 2 3/4 0 5/7 8 6", "LRRD", notation="blank")[0]
+    assert (first.move, first.better) == ("L", "R")

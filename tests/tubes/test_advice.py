@@ -63,12 +63,15 @@ def test_advice_keeps_about_the_most_fillings_solvable(rules):
 
         options = {"rules": rules, "capacity": capacity, "bottom_first": False}
         ways = list(ways_to_uncover(seen, moving))
-        if not ways:
+        if not ways and not chance_after([]):
             kinds.add("lost")
             with pytest.raises(fp.UnsolvableError, match="no moves uncover a hidden ball"):
                 tubes.advise(seen, **options)
             continue
         advice = tubes.advise(seen, **options)
+        if not ways:
+            assert chance_after(advice.moves) > 0
+            continue
         before, after = (
             reference.replay(seen, m, moving) for m in (advice.moves[:-1], advice.moves)
         )
@@ -105,6 +108,11 @@ def test_other_verbs_name_advise(verb):
         getattr(tubes, verb)(TOPS, rules="water")
 
 
+def test_a_level_may_be_won_without_uncovering_a_ball():
+    advice = tubes.advise("AA?/BBB?/A", capacity=(4, 4, 1), rules="ball")
+    assert advice == fp.Advice([(2, 0)], pytest.approx(0.5, abs=0.1), None)
+
+
 def test_a_level_upside_down_is_refused():
     with pytest.raises(fp.InvalidInputError, match="top ball of tube 0 is hidden, .* --top-first"):
         tubes.advise(TOPS, rules="water", bottom_first=True)
@@ -124,7 +132,9 @@ def test_the_command(cli):
     reply = json.loads(cli(*words, "--json")[1])
     assert (reply["moves"], reply["chance"]) == ([[source, target]], advice.chance)
     assert reply["start"][0] == [*"R???"]
-    code, text, _ = cli("tubes", "advise", "A??/B??/C??", "--rules=ball", "--capacity=3", "--json")
+    code, text, _ = cli(
+        "tubes", "advise", "AA?/AB?/BB?/", "--rules=ball", "--capacity=3,3,3,1", "--json"
+    )
     assert (code, json.loads(text)["status"]) == (1, "unsolvable")
 
 

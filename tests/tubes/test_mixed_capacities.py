@@ -95,6 +95,10 @@ def test_the_later_stages_settle_what_a_beam_misses(rules, monkeypatch):
             [{"balls": tube, "capacity": len(tube) or 1} for tube in ([1, 2], [2, 1], [])],
             {"bottom_first": False},
         ),
+        (
+            {"capacity": 2, "tubes": [{"b": [1, 2]}, {"b": [2, 1]}, {"b": [], "capacity": 1}]},
+            {"bottom_first": False},
+        ),
         (tubes.apply("12/21/", [], rules="ball", **SHORT), {}),
         (tubes.format("12/21/", **SHORT), {}),
     ],
@@ -137,5 +141,6 @@ def test_generated_levels(rules):
         assert level.par == len(reference.sort_tubes(level, rules, capacity))
     [level] = tubes.generate(1, 4, capacity=capacity, rules=rules, seed=1)
     assert list(map(len, level)) == [3, 3, 2, 3, 0]
+    assert len(tubes.generate(1, capacity=(3,) * 5, rules=rules, seed=1)[0]) == 5
     with pytest.raises(fp.InvalidInputError, match="has 5 heights, but needs one for each"):
         tubes.generate(1, 4, spare=2, capacity=capacity, rules=rules)

@@ -41,6 +41,10 @@ class Notation(ABC):
     def text(self, solution: Solution[Any]) -> str:
         return " ".join(self.tokens(solution))
 
+    def as_list(self, solution: Solution[Any]) -> list[Any]:
+        """List the moves as Python values, in a form that `play` takes."""
+        return solution.moves
+
     def as_json(self, solution: Solution[Any]) -> object:
         return solution.moves
 

@@ -23,7 +23,7 @@ class ReviewedMove:
     """One move of a game, and how good it was. Every number is proven, or else is None.
 
     Attributes:
-        move: the move, as a solution would list it.
+        move: a pair (from, to), a tile, or a direction if the notation has directions.
         verdict: "best" if it begins a shortest solution, "wasted" if it does not, or "fatal". It is
             "lost" if the goal was out of reach already, and "unjudged" if a search met a limit.
         remaining: the fewest moves to the goal after it.
@@ -81,8 +81,11 @@ class Review:
             if not all(standing.is_settled for standing in self.standings):
                 last = deque(enumerate(domain.walk(start, codes)), _LAST_POSITIONS)
                 self._settle((position for position in reversed(last) if position[0]), pool)
-        steps = zip(domain.moves(start, codes), pairwise(self.standings), strict=True)
-        self.moves = [_judged(move, before, after) for move, (before, after) in steps]
+        listed, self.moves = domain.notation.as_list, list[ReviewedMove]()
+        steps = zip(listed(unproven(problem, codes)), pairwise(self.standings), strict=True)
+        for move, (before, after) in steps:
+            other = before.other_move and listed(before.other_move)[0]
+            self.moves.append(_judged(move, other, before, after))
 
     def _settle(self, positions: Iterable[tuple[int, Any]], pool: ThreadPool) -> None:
         """A game that follows the solution of its last position needs no new search."""
@@ -122,8 +125,7 @@ class Review:
         return Standing(len(solution), True), solution.codes
 
 
-def _judged(move: Any, before: Standing, after: Standing) -> ReviewedMove:
-    other = before.other_move and before.other_move[0]
+def _judged(move: Any, other: Any, before: Standing, after: Standing) -> ReviewedMove:
     if before.is_solvable is False:
         return ReviewedMove(move, "lost", None, None, False, None)
     if before.is_solvable and after.is_solvable is False:

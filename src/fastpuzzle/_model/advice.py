@@ -11,8 +11,8 @@ class Advice:
         moves: pairs (from, to) of indices from 0. The last move uncovers a hidden ball.
         chance: the share of the sampled fillings that can still be solved after the moves. A
             filling gives a colour to each hidden ball.
-        uncovers: the index of the tube whose hidden ball is uncovered. It is None if every ball's
-            colour is known. The moves then solve the level, and the chance is 1.
+        uncovers: the index of the tube whose hidden ball is uncovered. It is None if no ball needs
+            to be uncovered, or none can be. The moves then solve the level, with that chance.
     """
 
     __module__ = "fastpuzzle"

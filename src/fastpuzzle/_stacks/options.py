@@ -40,6 +40,8 @@ def check_capacity(name: str, value: object) -> Capacity:
             value = heights if len(heights) > 1 else heights[0]
     if not isinstance(value, Sequence) or isinstance(value, str):
         return whole_number(name, value, 1, 10**9)
+    if not value:
+        raise InvalidInputError("the capacity is an empty list")
     if len(value[: _MAX_HEIGHTS + 1]) > _MAX_HEIGHTS:
         raise LimitError(f"the capacity has over {_MAX_HEIGHTS} heights, which is the limit")
     return tuple(whole_number("each capacity", height, 1, 10**9) for height in value)

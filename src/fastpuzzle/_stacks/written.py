@@ -23,6 +23,7 @@ class Written(NamedTuple):
         known: options that a position of ours knows, for where the caller gives none.
         ends_in_separator: its last stack is only what follows a closing separator.
         other_keys: of the object that held it, those that are no options.
+        capacities: what each stack states as its own capacity, or None where it states none.
     """
 
     stacks: WrittenStacks
@@ -31,6 +32,7 @@ class Written(NamedTuple):
     known: Mapping[str, object] = {}
     ends_in_separator: bool = False
     other_keys: Mapping[str, object] = {}
+    capacities: Sequence[object] = ()
 
     def with_origin(self, value: object) -> "Written":
         """With what the value knows of itself, if it is a position that we returned."""

@@ -122,11 +122,9 @@ def advise(read: Callable[[], tuple[Problem, Advice]], as_json: bool) -> None:
         click.echo()
     click.echo("\n".join(domain.heading()))
     count = plural(len(advice.moves), "move")
-    if advice.uncovers is None:
-        click.echo(f"{count} to the goal, as every ball's colour is known")
-    else:
-        click.echo(f"{count} to the next hidden ball; then ask again")
-        click.echo(f"chance: {advice.chance:.1%} of the sampled fillings stay solvable")
+    aim = "the goal" if advice.uncovers is None else "the next hidden ball; then ask again"
+    click.echo(f"{count} to {aim}")
+    click.echo(f"chance: {advice.chance:.1%} of the sampled fillings stay solvable")
     click.echo(domain.notation.text(unproven(problem, domain.encode(advice.moves))))
 
 

@@ -54,6 +54,9 @@ class BoardNotation(Notation):
             return super().text(solution)
         return directions(solution.codes, self.name, self._is_compact)
 
+    def as_list(self, solution: Solution[Any]) -> list[Any]:
+        return solution.moves if self.name == "numbers" else self.tokens(solution)
+
     def as_json(self, solution: Solution[Any]) -> object:
         return solution.moves if self.name == "numbers" else self.text(solution)
 

@@ -6,6 +6,7 @@ uncover a ball is tried on the same fillings, and the one that keeps the most so
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,8 +19,8 @@ from fastpuzzle._runtime.cancel import CancelToken
 from fastpuzzle._search.sampling import CounterRandom, Deadline
 from fastpuzzle._stacks.domain import StackDomain
 from fastpuzzle._stacks.encoding import Move
-from fastpuzzle.tubes._rules import HiddenLevel, Level
-from fastpuzzle.tubes._search import is_solvable
+from fastpuzzle.tubes._rules import NO_ROOM, HiddenLevel, Level
+from fastpuzzle.tubes._search import Attempt, is_solvable
 
 _FILLINGS = 200
 _MAX_PLANS = 24
@@ -38,17 +39,21 @@ def advise(
 ) -> Advice:
     """`domain` has the encoding of the level as it is seen."""
     seen, deadline, token = hidden.as_seen(), Deadline(limits.time_limit), CancelToken()
+    if seen.lacks_room:
+        raise InvalidInputError(NO_ROOM)
     for name, tube in zip(seen.encoding.names, seen.encoding.stacks(seen.start), strict=True):
         if _has_hidden_top(seen, tube):
             raise InvalidInputError(
                 f"the top ball of tube {name} is hidden, but a game shows every top ball; write "
                 "its colour, or check the order of the balls (--bottom-first or --top-first)"
             )
-    plans = list(islice(_plans(domain, seen, deadline), _MAX_PLANS))
+    plans, fillings = (
+        list(islice(_plans(domain, seen, deadline), _MAX_PLANS)),
+        _sampled(hidden, random),
+    )
     if not plans:
-        raise UnsolvableError("the level cannot be solved: no moves uncover a hidden ball")
+        return _without_uncovering(domain, seen, fillings, limits)
     plans.sort(key=lambda plan: _preference(seen, plan))
-    fillings = _sampled(hidden, random)
 
     def stays_solvable(before: bytes, move: Move, filling: bytes) -> bool:
         """Under water rules the last move also pours any hidden balls of its colour."""
@@ -71,6 +76,21 @@ def advise(
         if lost < fewest_lost:
             best, fewest_lost = plan, lost
     return Advice(best.moves, (_FILLINGS - fewest_lost) / _FILLINGS, best.moves[-1][0])
+
+
+def _without_uncovering(
+    domain: StackDomain, seen: Level, fillings: Counter[bytes], limits: Limits
+) -> Advice:
+    """The level can then be won only if every hidden ball has the colour that lies on it."""
+    mark, tubes = bytes([len(seen.encoding.labels) - 1]), seen.encoding.stacks(seen.start)
+    lucky = b"".join(tube.rpartition(mark)[2][:1] * tube.count(mark) for tube in tubes)
+    with suppress(UnsolvableError):
+        if sorted(lucky) == sorted(next(iter(fillings))):
+            level = seen._replace(start=_filled(seen, seen.start, lucky))
+            attempt = Attempt(level, limits._replace(optimal=False), CancelToken())
+            attempt.run()
+            return Advice(domain.decode(attempt.path().codes), fillings[lucky] / _FILLINGS, None)
+    raise UnsolvableError("the level cannot be solved: no moves uncover a hidden ball")
 
 
 def _sampled(hidden: HiddenLevel, random: CounterRandom) -> Counter[bytes]:

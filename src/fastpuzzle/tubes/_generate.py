@@ -92,7 +92,7 @@ def _solved_level(options: TubesOptions) -> Level:
     if options.rules is None:
         raise missing_rules()
     capacity, spare = options.capacity or _USUAL_CAPACITY, whole_number("spare", options.spare, 1)
-    usual_colours = DEFAULT_COLOURS if isinstance(capacity, int) else len(capacity) - spare
+    usual_colours = DEFAULT_COLOURS if isinstance(capacity, int) else max(2, len(capacity) - spare)
     labels = _labels(options.given.get("colours", usual_colours))
     for label in labels:
         check_label(label)

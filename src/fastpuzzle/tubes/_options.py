@@ -9,21 +9,13 @@ from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import Choice, Lookalike, Option, is_empty_cell, parse_text, unchecked
 from fastpuzzle._model.options import ProofOptions
 from fastpuzzle._model.text import simplified
-from fastpuzzle._stacks.encoding import Capacity
 from fastpuzzle._stacks.options import CapacityOption, StackOptions, check_capacity
-from fastpuzzle.tubes._rules import RULE_SETS, RuleSet, simplest_capacity
+from fastpuzzle.tubes._rules import RULE_SETS, RuleSet
 
 DEFAULT_COLOURS, DEFAULT_SPARE = DefaultNumber(12), DefaultNumber(2)
 
 _LOCKED = re.compile("(locked|frozen)(tubes?|bottles?)?")
 _NOTHING_LOCKED = re.compile(r"(\W|false|no|0)*")
-
-
-def _check_capacity(name: str, value: object) -> Capacity:
-    capacity = check_capacity(name, value)
-    if not capacity:
-        raise InvalidInputError("the capacity is an empty list")
-    return capacity if isinstance(capacity, int) else simplest_capacity(capacity)
 
 
 class TubesOptions(StackOptions, ProofOptions):
@@ -35,9 +27,9 @@ class TubesOptions(StackOptions, ProofOptions):
         lookalikes=[Lookalike("rules?(et)?", r"(ball|water)([\W_]?sort)?")],
     )
     capacity = CapacityOption(
-        _check_capacity,
+        check_capacity,
         "One height for all tubes, or one for each, as in 4,4,4,1. "
-        "[default: the count of the commonest colour; 4 in a deal]",
+        "[default: as the balls show; 4 in a deal]",
     )
 
     colours = Option[Any](

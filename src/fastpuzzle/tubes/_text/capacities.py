@@ -22,7 +22,7 @@ from fastpuzzle._stacks.padding import (
 from fastpuzzle._stacks.text import is_word_for_none
 from fastpuzzle._stacks.written import Written
 from fastpuzzle.tubes._options import TubesOptions
-from fastpuzzle.tubes._rules import NO_ROOM, TUBE
+from fastpuzzle.tubes._rules import NO_ROOM, TUBE, simplest_capacity
 
 _LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 
@@ -30,8 +30,8 @@ _LEAST_TELLING_HEIGHT = 3  # a lower one often divides the capacity by chance
 def padded_capacity(written: Written, tubes: WrittenStacks) -> Capacity | None:
     """Return the capacity that the padding shows, if any.
 
-    A lone "empty" marks a tube of any height. A lone "_" may do so too, as may any lone sign in our
-    own notation. Elsewhere, the label that the option `empty` names is then a tube for one ball.
+    A lone "empty" marks a tube of any height. So may "_", "--" and "...", and any lone sign in text
+    that is split by /. Elsewhere, a lone label that `empty` names is a tube for one ball.
     """
     pairs = [
         (len(padded), len(tube))
@@ -44,7 +44,8 @@ def padded_capacity(written: Written, tubes: WrittenStacks) -> Capacity | None:
     if len(set(heights)) == 1:
         return heights[0]
     has_marks = (written.is_our_notation and (1, 0) in pairs) or any(
-        len(padded) == 1 and is_padding(padded[0], None) for padded in written.stacks
+        is_padding(each[0], None) if len(each) == 1 else set(each) in ({"-"}, {"."})
+        for each in written.stacks
     )
     if len(pairs) == len(tubes) and not has_marks:
         return heights
@@ -61,18 +62,19 @@ def checked_capacities(
     if not counts:
         raise InvalidInputError("the level has no balls")
     if isinstance(given, tuple):
-        _check_mixed(tubes, counts, given, options)
-        return given
+        if len(given) != len(tubes):
+            raise InvalidInputError(
+                f"the capacity has {plural(len(given), 'height')}, but there are {len(tubes)} tubes"
+            )
+        if isinstance(given := simplest_capacity(given), tuple):
+            _check_mixed(tubes, counts, given, options)
+            return given
     return (_one_capacity(tubes, counts, given, options),) * len(tubes)
 
 
 def _check_mixed(
     tubes: WrittenStacks, counts: Counter[Hashable], given: tuple[int, ...], options: TubesOptions
 ) -> None:
-    if len(given) != len(tubes):
-        raise InvalidInputError(
-            f"the capacity has {len(given)} heights, but the level has {len(tubes)} tubes"
-        )
     if max(given) > TUBE.max_balls:
         raise LimitError(f"a capacity is over {TUBE.max_balls} balls, which is the limit")
     unplaced = Counter(counts.values()) - Counter(given)  # how many colours, by their counts

@@ -142,7 +142,7 @@ def _from_object(fields: Mapping[Any, Any]) -> Written:
 
 def _from_tube_objects(tubes: Sequence[Mapping[Any, Any]]) -> Written:
     """Each tube is an object around its only list. Its other keys are judged as a level's are."""
-    lists, capacities, others = [], [], dict[str, object]()
+    lists, capacities, others = [], list[object](), dict[str, object]()
     for tube in tubes:
         own = list(filter(_is_list, tube.values()))
         if len(own) != 1 or any(map(_is_list, own[0])) or _LEVEL_KEYS.intersection(tube):
@@ -151,13 +151,13 @@ def _from_tube_objects(tubes: Sequence[Mapping[Any, Any]]) -> Written:
                 "balls; give one level, or use batch for many"
             )
         lists += own
+        capacities.append(None)
         for key, value in tube.items():
             if TubesOptions.named(str(key)) is TubesOptions.declared["capacity"]:
-                capacities.append(value)
+                capacities[-1] = value
             elif value is not own[0] and not others.get(str(key)):
                 others[str(key)] = value
-    stated = {"capacity": capacities} if capacities else {}
-    return Written(read_lists(lists, TUBE), own=stated, other_keys=others)
+    return Written(read_lists(lists, TUBE), other_keys=others, capacities=capacities)
 
 
 def _check_counts(fields: Mapping[Any, Any], tubes: WrittenStacks) -> None:

@@ -21,13 +21,17 @@ def with_any_filling(
     seen = Counter(ball for ball in chain(*tubes) if ball not in HIDDEN_SIGNS)
     capacity = given or _shown_capacity(tubes, list(seen.values()))
     size = capacity if isinstance(capacity, int) else usual_capacity(capacity)
+    if isinstance(capacity, tuple) and 2 * capacity.count(size) < len(capacity):
+        raise InvalidInputError(
+            "with hidden balls, half of the tubes or more must have the capacity of a whole colour"
+        )
     balls = sum(map(len, tubes))
     needed = {label: -count % size for label, count in seen.items()}
     unseen = balls - seen.total() - sum(needed.values())
     if unseen < 0 or unseen % size:
         raise InvalidInputError(
             f"{balls} balls, with {plural(len(seen), 'colour')} seen, cannot be whole colours of "
-            f"{size}; write one {HIDDEN} for each hidden ball, or give --capacity"
+            f"{size}; write one {HIDDEN} for each hidden ball, and check the capacity (--capacity)"
         )
     if unseen and max(seen.values(), default=0) > size:
         raise InvalidInputError(
@@ -41,12 +45,13 @@ def with_any_filling(
 
 
 def _shown_capacity(tubes: WrittenStacks, counts: list[int]) -> int:
-    """Return the least capacity that could be, unless a game under way could have one more."""
+    """Return the count of the fullest tube, unless there is a sign that no tube is full."""
     heights = [len(tube) for tube in tubes if tube]
-    least, balls = max(heights + counts), sum(heights)
-    if min(heights) < least and balls % (least + 1) == 0 and balls >= len(counts) * (least + 1):
+    tallest, balls = max(heights), sum(heights)
+    fits_more = balls % (tallest + 1) == 0 and balls >= len(counts) * (tallest + 1)
+    if max(counts, default=0) > tallest or (fits_more and min(heights) < tallest):
         raise AmbiguousInputError(
-            f"no tube holds over {least} balls, but the capacity could be {least + 1}; "
-            "give --capacity (capacity= in Python)"
+            f"no tube holds over {tallest} balls, but the counts of the colours suggest that it "
+            "could; check the colours, or give --capacity (capacity= in Python)"
         )
-    return least
+    return tallest

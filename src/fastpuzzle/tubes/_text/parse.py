@@ -9,7 +9,7 @@ from fastpuzzle._stacks.encoding import StateEncoding, WrittenStacks
 from fastpuzzle._stacks.padding import Unpadded, without_padding
 from fastpuzzle._stacks.written import Written, is_bottom_first
 from fastpuzzle.tubes._options import TubesOptions, missing_rules
-from fastpuzzle.tubes._rules import TUBE, HiddenLevel, Level
+from fastpuzzle.tubes._rules import TUBE, HiddenLevel, Level, simplest_capacity
 from fastpuzzle.tubes._text.capacities import check_has_room, checked_capacities, padded_capacity
 from fastpuzzle.tubes._text.forms import read_tubes
 from fastpuzzle.tubes._text.hidden import HIDDEN_SIGNS, with_any_filling
@@ -59,9 +59,18 @@ def _refuse_heading(tubes: WrittenStacks, text: str) -> None:
 def with_own_options(written: Written, options: TubesOptions) -> TubesOptions:
     """Merge options: a level's own come first, then the caller's, then those that it knows."""
     if known := {k: v for k, v in written.known.items() if k in ("rules", "capacity")}:
+        if isinstance(heights := known["capacity"], tuple):  # a tube may have been added since
+            known["capacity"] = simplest_capacity(heights)
         options = TubesOptions(options.findings, **known | options.given)
     if written.own:
         options = options.for_row(written.own)
+    if written.capacities.count(None) < len(written.capacities):
+        heights = [options.capacity if own is None else own for own in written.capacities]
+        if None in heights:
+            raise InvalidInputError(
+                "only some tubes state a capacity; give --capacity for the rest"
+            )
+        options = options.replace(capacity=heights)
     for key, value in written.other_keys.items():
         options.check_other_key(key, [value], ())
     # Level files often count their empty tubes under this name.
