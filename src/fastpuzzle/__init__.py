@@ -30,6 +30,7 @@ _SOURCES = {
         "_model.analysis": ["Analysis", "Distances"],
         "_model.grade": ["Grade", "Grades"],
         "_stacks.encoding": ["Stacks"],
+        "slide._courses": ["SearchResult"],
         "tubes": ["TubesLevel"],
     }.items()
     for name in names

@@ -22,6 +22,7 @@ from fastpuzzle._stacks.encoding import Stacks as Stacks
 from fastpuzzle.dango import DangoSolution as DangoSolution
 from fastpuzzle.hanoi import HanoiSolution as HanoiSolution
 from fastpuzzle.slide import SlideSolution as SlideSolution
+from fastpuzzle.slide._courses import SearchResult as SearchResult
 from fastpuzzle.tubes import TubesLevel as TubesLevel
 from fastpuzzle.tubes import TubesSolution as TubesSolution
 

@@ -82,3 +82,12 @@ def test_one_faulty_board_is_not_taken_for_a_batch_of_its_rows():
     with pytest.raises(fp.InvalidInputError, match="duplicate tile 15"):
         slide.estimate([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 15, 15, 0]])
     assert slide.estimate([[1, 2, 3, 0], [1, 2, 0, 3]]).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("heuristic", ["misplaced", "manhattan", "linear-conflict", "pattern"])
+@pytest.mark.parametrize("shape", [(3, 3), (3, 4), (7, 5)], ids=str)
+def test_one_board_gets_the_estimate_of_a_batch(heuristic, shape):
+    cells = np.tile(np.arange(shape[0] * shape[1]), (30, 1))
+    boards = np.random.default_rng(1).permuted(cells, axis=1).reshape(30, *shape)  # some unsolvable
+    expected = slide.estimate(boards, "first", heuristic=heuristic).tolist()
+    assert [slide.estimate(board, "first", heuristic=heuristic) for board in boards] == expected

@@ -45,3 +45,11 @@ def test_the_mask_matches_the_lengths_of_the_neighbours(shape):
                 assert not is_best
             else:
                 assert is_best == (len(fp.solve_slide(after)) < length)
+
+
+def test_a_mask_may_have_the_directions_of_the_tile():
+    boards = ["1 2 3/4 5 6/7 0 8", "1 2 3/4 5 0/7 8 6"]  # 8 goes left, and 6 goes up
+    assert slide.best_moves_batch(boards, notation="tile").argmax(axis=1).tolist() == [2, 0]
+    assert slide.best_moves_batch(boards).argmax(axis=1).tolist() == [3, 1]
+    with pytest.raises(fp.InvalidInputError, match='"blank" or "tile"'):
+        slide.best_moves_batch(boards, notation="numbers")

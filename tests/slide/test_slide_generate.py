@@ -102,3 +102,10 @@ def test_ranges_on_the_command_line(cli):
     out = cli("slide", "generate", 6, "--length", "10-12")[1]
     assert Counter(len(fp.solve_slide(r["board"])) for r in read_csv(out)) == {10: 2, 11: 2, 12: 2}
     assert "from 0 to 31" in cli("slide", "generate", 9, "--length", "30-33")[2]
+
+
+def test_a_common_length_is_drawn_uniformly():
+    """They are those uniform boards of the seed that have the length."""
+    boards = slide.generate(2000, (3, 5), seed=1)
+    expected = boards[slide.solve_batch(boards).lengths == 47][:40]
+    assert np.array_equal(slide.generate(40, (3, 5), length=47, seed=1), expected)

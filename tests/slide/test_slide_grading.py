@@ -121,7 +121,7 @@ def test_ways_to_write_tiles(answer):
         ("U banana", "tile", "not a move"),
         (None, "numbers", "missing"),
         (math.nan, "numbers", "missing"),
-        ({"moves": [5, 6]}, "numbers", "list or text"),
+        ({"tiles": [5, 6]}, "numbers", "list or text"),
         ({5, 6}, "numbers", "list or text"),
     ],
 )

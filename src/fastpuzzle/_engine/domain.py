@@ -10,6 +10,7 @@ import numpy as np
 
 from fastpuzzle._engine.notation import Notation
 from fastpuzzle._model.analysis import Analysis
+from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import Kind
 from fastpuzzle._model.options import Limits, Options
 from fastpuzzle._model.results import ProblemColumns
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 State = TypeVar("State", bound=Hashable)
 Move = TypeVar("Move")
+Parsed = TypeVar("Parsed")
 
 # A table's rows in batches. The header comes alone. The cells of a column all have one type.
 Listing: TypeAlias = Iterable[list[list[Any]]]
@@ -90,6 +92,7 @@ class Usage(NamedTuple):
     sampling: Sequence[str] = ()  # which of `Sampling`'s walk, start and difficulty apply
     play_defaults: Mapping[str, object] = {}  # the options of a random problem to play
     has_tables: bool = False  # it stores tables, so --build-tables applies
+    has_textbook_searches: bool = False  # so it has `compare`
     has_hidden_pieces: bool = False  # so it has `advise`
     is_easily_misread: bool = True  # so `solve` draws the start at a terminal
     parses_objects: bool = False  # `parse` takes a JSON object; else one is read as a request
@@ -99,11 +102,22 @@ class Sampling(NamedTuple):
     """Which random problems to generate. The public `generate` functions describe each field."""
 
     length: int | range | None = None
-    walk: int | None = None
+    walk: int | range | None = None
     unique: bool = False
     seed: int | None = None
     start: object = None
     difficulty: bool = False
+    exclude: Iterable[object] | None = None
+
+    def excluded(self, parse: Callable[[Any], Parsed]) -> Iterator[Parsed]:
+        """Read the problems to leave out."""
+        if not isinstance(self.exclude, Iterable | None) or isinstance(self.exclude, str):
+            raise InvalidInputError(f"exclude must be a list, not {brief(self.exclude)}")
+        for index, item in enumerate(() if self.exclude is None else self.exclude):
+            try:
+                yield parse(item)
+            except InvalidInputError as error:
+                raise InvalidInputError(f"exclude[{index}]: {error}") from None
 
 
 class BatchNotes(NamedTuple):
@@ -260,6 +274,10 @@ class Domain(ABC, Generic[State, Move]):
     @classmethod
     def advise(cls, start: object, options: Any, seed: int | None) -> "tuple[Problem, Advice]":
         """Read a start that may have hidden pieces. Return it as it is seen, and what to play."""
+        raise NotImplementedError
+
+    def compare(self, start: State, options: Any) -> Iterable[dict[str, Any]]:
+        """Run the textbook searches. Yield a row for each, with its counts or with a message."""
         raise NotImplementedError
 
     # Showing

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from fastpuzzle._engine.domain import DomainType, Problem, Problems
+from fastpuzzle._engine.notation import Played
 from fastpuzzle._engine.run import pending_problems, solve_row
-from fastpuzzle._model.errors import MORE_TIME, illegal_move, plural
+from fastpuzzle._model.errors import MORE_TIME, InvalidInputError, LimitError, plural
 from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.grade import (
+    GAVE_UP,
     ILLEGAL,
     LONGER,
     NO_PROBLEM,
+    NO_SOLUTION,
     SHORTEST,
     SOLVED,
+    UNDECIDED,
     UNFINISHED,
     UNREADABLE,
     VERDICTS,
@@ -25,6 +30,7 @@ from fastpuzzle._model.grade import (
     Replays,
 )
 from fastpuzzle._model.options import Limits, Options
+from fastpuzzle._model.replies import answer_in, says_unsolvable
 from fastpuzzle._model.results import INVALID, LIMIT, UNSOLVABLE, Results
 from fastpuzzle._model.row_options import options_of_rows
 from fastpuzzle._model.rows import MOVES_COLUMN, Column, Rows
@@ -92,16 +98,49 @@ def _replay(problem: Problem, submission: object, row: int, replays: Replays) ->
     domain, start, _ = problem
     replays.has_problem[row] = True
     try:
-        moves = domain.notation.read_submission(submission)
+        answer = answer_in(submission)
+        if says_unsolvable(answer):
+            replays.claims[row] = judge_claim(problem)
+            return start
+        if positions := domain.notation.read_positions(answer):
+            length, played = play_positions(problem, positions)
+        else:
+            length, played = domain.notation.play_submission(start, answer)
     except Exception as error:
         replays.blame(row, error)
         return start
-    played = domain.notation.play(start, moves)
-    replays.lengths[row], replays.has_arrived[row] = len(moves), domain.is_goal(played.end)
-    if played.why_illegal:
-        replays.illegal_at[row] = played.length
-        replays.blame(row, illegal_move(played.length, played.why_illegal))
+    replays.record(row, length, played.length, played.why_illegal)
+    replays.has_arrived[row] = domain.is_goal(played.end)
     return played.end
+
+
+def judge_claim(problem: Problem) -> int:
+    """Give the verdict on an answer which says that there is no solution."""
+    domain, start, options = problem
+    try:
+        return GAVE_UP if domain.is_solvable(start, options.limits) else NO_SOLUTION
+    except LimitError:
+        return UNDECIDED
+
+
+def play_positions(problem: Problem, positions: list[list[list[str]]]) -> tuple[int, Played]:
+    """Find the moves that lead through these positions. The first may be the start."""
+    (domain, state, _), moves = problem, list[Any]()
+
+    def as_text(state: object) -> list[list[str]]:
+        return [list(map(str, line)) for line in domain.position(state)]
+
+    has_start, why_illegal = positions[0] == as_text(state), None
+    for position in positions[has_start:]:
+        afters = ((move, domain.after(state, move)) for move in domain.legal_moves(state))
+        if (step := next((step for step in afters if as_text(step[1]) == position), None)) is None:
+            why_illegal = "no one move leads to that position"
+            break
+        moves.append(step[0])
+        state = step[1]
+    if not (moves or (has_start and len(positions) > 1)):
+        raise InvalidInputError("the answer's positions do not lead on from the start")
+    return len(positions) - has_start, Played(domain.encode(moves), len(moves), state, why_illegal)
 
 
 def _judge(
@@ -135,6 +174,7 @@ def _judge(
         (NO_PROBLEM, ~replays.has_problem[done]),
     ):
         verdicts[is_due] = verdict
+    np.copyto(verdicts, replays.claims[done], where=replays.claims[done] > 0)
     remaining = np.where(has_arrived, np.int32(0), ends.lengths)
 
     errors = replays.messages(len(ends))
@@ -144,9 +184,10 @@ def _judge(
         why = _why_unknown(starts, ends, row, shortest[row] < 0, verdicts[row] == NO_PROBLEM)
         remarks[row] = "; ".join(filter(None, (errors.names[errors.numbers[row]], why)))
     counts = length, shortest, remaining, illegal_at
-    return Graded(
-        GradeColumns(DictionaryColumn(VERDICTS, verdicts), *counts, errors.with_texts(remarks))
+    columns = GradeColumns(
+        DictionaryColumn(VERDICTS, verdicts), *counts, errors.with_texts(remarks)
     )
+    return Graded(columns, starts.lower_bounds[done])
 
 
 def _why_unknown(

@@ -1,7 +1,6 @@
 """How a puzzle's moves are read and written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fastpuzzle._model.solution import Solution
@@ -48,9 +47,14 @@ class Notation(ABC):
     def as_json(self, solution: Solution[Any]) -> object:
         return solution.moves
 
-    def read_submission(self, submission: Any) -> Sequence[Any]:
-        """List the moves of a submission to grade, in a form that `play` takes."""
-        return list(submission)
+    def play_submission(self, start: Any, submission: Any) -> tuple[int, Played]:
+        """Play an answer that is to be graded. Also count its moves, whether legal or not."""
+        moves = list(submission)
+        return len(moves), self.play(start, moves)
+
+    def read_positions(self, submission: object) -> list[list[list[str]]] | None:
+        """If an answer lists positions in place of moves, return them with their labels as text."""
+        return None
 
     def play_typed(self, start: Any, text: str) -> Played:
         """Play what a person typed at the command line, which may be more lenient."""

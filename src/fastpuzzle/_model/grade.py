@@ -10,12 +10,23 @@ from numpy.typing import NDArray
 
 from fastpuzzle._model import Bool, Int32, UInt8
 from fastpuzzle._model.cached import cached_property
-from fastpuzzle._model.errors import as_puzzle_error
+from fastpuzzle._model.errors import as_puzzle_error, illegal_move
 from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.stored import PICKLE_FORMAT, portable, stored_fields
 
-VERDICTS = ("shortest", "longer", "solved", "unfinished", "illegal", "unreadable", "invalid")
-SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(len(VERDICTS))
+VERDICTS: tuple[str, ...] = (
+    "shortest",
+    "longer",
+    "solved",
+    "unfinished",
+    "illegal",
+    "unreadable",
+    "invalid",
+)
+SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(7)
+VERDICTS += ("unsolvable", "gave_up", "undecided")  # pickles hold the numbers, so these come last
+NO_SOLUTION, GAVE_UP, UNDECIDED = range(7, 10)
+_RIGHT = SHORTEST, LONGER, SOLVED, NO_SOLUTION
 
 
 @dataclass(frozen=True)
@@ -25,7 +36,9 @@ class Grade:
     Attributes:
         verdict: "shortest" or "longer" if the answer reaches the goal, or "solved" if it could not
             be proven in time which of the two. Else "unfinished", "illegal" or "unreadable". In a
-            batch, "invalid" is for a row whose position is faulty.
+            batch, "invalid" is for a row whose position is faulty. An answer that says that
+            there is no solution is "unsolvable" if it is right, "gave_up" if it is wrong, and
+            "undecided" if a search could not tell in time.
         length: how many moves the answer has.
         shortest: the fewest moves from the start.
         remaining: the fewest moves from where the answer ends, or from before its illegal move.
@@ -42,6 +55,23 @@ class Grade:
     illegal_at: int | None
     message: str
 
+    _lower_bound = 0  # on `shortest`. It is no field, and `Grades` sets it
+
+    @property
+    def ok(self) -> bool:
+        """Whether the answer reaches the goal, or rightly says that there is no solution."""
+        return VERDICTS.index(self.verdict) in _RIGHT
+
+    @property
+    def reward(self) -> float:
+        """`shortest / length` for a solution, 1 for a right "no solution", and else 0.
+
+        Where `shortest` is unknown, its proven lower bound stands in for it.
+        """
+        if not (self.ok and self.length):
+            return float(self.ok)
+        return (self._lower_bound if self.shortest is None else self.shortest) / self.length
+
 
 class Replays:
     """What the submissions of a chunk did when they were played, by row."""
@@ -51,8 +81,16 @@ class Replays:
         self.has_arrived: Bool = np.zeros(rows, np.bool_)
         self.lengths: Int32 = np.full(rows, -1, np.int32)  # -1 if the submission is unreadable
         self.illegal_at: Int32 = np.full(rows, -1, np.int32)
+        self.claims: UInt8 = np.zeros(rows, np.uint8)  # the verdict on a "no solution", or else 0
         self._messages = {"": 0}
         self._message_of_row: Int32 = np.zeros(rows, np.int32)
+
+    def record(self, row: int, length: int, legal_moves: int, why_illegal: str | None) -> None:
+        """Record a submission that was read and played."""
+        self.lengths[row] = length
+        if why_illegal:
+            self.illegal_at[row] = legal_moves
+            self.blame(row, illegal_move(legal_moves, why_illegal))
 
     def blame(self, rows: Any, error: Exception) -> None:
         """Record why the submission of one row, or of several, is illegal or unreadable."""
@@ -77,8 +115,8 @@ class GradeColumns(NamedTuple):
 class Graded:
     """The grades of one chunk, as the runner takes them. Its length is the number of rows."""
 
-    def __init__(self, columns: GradeColumns) -> None:
-        self.columns = columns
+    def __init__(self, columns: GradeColumns, lower_bounds: Int32) -> None:
+        self.columns, self.lower_bounds = columns, lower_bounds
 
     def __len__(self) -> int:
         return len(self.columns.length)
@@ -92,8 +130,10 @@ class Grades:
 
     __module__ = "fastpuzzle"
 
-    def __init__(self, parts: Iterable[Graded]) -> None:
+    def __init__(self, graded: Iterable[Graded]) -> None:
+        parts = list(graded)
         columns = [part.columns for part in parts]
+        self._lower_bounds: Int32 = _joined([part.lower_bounds for part in parts])
         names: list[str] = []
         numbers = []
         for part in columns:
@@ -114,6 +154,15 @@ class Grades:
     def message(self) -> NDArray[Any]:
         return self._messages.array()
 
+    @cached_property
+    def ok(self) -> Bool:
+        return np.isin(self._verdicts, _RIGHT)
+
+    @cached_property
+    def reward(self) -> NDArray[np.float64]:
+        least = np.where(self.shortest < 0, self._lower_bounds, self.shortest)
+        return np.where(self.ok & (self.length > 0), least / np.maximum(self.length, 1), self.ok)
+
     def __len__(self) -> int:
         return len(self.length)
 
@@ -124,7 +173,10 @@ class Grades:
         )
         message = self._messages.names[self._messages.numbers[row]]
         verdict = VERDICTS[self._verdicts[row]]
-        return Grade(verdict, length, shortest, remaining, illegal_at, message)
+        grade = Grade(verdict, length, shortest, remaining, illegal_at, message)
+        if verdict == "solved":
+            vars(grade)["_lower_bound"] = int(self._lower_bounds[row])
+        return grade
 
     def __iter__(self) -> Iterator[Grade]:
         return (self[row] for row in range(len(self)))
@@ -133,10 +185,12 @@ class Grades:
         return f"<Grades of {DictionaryColumn(VERDICTS, self._verdicts).describe()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return PICKLE_FORMAT, *portable((self._verdicts, self._counts, tuple(self._messages)))
+        fields = self._verdicts, self._counts, tuple(self._messages), self._lower_bounds
+        return PICKLE_FORMAT, *portable(fields)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._verdicts, counts, messages = stored_fields(state)
+        self._verdicts, counts, messages, *bounds = stored_fields(state)
+        self._lower_bounds = bounds[0] if bounds else np.zeros(len(self._verdicts), np.int32)
         self.length, self.shortest, self.remaining, self.illegal_at = counts
         self._messages = DictionaryColumn(*messages)
 

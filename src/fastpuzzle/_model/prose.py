@@ -9,14 +9,21 @@ from collections.abc import Mapping, Set, Sized
 from itertools import pairwise
 
 from fastpuzzle._model.errors import InvalidInputError, brief
+from fastpuzzle._model.replies import HEADING
 from fastpuzzle._model.text import plain_moves
 
 FILLERS = frozenset({"move", "then", "and", "the", "finally"})
 
-_MARKUP = re.compile(r"```[a-z]*\n|\*\*|`|[\ufe0e\ufe0f]|(?m:^[ \t]*[-*•·][ \t]+)")
-_HEADING = re.compile(r"\A\s*(?:final )?(?:answer|solution|moves)\s*:", re.IGNORECASE)
+_MARKUP = re.compile(r"\*\*|`|[\ufe0e\ufe0f]|(?m:^[ \t]*[-*•·][ \t]+)")
+# A number that follows such a word is part of a move, so a full stop after it ends a sentence.
+_SENTENCE_END = re.compile(
+    r"((?:\b(?<!blank )(?<!empty )(?:tile|slide|push|tube|bottle|skewer|peg|rod|stack|(?:in|on)?to)"
+    r"|[0-9] ?(?:to|->|→)) ?[0-9]{1,4})\.(?=\s|\Z)",
+    re.IGNORECASE,
+)
+_JOINED_VERB = re.compile(r"\b(move|pour|slide)_([^\W_]+)(?:_(?:to_)?([^\W_]+))?\b", re.IGNORECASE)
 _MARKER = re.compile(
-    r"(?<![^\s,;])(?P<before>(?:step|move)[ ]?#?|[(#]|)(?P<number>[0-9]{1,7})"
+    r"(?<![^\s,;])(?P<before>(?:step|move)[ ]{0,4}#?|[(#]|)(?P<number>[0-9]{1,7})"
     r"(?P<after>[.):])(?=\s|[^\x00-@])",
     re.IGNORECASE,
 )
@@ -51,7 +58,8 @@ def items_of(answer: str, numbers_in_move: int) -> list[str]:
     text = _MARKUP.sub(" ", plain_moves(answer))
     if count := _COUNT.match(text):
         raise InvalidInputError(f"{brief(count[1])} may be a move or the number of moves")
-    text = _HEADING.sub("", text, count=1).strip()
+    text = _SENTENCE_END.sub(r"\1;", HEADING.sub("", text).strip())
+    text = _JOINED_VERB.sub(lambda verb: " to ".join(filter(None, verb.group(2, 3))), text)
     if numbers_in_move == 1 and _DOUBTFUL_TILES.match(text) and len(_NUMBER.findall(text)) > 1:
         raise _unclear(text[: text.index(".") + 1])
     items = _list_items(text) or [text]

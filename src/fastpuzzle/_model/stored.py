@@ -6,6 +6,7 @@ A pickle names only public classes, and each state is plain data after a format 
 |---|---|
 | 1 | It names private classes. They load as the inert stand-ins here, and are then converted. |
 | 2 | The encoding of a stack puzzle lacks `count_from`, so its default applies. |
+| | `Grades` lack their lower bounds, which are then taken as 0. |
 
 A resume file of format 1 has every option as a JSON value. Format 2 has only the options that
 differ from their defaults, each as text, and it lists the columns that set options.

@@ -5,22 +5,30 @@ Each candidate position has a stream of its own, so a shorter run is a prefix of
 """
 
 import hashlib
+import itertools
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import count
-from typing import TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fastpuzzle._model import Int64, UInt64
 from fastpuzzle._model.checks import whole_number
-from fastpuzzle._model.errors import MORE_TIME, InvalidInputError, LimitError, time_ran_out
+from fastpuzzle._model.errors import (
+    MORE_TIME,
+    InvalidInputError,
+    LimitError,
+    PuzzleError,
+    time_ran_out,
+)
 from fastpuzzle._runtime.cancel import now
 
 Item = TypeVar("Item")
+Share = TypeVar("Share", bound=Collection[Any])  # the items of one draw
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _MAX_FRUITLESS = 30_000
+_MAX_EMPTY_LENGTHS = 1000  # of a range, whose problems may all be excluded
 STEPS_BETWEEN_CHECKS = 256  # of a walk
 
 
@@ -49,7 +57,7 @@ class CounterRandom:
         start = self._starts(range(number, number + 1))
 
         def draws() -> Iterator[int]:
-            for first in count(1, 64):
+            for first in itertools.count(1, 64):
                 steps = np.arange(first, first + 64, dtype=np.uint64)
                 yield from _mixed(start + steps * _GAMMA).tolist()
 
@@ -80,33 +88,95 @@ def _mixed(words: UInt64) -> UInt64:
 
 def check_enough(n: int, available: int, what: str) -> None:
     if n > available:
-        raise InvalidInputError(f"{n:,} unique {what} were asked for, but only {available:,} exist")
+        message = f"{n:,} unique {what} were asked for, but only {available:,} exist"
+        raise _with_available(InvalidInputError(message), available)
 
 
-def check_lengths(length: object, least: int, most: int) -> range:
+def _with_available(error: PuzzleError, available: int) -> PuzzleError:
+    """Note on the error of a draw how many items it could have given."""
+    vars(error)["available"] = available
+    return error
+
+
+def _available(error: PuzzleError) -> int:
+    """Return what `_with_available` noted. Any other error is raised again."""
+    if not isinstance(available := vars(error).get("available"), int):
+        raise error
+    return available
+
+
+def check_lengths(length: object, least: int, most: int, name: str = "length") -> range:
     """Check one length or a range of them, and return a range."""
     if not isinstance(length, range):
-        only = whole_number("length", length, least, most)
+        only = whole_number(name, length, least, most)
         return range(only, only + 1)
     if not length:
-        raise InvalidInputError(f"length is {length}, which is empty")
+        raise InvalidInputError(f"{name} is {length}, which is empty")
     for end in (length[0], length[-1]):
-        whole_number("each length", end, least, most)
+        whole_number(f"each {name}", end, least, most)
     return length
 
 
-def shares_of(
-    n: int, lengths: range, random: CounterRandom
-) -> Iterator[tuple[slice, int, int, CounterRandom]]:
-    """Spread n rows evenly over the lengths. Yield (rows, count, length, generator) for each.
+def in_turns(
+    n: int, lengths: range, random: CounterRandom, draw: Callable[[int, CounterRandom, int], Share]
+) -> tuple[list[Share], Int64, Int64]:
+    """Draw n items, for which the lengths take turns. One that runs out is passed over.
 
-    The longest comes first, so that an impossible one is refused before any work is done.
+    `draw` takes a length, its own generator and a count. This returns the share of each length, the
+    order in which to take the items of all those shares, and the length of each item in that order.
     """
-    turns = len(lengths)
-    for turn in sorted(range(max(1, min(turns, n))), key=lambda turn: -lengths[turn]):
-        places = slice(turn, None, turns)
-        own = random if turns == 1 else random.branch(lengths[turn])
-        yield places, len(range(n)[places]), lengths[turn], own
+    turns, limits, shares = lengths[: n + _MAX_EMPTY_LENGTHS], dict[int, int](), dict[int, Share]()
+    while True:
+        counts, shortage = _even_counts(n, [limits.get(length, n) for length in turns]), None
+        wanted = {length: count for length, count in zip(turns, counts, strict=True) if count}
+        # The longest comes first, so that an impossible one is refused before any work is done.
+        for length, count in sorted((wanted or {turns[0]: 0}).items(), reverse=True):
+            if length not in shares or len(shares[length]) != count:
+                own = random if len(lengths) == 1 else random.branch(length)
+                try:
+                    shares[length] = draw(length, own, count)
+                except PuzzleError as error:
+                    limits[length], shortage = _available(error), error
+        if shortage is None:
+            break
+        if (total := sum(limits.get(length, n) for length in turns)) < n and len(turns) > 1:
+            message = f"{n:,} problems were asked for, but all the lengths give only {total:,}"
+            raise type(shortage)(message)
+        if total < n:
+            raise shortage
+    order = np.concatenate(list(map(np.arange, counts))).argsort(kind="stable")
+    return [shares[length] for length in wanted], order, np.repeat(turns, counts)[order]
+
+
+def _even_counts(n: int, limits: list[int]) -> list[int]:
+    """Deal n turns round and round, passing over any place that has reached its limit."""
+    counts = [0] * len(limits)
+    while places := [i for i, limit in enumerate(limits) if counts[i] < limit][: n - sum(counts)]:
+        step = min((n - sum(counts)) // len(places), *(limits[i] - counts[i] for i in places))
+        for place in places:
+            counts[place] += step
+    return counts
+
+
+def leaving_out(
+    n: int, draw: Callable[[int], Share], is_wanted: Callable[[Any], bool], excluded: int
+) -> Share | list[Any]:
+    """Draw more items until n are wanted. A longer draw must begin with the shorter one."""
+    if not excluded:
+        return draw(n)
+    count, is_all = n, False
+    while True:
+        try:
+            found = list(filter(is_wanted, draw(count)))
+        except PuzzleError as error:
+            count, is_all = _available(error), True
+            continue
+        if len(found) >= n:
+            return found[:n]
+        if is_all or (not found and count > max_fruitless_for(excluded)):
+            message = f"{n:,} problems were asked for, but only {len(found):,} are not excluded"
+            raise _with_available(InvalidInputError(message), len(found))
+        count += min(4 * count, 2 * (n - len(found)) * count // (len(found) + 1) + 16)
 
 
 def impossible_length(length: int, longest: int) -> InvalidInputError:
@@ -166,9 +236,10 @@ def collect(
                 break
             if fruitless >= max_fruitless or (fruitless and not deadline.remaining):
                 more_time = f", or {MORE_TIME}" if fruitless < max_fruitless else ""
-                raise LimitError(
+                error = LimitError(
                     f"found {len(found):,} of {n:,}, then no other in {fruitless:,} tries; such "
                     "positions are too rare to find, or do not exist; ask for fewer or easier ones"
                     + more_time
                 )
+                raise _with_available(error, len(found)) if found and not more_time else error
     return found

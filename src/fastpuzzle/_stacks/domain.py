@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from fastpuzzle._engine.domain import Domain, Problem, Problems
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief
+from fastpuzzle._model.replies import answer_in
 from fastpuzzle._model.row_options import RowOptions, options_of_rows
 from fastpuzzle._model.rows import MOVES_COLUMN, Rows
 from fastpuzzle._model.solution import Solution, problem_of
@@ -24,11 +25,13 @@ from fastpuzzle._stacks.encoding import (
     StateEncoding,
     stack_name,
 )
-from fastpuzzle._stacks.notation import StackNotation, read_submission
+from fastpuzzle._stacks.notation import StackNotation
 from fastpuzzle._stacks.options import StackOptions
 from fastpuzzle._stacks.problems import ListedProblems
 from fastpuzzle._stacks.sniff import ROWS_JUDGED
+from fastpuzzle._stacks.submissions import read_submission
 
+_FIRST_NUMBERS: tuple[CountFrom, ...] = 0, 1
 _MIN_TELLING_MOVES = 3
 _MAX_MOVES_IN_NOTEBOOK = 20_000
 
@@ -108,7 +111,9 @@ class StackDomain(Domain[bytes, Move]):
         for row, submission in enumerate(submissions):
             try:
                 problem = cls.parse_row(rows, row, own.of_row(row))
-                moves, from_1 = read_submission(submission, 0), read_submission(submission, 1)
+                answer, domain = answer_in(submission), cast(StackDomain, problem.domain)
+                readings = (domain.encoding._replace(count_from=first) for first in _FIRST_NUMBERS)
+                moves, from_1 = (read_submission(answer, reading)[0] for reading in readings)
             except Exception:  # the error is reported when the row is graded
                 continue
             if problem.domain.facts()["count_from"]:

@@ -1,10 +1,7 @@
-"""Moves (from, to): reading and writing them, and playing them by a puzzle's rules."""
+"""The notation of stack puzzles: playing moves by a puzzle's rules, and writing them."""
 
-import numbers
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,26 +9,18 @@ import numpy as np
 from fastpuzzle._engine.notation import Notation, Played
 from fastpuzzle._model import Codes, Int32, Int64
 from fastpuzzle._model.column import TextColumn
-from fastpuzzle._model.errors import InvalidInputError, brief, not_to_the_goal
-from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
+from fastpuzzle._model.errors import brief, not_to_the_goal
 from fastpuzzle._model.solution import Solution
-from fastpuzzle._model.text import plain_moves
-from fastpuzzle._stacks.encoding import CountFrom, Move, stack_name
-
-_MOVE = re.compile(r"([0-9]{1,4})(?![0-9])\s{0,9}(?:to|->|[->→,])?\s{0,9}([0-9]{1,4})(?![0-9])")
-# "01 02" may be the move from 1 to 2, but is more likely the moves from 0 to 1 and from 0 to 2.
-_MAYBE_TWO_MOVES = re.compile(r"0[0-9][\s,]+[0-9]{2}|[0-9]{2}[\s,]+0[0-9]")
-_LETTERS = re.compile(r"([a-z])\s{0,9}(?:to|->|[->→,]|\s)\s{0,9}([a-z])(?![a-z0-9])")
-_BETWEEN = re.compile(r"[][()\s,;'\"]*")
-_FILLERS = FILLERS | {"pour", "tube", "bottle", "skewer", "peg"}
-_TO = re.compile(r"\b(?:into|onto)\b|(?<![-=])[-=]+>|[➡⇒⟶]", re.IGNORECASE)
-# Only a "from" before the first stack is filler, as "1 from 0" goes the other way.
-_FROM = re.compile(r"\bfrom (?=(?:[0-9]+|[a-z]) ?to)", re.IGNORECASE)
+from fastpuzzle._stacks.encoding import CountFrom, Move, StateEncoding, stack_name
+from fastpuzzle._stacks.moves import read_moves, write_move
+from fastpuzzle._stacks.submissions import read_positions, read_submission
 
 
 class Mover(Protocol):
     """The part of a `StackDomain` that its notation needs."""
 
+    @property
+    def encoding(self) -> StateEncoding: ...
     def why_illegal(self, state: bytes, move: Move) -> str | None: ...
     def after(self, state: bytes, move: Move) -> bytes: ...
     def encode(self, moves: Iterable[Move]) -> bytes: ...
@@ -46,10 +35,18 @@ class StackNotation(Notation):
         self.prompt = f"from and to {noun}"
 
     def play(self, start: bytes, moves: object) -> Played:
+        return self._play(start, read_moves(moves, self._count_from), {})
+
+    def _play(self, start: bytes, moves: Iterable[Move], names: Mapping[int, str]) -> Played:
+        """`names` has the label of the piece that a move says it takes, by the move's index."""
         legal: list[Move] = []
-        state, why_illegal = start, None
-        for move in read_moves(moves, self._count_from):
-            if why_illegal := self._mover.why_illegal(state, move):
+        state, why_illegal, encoding = start, None, self._mover.encoding
+        for index, move in enumerate(moves):
+            if not (why_illegal := self._mover.why_illegal(state, move)) and index in names:
+                top = encoding.labels[encoding.stacks(state)[move[0]][-1]]
+                if str(top).lower() != names[index]:
+                    why_illegal = f"the piece on top is {brief(top)}, not {brief(names[index])}"
+            if why_illegal:
                 break
             legal.append(move)
             state = self._mover.after(state, move)
@@ -71,12 +68,12 @@ class StackNotation(Notation):
         source, target = (stack_name(stack, self._count_from) for stack in (0, 1))
         return self._mover.explain_move(write_move((0, 1), self._count_from), source, target)
 
-    def read_submission(self, submission: object) -> list[Move]:
-        return read_submission(submission, self._count_from)
+    def play_submission(self, start: bytes, submission: object) -> tuple[int, Played]:
+        moves, names = read_submission(submission, self._mover.encoding)
+        return len(moves), self._play(start, moves, names)
 
-
-def write_move(move: Move, count_from: CountFrom) -> str:
-    return "to".join(stack_name(stack, count_from) for stack in move)
+    def read_positions(self, submission: object) -> list[list[list[str]]] | None:
+        return read_positions(submission, self._mover.encoding)
 
 
 def spell_moves(
@@ -98,61 +95,3 @@ def spell_moves(
 @cache
 def _move_texts(by_code: tuple[Move, ...], firsts: tuple[CountFrom, ...]) -> TextColumn:
     return TextColumn.of([write_move(move, first) for first in firsts for move in by_code])
-
-
-def read_submission(submission: object, count_from: CountFrom) -> list[Move]:
-    """Read moves to grade. They may be a numbered list, or have words such as "pour" and "into"."""
-    check_present(submission)
-    if isinstance(submission, str):
-        submission = [submission]
-    if not isinstance(submission, Iterable) or not getattr(submission, "ndim", 1):
-        return list(read_moves(submission, count_from))
-    moves: list[Move] = []
-    for part in submission:
-        moves += _read_prose(part, count_from) if isinstance(part, str) else read_moves([part], 0)
-    return moves
-
-
-def _read_prose(text: str, count_from: CountFrom) -> list[Move]:
-    items = [" ".join(_TO.sub(" to ", without(_FILLERS, i)).split()) for i in items_of(text, 2)]
-    moves = list(read_moves((_FROM.sub("", item) for item in items), count_from))
-    check_has_moves(text, moves)
-    return moves
-
-
-def read_moves(moves: object, count_from: CountFrom) -> Iterator[Move]:
-    """Text names its stacks from `count_from`. Pairs of integers are always indices from 0."""
-    if isinstance(moves, str):
-        yield from _read_text(moves, count_from)
-        return
-    if not isinstance(moves, Iterable) or not getattr(moves, "ndim", 1):
-        raise InvalidInputError(f"moves must be a list of pairs or text, not {brief(moves)}")
-    for move in moves:
-        if isinstance(move, str):
-            yield from _read_text(move, count_from)
-            continue
-        is_sequence = isinstance(move, Iterable) and getattr(move, "ndim", 1) == 1
-        pair = list(islice(move, 3)) if is_sequence and not isinstance(move, Set | Mapping) else []
-        if len(pair) != 2 or not all(isinstance(end, numbers.Integral) for end in pair):
-            raise InvalidInputError(
-                f"{brief(move)} is not a move: give a pair of integers (from, to)"
-            )
-        yield int(pair[0]), int(pair[1])
-
-
-def _read_text(text: str, count_from: CountFrom) -> Iterator[Move]:
-    text = plain_moves(text).lower()
-    place = 0
-    while (gap := _BETWEEN.match(text, place)) and gap.end() < len(text):
-        move = (_LETTERS if count_from == "A" else _MOVE).match(text, gap.end())
-        if move is None or _MAYBE_TWO_MOVES.fullmatch(move[0]):
-            rest = text[gap.end() : gap.end() + 40]
-            raise InvalidInputError(
-                f"{brief(rest)} is not a move: write it as in {write_move((1, 2), count_from)}, "
-                "or name the stacks in another way with --count-from"
-            )
-        place = move.end()
-        if count_from == "A":
-            yield ord(move[1]) - ord("a"), ord(move[2]) - ord("a")
-        else:
-            yield int(move[1]) - count_from, int(move[2]) - count_from

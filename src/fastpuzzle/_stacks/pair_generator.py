@@ -1,10 +1,10 @@
 """Random pairs of a start and a goal: uniform, after a walk, or of an exact difficulty."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cache, partial, reduce
 from itertools import chain, cycle
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, cast
 
 import numpy as np
 
@@ -23,8 +23,9 @@ from fastpuzzle._search.sampling import (
     check_lengths,
     collect,
     impossible_length,
+    in_turns,
+    leaving_out,
     max_fruitless_for,
-    shares_of,
 )
 from fastpuzzle._stacks.distances import StackNumbering
 from fastpuzzle._stacks.options import PairOptions
@@ -34,6 +35,7 @@ from fastpuzzle._stacks.pair_text import write_pair
 from fastpuzzle._stacks.text import order_column
 
 Pair: TypeAlias = tuple[bytes, bytes]  # (the end that may be fixed, the other)
+OtherEnd: TypeAlias = Callable[[bytes, Draw], bytes | None]  # draws it, or fails
 
 _LONGEST_WALK = 10**6
 
@@ -56,6 +58,8 @@ class PairGenerator:
             raise InvalidInputError("give a length or a walk, not both")
         self._domain, self._options, self._sampling = domain, options, sampling
         self._is_fixed = sampling.start is not None or options.goal is not None
+        self._step = -1 if sampling.start is None else 1  # it turns a Pair into (start, goal)
+        self._pars: list[int] = []  # of the problems, if their length was asked for
         self._unique = flag("unique", sampling.unique)
         self._deadline, self._pool = Deadline(options.time_limit), ThreadPool(options.threads)
 
@@ -63,9 +67,7 @@ class PairGenerator:
         """Return (start, goal) for each, and the number of shortest solutions if that is wanted."""
         with self._pool:
             pairs = self._pairs(whole_number("n", n, 0, 2**32))
-        if self._sampling.start is None:
-            pairs = [(other, origin) for origin, other in pairs]
-        ends = [tuple(map(self._domain.position, pair)) for pair in pairs]
+        ends = [tuple(map(self._domain.position, pair[:: self._step])) for pair in pairs]
         if not self._options.count_solutions:
             return ends
         parse = self._domain.parse
@@ -79,7 +81,7 @@ class PairGenerator:
         own |= options.changed(["count_from"])
         if not PADDING_SIGNS.isdisjoint(map(str, self._domain.encoding.labels)):
             own["empty"] = "_"  # so that a piece such as 0 is not taken for padding
-        pars = [[str(length)] for length in lengths[:n]] if isinstance(lengths, range) else [[]]
+        pars = [[str(par)] for par in self._pars] or [[]]
         counts = [PAR_COLUMN] * bool(lengths) + [PATHS_COLUMN] * options.count_solutions
         yield [["start", "goal", *own, *counts]]
         yield [
@@ -89,27 +91,55 @@ class PairGenerator:
 
     def _pairs(self, n: int) -> list[Pair]:
         length, walk, _, seed, *_ = self._sampling
-        random, example = CounterRandom(seed), self._domain.goal
-        if length is not None:
-            pairs, lengths = [(example, example)] * n, check_lengths(length, 0, _LONGEST_WALK)
-            for places, count, one, own in shares_of(n, lengths, random):
-                self._deadline.renew()
-                pairs[places] = self._of_length(count, one, own)
-            return pairs
-        if walk is not None:
-            steps = whole_number("walk", walk, 0, _LONGEST_WALK)
-            return self._gather(n, partial(self._walked, steps), random)
-        return self._gather(n, lambda state, draw: self._domain.random_state(draw, state), random)
+        random, excluded = CounterRandom(seed), self._sampling.excluded(self._read_excluded)
+        ends = ((start, cast(PairDomain, own).goal)[:: self._step] for own, start, _ in excluded)
+        unwanted = {self._identity(cast(Pair, pair)) for pair in ends}
 
-    def _gather(
-        self, n: int, other_end: Callable[[bytes, Draw], bytes | None], random: CounterRandom
-    ) -> list[Pair]:
+        def wanted(count: int, draw: Callable[[int], list[Pair]]) -> list[Pair]:
+            self._deadline.renew()
+            return leaving_out(
+                count, draw, lambda p: self._identity(p) not in unwanted, len(unwanted)
+            )
+
+        if length is not None:
+            shares, order, pars = in_turns(
+                n,
+                check_lengths(length, 0, _LONGEST_WALK),
+                random,
+                lambda one, own, count: wanted(
+                    count, partial(self._of_length, length=one, random=own)
+                ),
+            )
+            pairs, self._pars = list(chain(*shares)), pars.tolist()
+            return [pairs[index] for index in order.tolist()]
+        other_ends: Sequence[OtherEnd] = [
+            lambda state, draw: self._domain.random_state(draw, state)
+        ]
+        if walk is not None:
+            other_ends = [
+                partial(self._walked, steps)
+                for steps in check_lengths(walk, 0, _LONGEST_WALK, "walk")
+            ]
+        return wanted(n, lambda count: self._gather(count, other_ends, random))
+
+    def _read_excluded(self, item: Any) -> Problem:
+        """Read a pair (start, goal). Where one end is fixed, the other end alone will do."""
+        domain, options = self._domain, self._options
+        is_pair = isinstance(item, tuple | list) and len(item) > 1
+        if not (is_pair and all(map(domain.sniffer(options).is_position, item[:2]))):
+            if not self._is_fixed:
+                raise InvalidInputError("give a pair (start, goal), as neither end is fixed")
+            item = (domain.position(domain.goal), item)[:: self._step]
+        return domain.parse(item[0], options, item[1])
+
+    def _gather(self, n: int, other_ends: Sequence[OtherEnd], random: CounterRandom) -> list[Pair]:
+        """The streams take the ways to draw the other end in turn."""
         domain = self._domain
 
         def candidate(stream: int) -> Pair | None:
             draw = random.stream(stream)
             origin = domain.goal if self._is_fixed else domain.random_state(draw)
-            other = other_end(origin, draw)
+            other = other_ends[stream % len(other_ends)](origin, draw)
             return None if other is None else (origin, other)
 
         if self._unique and domain.component_count == 1:
@@ -133,7 +163,7 @@ class PairGenerator:
         if domain.state_count > (
             self.max_states_from_one if self._is_fixed else self.max_states_from_all
         ):
-            return self._gather(n, partial(self._on_solution, length), random)
+            return self._gather(n, [partial(self._on_solution, length)], random)
         numbering = StackNumbering(domain, self._options)
 
         @cache

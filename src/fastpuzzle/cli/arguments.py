@@ -66,7 +66,7 @@ def text_of(argument: str, longest: int = LONGEST_POSITION, takes_json: bool = F
         from fastpuzzle._io.source import read_whole
 
         files_read().append(argument)
-        return read_whole(argument, longest, _noted().get("encoding"), takes_json)
+        return read_whole(argument, longest, encoding_given(), takes_json)
     if is_file_name:
         raise InvalidInputError(f"there is no file {brief(argument)}")
     return argument
@@ -88,6 +88,10 @@ def files_read() -> list[str]:
     """The arguments of this command that have been read as files."""
     files: list[str] = _noted().setdefault("files_read", [])
     return files
+
+
+def encoding_given() -> str | None:
+    return _noted().get("encoding")
 
 
 def _noted() -> dict[str, Any]:
@@ -174,11 +178,17 @@ generating = together(
     click.argument("count", type=int, required=False),
     click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
     click.option("--unique", is_flag=True, help="No repeats."),
+    click.option("--exclude", metavar="FILE", help="Leave out the problems of this table."),
     click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
     encoding(),
 )
 start = click.option("--start", help="The position to begin from.")
-walk = click.option("--walk", type=int, help="So many random moves from the goal.")
+walk = click.option(
+    "--walk",
+    metavar="MOVES",
+    callback=_lengths,
+    help="So many random moves from the goal; 10-20 takes those in turn.",
+)
 difficulty = click.option(
     "--difficulty", is_flag=True, help="Add the share of simple random plays that get stuck."
 )

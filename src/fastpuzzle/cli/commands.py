@@ -17,6 +17,7 @@ from fastpuzzle.cli import arguments, sheets, solving
 from fastpuzzle.cli.arguments import goal_text, text_of
 
 _ONE_GOAL = "give one goal, after the start or as --goal"
+_COMPARE_SECONDS = 10  # for each search
 
 
 def group_for(domain_type: DomainType) -> click.Group:
@@ -59,7 +60,8 @@ def group_for(domain_type: DomainType) -> click.Group:
     add(
         _grade,
         "Grade the answer in each row of a file, or - for standard input.\n\nThe verdicts are "
-        "shortest, longer, solved, unfinished, illegal and unreadable. To check one answer, use "
+        "shortest, longer, solved, unfinished, illegal and unreadable. A claim that there is no "
+        "solution is unsolvable, gave_up or undecided. To check one answer, use "
         "replay.",
         flags("moves", *tables),
         arguments.batching,
@@ -88,6 +90,21 @@ def group_for(domain_type: DomainType) -> click.Group:
         *(getattr(arguments, name) for name in usage.sampling),
         *(arguments.lengths, arguments.seed, arguments.generating, arguments.output),
     )
+    if usage.has_textbook_searches:
+        add(
+            _compare,
+            "Count the nodes of breadth-first search, A* and IDA*, with each heuristic.",
+            click.argument("words", metavar=start, nargs=-1, required=True),
+            arguments.flags(
+                domain_type.options_type,
+                "goal",
+                "shape",
+                "blank",
+                "limit",
+                time_limit=_COMPARE_SECONDS,
+            ),
+            *(arguments.as_json, arguments.encoding()),
+        )
     if usage.has_hidden_pieces:
         add(
             _advise,
@@ -115,6 +132,10 @@ def group_for(domain_type: DomainType) -> click.Group:
 def _solve(domain_type: DomainType, words: Sequence[str], **given: Any) -> None:
     own = _take_options(domain_type, given)
     solving.solve(partial(_problem, domain_type, *_ends(domain_type, words, own), own), **given)
+
+
+def _compare(domain_type: DomainType, words: Sequence[str], as_json: bool, **own: Any) -> None:
+    solving.compare(partial(_problem, domain_type, *_ends(domain_type, words, own), own), as_json)
 
 
 def _advise(
@@ -182,7 +203,12 @@ def _generate(domain_type: DomainType, **given: Any) -> None:
     sampling = Sampling(**{name: given.pop(name) for name in Sampling._fields if name in given})
     if isinstance(sampling.start, str):
         sampling = sampling._replace(start=text_of(sampling.start))
-    sheets.generate(domain_type, domain_type.options_type(**own), sampling, **given)
+    options = domain_type.options_type(**own)
+    if isinstance(sampling.exclude, str):
+        sampling = sampling._replace(
+            exclude=sheets.excluded(domain_type, options, sampling.exclude)
+        )
+    sheets.generate(domain_type, options, sampling, **given)
 
 
 def _analyze(

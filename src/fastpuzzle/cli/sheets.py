@@ -14,7 +14,7 @@ import fastpuzzle
 from fastpuzzle._engine.domain import PAR_COLUMN, DomainType, Listing, Problem, Report, Sampling
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
 from fastpuzzle._model.options import Options
-from fastpuzzle.cli.arguments import files_read, writing
+from fastpuzzle.cli.arguments import encoding_given, files_read, writing
 from fastpuzzle.cli.pictures import MAX_CARDS, picture_files, refuse_one_name, sheet_of_cards
 from fastpuzzle.cli.solving import print_json
 from fastpuzzle.cli.stalls import on_stall
@@ -109,6 +109,22 @@ def generate(
         problems, are_rated = _read_back(domain_type, options, listing), PAR_COLUMN in listing[0][0]
         with reporting():
             pictures.write("HTML", partial(sheet_of_cards, problems, are_rated))
+
+
+def excluded(domain_type: DomainType, options: Options, source: str) -> list[object]:
+    """Read the file of --exclude, and list its problems as the keyword `exclude` takes them."""
+    from fastpuzzle._io.problem_files import read_problems
+
+    files_read().append(source)
+    problems: list[object] = []
+    try:
+        for domain, start, _ in read_problems(source, domain_type, options, encoding_given()):
+            position, has_ends = domain.position(start), domain_type.usage.goal_is_argument
+            problems.append((position, domain.facts()["goal"]) if has_ends else position)
+    except InvalidInputError as error:
+        error.add_note(f"this is in {source}, after {plural(len(problems), 'problem')}")
+        raise
+    return problems
 
 
 def deal(domain_type: DomainType, options: Options, sampling: Sampling) -> Problem:

@@ -1,4 +1,4 @@
-"""The work of `solve` and `advise`."""
+"""The work of `solve`, `advise` and `compare`."""
 
 import json
 import sys
@@ -126,6 +126,23 @@ def advise(read: Callable[[], tuple[Problem, Advice]], as_json: bool) -> None:
     click.echo(f"{count} to {aim}")
     click.echo(f"chance: {advice.chance:.1%} of the sampled fillings stay solvable")
     click.echo(domain.notation.text(unproven(problem, domain.encode(advice.moves))))
+
+
+def compare(read: Callable[[], Problem], as_json: bool) -> None:
+    with reporting(), errors_as_json(as_json):
+        domain, start, options = problem = read()
+        rows = domain.compare(start, options)
+        if as_json:
+            print_json({"status": "compared"} | facts_of(problem) | {"searches": list(rows)})
+            return
+        names = "length", "expanded", "nodes", "frontier"
+        for number, row in enumerate(rows):
+            if not number:
+                click.echo(domain.heading()[0])
+                click.echo(f"{'algorithm':11}{'heuristic':15}" + "".join(f"{n:>14}" for n in names))
+            limit = row.get("message", "").partition(";")[0]
+            counts = f"  {limit}" if limit else "".join(f"{row[name]:>14,}" for name in names)
+            click.echo(f"{row['algorithm']:11}{row['heuristic'] or '-':15}{counts}")
 
 
 @contextmanager

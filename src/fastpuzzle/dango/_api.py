@@ -340,8 +340,9 @@ def generate(
     start: PositionLike | None = None,
     goal: PositionLike | None = None,
     length: int | range | None = None,
-    walk: int | None = None,
+    walk: int | range | None = None,
     unique: bool = False,
+    exclude: Iterable[Any] | None = None,
     seed: int | None = None,
     count_solutions: bool = False,
     capacity: int | Sequence[int] | None = None,
@@ -359,8 +360,12 @@ def generate(
         length: every shortest solution has exactly so many moves; the values of a range take
             turns. Problems are uniform for up to 30,000 positions, or 200 million with one end
             fixed; otherwise they lie on the shortest solutions of random walks.
-        walk: the ends are so many random moves apart, none undoing the last.
-        unique: no problem comes twice, even with its colours exchanged.
+        walk: the ends are so many random moves apart, none undoing the last. The values of a range
+            take turns.
+        unique: no problem comes twice, even with its colours exchanged. A length that runs out
+            leaves its turns to the others.
+        exclude: pairs (start, goal) to leave out, with their recoloured copies. Where one end is
+            fixed, the other end alone will do.
         seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
         count_solutions: each problem has a third item: its number of shortest solutions.
 
@@ -370,7 +375,10 @@ def generate(
     """
     from fastpuzzle.dango._analyze import DangoGenerator
 
-    options, sampling = DangoOptions.of(locals()), Sampling(length, walk, unique, seed, start)
+    options, sampling = (
+        DangoOptions.of(locals()),
+        Sampling(length, walk, unique, seed, start, exclude=exclude),
+    )
     return DangoGenerator(DangoDomain.of_set(options, start), options, sampling).problems(n)
 
 

@@ -170,15 +170,16 @@ def generate(
     start: PositionLike | None = None,
     goal: GoalLike = None,
     length: int | range | None = None,
-    walk: int | None = None,
+    walk: int | range | None = None,
     unique: bool = False,
+    exclude: Iterable[Any] | None = None,
     seed: int | None = None,
     count_solutions: bool = False,
     **keywords: Unpack[Keywords],
 ) -> list[tuple[Any, ...]]:
     """Return n random problems (start, goal). The arguments are those of `dango.generate`."""
     options = HanoiOptions.of(locals() | known(keywords))
-    sampling = Sampling(length, walk, unique, seed, start)
+    sampling = Sampling(length, walk, unique, seed, start, exclude=exclude)
     return PairGenerator(HanoiDomain.of_set(options, start), options, sampling).problems(n)
 
 

@@ -5,7 +5,7 @@ What one board does not need is imported only when it is called for, to keep a f
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,11 @@ from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
+from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._domain import SlideDomain, SlideSolution, domain_for
 from fastpuzzle.slide._goals import GOAL_NAMES, Goal
-from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._rules import Grid, Metric, Shape, read_shape
+from fastpuzzle.slide._options import HEURISTIC, Algorithm, Heuristic, SlideOptions
+from fastpuzzle.slide._rules import LETTERS, Grid, Metric, Shape, read_shape
 from fastpuzzle.slide._text.goals import unknown_goal
 from fastpuzzle.slide._text.labels import Label, labelled_array
 from fastpuzzle.slide._text.moves import NotationName
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from fastpuzzle._model.grade import Grade, Grades
     from fastpuzzle._runtime.row_source import Progress
     from fastpuzzle.slide._analyze import BoardDistances
+    from fastpuzzle.slide._courses import SearchResult
 
 __all__ = [
     "SlideSolution",
@@ -56,11 +58,10 @@ __all__ = [
     "picture",
     "prepare",
     "review",
+    "search",
     "solve",
     "solve_batch",
 ]
-
-Heuristic: TypeAlias = Literal["pattern", "misplaced", "manhattan", "linear-conflict"]
 
 
 def solve(
@@ -318,20 +319,25 @@ def best_moves_batch(
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
+    notation: Literal["blank", "tile"] = "blank",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     build_tables: bool = True,
 ) -> Bool:
-    """An (n, 4) mask: whether the blank's going U, D, L or R begins a shortest solution.
+    """An (n, 4) mask: whether the direction U, D, L or R begins a shortest solution.
 
+    `notation` says whether that is where the "blank" goes, or where the "tile" goes.
     A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
     arguments these are, tells which.
     """
     from fastpuzzle._io import arrays
     from fastpuzzle.slide._masks import mask_rows
 
+    if not isinstance(notation, str) or notation not in LETTERS:
+        raise InvalidInputError(f'notation must be "blank" or "tile", not {brief(notation)}')
     masks = arrays.map_chunks(SlideDomain, states, locals(), lambda _, own: partial(mask_rows, own))
-    return np.concatenate([np.empty((0, 4), np.bool_), *masks])
+    by_code = np.concatenate([np.empty((0, 4), np.bool_), *masks])
+    return by_code.take([LETTERS[notation].index(letter) for letter in b"UDLR"], axis=1)
 
 
 def grade(
@@ -445,21 +451,56 @@ def estimate(
 
     The other arguments are those of `solve_batch`.
     """
-    from fastpuzzle._io import arrays
-    from fastpuzzle.slide._estimate import estimate_rows, is_one_board
+    import fastpuzzle.slide._estimate as estimating
 
-    if not isinstance(heuristic, str) or heuristic not in get_args(Heuristic):
-        names = ", ".join(f'"{name}"' for name in get_args(Heuristic))
-        raise InvalidInputError(f"heuristic must be one of {names}, not {brief(heuristic)}")
-    is_one = goals is None and is_one_board(states, SlideOptions.of(locals()).rules)
+    arguments = locals()
+    heuristic, options = HEURISTIC.check("heuristic", heuristic), SlideOptions.of(arguments)
+    board = None if goals is not None else estimating.as_one_board(states, options.rules)
+    if board is not None:
+        target = domain_for(options, len(board.tiles), board.cols, board.labels).goal
+        if not target.variant(options.metric):
+            with ThreadPool(options.threads) as pool:
+                return estimating.estimate_one(board, target.board, heuristic, pool)
+    from fastpuzzle._io import arrays
+
     parts = arrays.map_chunks(
         SlideDomain,
-        [states] if is_one else states,
-        locals(),
-        lambda _, own: partial(estimate_rows, own, heuristic),
+        states if board is None else [states],
+        arguments,
+        lambda _, own: partial(estimating.estimate_rows, own, heuristic),
     )
     estimates = np.concatenate([np.empty(0, np.int32), *parts])
-    return int(estimates[0]) if is_one else estimates
+    return estimates if board is None else int(estimates[0])
+
+
+def search(
+    state: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    algorithm: Algorithm = "astar",
+    heuristic: Heuristic = "manhattan",
+    shape: Shape | None = None,
+    blank: Label | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    threads: int | None = None,
+) -> "SearchResult":
+    """Solve a board by a textbook search, and count its nodes. `solve` is far quicker.
+
+    The blank's moves are tried up, down, left and right, and never undo the last move. A* takes
+    the lowest f, then the lowest h, then the oldest node. docs/courses.md has all the rules.
+
+    Args:
+        algorithm: "bfs" for breadth-first search, "astar" or "idastar".
+        heuristic: one of those of `estimate`. Breadth-first search uses none.
+        threads: for building tables. The search itself has one thread.
+
+    The other arguments and the errors are those of `solve`.
+    """
+    from fastpuzzle.slide import _courses
+
+    return _courses.search(
+        SlideDomain.parse(state, SlideOptions.of(locals())), algorithm, heuristic
+    )
 
 
 def generate(
@@ -470,8 +511,9 @@ def generate(
     blank: Label | None = None,
     metric: Metric = "single",
     length: int | range | None = None,
-    walk: int | None = None,
+    walk: int | range | None = None,
     unique: bool = False,
+    exclude: Iterable[BoardLike] | None = None,
     seed: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
@@ -481,11 +523,13 @@ def generate(
     Args:
         goal, blank, metric: as in `solve`. The boards have their labels, as objects for words.
         length: every board's shortest solution has exactly so many moves; the values of a
-            range take turns. Boards are uniform for up to 12 cells, and in the plain puzzle for
-            short lengths; otherwise they lie on the shortest solutions of random walks, which
-            favours boards that many solutions pass.
-        walk: every board is so many random moves from the goal, none undoing the last.
-        unique: no board comes twice.
+            range take turns. Boards are uniform for up to 12 cells. In the plain puzzle they are
+            also uniform for short lengths, and for common ones on up to 16 cells. Otherwise they
+            lie on the shortest solutions of random walks, which favours boards that many pass.
+        walk: every board is so many random moves from the goal, none undoing the last. The values
+            of a range take turns.
+        unique: no board comes twice. A length that runs out leaves its turns to the others.
+        exclude: boards to leave out, such as those of a training set.
         seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
         time_limit: for finding each board.
 
@@ -497,7 +541,8 @@ def generate(
 
     options = SlideOptions.of(locals())
     target = options.rules.goal_in(read_shape(shape))
-    boards = random_tiles(n, target, options, Sampling(length, walk, unique, seed))
+    sampling = Sampling(length, walk, unique, seed, exclude=exclude)
+    boards, _ = random_tiles(n, target, options, sampling)
     return labelled_array(boards, target.board.labels).reshape(n, *target.board.shape)
 
 

@@ -42,7 +42,7 @@ class BoardProblems(Problems):
     ) -> Callable[[ResultBuffer], object]:
         from fastpuzzle.slide._grade import grade_groups
 
-        return grade_groups(self.groups, submissions, replays, out, pool)
+        return grade_groups(self, self.groups, submissions, replays, out, pool)
 
     def why_unsolvable(self, row: int) -> str:
         if self.has_one_reason:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from itertools import cycle
+from itertools import repeat
 from operator import eq
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -115,6 +115,7 @@ class SlideDomain(Domain[Board, bytes]):
         size_option="shape",
         sampling=("walk",),
         has_tables=True,
+        has_textbook_searches=True,
         is_easily_misread=False,
     )
     options_type: ClassVar = SlideOptions
@@ -289,13 +290,14 @@ class SlideDomain(Domain[Board, bytes]):
     def generate_table(cls, n: int, options: SlideOptions, sampling: Sampling) -> Listing:
         from fastpuzzle.slide._generate import random_tiles
 
-        goal, lengths = cls.without_start(options).goal, sampling.length
-        boards, (_, cols, labels) = random_tiles(n, goal, options, sampling), goal.board
+        goal = cls.without_start(options).goal
+        boards, lengths = random_tiles(n, goal, options, sampling)
+        _, cols, labels = goal.board
         own = options.written(["blank", "metric"])
         if (name := options.rules.goal) != SlideOptions(blank=options.blank).rules.goal:
             own = {"goal": name if isinstance(name, str) else goal.text()} | own
-        pars = cycle([[str(each)] for each in lengths[:n]] if isinstance(lengths, range) else [[]])
-        yield [["board", *own, *[PAR_COLUMN] * bool(lengths)]]
+        pars = repeat(()) if lengths is None else zip(map(str, lengths.tolist()))
+        yield [["board", *own, *[PAR_COLUMN] * (lengths is not None)]]
         for first in range(0, n, _ROWS_IN_BATCH):
             texts = board_texts(boards[first : first + _ROWS_IN_BATCH], cols, labels)
             yield [[text, *own.values(), *par] for text, par in zip(texts, pars, strict=False)]
@@ -319,6 +321,11 @@ class SlideDomain(Domain[Board, bytes]):
         return BoardDistances(
             cls.without_start(options).goal, options.metric, options.limits
         ).table()
+
+    def compare(self, start: Board, options: Any) -> Iterable[dict[str, Any]]:
+        from fastpuzzle.slide._courses import compare
+
+        return compare(Problem(self, start, options))
 
     def prepare_tables(self, limits: Limits) -> Any:
         """Build and load the goal's tables. `methods.prepare_tables` says what is returned."""

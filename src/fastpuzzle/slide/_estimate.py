@@ -12,12 +12,12 @@ from fastpuzzle._model.row_options import options_of_rows
 from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
-from fastpuzzle.slide._bulk import relabel_all
-from fastpuzzle.slide._goals import goal_of
+from fastpuzzle._search import ida
+from fastpuzzle.slide._bulk import relabel, relabel_all
 from fastpuzzle.slide._groups import Group, read_groups, solvable_runs
 from fastpuzzle.slide._options import Rules, SlideOptions
-from fastpuzzle.slide._rules import steps_from_home
-from fastpuzzle.slide._search.methods import linear_conflict_bounds, table_bounds
+from fastpuzzle.slide._rules import Board
+from fastpuzzle.slide._search.methods import heuristic_kernels, table_bounds
 from fastpuzzle.slide._text.cells import MAX_CELLS
 from fastpuzzle.slide._text.labels import share_of_tiles
 from fastpuzzle.slide._text.parse import read_board
@@ -25,18 +25,27 @@ from fastpuzzle.slide._text.parse import read_board
 _LEAST_SHARE_OF_A_BOARD = 0.75
 
 
-def is_one_board(states: object, rules: Rules) -> bool:
-    """Tell one board from many. It has one blank, so its rows are never all boards themselves."""
-    start = None
+def as_one_board(states: object, rules: Rules) -> Board | None:
+    """Read one board, or return None for many. It has one blank, so its rows are never boards."""
     if isinstance(states, str | int):
-        start = read_board(states, rules.convention)
-    elif isinstance(states, list | tuple | np.ndarray) and _may_be_one_board(states):
+        return read_board(states, rules.convention)
+    if isinstance(states, list | tuple | np.ndarray) and _may_be_one_board(states):
         try:
-            start = read_board(states, rules.convention)
+            return read_board(states, rules.convention)
         except PuzzleError:
             if _is_faulty_grid(states):
                 raise
-    return start is not None and bool(goal_of(start, rules.goal))
+    return None
+
+
+def estimate_one(board: Board, goal: Board, heuristic: str, pool: ThreadPool) -> int:
+    """Estimate one board of the plain puzzle, without the cost of setting up a batch."""
+    goal_cells, goal_blank = relabel(board.tiles, goal.tiles, board.cols)
+    if goal_blank < 0 and heuristic == "pattern":  # the tables have no unsolvable board
+        heuristic = "linear-conflict"
+    kernels = heuristic_kernels(heuristic, board.shape, goal.tiles.index(0), pool)
+    states = np.ndarray((1, len(board.tiles)), np.uint16, goal_cells)
+    return max(ida.heuristics(kernel, states).item() for kernel in kernels)
 
 
 def _may_be_one_board(states: Sized) -> bool:
@@ -74,10 +83,14 @@ def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
             f'"{heuristic}" needs single moves, and a goal without ? or repeated labels; '
             'use heuristic="pattern"'
         )
-    if heuristic == "misplaced":
-        return np.count_nonzero((group.boards != group.goals) & (group.boards > 0), axis=1)
     goal_cells = relabel_all(group.boards, group.goals, group.shape[1])[0]
-    if heuristic == "manhattan":
-        return (steps_from_home(goal_cells, group.shape) * (group.boards > 0)).sum(axis=1)
     goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(goal_cells))
-    return linear_conflict_bounds(goal_cells, group.shape, goal_blanks, pool)
+    name = "linear-conflict" if heuristic == "pattern" else heuristic
+    values = np.empty(len(goal_cells), np.int32)
+    for goal_blank in np.unique(goal_blanks).tolist():
+        [kernel], rows = (
+            heuristic_kernels(name, group.shape, goal_blank, pool),
+            goal_blanks == goal_blank,
+        )
+        values[rows] = ida.heuristics(kernel, goal_cells[rows])
+    return values

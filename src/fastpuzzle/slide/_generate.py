@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._engine.domain import Sampling
-from fastpuzzle._model import UInt16
+from fastpuzzle._model import Int64, UInt16
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import Limits
@@ -28,8 +28,9 @@ from fastpuzzle._search.sampling import (
     check_lengths,
     collect,
     impossible_length,
+    in_turns,
+    leaving_out,
     max_fruitless_for,
-    shares_of,
 )
 from fastpuzzle.slide._analyze import MAX_ANALYZED_CELLS, BoardNumbering
 from fastpuzzle.slide._bulk import list_states
@@ -47,6 +48,7 @@ from fastpuzzle.slide._rules import (
 from fastpuzzle.slide._search.methods import solve_runs
 from fastpuzzle.slide._search.variants.small import is_small
 from fastpuzzle.slide._shuffle import Shuffler
+from fastpuzzle.slide._text.parse import read_board
 
 _Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`
 
@@ -55,6 +57,13 @@ _DIAMETERS = {
     "single": {(2, 7): 108, (3, 5): 84, (2, 8): 140, (4, 4): 80},
     "multi": {(2, 7): 52, (3, 5): 44, (2, 8): 57, (4, 4): 43},
 }
+# By the same counts, each of these lengths belongs to 1% of the boards or more.
+_COMMON_LENGTHS = {
+    (2, 7): range(50, 82),
+    (3, 5): range(40, 63),
+    (2, 8): range(67, 103),
+    (4, 4): range(42, 64),
+}
 _WALKS_AT_ONCE = 8
 _MAX_LISTED_CELLS = 400_000  # in all the boards of one distance, where they are listed one by one
 _DEEPEST_LISTED = 100
@@ -62,32 +71,50 @@ _LONGEST_WALK = 10**7
 _BYTES_BUILT_PER_SECOND = 16e6
 
 
-def random_tiles(n: int, goal: Goal, options: SlideOptions, sampling: Sampling) -> UInt16:
-    """Return n random boards, each as a row of tiles that are not labelled yet."""
+def random_tiles(
+    n: int, goal: Goal, options: SlideOptions, sampling: Sampling
+) -> tuple[UInt16, Int64 | None]:
+    """Return n random boards as rows of unlabelled tiles, and their lengths if those are known."""
     (length, walk, unique, seed, *_), metric, limits = sampling, options.metric, options.limits
-    n = whole_number("n", n, 0, 2**32)
+    n, cells = whole_number("n", n, 0, 2**32), len(goal.board.tiles)
     shuffler, unique = Shuffler(goal, metric, CounterRandom(seed)), flag("unique", unique)
     if length is not None and walk is not None:
         raise InvalidInputError("give a length or a walk, not both")
-    if length is not None:
+    convention = options.rules.convention._replace(shape=goal.board.shape)
+    excluded = sampling.excluded(partial(read_board, convention=convention))
+    unwanted = {shuffler.identity(np.array(board.tiles)) for board in excluded}
+
+    def wanted(count: int, draw: Callable[[int], UInt16]) -> UInt16:
+        def is_wanted(board: UInt16) -> bool:
+            return shuffler.identity(board) not in unwanted
+
+        boards = leaving_out(count, draw, is_wanted, len(unwanted))
+        return np.asarray(boards, np.uint16).reshape(count, cells)
+
+    if length is None:
+        return wanted(n, partial(_of_any_length, shuffler, walk, unique, limits)), None
+    with ThreadPool(limits.threads) as pool:
+
+        def share(one: int, random: CounterRandom, count: int) -> UInt16:
+            own = Shuffler(goal, metric, random)
+            return wanted(count, partial(_of_length, own, one, unique, limits, pool))
+
         lengths = check_lengths(length, 0, _LONGEST_WALK)
-        boards = np.empty((n, len(goal.board.tiles)), np.uint16)
-        with ThreadPool(limits.threads) as pool:
-            for places, count, one, random in shares_of(n, lengths, shuffler.random):
-                share = _of_length(count, Shuffler(goal, metric, random), one, unique, limits, pool)
-                boards[places] = share.reshape(count, boards.shape[1])
-        return boards
+        shares, order, pars = in_turns(n, lengths, shuffler.random, share)
+    return np.concatenate([np.empty((0, cells), np.uint16), *shares])[order], pars
+
+
+def _of_any_length(
+    shuffler: Shuffler, walk: object, unique: bool, limits: Limits, n: int
+) -> UInt16:
     make: Callable[[range], UInt16] = shuffler.shuffled
     if walk is not None:
-        walk = whole_number("walk", walk, 0, _LONGEST_WALK)
-        if unique and (ends := _layer(shuffler, walk, retracing=True)) is not None:
+        walks = check_lengths(walk, 0, _LONGEST_WALK, "walk")
+        if unique and len(walks) == 1 and (ends := _layer(shuffler, walks[0], True)) is not None:
             check_enough(n, len(ends), "boards")
-        make = partial(shuffler.walked, walk, limits.time_limit)
-    return (
-        _distinct(n, shuffler, make, shuffler.solvable_count, "boards")
-        if unique
-        else make(range(n))
-    )
+        make = partial(shuffler.walked, walks, limits.time_limit)
+    available = shuffler.solvable_count
+    return _distinct(n, shuffler, make, available, "boards") if unique else make(range(n))
 
 
 def _distinct(
@@ -101,7 +128,7 @@ def _distinct(
 
 
 def _of_length(
-    n: int, shuffler: Shuffler, length: int, unique: bool, limits: Limits, pool: ThreadPool
+    shuffler: Shuffler, length: int, unique: bool, limits: Limits, pool: ThreadPool, n: int
 ) -> UInt16:
     what, random, variant = f"boards of length {length}", shuffler.random, shuffler.variant
     board = shuffler.goal.board
@@ -123,7 +150,8 @@ def _of_length(
     if (listed := _layer(shuffler, length, retracing=False)) is not None:
         return listed[random.picks(n, len(listed), unique, what)]
 
-    diameter = _DIAMETERS[shuffler.metric].get((min(board.shape), max(board.shape)))
+    sides = min(board.shape), max(board.shape)
+    diameter = _DIAMETERS[shuffler.metric].get(sides)
     in_corner = len(neighbour_cells(board.shape, board.tiles.index(0))) == 2
     if diameter and in_corner and shuffler.goal.is_one_board and length > diameter:
         raise impossible_length(length, diameter)
@@ -131,9 +159,12 @@ def _of_length(
     # Building counts against the limit here, so it may take about half of it.
     max_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
     limits = limits._replace(max_built=max_built)
-    solved = partial(_shortened, length, shuffler, limits, pool, deadline)
+    is_common = variant is None and length in _COMMON_LENGTHS.get(sides, ())
+    solved = partial(_shortened, length, is_common, shuffler, limits, pool, deadline)
     on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
-    candidates = partial(on_solutions, shuffler, length, solved, deadline)
+    candidates = partial(
+        _uniform if is_common else on_solutions, shuffler, length, solved, deadline
+    )
     return np.array(
         collect(n, candidates, shuffler.identity if unique else None, deadline), np.uint16
     )
@@ -178,6 +209,15 @@ def _distinct_rows(rows: UInt16) -> UInt16:
     return rows[np.unique(_keys(rows), return_index=True)[1]]
 
 
+def _uniform(
+    shuffler: Shuffler, length: int, solved: _Solver, _deadline: Deadline, streams: range
+) -> Iterator[UInt16 | None]:
+    """Uniform boards are solved, unless their blank shows a length of the wrong parity."""
+    boards, goal = shuffler.shuffled(streams), shuffler.goal.board
+    lines = *np.divmod(boards.argmin(axis=1), goal.cols), *divmod(goal.tiles.index(0), goal.cols)
+    return solved(boards[sum(lines) % 2 == length % 2])
+
+
 def _on_solutions(
     shuffler: Shuffler, length: int, solved: _Solver, deadline: Deadline, streams: range
 ) -> Iterator[UInt16 | None]:
@@ -214,13 +254,14 @@ def _scrambled(
     if is_endless:
         return shuffler.shuffled(streams)
     try:
-        return shuffler.walked(steps, deadline.time_limit, streams)
+        return shuffler.walked(range(steps, steps + 1), deadline.time_limit, streams)
     except LimitError:
         raise deadline.error_of_proof() from None
 
 
 def _shortened(
     length: int,
+    is_exact: bool,
     shuffler: Shuffler,
     limits: Limits,
     pool: ThreadPool,
@@ -229,6 +270,7 @@ def _shortened(
 ) -> Iterator[UInt16 | None]:
     """Solve each board, and yield the board on its solution from which `length` moves remain.
 
+    With `is_exact`, only a board that has this length itself is yielded, and None for any other.
     They come in order, and never past the deadline, which the caller may renew meanwhile.
     """
     (board, open_cells), metric, done = shuffler.goal, shuffler.metric, 0
@@ -247,7 +289,7 @@ def _shortened(
         return results.close()
 
     boards = np.ascontiguousarray(boards)
-    shorten = partial(_with_length, length, board.cols, metric)
+    shorten = partial(_with_length, length, is_exact, board.cols, metric)
     with closing(run_on_pool(work, RowSource(Inputs(boards)), pool)) as parts:
         for part in parts:
             found, is_halted = shorten(boards[done:], part), part.status == LIMIT
@@ -265,9 +307,10 @@ def _shortened(
 
 
 def _with_length(
-    length: int, cols: int, metric: Metric, boards: UInt16, results: Results
+    length: int, is_exact: bool, cols: int, metric: Metric, boards: UInt16, results: Results
 ) -> list[UInt16 | None]:
-    rows = np.flatnonzero(results.lengths >= length).astype(np.int64)
+    is_long_enough = results.lengths == length if is_exact else results.lengths >= length
+    rows = np.flatnonzero(is_long_enough).astype(np.int64)
     ends = np.cumsum(results.lengths[rows] + 1)
     moves = rows, results.codes, results.offsets, metric == "multi"
     states = list_states(boards[rows], cols, *moves, int(ends.max(initial=0)))

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from fastpuzzle._engine.grading import brief_limits
+from fastpuzzle._engine.domain import Problems
+from fastpuzzle._engine.grading import brief_limits, judge_claim, play_positions
+from fastpuzzle._engine.notation import Played
 from fastpuzzle._model import Bool, Int32, Int64, UInt16
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, illegal_move
 from fastpuzzle._model.grade import Replays
+from fastpuzzle._model.replies import answer_in, says_unsolvable
 from fastpuzzle._model.results import PENDING
 from fastpuzzle._model.rows import Column
 from fastpuzzle._runtime.cancel import CancelToken
@@ -28,7 +31,7 @@ from fastpuzzle.slide._text.moves import (
     play_moves,
     why_illegal,
 )
-from fastpuzzle.slide._text.submissions import cleaned
+from fastpuzzle.slide._text.submissions import cleaned, read_boards
 from fastpuzzle.slide._variant import numbered
 
 _NOT_CLEAN = "?"
@@ -36,7 +39,12 @@ _MAX_QUICK_CELLS = 16  # every search on such a board is short
 
 
 def grade_groups(
-    groups: list[Group], submissions: Column, replays: Replays, out: ResultBuffer, pool: ThreadPool
+    problems: Problems,
+    groups: list[Group],
+    submissions: Column,
+    replays: Replays,
+    out: ResultBuffer,
+    pool: ThreadPool,
 ) -> Callable[[ResultBuffer], object]:
     """Do the work of `Problems.grade_many`."""
     runs = []
@@ -44,14 +52,16 @@ def grade_groups(
         is_solution = np.ones(len(group.rows), np.bool_)
         if _may_take_long(group):  # only the verdict on a solution needs the search to finish
             trial = Replays(len(submissions))
-            _Replay(group, submissions, trial).run(pool.token)
+            _Replay(problems, group, submissions, trial).run(pool.token)
             is_solution = (trial.has_arrived & (trial.illegal_at < 0))[group.rows]
         runs += _runs(group.only(is_solution), out, is_needed=True)
         runs += _runs(group.only(~is_solution), out, is_needed=False)
     solve_runs(runs, out, pool)
     done = (group.only(out.status[group.rows] != PENDING) for group in groups)
     ends = [
-        _Replay(group, submissions, replays).run(pool.token) for group in done if len(group.rows)
+        _Replay(problems, group, submissions, replays).run(pool.token)
+        for group in done
+        if len(group.rows)
     ]
 
     def solve_ends(out: ResultBuffer) -> None:
@@ -77,10 +87,13 @@ def _runs(group: Group, results: ResultBuffer, is_needed: bool) -> list[Run]:
 class _Replay:
     """Plays one group's submissions: in bulk if they are clean or can be cleaned, or one by one."""
 
-    def __init__(self, group: Group, submissions: Column, replays: Replays) -> None:
+    def __init__(
+        self, problems: Problems, group: Group, submissions: Column, replays: Replays
+    ) -> None:
+        self._problems, self._example = problems, group.goal().board
         self._group, self._submissions, self._replays = group, submissions, replays
         self._notation = group.options.directions or "numbers"
-        self._labels_repeat = bool(group.goal().board.repeated_labels)
+        self._labels_repeat = bool(self._example.repeated_labels)
         self._ends: UInt16 = group.boards.copy()
 
     def run(self, token: CancelToken) -> Group:
@@ -92,9 +105,13 @@ class _Replay:
         cleaned_up: dict[int, object] = {}
         for index, row in zip(unclean.tolist(), group.rows[unclean].tolist(), strict=True):
             token.check()
-            submission = self._submissions[row]
             try:
-                if (
+                submission = answer_in(self._submissions[row])
+                if says_unsolvable(submission):
+                    self._replays.claims[row] = judge_claim(self._problems.problem(row))
+                elif boards := read_boards(submission, self._example):
+                    self._record(index, *play_positions(self._problems.problem(row), boards))
+                elif (
                     self._notation == "numbers"
                     and self._labels_repeat
                     and are_direction_letters(submission)
@@ -157,10 +174,11 @@ class _Replay:
         except Exception as error:
             replays.blame(row, error)
             return
-        self._ends[index], replays.lengths[row] = played.end.tiles, length
-        if played.why_illegal:
-            replays.illegal_at[row] = played.length
-            replays.blame(row, illegal_move(played.length, played.why_illegal))
+        self._record(index, length, played)
+
+    def _record(self, index: int, length: int, played: Played) -> None:
+        self._ends[index] = played.end.tiles
+        self._replays.record(self._group.rows[index], length, played.length, played.why_illegal)
 
 
 def _texts(submissions: Column, rows: Int64) -> TextColumn:

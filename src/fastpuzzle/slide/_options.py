@@ -1,6 +1,6 @@
 """The options that say how boards are written, where they must go and what a move is."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from fastpuzzle._model.option import Choice, Lookalike, Option, Switch, unchecked
 from fastpuzzle._model.options import ProofOptions
@@ -9,6 +9,13 @@ from fastpuzzle.slide._rules import METRICS, Board, Labels, Metric, Shape, read_
 from fastpuzzle.slide._text.goals import read_goal
 from fastpuzzle.slide._text.labels import Convention, Label, numbered_labels, read_blank
 from fastpuzzle.slide._text.moves import NOTATIONS, NotationName
+
+Algorithm: TypeAlias = Literal["bfs", "astar", "idastar"]
+Heuristic: TypeAlias = Literal["misplaced", "manhattan", "linear-conflict", "pattern"]
+
+# Only single calls take these, so they are no options of a batch's rows.
+ALGORITHM = Choice[Algorithm]("method", "astar", get_args(Algorithm), "")
+HEURISTIC = Choice[Heuristic]("method", "pattern", get_args(Heuristic), "")
 
 
 class Rules(NamedTuple):

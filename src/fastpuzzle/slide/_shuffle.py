@@ -59,17 +59,21 @@ class Shuffler:
         new_tiles = self._permuted(tiles, self.spare_tiles, streams, _ASIDE)
         return np.take_along_axis(new_tiles, boards.astype(np.int64), axis=1)
 
-    def walked(self, moves: int, time_limit: float, streams: range) -> UInt16:
-        """From a random board that meets the goal."""
+    def walked(self, walks: range, time_limit: float, streams: range) -> UInt16:
+        """Walk from random boards that meet the goal. The streams take the `walks` in turn."""
         boards = self._permuted(self._tiles, sorted(self.goal.open_cells), streams, _ASIDE)
         blanks, deadline = boards.argmin(axis=1), Deadline(time_limit)
         move = self._step if self.metric == "single" else self._push
         before = np.full(len(streams), -1)
-        for draw in range(moves):
+        ends, turns = boards.copy(), len(walks)
+        for draw in range(max(walks[0], walks[-1])):
             before, blanks = blanks, move(boards, before, blanks, streams, draw)
+            if draw + 1 in walks:
+                arrived = slice((walks.index(draw + 1) - streams.start) % turns, None, turns)
+                ends[arrived] = boards[arrived]
             if not (draw + 1) % STEPS_BETWEEN_CHECKS:
                 deadline.check_walk(len(streams))
-        return boards
+        return ends
 
     def _step(
         self, boards: UInt16, before: Int64, blanks: Int64, streams: range, draw: int

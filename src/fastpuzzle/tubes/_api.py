@@ -359,6 +359,7 @@ def generate(
     rules: RuleSet | None = None,
     length: int | range | None = None,
     unique: bool = False,
+    exclude: Iterable[LevelLike] | None = None,
     seed: int | None = None,
     difficulty: bool = False,
     bottom_first: bool = False,
@@ -377,6 +378,7 @@ def generate(
             few balls swapped.
         unique: no level comes twice, in any order of its tubes or with its colours exchanged. Once
             the levels of one length run out, the other lengths of a range go on.
+        exclude: levels to leave out, with the copies that `unique` would take for repeats.
         seed: gives the same levels anywhere, and a shorter run is a prefix of a longer one.
         difficulty: each level gets its `difficulty`, as the function of that name measures it.
         time_limit: for finding each level.
@@ -387,7 +389,7 @@ def generate(
     """
     from fastpuzzle.tubes._generate import random_levels
 
-    sampling = Sampling(length, unique=unique, seed=seed, difficulty=difficulty)
+    sampling = Sampling(length, unique=unique, seed=seed, difficulty=difficulty, exclude=exclude)
     return random_levels(n, TubesOptions.of(locals()), sampling)
 
 

@@ -18,6 +18,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
+from fastpuzzle._runtime.block cimport Block
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
     MAX_BALLS,
@@ -32,7 +33,7 @@ from fastpuzzle.tubes._rules cimport (
     move_code,
     read_level,
 )
-from fastpuzzle.tubes._store cimport Block, PositionSet
+from fastpuzzle.tubes._store cimport PositionSet
 
 
 cdef enum:

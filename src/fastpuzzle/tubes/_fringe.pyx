@@ -25,6 +25,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle._native.platform cimport lowest_bit
+from fastpuzzle._runtime.block cimport Block
 from fastpuzzle._runtime.cancel cimport CancelToken
 from fastpuzzle.tubes._rules cimport (
     MAX_TUBES,
@@ -39,7 +40,7 @@ from fastpuzzle.tubes._rules cimport (
     move_code,
     read_level,
 )
-from fastpuzzle.tubes._store cimport Block, PositionSet
+from fastpuzzle.tubes._store cimport PositionSet
 
 
 cdef enum:

@@ -31,7 +31,7 @@ from fastpuzzle.tubes._playouts import count_stuck
 from fastpuzzle.tubes._rules import TUBE, Level, TubesLevel, length_of, simplest_capacity
 from fastpuzzle.tubes._search import Attempt
 from fastpuzzle.tubes._text.forms import names_between_commas, write_level
-from fastpuzzle.tubes._text.parse import read_hidden_level
+from fastpuzzle.tubes._text.parse import read_hidden_level, read_level
 
 # A deal, and its par: 0 if it has none up to the ceiling, or the error if that stays open.
 Rated: TypeAlias = tuple[bytes, int | LimitError]
@@ -51,8 +51,9 @@ def random_levels(n: object, options: TubesOptions, sampling: Sampling) -> list[
     lengths = None if sampling.length is None else check_lengths(sampling.length, 1, _LONGEST)
     is_rated, (encoding, rules, _) = flag("difficulty", sampling.difficulty), solved
     capacity, levels = simplest_capacity(encoding.capacities), []
+    excluded = set(map(canonical_form, sampling.excluded(partial(read_level, options=options))))
     with ThreadPool(limits.threads) as pool:
-        dealer = _Dealer(solved, CounterRandom(sampling.seed), limits, pool, unique)
+        dealer = _Dealer(solved, CounterRandom(sampling.seed), limits, pool, unique, excluded)
         with closing(dealer):
             for start, par in islice(dealer.levels(lengths), n):
                 tubes = encoding.listed(start)
@@ -232,11 +233,17 @@ class _Supply:
 
 class _Dealer:
     def __init__(
-        self, solved: Level, random: CounterRandom, limits: Limits, pool: ThreadPool, unique: bool
+        self,
+        solved: Level,
+        random: CounterRandom,
+        limits: Limits,
+        pool: ThreadPool,
+        unique: bool,
+        excluded: set[bytes],
     ) -> None:
         self._rating = partial(_Rating, solved, random, limits)
         self._solved, self._pool, self._deadline = solved, pool, Deadline(limits.time_limit)
-        self._seen: set[bytes] | None = set() if unique else None
+        self._unique, self._unwanted = unique, excluded  # the latter has canonical forms
         self._runs: list[Generator[list[Rated], None, None]] = []
 
     def close(self) -> None:
@@ -246,7 +253,7 @@ class _Dealer:
     def levels(self, lengths: range | None) -> Iterator[tuple[bytes, int]]:
         """Yield levels with their par, until an error is raised."""
         ceiling = _LONGEST if lengths is None else max(lengths)
-        shuffles = self._rated(0, ceiling)
+        shuffles, has_exclusions = self._rated(0, ceiling), bool(self._unwanted)
         pilot = list(islice(shuffles, _PILOT_DEALS if lengths else 0))
         pars = [par for _, par in pilot if isinstance(par, int) and par]
         # A par that the pilot came nowhere near would be very rare among shuffles.
@@ -267,7 +274,7 @@ class _Dealer:
                 seen.add(length)
                 turns.append(length)
                 yield level
-            elif length not in seen or self._seen is None:
+            elif not (self._unique and (length in seen or has_exclusions)):
                 break
         which = "such levels" if length is None else f"levels of length {length} (--length)"
         raise LimitError(
@@ -282,8 +289,10 @@ class _Dealer:
         return chain.from_iterable(self._runs[-1])
 
     def _is_new(self, start: bytes) -> bool:
-        if self._seen is None:
+        if not (self._unique or self._unwanted):
             return True
-        before = len(self._seen)
-        self._seen.add(canonical_form(self._solved._replace(start=start)))
-        return len(self._seen) > before
+        if (form := canonical_form(self._solved._replace(start=start))) in self._unwanted:
+            return False
+        if self._unique:
+            self._unwanted.add(form)
+        return True

@@ -8,6 +8,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle._native.platform cimport lowest_bit
+from fastpuzzle._runtime.block cimport Block
 from fastpuzzle.tubes._rules cimport (
     MAX_TUBES,
     NO_COLOUR,
@@ -21,7 +22,6 @@ from fastpuzzle.tubes._rules cimport (
     read_level,
     scrambled,
 )
-from fastpuzzle.tubes._store cimport Block
 
 
 def count_stuck(bytes start not None, bytes capacities not None, int plays):

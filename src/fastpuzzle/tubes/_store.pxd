@@ -1,24 +1,11 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from fastpuzzle._runtime.block cimport Block
+
 
 cdef enum:
     SEGMENT_BITS = 17  # of a record's index
-
-
-@cython.final
-cdef class Block:
-    cdef uint8_t* data
-    cdef size_t size
-    cdef object pages  # which hold the data, once it is large
-
-    cdef int grow(self, size_t least) except -1
-
-    cdef inline int ensure(self, size_t size) except -1 nogil:
-        if size > self.size:
-            with gil:
-                self.grow(size)
-        return 0
 
 
 @cython.final

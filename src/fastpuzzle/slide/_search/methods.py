@@ -20,9 +20,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastpuzzle._model import Int32, UInt16
+from fastpuzzle._model import Int32
 from fastpuzzle._model.errors import MORE_TIME, NO_PROOF, out_of_memory
-from fastpuzzle._model.options import DEFAULT_EFFORT
+from fastpuzzle._model.options import DEFAULT_EFFORT, Limits
 from fastpuzzle._model.results import PENDING
 from fastpuzzle._runtime.cancel import CancelToken, now
 from fastpuzzle._runtime.results import ResultBuffer
@@ -32,10 +32,11 @@ from fastpuzzle._search.escalation import Escalator
 from fastpuzzle._search.watch import Fallback, is_shown
 from fastpuzzle.slide._rules import Shape, length_of
 from fastpuzzle.slide._search.checksums import PINNED
+from fastpuzzle.slide._search.heuristics import ExactKernel, TileKernel
 from fastpuzzle.slide._search.ida.backends import quickest
 from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, plain_escalator
 from fastpuzzle.slide._search.run import Run
-from fastpuzzle.slide._search.small import has_whole_table, whole_table
+from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, has_whole_table, whole_table
 from fastpuzzle.slide._search.variants.boundaries import boundary_kernel
 from fastpuzzle.slide._search.variants.relabellings import RelabellingKernel, has_few_plain_goals
 from fastpuzzle.slide._search.variants.small import distance_kernel, is_small
@@ -207,17 +208,22 @@ def quick_bound(run: Run, pool: ThreadPool) -> int:
     return int(ida.heuristics(kernel, run.goal_cells)[0])
 
 
-def linear_conflict_bounds(
-    goal_cells: UInt16, shape: Shape, goal_blanks: Any, pool: ThreadPool
-) -> Int32:
-    """Return each board's Manhattan distance plus linear conflicts."""
-    values = np.empty(len(goal_cells), np.int32)
-    for goal_blank in np.unique(goal_blanks).tolist():
-        kernel = manhattan_kernel(shape, goal_blank, pool.token, ida.UNLIMITED)
-        values[goal_blanks == goal_blank] = ida.heuristics(
-            kernel, goal_cells[goal_blanks == goal_blank]
-        )
-    return values
+def heuristic_kernels(
+    name: str, shape: Shape, goal_blank: int, pool: ThreadPool
+) -> list[ida.Kernel]:
+    """Return kernels whose largest value is a heuristic of `estimate`, for the plain puzzle.
+
+    Those of "pattern" take only solvable boards, and their tables are built if need be.
+    """
+    common, cells = (pool.token, ida.UNLIMITED), shape[0] * shape[1]
+    if name in ("misplaced", "manhattan"):
+        return [TileKernel(*common, *shape, goal_blank, name == "manhattan")]
+    if name == "pattern" and cells <= MAX_TABLED_CELLS:
+        return [ExactKernel(*common, whole_table(*shape, goal_blank), cells)]
+    kernels = [manhattan_kernel(shape, goal_blank, *common)]
+    if name == "pattern" and cells <= MAX_PDB_CELLS:
+        kernels.append(plain_escalator(shape, goal_blank).strongest_kernel(Limits(threads=1), pool))
+    return kernels
 
 
 def table_bounds(run: Run, pool: ThreadPool) -> Any:

@@ -5,12 +5,13 @@ The notation is never guessed.
 
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
-from fastpuzzle.slide._rules import Labels
+from fastpuzzle._model.replies import fields_of, without_captions
+from fastpuzzle.slide._rules import Board, Labels
 from fastpuzzle.slide._text.labels import cell_label, is_word, order_of
 from fastpuzzle.slide._text.moves import is_slide_solution, is_way, not_a_tile, split_moves
 
@@ -25,9 +26,16 @@ _ARROW = re.compile(f"[{''.join(map(chr, _ARROWS))}]")
 _THEN = re.compile("(?<![-=])[-=]+>|→")  # between two moves
 _HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
 _GROUP = re.compile(r"[(\[] *\w+[, ]+\w[\w, ]*[)\]]")
-_VERBS = frozenset({"slide", "push", "go"})
+_WAY = re.compile(r"\b(?:to(?:wards?)? (?:the )?)?(left|right|up|down)(?:wards?)?\b", re.IGNORECASE)
+_BLANK = r"(?:blank|empty|gap)(?: (?:space|tile|cell|square|spot))?\b"
+_INTO_BLANK = re.compile(rf"\b(?:(?:in)?to|with) the {_BLANK}", re.IGNORECASE)
+_THE_BLANK = re.compile(rf"\b{_BLANK}", re.IGNORECASE)
+_KEYS = {"tile": "tile|piece", "way": "direction|dir", "words": "move|action"}
+_CELL = re.compile(r"[^][()\s,;/|'\"]+")
+_BLANK_SIGNS = frozenset({"_", "__", ".", "-", "*", "0", "None", "null"})
+_VERBS = frozenset({"slide", "push", "go", "swap"})
 # The words for what moves. They are filler only where they agree with the notation.
-_MOVERS = {"blank": {"blank", "empty", "space", "gap"}, "tile": {"tile"}, "numbers": {"tile"}}
+_MOVERS = {"blank": {"space"}, "tile": {"tile"}, "numbers": {"tile"}}
 
 
 def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
@@ -40,7 +48,7 @@ def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
     if not isinstance(answer, str):
         if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
             return answer
-        moves = list(answer)
+        moves = [_as_words(move) if isinstance(move, Mapping) else move for move in answer]
         if not all(isinstance(move, str) and move.strip() for move in moves):
             return _checked(moves, notation, labels)
         answer = "\n".join(moves)
@@ -53,13 +61,47 @@ def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
         return answer
     fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
     numbers_in_move = int(notation == "numbers" and not words)
-    items = (without(fillers, item) for item in items_of(answer, numbers_in_move))
+    items = items_of(answer, numbers_in_move)
+    if not words & {"left", "right", "up", "down", "blank", "empty", "gap"}:
+        blank = _THE_BLANK if notation == "blank" else _INTO_BLANK
+        items = [_WAY.sub(r"\1", blank.sub(" ", item)) for item in items]
+    items = [without(fillers, item) for item in items]
     text = " ".join(_without_arrows(item if words else _HYPHEN.sub(" ", item)) for item in items)
     moves = split_moves(text)
     check_has_moves(answer, moves)
     if stray := next((move for move in moves if move.endswith(".")), None):
         raise InvalidInputError(f"{brief(stray)} is not a move")  # and would pass for numbering
     return " ".join(_checked(moves, notation, labels))
+
+
+def _as_words(move: Mapping[object, object]) -> str:
+    fields = fields_of(move, _KEYS)
+    if "tile" in fields and is_way(fields.get("words")):
+        fields["way"] = " ".join([fields.pop("words"), fields.get("way", "")])
+    return " ".join(fields.get(role, "") for role in ("words", "tile", "way"))
+
+
+def read_boards(answer: object, board: Board) -> list[list[list[str]]] | None:
+    """If an answer begins with all cells of a board like this one, read it as a list of boards.
+
+    Moves never name the blank, so it makes no difference how the cells are laid out.
+    """
+    items = answer.tolist() if hasattr(answer, "tolist") else answer
+    if not isinstance(items, str | list | tuple):
+        return None
+    text = _THEN.sub(" ", without_captions(items if isinstance(items, str) else str(items)))
+    cells, size = _CELL.findall(text.replace("\\n", " ")), len(board.tiles)
+    blank, *tiles = map(str, board.all_labels)
+    if cells and len(cells[0]) >= board.cols and all(len(tile) == 1 for tile in tiles):
+        cells = list("".join(cells))  # as in 123405786
+    signs = _BLANK_SIGNS.difference(tiles)
+    if sorted(blank if cell in signs else cell for cell in cells[:size]) != sorted([blank, *tiles]):
+        return None
+    cells = [blank if cell in signs else cell for cell in cells]
+    if len(cells) % size or not {blank, *tiles}.issuperset(cells):
+        raise InvalidInputError("the answer begins with a board, but is not a list of whole boards")
+    rows = [cells[first : first + board.cols] for first in range(0, len(cells), board.cols)]
+    return [rows[first : first + board.shape[0]] for first in range(0, len(rows), board.shape[0])]
 
 
 def _checked(moves: list[Any], notation: str, labels: Labels | None) -> list[Any]:
