@@ -104,6 +104,9 @@ def test_excluded_problems_are_left_out(puzzle, cli, tmp_path):
     train, test = (
         read_csv(cli(*words, *more)[1]) for more in ([], ["--exclude", tmp_path / "train.jsonl"])
     )
+    (tmp_path / "test.csv").write_text(cli(*words, "--exclude", tmp_path / "train.jsonl")[1])
+    both = [f"--exclude={tmp_path / name}" for name in ("train.jsonl", "test.csv")]
+    assert read_csv(cli(*words, *both)[1])[0] not in train + test
     assert (len(test), [row for row in test if row in train]) == (4, [])
     with pytest.raises(fp.InvalidInputError, match=r"exclude\[0\]: "):
         generated(case, 1, exclude=["nonsense"])
@@ -146,7 +149,7 @@ def test_the_par_column_follows_lengths_that_run_out(cli):
 def test_excluding_everything_is_an_error():
     near = fp.slide.generate(2, length=1, unique=True)
     for unique in (False, True):
-        with pytest.raises(fp.InvalidInputError, match="only 0 are not excluded"):
+        with pytest.raises(fp.InvalidInputError, match="0 such problems are not excluded"):
             fp.slide.generate(1, length=1, exclude=near, unique=unique)
 
 

@@ -5,6 +5,7 @@ import pickle
 import random
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from cases import cases, every_puzzle, solvable
 from helpers import HARD_LEVEL, answer_to, expected_grade
@@ -21,6 +22,10 @@ WRAPPINGS = [
     "<answer>\n```\n{}\n```\n</answer>",
 ]
 CLAIMS = ["unsolvable", "There is no solution.", "**No solution**", "The puzzle cannot be solved."]
+CLAIMS += [
+    "There's no solution to this puzzle.",
+    "The 8-puzzle is unsolvable because of its parity.",
+]
 
 
 def stack_forms(case, moves):
@@ -129,6 +134,12 @@ def test_a_claim_that_cannot_be_checked_in_time(monkeypatch):
     "answer",
     [
         "It is not unsolvable.",
+        "This is not impossible",
+        "The first move is impossible.",
+        "Impossible, because I ran out of tokens.",
+        "The goal is:\n```\n1 2 3\n4 5 0\n7 8 6\n```\nSo I move 7.",
+        "Start: 1 2 3/4 0 5/7 8 6\nStep 0: 1 2 3/4 0 5/7 8 6\nStep 1: 1 2 3/4 5 0/7 8 6",
+        "Swap 5 and 6",
         "There is no solution in one move. 5 6",
         "<think>5 6",
         "<answer>5 6</answer> or rather <answer>5",
@@ -151,6 +162,10 @@ def test_what_is_unclear_stays_unreadable(answer):
         ("Move tile 5 to the left. Move tile 6 upwards.", "numbers"),
         ("1. Move 5 into the empty tile 2. Move 6", "numbers"),
         ([{"tile": 5, "direction": "left"}, {"tile": 6, "move": "up"}], "numbers"),
+        ([{"move": 1, "tile": 5}, {"move": 2, "tile": 6}], "numbers"),
+        ('{"reasoning": "5 is out of place", "moves": [5, 6]}', "numbers"),
+        ("Swap the blank with tile 5. Swap 6 with the blank.", "numbers"),
+        ("The answer is 5, 6", "numbers"),
         ("123405786 → 123450786 → 123456780", "numbers"),
         ("1 2 3\n4 5 _\n7 8 6\n\n1 2 3\n4 5 6\n7 8 _", "blank"),
         (np.array(fp.solve_slide(BOARD).states()), "tile"),
@@ -172,6 +187,9 @@ def test_more_ways_to_solve_a_board(answer, notation):
         ("Move disk 2 from 0 to 1. Move disk 1 from 0 to 2. Move disk 2 from 1 to 2.", "illegal"),
         ("Move the small disk from 0 to 1.", "unreadable"),
         ("Move 1 from 0 to 1\nMove 2 from 0 to 2", "unreadable"),  # a disc, or a count
+        ("Move 1 to peg 1. Move 2 to peg 2.", "unreadable"),
+        ("2 0 2\n1 1 2", "unreadable"),
+        ("Move disk 1 from 0 to 1\nMove disk 2 from 0 to 2", "unfinished"),
         ("12 10", "unreadable"),  # one move, or two
         ([[1, 0, 1], [2, 0, 2], [1, 1, 2]], "unreadable"),
     ],
@@ -179,6 +197,23 @@ def test_more_ways_to_solve_a_board(answer, notation):
 )
 def test_a_piece_that_is_named_must_be_the_one_that_moves(answer, verdict):
     assert fp.hanoi.grade("12//", answer).verdict == verdict
+
+
+def test_words_that_only_look_like_moves():
+    assert fp.slide.grade(BOARD, "Move the left tile.", notation="tile").verdict == "unreadable"
+    assert fp.slide.grade("ABC/D_E/GHF", "I move E then F").verdict == "unreadable"
+
+
+def test_pairs_in_json_text_follow_count_from():
+    assert fp.hanoi.grade("1//", '{"moves": [[1, 3]]}', count_from=1).verdict == "shortest"
+    assert fp.hanoi.grade("1//", '{"moves": [[0, 2]]}', count_from=1).verdict == "illegal"
+
+
+@every_puzzle
+def test_positions_as_pandas_reads_them_from_parquet(puzzle):
+    case = solvable(puzzle)[0]
+    column = pa.array([case.states(case.moves)]).to_pandas()
+    assert case.call("grade_batch", [case.start], column)[0].verdict == "shortest"
 
 
 def test_without_proof_the_reward_rests_on_the_lower_bound():

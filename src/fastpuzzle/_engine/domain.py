@@ -111,8 +111,11 @@ class Sampling(NamedTuple):
 
     def excluded(self, parse: Callable[[Any], Parsed]) -> Iterator[Parsed]:
         """Read the problems to leave out."""
-        if not isinstance(self.exclude, Iterable | None) or isinstance(self.exclude, str):
-            raise InvalidInputError(f"exclude must be a list, not {brief(self.exclude)}")
+        is_list = isinstance(self.exclude, Iterable | None) and getattr(self.exclude, "ndim", 1) > 0
+        if not is_list or isinstance(self.exclude, str) or hasattr(self.exclude, "columns"):
+            raise InvalidInputError(
+                f"exclude must be a list or one column, not {brief(self.exclude)}"
+            )
         for index, item in enumerate(() if self.exclude is None else self.exclude):
             try:
                 yield parse(item)

@@ -1,5 +1,6 @@
 """Grading: solve the start, play the submission, and solve from where it ends."""
 
+import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -131,6 +132,8 @@ def play_positions(problem: Problem, positions: list[list[list[str]]]) -> tuple[
         return [list(map(str, line)) for line in domain.position(state)]
 
     has_start, why_illegal = positions[0] == as_text(state), None
+    if len(positions) < 2 or any(map(operator.eq, positions, positions[1:])):
+        raise InvalidInputError("the answer shows only one position, or one twice in a row")
     for position in positions[has_start:]:
         afters = ((move, domain.after(state, move)) for move in domain.legal_moves(state))
         if (step := next((step for step in afters if as_text(step[1]) == position), None)) is None:
@@ -138,7 +141,7 @@ def play_positions(problem: Problem, positions: list[list[list[str]]]) -> tuple[
             break
         moves.append(step[0])
         state = step[1]
-    if not (moves or (has_start and len(positions) > 1)):
+    if not (moves or has_start):
         raise InvalidInputError("the answer's positions do not lead on from the start")
     return len(positions) - has_start, Played(domain.encode(moves), len(moves), state, why_illegal)
 

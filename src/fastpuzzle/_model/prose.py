@@ -68,7 +68,7 @@ def items_of(answer: str, numbers_in_move: int) -> list[str]:
             raise _unclear(stray[0])
         if item.count(")") > item.count("("):
             raise _unclear(item[: item.index(")") + 1][-9:])
-    if items == [text] and _has_bare_numbering(text, numbers_in_move):
+    if items == [text] and "from" not in text and _has_bare_numbering(text, numbers_in_move):
         raise _unclear(_NUMBER.findall(text)[0])
     return [_FULL_STOP.sub(" ", item) for item in items]
 

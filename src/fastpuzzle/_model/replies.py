@@ -6,11 +6,16 @@ Every pattern here takes linear time, as a reply may be very long.
 import json
 import re
 from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.text import LONGEST_MOVES, plain, simplified
 
-HEADING = re.compile(r"\A\s*(?:final )?(?:answer|solution|moves)\s*[:=]", re.IGNORECASE)
+HEADING = re.compile(
+    r"\A\s*(?:the )?(?:final )?(?:answer|solution|moves)(?: is\b:?|\s*[:=])", re.IGNORECASE
+)
 
 _OPENING = re.compile(r"\\boxed ?\{|<answer>|```", re.IGNORECASE)
 _TAG_END = re.compile("</answer>", re.IGNORECASE)
@@ -21,15 +26,16 @@ _LATEX_ARROWS = {r"\to": "→", r"\rightarrow": "→", r"\leftarrow": "←"}
 _LATEX_ARROWS |= {r"\uparrow": "↑", r"\downarrow": "↓"}
 _LATEX_SPACES = frozenset({r"\left", r"\right", r"\quad"})
 _WRAPPERS = frozenset({"moves", "answer", "solution"})
-_REMARKS = re.compile("step|index|(?:step|move)?number|reason|explanation|comment")
+_REMARKS = re.compile("step|index|(?:step|move)?number|reason(?:ing)?|explanation|comment")
+_PUZZLE = r"(?:this|the) (?:given |[0-9]+-)?(?:puzzle|board|level|position|problem)"
 _NO_SOLUTION = re.compile(
-    r"(?:(?:this|the)(?: \w+){1,2} (?:is |has )?|(?:it|this|there) (?:is |has )?)?"
+    rf"(?:(?:{_PUZZLE}|it|this|there)(?: is| has|s)? )?"
     r"(?:unsolvable|insoluble|not solvable|impossible(?: to solve)?|can ?not be solved"
-    r"|no (?:valid )?solution(?: exists| is possible)?)"
-    r"(?:,? (?:because|since) [^.!?]*)?[.!]?"
+    rf"|no (?:valid )?solution(?: exists| is possible)?(?: (?:to|for) {_PUZZLE})?)"
+    r"(?:,? (?:because|since) (?=[^.!?]*(?:parity|inversion))[^.!?]*)?[.!]?"
 )
 _CAPTION = re.compile(
-    r"^[ \t]*(?:(?:step|move|state) ?[0-9]{1,7} ?[.):]|(?:start|goal) ?:|[0-9]{1,7}[.):](?=\s))",
+    r"^[ \t]*(?:(?:step|move|state) ?[0-9]{1,7} ?[.):]|start ?:|[0-9]{1,7}[.):](?=\s))",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -39,12 +45,24 @@ def answer_in(reply: object) -> object:
 
     Text that is JSON objects is parsed. An object that only wraps the answer is taken off.
     """
+    is_text, answer = isinstance(reply, str), _as_lists(reply)
     if isinstance(reply, str) and re.search("[<{`]", reply):
-        reply = _parsed(_marked(plain(reply, LONGEST_MOVES)))
-    only = reply[0] if isinstance(reply, list) and len(reply) == 1 else reply
-    if isinstance(only, Mapping) and len(only) == 1 and simplified(str(*only)) in _WRAPPERS:
-        [reply] = only.values()
-    return reply
+        answer = _parsed(_marked(plain(reply, LONGEST_MOVES)))
+    only = answer[0] if isinstance(answer, list) and len(answer) == 1 else answer
+    if isinstance(only, Mapping):
+        keys = [key for key in only if not _REMARKS.fullmatch(simplified(str(key)))]
+        if len(keys) == 1 and simplified(str(keys[0])) in _WRAPPERS:
+            answer = only[keys[0]]
+    if is_text and isinstance(answer, list) and not any(isinstance(m, dict) for m in answer):
+        return json.dumps(answer, ensure_ascii=False)  # pairs in text follow `count_from`
+    return answer
+
+
+def _as_lists(value: Any, depth: int = 3) -> object:
+    """Convert the arrays of arrays in which pandas holds nested lists."""
+    if not (depth and isinstance(value, np.ndarray) and value.ndim):
+        return value
+    return [_as_lists(item, depth - 1) for item in value.tolist()]
 
 
 def _marked(reply: str) -> str:
@@ -97,7 +115,8 @@ def fields_of(move: Mapping[object, object], roles: Mapping[str, str]) -> dict[s
     fields: dict[str, str] = {}
     for key, value in move.items():
         name = simplified(str(key))
-        if value is None or _REMARKS.fullmatch(name):
+        is_count = name == "move" and type(value) is int and len(move) > 1
+        if value is None or is_count or _REMARKS.fullmatch(name):
             continue
         role = next((role for role, keys in roles.items() if re.fullmatch(keys, name)), None)
         if role is None or role in fields or type(value) not in (int, str):
@@ -110,7 +129,7 @@ def says_unsolvable(answer: object) -> bool:
     """Tell whether the whole answer is the claim that there is no solution."""
     if not isinstance(answer, str) or not re.search("sol|imposs", answer, re.IGNORECASE):
         return False
-    words = HEADING.sub("", re.sub("[*`\"']", "", answer)).replace("_", " ").lower().split()
+    words = HEADING.sub("", re.sub("[*`\"'’]", "", answer)).replace("_", " ").lower().split()
     return _NO_SOLUTION.fullmatch(" ".join(words)) is not None
 
 

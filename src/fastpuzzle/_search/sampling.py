@@ -174,7 +174,7 @@ def leaving_out(
         if len(found) >= n:
             return found[:n]
         if is_all or (not found and count > max_fruitless_for(excluded)):
-            message = f"{n:,} problems were asked for, but only {len(found):,} are not excluded"
+            message = f"{len(found):,} such problems are not excluded, which is fewer than {n:,}"
             raise _with_available(InvalidInputError(message), len(found))
         count += min(4 * count, 2 * (n - len(found)) * count // (len(found) + 1) + 16)
 

@@ -24,6 +24,11 @@ _LEAD = re.compile(
     r"from (?=(?:[0-9]+|[a-z]) ?to)"
 )
 _TWO_NUMBERS = re.compile(r"[0-9]{2}[\s,]+[0-9]{2}")
+# In these, the first word may name the piece and not a stack.
+_PIECE_FIRST = re.compile(
+    rf"\bmove (\w+) (?:in|on)?to (?:{_STACK})|^[^\w\n]*([0-9]+)(?:[ ,]+[0-9]+){{2}}[^\w\n]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _KEYS = {
     "from": f"(?:from|source|src)(?:{_STACK})?",
     "to": f"(?:to|target|dst|dest|destination)(?:{_STACK})?",
@@ -43,17 +48,22 @@ def read_submission(
         submission = [submission]
     if not isinstance(submission, Iterable) or not getattr(submission, "ndim", 1):
         return list(read_moves(submission, encoding.count_from)), {}
-    moves, names = list[Move](), dict[int, str]()
+    moves, names, labels = list[Move](), dict[int, str](), {str(x).lower() for x in encoding.labels}
     for item in submission:
         part = _as_sentence(item) if isinstance(item, Mapping) else item
         if not isinstance(part, str):
             moves += read_moves([part], 0)
             continue
+        for doubt in _PIECE_FIRST.finditer(part):
+            if doubt[2] or doubt[1].lower() in labels:
+                raise InvalidInputError(
+                    f"{brief(doubt[0])} may begin with a piece, or with a stack"
+                )
         found = [move for words in items_of(part, 2) for move in _read_words(words, encoding)]
         check_has_moves(part, found)
         names |= {index: name for index, (_, name) in enumerate(found, len(moves)) if name}
         moves += (move for move, _ in found)
-    if names and (strays := set(names.values()) - {str(each).lower() for each in encoding.labels}):
+    if strays := set(names.values()) - labels:
         raise InvalidInputError(f"{brief(min(strays))} is not the label of a piece")
     return moves, names
 
@@ -83,7 +93,7 @@ def read_positions(submission: object, encoding: StateEncoding) -> list[list[lis
 
     They list their stacks as the problem does. Return None if the answer has another form.
     """
-    items: Any = submission.tolist() if hasattr(submission, "tolist") else submission
+    items: Any = submission
     if isinstance(items, str) and _POSITIONS.search(items):
         text = without_captions(items).strip()
         if re.match(r"\[\s*(?:\[\s*\[|[\"'])", text):

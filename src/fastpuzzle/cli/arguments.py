@@ -178,7 +178,9 @@ generating = together(
     click.argument("count", type=int, required=False),
     click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
     click.option("--unique", is_flag=True, help="No repeats."),
-    click.option("--exclude", metavar="FILE", help="Leave out the problems of this table."),
+    click.option(
+        "--exclude", metavar="FILE", multiple=True, help="Leave out its problems. May be repeated."
+    ),
     click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
     encoding(),
 )

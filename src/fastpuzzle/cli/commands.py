@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import click
@@ -198,17 +199,14 @@ def _play(
     play(partial(_problem, domain_type, *_ends(domain_type, words, own), own))
 
 
-def _generate(domain_type: DomainType, **given: Any) -> None:
+def _generate(domain_type: DomainType, exclude: Sequence[str], **given: Any) -> None:
     own = _with_goal_read(domain_type, _take_options(domain_type, given))
     sampling = Sampling(**{name: given.pop(name) for name in Sampling._fields if name in given})
     if isinstance(sampling.start, str):
         sampling = sampling._replace(start=text_of(sampling.start))
     options = domain_type.options_type(**own)
-    if isinstance(sampling.exclude, str):
-        sampling = sampling._replace(
-            exclude=sheets.excluded(domain_type, options, sampling.exclude)
-        )
-    sheets.generate(domain_type, options, sampling, **given)
+    excluded = (sheets.excluded(domain_type, options, source) for source in exclude)
+    sheets.generate(domain_type, options, sampling._replace(exclude=chain(*excluded)), **given)
 
 
 def _analyze(

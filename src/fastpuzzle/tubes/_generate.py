@@ -253,7 +253,7 @@ class _Dealer:
     def levels(self, lengths: range | None) -> Iterator[tuple[bytes, int]]:
         """Yield levels with their par, until an error is raised."""
         ceiling = _LONGEST if lengths is None else max(lengths)
-        shuffles, has_exclusions = self._rated(0, ceiling), bool(self._unwanted)
+        shuffles = self._rated(0, ceiling)
         pilot = list(islice(shuffles, _PILOT_DEALS if lengths else 0))
         pars = [par for _, par in pilot if isinstance(par, int) and par]
         # A par that the pilot came nowhere near would be very rare among shuffles.
@@ -265,16 +265,15 @@ class _Dealer:
         shuffled = _Supply(chain(pilot, shuffles), is_wanted)
         mixed = _Supply(self._rated(_MIXED_STREAMS, min(ceiling, least_shuffled - 1)), is_wanted)
         turns: deque[int | None] = deque(lengths or [None])
-        found, seen = 0, set()
+        found = 0
         while turns:
             length = turns.popleft()
             supply = mixed if length and length < least_shuffled else shuffled
             if (level := supply.take(length, self._deadline)) is not None:
                 found += 1
-                seen.add(length)
                 turns.append(length)
                 yield level
-            elif not (self._unique and (length in seen or has_exclusions)):
+            elif not self._unique:
                 break
         which = "such levels" if length is None else f"levels of length {length} (--length)"
         raise LimitError(

@@ -28,12 +28,17 @@ _HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
 _GROUP = re.compile(r"[(\[] *\w+[, ]+\w[\w, ]*[)\]]")
 _WAY = re.compile(r"\b(?:to(?:wards?)? (?:the )?)?(left|right|up|down)(?:wards?)?\b", re.IGNORECASE)
 _BLANK = r"(?:blank|empty|gap)(?: (?:space|tile|cell|square|spot))?\b"
-_INTO_BLANK = re.compile(rf"\b(?:(?:in)?to|with) the {_BLANK}", re.IGNORECASE)
+_INTO_BLANK = re.compile(
+    rf"\b(?:(?:in)?to|with) the {_BLANK}|\bswap(?: the {_BLANK} with|(?= (?:tile )?\w+ with the ))",
+    re.IGNORECASE,
+)
 _THE_BLANK = re.compile(rf"\b{_BLANK}", re.IGNORECASE)
+# "The right tile" says where a tile is, and not where it goes. "I move" does not name a tile I.
+_MISLEADING = re.compile(r"\b(?:the (?:left|right) tile|I (?:move|slide))\b", re.IGNORECASE)
 _KEYS = {"tile": "tile|piece", "way": "direction|dir", "words": "move|action"}
 _CELL = re.compile(r"[^][()\s,;/|'\"]+")
 _BLANK_SIGNS = frozenset({"_", "__", ".", "-", "*", "0", "None", "null"})
-_VERBS = frozenset({"slide", "push", "go", "swap"})
+_VERBS = frozenset({"slide", "push", "go"})
 # The words for what moves. They are filler only where they agree with the notation.
 _MOVERS = {"blank": {"space"}, "tile": {"tile"}, "numbers": {"tile"}}
 
@@ -59,6 +64,8 @@ def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
         raise InvalidInputError("the answer has several lists, as coordinates or a board do")
     if words and words.issuperset(map(str.casefold, split_moves(answer))):
         return answer
+    if misleading := _MISLEADING.search(answer):
+        raise InvalidInputError(f"{brief(misleading[0])} is not part of a move")
     fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
     numbers_in_move = int(notation == "numbers" and not words)
     items = items_of(answer, numbers_in_move)
@@ -86,10 +93,9 @@ def read_boards(answer: object, board: Board) -> list[list[list[str]]] | None:
 
     Moves never name the blank, so it makes no difference how the cells are laid out.
     """
-    items = answer.tolist() if hasattr(answer, "tolist") else answer
-    if not isinstance(items, str | list | tuple):
+    if not isinstance(answer, str | list | tuple):
         return None
-    text = _THEN.sub(" ", without_captions(items if isinstance(items, str) else str(items)))
+    text = _THEN.sub(" ", without_captions(str(answer)))
     cells, size = _CELL.findall(text.replace("\\n", " ")), len(board.tiles)
     blank, *tiles = map(str, board.all_labels)
     if cells and len(cells[0]) >= board.cols and all(len(tile) == 1 for tile in tiles):
