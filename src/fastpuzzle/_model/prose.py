@@ -58,8 +58,11 @@ def items_of(answer: str, numbers_in_move: int) -> list[str]:
     text = _MARKUP.sub(" ", plain_moves(answer))
     if count := _COUNT.match(text):
         raise InvalidInputError(f"{brief(count[1])} may be a move or the number of moves")
-    text = _SENTENCE_END.sub(r"\1;", HEADING.sub("", text).strip())
-    text = _JOINED_VERB.sub(lambda verb: " to ".join(filter(None, verb.group(2, 3))), text)
+    text = HEADING.sub("", text).strip()
+    if "." in text:  # such tests spare most answers a slow pattern
+        text = _SENTENCE_END.sub(r"\1;", text)
+    if "_" in text:
+        text = _JOINED_VERB.sub(lambda verb: " to ".join(filter(None, verb.group(2, 3))), text)
     if numbers_in_move == 1 and _DOUBTFUL_TILES.match(text) and len(_NUMBER.findall(text)) > 1:
         raise _unclear(text[: text.index(".") + 1])
     items = _list_items(text) or [text]

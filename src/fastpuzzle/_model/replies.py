@@ -127,7 +127,7 @@ def fields_of(move: Mapping[object, object], roles: Mapping[str, str]) -> dict[s
 
 def says_unsolvable(answer: object) -> bool:
     """Tell whether the whole answer is the claim that there is no solution."""
-    if not isinstance(answer, str) or not re.search("sol|imposs", answer, re.IGNORECASE):
+    if not isinstance(answer, str) or not re.search("sol|imposs", answer.lower()):
         return False
     words = HEADING.sub("", re.sub("[*`\"'’]", "", answer)).replace("_", " ").lower().split()
     return _NO_SOLUTION.fullmatch(" ".join(words)) is not None

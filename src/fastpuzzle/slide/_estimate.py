@@ -83,6 +83,8 @@ def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
             f'"{heuristic}" needs single moves, and a goal without ? or repeated labels; '
             'use heuristic="pattern"'
         )
+    if heuristic == "misplaced":  # this is quicker than relabelling the boards for a kernel
+        return np.count_nonzero((group.boards != group.goals) & (group.boards > 0), axis=1)
     goal_cells = relabel_all(group.boards, group.goals, group.shape[1])[0]
     goal_blanks = np.broadcast_to(group.goals.argmin(axis=1), len(goal_cells))
     name = "linear-conflict" if heuristic == "pattern" else heuristic

@@ -64,12 +64,13 @@ def cleaned(answer: object, notation: str, labels: Labels | None) -> object:
         raise InvalidInputError("the answer has several lists, as coordinates or a board do")
     if words and words.issuperset(map(str.casefold, split_moves(answer))):
         return answer
-    if misleading := _MISLEADING.search(answer):
+    has_phrases = re.search("the|to|ward|blank|empty|gap|i ", answer.lower())  # a quick test
+    if misleading := has_phrases and _MISLEADING.search(answer):
         raise InvalidInputError(f"{brief(misleading[0])} is not part of a move")
     fillers = (FILLERS | _VERBS | _MOVERS[notation]) - words
     numbers_in_move = int(notation == "numbers" and not words)
     items = items_of(answer, numbers_in_move)
-    if not words & {"left", "right", "up", "down", "blank", "empty", "gap"}:
+    if has_phrases and not words & {"left", "right", "up", "down", "blank", "empty", "gap"}:
         blank = _THE_BLANK if notation == "blank" else _INTO_BLANK
         items = [_WAY.sub(r"\1", blank.sub(" ", item)) for item in items]
     items = [without(fillers, item) for item in items]
@@ -93,9 +94,10 @@ def read_boards(answer: object, board: Board) -> list[list[list[str]]] | None:
 
     Moves never name the blank, so it makes no difference how the cells are laid out.
     """
-    if not isinstance(answer, str | list | tuple):
+    text = without_captions(str(answer)) if isinstance(answer, str | list | tuple) else ""
+    if board.labels is None and not re.match(r"\W*[0-9_]|\W*None|\W*null", text):
         return None
-    text = _THEN.sub(" ", without_captions(str(answer)))
+    text = _THEN.sub(" ", text)
     cells, size = _CELL.findall(text.replace("\\n", " ")), len(board.tiles)
     blank, *tiles = map(str, board.all_labels)
     if cells and len(cells[0]) >= board.cols and all(len(tile) == 1 for tile in tiles):
