@@ -182,3 +182,10 @@ def test_solve_refuses_several_problems_or_two_goals(cli):
     assert "to batch" in cli("slide", "solve", "-", typed=json.dumps([{"board": BOARD}] * 2))[2]
     problem = json.dumps({"board": BOARD, "goal": BOARD})
     assert "goal of its own" in cli("slide", "solve", problem, "--goal", "first")[2]
+
+
+def test_the_parts_of_one_record_are_not_rows(cli, tmp_path):
+    path = tmp_path / "one.json"
+    path.write_text('{"task": {"board": "1 2 3/4 5 6/0 7 8"}, "settings": {"metric": "multi"}}')
+    code, _, errors = cli("slide", "batch", path)
+    assert (code, "--column" in errors) == (2, True)

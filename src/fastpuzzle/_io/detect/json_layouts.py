@@ -51,6 +51,9 @@ def unwrapped(
     if members and all(isinstance(value, dict) for value in members.values()):
         names = [key for key in members if simplified(key) in START_NAMES | {sniffer.noun}]
         is_one_problem = any(sniffer.is_position(members[key]) for key in names)
+        # The rows of a table share keys, as do its columns. Parts such as task and settings do not.
+        keys = [key for value in members.values() for key in value]
+        is_one_problem |= sum(map(bool, members.values())) > 1 and len(set(keys)) == len(keys)
         return None if is_one_problem else _labelled(list(_by_row(members).items()))
     if members.keys() == {"schema", "data"} and isinstance(schema, dict) and "fields" in schema:
         members = {"data": data}  # pandas' orient="table"
