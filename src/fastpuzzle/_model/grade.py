@@ -14,7 +14,8 @@ from fastpuzzle._model.errors import as_puzzle_error, illegal_move
 from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.stored import PICKLE_FORMAT, portable, stored_fields
 
-VERDICTS: tuple[str, ...] = (
+# Pickles hold the numbers of the verdicts, so a new verdict goes last.
+VERDICTS = (
     "shortest",
     "longer",
     "solved",
@@ -22,9 +23,11 @@ VERDICTS: tuple[str, ...] = (
     "illegal",
     "unreadable",
     "invalid",
+    "unsolvable",
+    "gave_up",
+    "undecided",
 )
 SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(7)
-VERDICTS += ("unsolvable", "gave_up", "undecided")  # pickles hold the numbers, so these come last
 NO_SOLUTION, GAVE_UP, UNDECIDED = range(7, 10)
 _RIGHT = SHORTEST, LONGER, SOLVED, NO_SOLUTION
 

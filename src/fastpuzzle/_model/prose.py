@@ -13,6 +13,7 @@ from fastpuzzle._model.replies import HEADING
 from fastpuzzle._model.text import plain_moves
 
 FILLERS = frozenset({"move", "then", "and", "the", "finally"})
+THEN = re.compile("(?<![-=])[-=]+>|→")  # an arrow between two moves or two positions
 
 _MARKUP = re.compile(r"\*\*|`|[\ufe0e\ufe0f]|(?m:^[ \t]*[-*•·][ \t]+)")
 # A number that follows such a word is part of a move, so a full stop after it ends a sentence.

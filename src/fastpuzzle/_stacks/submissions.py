@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
+from fastpuzzle._model.prose import FILLERS, THEN, check_has_moves, check_present, items_of, without
 from fastpuzzle._model.replies import fields_of, without_captions
 from fastpuzzle._stacks.encoding import Move, StateEncoding
 from fastpuzzle._stacks.moves import BETWEEN, move_at, read_moves
@@ -36,7 +36,6 @@ _KEYS = {
     "words": "move|action",
 }
 _POSITIONS = re.compile(r"/|\[\s*\[\s*\[|[],]\s*\[\s*\]|\]\s*\][^][]*\[\s*\[")
-_ARROW = re.compile("(?<![-=])[-=]+>|→")
 
 
 def read_submission(
@@ -102,7 +101,7 @@ def read_positions(submission: object, encoding: StateEncoding) -> list[list[lis
             except (ValueError, RecursionError):
                 raise InvalidInputError(f"{brief(text)} is not a valid list of positions") from None
         else:
-            lines = _ARROW.sub("\n", text).splitlines()
+            lines = THEN.sub("\n", text).splitlines()
             items = re.split("[,;] ", text) if len(lines) == 1 and "/" in text else lines
             return [_position(item.strip(" ,;"), encoding) for item in items if item.strip()]
     if not (isinstance(items, list | tuple) and items and _is_position(items[0])):

@@ -375,10 +375,8 @@ def generate(
     """
     from fastpuzzle.dango._analyze import DangoGenerator
 
-    options, sampling = (
-        DangoOptions.of(locals()),
-        Sampling(length, walk, unique, seed, start, exclude=exclude),
-    )
+    options = DangoOptions.of(locals())
+    sampling = Sampling(length, walk, unique, seed, start, exclude=exclude)
     return DangoGenerator(DangoDomain.of_set(options, start), options, sampling).problems(n)
 
 

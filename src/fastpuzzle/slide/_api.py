@@ -19,10 +19,9 @@ from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
-from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle.slide._domain import SlideDomain, SlideSolution, domain_for
 from fastpuzzle.slide._goals import GOAL_NAMES, Goal
-from fastpuzzle.slide._options import HEURISTIC, Algorithm, Heuristic, SlideOptions
+from fastpuzzle.slide._options import Algorithm, Heuristic, SlideOptions
 from fastpuzzle.slide._rules import LETTERS, Grid, Metric, Shape, read_shape
 from fastpuzzle.slide._text.goals import unknown_goal
 from fastpuzzle.slide._text.labels import Label, labelled_array
@@ -453,24 +452,7 @@ def estimate(
     """
     import fastpuzzle.slide._estimate as estimating
 
-    arguments = locals()
-    heuristic, options = HEURISTIC.check("heuristic", heuristic), SlideOptions.of(arguments)
-    board = None if goals is not None else estimating.as_one_board(states, options.rules)
-    if board is not None:
-        target = domain_for(options, len(board.tiles), board.cols, board.labels).goal
-        if not target.variant(options.metric):
-            with ThreadPool(options.threads) as pool:
-                return estimating.estimate_one(board, target.board, heuristic, pool)
-    from fastpuzzle._io import arrays
-
-    parts = arrays.map_chunks(
-        SlideDomain,
-        states if board is None else [states],
-        arguments,
-        lambda _, own: partial(estimating.estimate_rows, own, heuristic),
-    )
-    estimates = np.concatenate([np.empty(0, np.int32), *parts])
-    return estimates if board is None else int(estimates[0])
+    return estimating.estimate(states, locals())
 
 
 def search(
@@ -525,7 +507,7 @@ def generate(
         length: every board's shortest solution has exactly so many moves; the values of a
             range take turns. Boards are uniform for up to 12 cells. In the plain puzzle they are
             also uniform for short lengths, and for common ones on up to 16 cells. Otherwise they
-            lie on the shortest solutions of random walks, which favours boards that many pass.
+            are taken from the shortest solutions of random walks, so some are likelier than others.
         walk: every board is so many random moves from the goal, none undoing the last. The values
             of a range take turns.
         unique: no board comes twice. A length that runs out leaves its turns to the others.

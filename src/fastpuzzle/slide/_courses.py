@@ -42,10 +42,8 @@ class SearchResult:
 def search(problem: Problem, algorithm: object, heuristic: object) -> SearchResult:
     domain: Any = problem.domain
     _, start, options = problem
-    algorithm, name = (
-        ALGORITHM.check("algorithm", algorithm),
-        HEURISTIC.check("heuristic", heuristic),
-    )
+    algorithm = ALGORITHM.check("algorithm", algorithm)
+    name = HEURISTIC.check("heuristic", heuristic)
     if domain.goal.variant(domain.metric):
         raise InvalidInputError("these searches need a goal without ? or repeated labels")
     if reason := domain.why_unsolvable(start):

@@ -1,6 +1,7 @@
 """Lower bounds on the moves that boards need, found without a search."""
 
 from collections.abc import Sized
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -14,8 +15,9 @@ from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search import ida
 from fastpuzzle.slide._bulk import relabel, relabel_all
+from fastpuzzle.slide._domain import SlideDomain, domain_for
 from fastpuzzle.slide._groups import Group, read_groups, solvable_runs
-from fastpuzzle.slide._options import Rules, SlideOptions
+from fastpuzzle.slide._options import HEURISTIC, Rules, SlideOptions
 from fastpuzzle.slide._rules import Board
 from fastpuzzle.slide._search.methods import heuristic_kernels, table_bounds
 from fastpuzzle.slide._text.cells import MAX_CELLS
@@ -25,7 +27,30 @@ from fastpuzzle.slide._text.parse import read_board
 _LEAST_SHARE_OF_A_BOARD = 0.75
 
 
-def as_one_board(states: object, rules: Rules) -> Board | None:
+def estimate(states: Any, arguments: dict[str, Any]) -> int | Int32:
+    """Estimate one board or many. `arguments` are those of the public function, by name."""
+    heuristic = HEURISTIC.check("heuristic", arguments["heuristic"])
+    options = SlideOptions.of(arguments)
+    board = _as_one_board(states, options.rules) if arguments["goals"] is None else None
+    if board is None:
+        return _estimate_batch(states, arguments, heuristic)
+    goal = domain_for(options, len(board.tiles), board.cols, board.labels).goal
+    if goal.variant(options.metric):
+        return int(_estimate_batch([states], arguments, heuristic)[0])
+    with ThreadPool(options.threads) as pool:
+        return _estimate_one(board, goal.board, heuristic, pool)
+
+
+def _estimate_batch(states: Any, arguments: dict[str, Any], heuristic: str) -> Int32:
+    from fastpuzzle._io import arrays
+
+    parts = arrays.map_chunks(
+        SlideDomain, states, arguments, lambda _, own: partial(_estimate_rows, own, heuristic)
+    )
+    return np.concatenate([np.empty(0, np.int32), *parts])
+
+
+def _as_one_board(states: object, rules: Rules) -> Board | None:
     """Read one board, or return None for many. It has one blank, so its rows are never boards."""
     if isinstance(states, str | int):
         return read_board(states, rules.convention)
@@ -38,7 +63,7 @@ def as_one_board(states: object, rules: Rules) -> Board | None:
     return None
 
 
-def estimate_one(board: Board, goal: Board, heuristic: str, pool: ThreadPool) -> int:
+def _estimate_one(board: Board, goal: Board, heuristic: str, pool: ThreadPool) -> int:
     """Estimate one board of the plain puzzle, without the cost of setting up a batch."""
     goal_cells, goal_blank = relabel(board.tiles, goal.tiles, board.cols)
     if goal_blank < 0 and heuristic == "pattern":  # the tables have no unsolvable board
@@ -62,7 +87,7 @@ def _is_faulty_grid(rows: Any) -> bool:
     return len(cells) <= MAX_CELLS and share_of_tiles(cells) >= _LEAST_SHARE_OF_A_BOARD
 
 
-def estimate_rows(
+def _estimate_rows(
     options: SlideOptions, heuristic: str, rows: Rows, pool: ThreadPool, _time_slice: TimeSlice
 ) -> Int32:
     results = ResultBuffer(len(rows))
@@ -90,9 +115,7 @@ def _without_tables(group: Group, heuristic: str, pool: ThreadPool) -> Any:
     name = "linear-conflict" if heuristic == "pattern" else heuristic
     values = np.empty(len(goal_cells), np.int32)
     for goal_blank in np.unique(goal_blanks).tolist():
-        [kernel], rows = (
-            heuristic_kernels(name, group.shape, goal_blank, pool),
-            goal_blanks == goal_blank,
-        )
+        [kernel] = heuristic_kernels(name, group.shape, goal_blank, pool)
+        rows = goal_blanks == goal_blank
         values[rows] = ida.heuristics(kernel, goal_cells[rows])
     return values

@@ -47,10 +47,8 @@ def advise(
                 f"the top ball of tube {name} is hidden, but a game shows every top ball; write "
                 "its colour, or check the order of the balls (--bottom-first or --top-first)"
             )
-    plans, fillings = (
-        list(islice(_plans(domain, seen, deadline), _MAX_PLANS)),
-        _sampled(hidden, random),
-    )
+    plans = list(islice(_plans(domain, seen, deadline), _MAX_PLANS))
+    fillings = _sampled(hidden, seen, random)
     if not plans:
         return _without_uncovering(domain, seen, fillings, limits)
     plans.sort(key=lambda plan: _preference(seen, plan))
@@ -82,7 +80,7 @@ def _without_uncovering(
     domain: StackDomain, seen: Level, fillings: Counter[bytes], limits: Limits
 ) -> Advice:
     """The level can then be won only if every hidden ball has the colour that lies on it."""
-    mark, tubes = bytes([len(seen.encoding.labels) - 1]), seen.encoding.stacks(seen.start)
+    mark, tubes = bytes([_hidden_code(seen)]), seen.encoding.stacks(seen.start)
     lucky = b"".join(tube.rpartition(mark)[2][:1] * tube.count(mark) for tube in tubes)
     with suppress(UnsolvableError):
         if sorted(lucky) == sorted(next(iter(fillings))):
@@ -93,11 +91,11 @@ def _without_uncovering(
     raise UnsolvableError("the level cannot be solved: no moves uncover a hidden ball")
 
 
-def _sampled(hidden: HiddenLevel, random: CounterRandom) -> Counter[bytes]:
+def _sampled(hidden: HiddenLevel, seen: Level, random: CounterRandom) -> Counter[bytes]:
     """Draw uniform fillings. Each lists the colours of the hidden balls in their order."""
     tubes, start = len(hidden.level.encoding.capacities), hidden.level.start
     # Colours are ordered as they are seen, so that it does not matter how the level was written.
-    order = hidden.as_seen().start[tubes:] + start[tubes:]
+    order = seen.start[tubes:] + start[tubes:]
     colours = np.array(sorted((start[place] for place in hidden.places), key=order.index), np.uint8)
     keys = random.below(1 << 62, range(_FILLINGS * len(colours)), 0).reshape(_FILLINGS, -1)
     return Counter(map(bytes, colours[keys.argsort(kind="stable")]))
@@ -106,12 +104,16 @@ def _sampled(hidden: HiddenLevel, random: CounterRandom) -> Counter[bytes]:
 def _filled(seen: Level, state: bytes, filling: bytes) -> bytes:
     """Hidden balls never move, so they keep their order in every state."""
     tubes, filled = len(seen.encoding.capacities), np.frombuffer(state, np.uint8).copy()
-    filled[tubes:][filled[tubes:] == len(seen.encoding.labels) - 1] = list(filling)
+    filled[tubes:][filled[tubes:] == _hidden_code(seen)] = list(filling)
     return filled.tobytes()
 
 
+def _hidden_code(seen: Level) -> int:
+    return len(seen.encoding.labels) - 1
+
+
 def _has_hidden_top(seen: Level, tube: bytes) -> bool:
-    return tube[-1:] == bytes([len(seen.encoding.labels) - 1])
+    return tube[-1:] == bytes([_hidden_code(seen)])
 
 
 def _preference(seen: Level, plan: _Plan) -> tuple[int, int]:

@@ -323,8 +323,7 @@ def advise(
     `seed` give the same advice. The other arguments are those of `solve`.
 
     Raises:
-        UnsolvableError: it is proven that no ball can be uncovered, or that the only possible
-            filling has no solution.
+        UnsolvableError: it is proven that the level has no solution, whatever is hidden.
         LimitError: time ran out.
     """
     return TubesDomain.advise(level, TubesOptions.of(locals()), seed)[1]

@@ -38,7 +38,7 @@ cdef struct Frame:  # of IDA*'s path
 
 @cython.final
 cdef class TextbookSearch:
-    """One search of a solvable board. Its heuristic is the larger of two kernels', or of fewer.
+    """One search of a solvable board. Its heuristic is the largest value of up to two kernels.
 
     Each way to search returns the codes of a shortest solution, or None if time ran out. It raises
     MemoryError if the budget is used up.

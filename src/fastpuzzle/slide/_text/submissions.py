@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
-from fastpuzzle._model.prose import FILLERS, check_has_moves, check_present, items_of, without
+from fastpuzzle._model.prose import FILLERS, THEN, check_has_moves, check_present, items_of, without
 from fastpuzzle._model.replies import fields_of, without_captions
 from fastpuzzle.slide._rules import Board, Labels
 from fastpuzzle.slide._text.labels import cell_label, is_word, order_of
@@ -23,7 +23,6 @@ _ARROWS = str.maketrans(
     }
 )
 _ARROW = re.compile(f"[{''.join(map(chr, _ARROWS))}]")
-_THEN = re.compile("(?<![-=])[-=]+>|→")  # between two moves
 _HYPHEN = re.compile(r"(?<=\w)-(?=\w)| - ")
 _GROUP = re.compile(r"[(\[] *\w+[, ]+\w[\w, ]*[)\]]")
 _WAY = re.compile(r"\b(?:to(?:wards?)? (?:the )?)?(left|right|up|down)(?:wards?)?\b", re.IGNORECASE)
@@ -97,7 +96,7 @@ def read_boards(answer: object, board: Board) -> list[list[list[str]]] | None:
     text = without_captions(str(answer)) if isinstance(answer, str | list | tuple) else ""
     if board.labels is None and not re.match(r"\W*[0-9_]|\W*None|\W*null", text):
         return None
-    text = _THEN.sub(" ", text)
+    text = THEN.sub(" ", text)
     cells, size = _CELL.findall(text.replace("\\n", " ")), len(board.tiles)
     blank, *tiles = map(str, board.all_labels)
     if cells and len(cells[0]) >= board.cols and all(len(tile) == 1 for tile in tiles):
@@ -132,7 +131,7 @@ def _without_arrows(text: str) -> str:
     """Arrows are the moves if nothing else is, and else they may only stand between moves."""
     if not _ARROW.sub("", text).strip(" \t\r\n,;[]()'\""):
         return text.translate(_ARROWS)
-    parts = _THEN.split(text)
+    parts = THEN.split(text)
     are_between = len(parts) == 1 or all(len(split_moves(part)) == 1 for part in parts)
     if _ARROW.search("".join(parts)) or not are_between:
         raise InvalidInputError("the answer mixes arrows with other moves; use one or the other")
