@@ -56,5 +56,6 @@ class _DomainExplorer:
         self.limits = problem.options.limits._replace(ties="first")
 
     def path_within(self, state: Any, length: int, deadline: float) -> list[Any] | None:
+        self._pool.token.check()
         codes = self._domain.path_within(state, length, self.limits, self._pool, deadline)
         return None if codes is None else self._domain.decode(codes)

@@ -8,7 +8,9 @@ cdef class CancelToken:
     cdef unsigned long signal_thread
     cdef double expiry, next_signal_check
     cdef object error
+    cdef CancelToken parent
 
     cdef bint reached(self, double deadline) noexcept nogil
+    cdef bint is_set(self) noexcept nogil
     cdef void run_signal_handlers(self) noexcept
     cpdef check(self)

@@ -1,5 +1,8 @@
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import final
+
+parent_token: ContextVar[CancelToken | None]
 
 class Cancelled(BaseException): ...
 

@@ -1,6 +1,7 @@
 """Cooperative cancellation: one token for each call, polled by its kernels."""
 
 import threading
+from contextvars import ContextVar
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -16,6 +17,10 @@ cdef double SIGNAL_INTERVAL = 0.02
 cdef double CALLBACK_INTERVAL = 0.2  # off the main thread, where nothing else needs the GIL
 
 cdef dict callbacks = {}  # by token, for the few that have one
+
+# A token that is made while this variable is set is cancelled together with the variable's token.
+# It lets the server cancel all that one request has started.
+parent_token = ContextVar("parent_token", default=None)
 
 
 class Cancelled(BaseException):
@@ -37,6 +42,7 @@ cdef class CancelToken:
     """
 
     def __cinit__(self, double lifetime=INFINITY):
+        self.parent = parent_token.get()
         self.expiry = platform.now() + lifetime
         self.signal_thread = threading.main_thread().ident
 
@@ -56,7 +62,7 @@ cdef class CancelToken:
 
     cpdef check(self):
         """Raise if the flag is set. Every kernel's caller does this before using a result."""
-        if platform.atomic_load(&self.flag):
+        if self.is_set():
             if self.error is not None and PyThread_get_thread_ident() == self.signal_thread:
                 raise self.error
             raise Cancelled()
@@ -71,14 +77,18 @@ cdef class CancelToken:
                     self.run_signal_handlers()
         if time > self.expiry:
             platform.atomic_store(&self.flag, 1)
-        return time > deadline or platform.atomic_load(&self.flag)
+        return time > deadline or self.is_set()
+
+    cdef bint is_set(self) noexcept nogil:
+        return platform.atomic_load(&self.flag) or (
+            self.parent is not None and platform.atomic_load(&self.parent.flag))
 
     cdef void run_signal_handlers(self) noexcept:
         try:
             PyErr_CheckSignals()
             if self.signal_thread != threading.main_thread().ident:
                 self.next_signal_check += CALLBACK_INTERVAL
-            callback = None if platform.atomic_load(&self.flag) else callbacks.pop(self, None)
+            callback = None if self.is_set() else callbacks.pop(self, None)
             if callback is not None:
                 callback()
                 callbacks[self] = callback

@@ -7,6 +7,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from fastpuzzle._runtime.cancel import CancelToken, now
@@ -63,7 +64,7 @@ class ThreadPool:
         if self.threads > 1:
             self._executor = self._executor or ThreadPoolExecutor(self.threads, "fastpuzzle")
             with suppress(RuntimeError):
-                self._executor.submit(run)
+                self._executor.submit(copy_context().run, run)  # which has `parent_token`
                 return future
         run()
         return future

@@ -21,7 +21,7 @@ from fastpuzzle._model.errors import (
     PuzzleError,
     time_ran_out,
 )
-from fastpuzzle._runtime.cancel import now
+from fastpuzzle._runtime.cancel import CancelToken, now
 
 Item = TypeVar("Item")
 Share = TypeVar("Share", bound=Collection[Any])  # the items of one draw
@@ -186,10 +186,10 @@ def impossible_length(length: int, longest: int) -> InvalidInputError:
 
 
 class Deadline:
-    """When the time for finding the next position runs out."""
+    """When the time for finding the next position runs out. Asking also polls for cancellation."""
 
     def __init__(self, time_limit: float) -> None:
-        self.time_limit = time_limit
+        self.time_limit, self._token = time_limit, CancelToken()
         self.renew()
 
     def renew(self) -> None:
@@ -197,10 +197,12 @@ class Deadline:
 
     @property
     def remaining(self) -> float:
+        self._token.check()
         return max(0, self._end - now())
 
     def check_walk(self, walkers: int = 1) -> None:
         """Raise if time is up. Walks that are made together get the time of them all."""
+        self._token.check()
         if now() > self._end + (walkers > 1 and (walkers - 1) * self.time_limit):
             raise self.error("during a walk", "or ask for a shorter one")
 

@@ -158,7 +158,7 @@ def _of_length(
     deadline = Deadline(limits.time_limit)
     # Building counts against the limit here, so it may take about half of it.
     max_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
-    limits = limits._replace(max_built=max_built)
+    limits = limits._replace(max_built=min(max_built, limits.max_built))
     is_common = variant is None and length in _COMMON_LENGTHS.get(sides, ())
     solved = partial(_shortened, length, is_common, shuffler, limits, pool, deadline)
     on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
