@@ -39,6 +39,7 @@ Listing: TypeAlias = Iterable[list[list[Any]]]
 
 PAR_COLUMN = "par"
 PATHS_COLUMN = "shortest_paths"
+COUNT_COLUMNS = frozenset({"distance", PAR_COLUMN, PATHS_COLUMN})  # a listing has these as text
 
 
 class Problem(NamedTuple):
@@ -96,6 +97,11 @@ class Usage(NamedTuple):
     has_hidden_pieces: bool = False  # so it has `advise`
     is_easily_misread: bool = True  # so `solve` draws the start at a terminal
     parses_objects: bool = False  # `parse` takes a JSON object; else one is read as a request
+
+    @property
+    def all_sampling(self) -> tuple[str, ...]:
+        """The fields of `Sampling` that apply."""
+        return "length", "unique", "seed", "exclude", *self.sampling
 
 
 class Sampling(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from fastpuzzle._engine.domain import Problem
 from fastpuzzle._engine.moves import play_legally, unproven
+from fastpuzzle._engine.notation import Played
 from fastpuzzle._engine.solve import solve
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 from fastpuzzle._model.options import REVIEW_TIME_LIMIT
@@ -57,7 +58,7 @@ class Standing(NamedTuple):
 
 def review(problem: Problem, moves: object) -> list[ReviewedMove]:
     """Judge the moves that a user gave. Raises IllegalMoveError."""
-    return Review(problem, play_legally(problem, moves).codes).moves
+    return Review(problem, play_legally(problem, moves)).moves
 
 
 class Review:
@@ -67,11 +68,14 @@ class Review:
 
     Attributes:
         standings: one for the start, and one after each move.
+        moves: the verdict on each move.
+        is_won: the game ends at the goal.
     """
 
-    def __init__(self, problem: Problem, codes: bytes) -> None:
+    def __init__(self, problem: Problem, game: Played) -> None:
         domain, start, options = self._problem = problem
-        self._played = domain.decode(codes)
+        codes = game.codes
+        self._played, self.is_won = domain.decode(codes), domain.is_goal(game.end)
         self._limits = options.limits._replace(
             time_limit=options.given.get("time_limit", REVIEW_TIME_LIMIT)
         )
@@ -87,6 +91,14 @@ class Review:
             other = before.other_move and listed(before.other_move)[0]
             self.moves.append(_judged(move, other, before, after))
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "status": "reached" if self.is_won else "not reached",
+            "shortest": self.standings[0].remaining,
+            "remaining": self.standings[-1].remaining,
+            "review": list(map(vars, self.moves)),
+        }
+
     def _settle(self, positions: Iterable[tuple[int, Any]], pool: ThreadPool) -> None:
         """A game that follows the solution of its last position needs no new search."""
         domain, deadline = self._problem.domain, now() + self._limits.time_limit
@@ -94,6 +106,7 @@ class Review:
         for index, state in positions:
             if self.standings[index].is_settled:
                 continue
+            pool.token.check()
             here = self._problem._replace(start=state)
             if index == route_start:
                 standing = Standing(len(route), True)

@@ -21,6 +21,7 @@ from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.formats import Format, choose_format, format_of_setting
 from fastpuzzle._io.pipe import Conversation, first_line, is_request
 from fastpuzzle._io.readers import open_input
+from fastpuzzle._io.request import Request
 from fastpuzzle._io.resume import Output, Recover, open_resumable, side_files, unfinished_options
 from fastpuzzle._io.source import Bytes, File, open_file, path_of
 from fastpuzzle._io.summary import Summary
@@ -61,6 +62,7 @@ class Job(NamedTuple):
     progress: Progress | None = None
     executor: "Executor | None" = None
     in_flight: int | None = None
+    is_saved: bool = False  # the output will be opened in a spreadsheet, even if it has no path
 
 
 class _EncodedRows:
@@ -77,6 +79,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
     started = now()
     check_destination(destination)
     path = path_of(destination) if is_plain_file(destination) else None
+    job = job._replace(is_saved=job.is_saved or bool(path))
     earlier = unfinished_options(path) if job.resume and path else None
     format, notes = _format_of(job, destination, earlier)
     can_resume = _check_resumable(job.resume, format, path is not None and is_plain_file(source))
@@ -86,7 +89,8 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
         is_unnamed = job.format is None and path_of(destination) is None
         may_be_live = source == "-" and not job.executor and (is_unnamed or format == _OF_REPLIES)
         if is_request(taken := first_line(file) if may_be_live else b""):
-            talk = Conversation(job.domain_type, job.options, job.hints, job.prefix, job.encoding)
+            blank = Request({}, job.domain_type, job.options, job.hints)
+            talk = Conversation(blank, job.prefix, job.encoding)
             run = {"input": None, "options": {"format": _OF_REPLIES.setting}}
             output = stack.enter_context(_open_output(destination, path, _OF_REPLIES, b"", run))
             counts = talk.run(taken, file, output.write, job.progress)
@@ -96,7 +100,7 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             sniffer = job.domain_type.sniffer(job.options)
             reading = open_input(content, job.encoding, sniffer, job.hints)
             input = stack.enter_context(reading)
-            keeps_semicolons = path and format.name == "csv" and input.has_semicolons
+            keeps_semicolons = job.is_saved and format.name == "csv" and input.has_semicolons
             if keeps_semicolons and job.output_delimiter is None and earlier is None:
                 format = format.with_delimiter(";")
             work = _OpenJob(job, input, format, content.fingerprint)
@@ -170,7 +174,7 @@ class _OpenJob:
         job, input, task, prefix = self._job, self._input, self._task, self._prefix
         results = {prefix + name: kind for name, kind in task.kinds.items()}
         heading = Heading(input.names, results, task.outcomes, input.columns.start)
-        has_mark = input.wants_mark and bool(path)
+        has_mark = input.wants_mark and job.is_saved
         writer = make_writer(self._format, heading, input.schema, job.raw_cells, has_mark)
         options = _settings(job, self._described.settings, input.columns, prefix) | {
             "format": self._format.setting,

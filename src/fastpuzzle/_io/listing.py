@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fastpuzzle._engine.domain import PAR_COLUMN, PATHS_COLUMN, Listing
+from fastpuzzle._engine.domain import COUNT_COLUMNS, Listing
 from fastpuzzle._io.cells import Cells, TextCells
 from fastpuzzle._io.chunk import Chunk
 from fastpuzzle._io.destination import Write
@@ -16,14 +16,12 @@ from fastpuzzle._io.writers.writer import Heading
 from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import LimitError
 
-_COUNT_COLUMNS = frozenset({"distance", PAR_COLUMN, PATHS_COLUMN})
-
 
 def write_listing(listing: Listing, format: Format, write: Write) -> None:
     """Write a table whose last columns may be counts. Its first rows show the others' types."""
     rest = iter(listing)
     [names], first = next(rest), next(rest, [])
-    width = sum(name not in _COUNT_COLUMNS for name in names)
+    width = sum(name not in COUNT_COLUMNS for name in names)
     if format.name in ("csv", "tsv"):  # where a count is text too, and may have any size
         width = len(names)
 

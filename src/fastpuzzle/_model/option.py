@@ -68,6 +68,14 @@ def parse_seconds(cell: object) -> object:
     return float(value.replace(",", ".")) if isinstance(value, str) and is_number(value) else value
 
 
+def parse_lengths(text: str) -> range:
+    """Read a number of moves, or a range such as 10-20."""
+    ends = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.)\s*([0-9]{1,9})\s*)?", text)
+    if not ends or not (lengths := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
+        raise InvalidInputError(f"{brief(text)} is not a number of moves, or a range such as 10-20")
+    return lengths
+
+
 def _parse_truth(cell: object) -> object:
     value = parse_number(cell)
     return _TRUTH.get(value.lower(), value) if isinstance(value, str) else value

@@ -12,7 +12,7 @@ import click
 from fastpuzzle._engine.domain import DomainType
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import FORMATS
-from fastpuzzle._model.option import Option, Switch
+from fastpuzzle._model.option import Option, Switch, parse_lengths
 from fastpuzzle._model.options import Options
 from fastpuzzle._model.text import LONGEST_POSITION
 from fastpuzzle.cli.terminal import is_terminal, tell
@@ -153,12 +153,10 @@ def _flag(option: Option[Any], default: object) -> Callable[[Function], Function
 
 
 def _lengths(_context: click.Context, _option: click.Parameter, text: str | None) -> range | None:
-    if text is None:
-        return None
-    ends = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:-|\.\.)\s*([0-9]{1,9})\s*)?", text)
-    if not ends or not (lengths := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-        raise click.BadParameter(f"{text!r} is not a number of moves, or a range such as 10-20")
-    return lengths
+    try:
+        return None if text is None else parse_lengths(text)
+    except InvalidInputError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

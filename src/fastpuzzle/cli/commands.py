@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from fastpuzzle._engine.deal import deal
 from fastpuzzle._engine.domain import DomainType, Problem, Sampling
 from fastpuzzle._io.detect.foreign import JSON_OBJECTS, refuse_yaml
 from fastpuzzle._model.advice import Advice
@@ -190,7 +191,7 @@ def _play(
         }
         options = _with_goal_read(domain_type, {**domain_type.usage.play_defaults, **chosen})
         sampling = Sampling(length, seed=seed, start=text_of(words[0]) if words else None)
-        play(lambda: sheets.deal(domain_type, kind(**options), sampling))
+        play(lambda: deal(domain_type, kind(**options), sampling))
         return
     dealing = [o for o in kind.declared.values() if o.role == "set"]
     if (length, seed) != (None, None) or any(own[o.name] is not o.default for o in dealing):
@@ -275,12 +276,11 @@ def _problem(
 
 def _requested(domain_type: DomainType, text: str, options: Options) -> Problem:
     """Read a JSON object as the pipe reads a request."""
-    from fastpuzzle._io.detect.layout import Hints
     from fastpuzzle._io.json_parser import parse_record
-    from fastpuzzle._io.pipe import read_request
+    from fastpuzzle._io.request import Request
 
     try:
-        own, start, _ = read_request(parse_record(text.strip(), 1), domain_type, options, Hints())
+        own, start, _ = Request(parse_record(text.strip(), 1), domain_type, options).parts()
     except InvalidInputError as error:
         error.add_note("solve takes one JSON object; give JSON with several problems to batch")
         raise

@@ -1,15 +1,15 @@
 """The work of `replay`: it shows someone's moves, and reviews them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
-from itertools import groupby
 from typing import Any
 
 import click
 
+from fastpuzzle._engine import remarks
 from fastpuzzle._engine.domain import Problem
 from fastpuzzle._engine.moves import unproven
-from fastpuzzle._engine.review import Review, Standing
+from fastpuzzle._engine.review import Review
 from fastpuzzle._model.errors import illegal_move, plural
 from fastpuzzle._model.solution import Solution, scene_of
 from fastpuzzle._model.text import LONGEST_MOVES
@@ -18,8 +18,6 @@ from fastpuzzle.cli.moves import show_steps
 from fastpuzzle.cli.pictures import picture_files
 from fastpuzzle.cli.solving import errors_as_json, facts_of, print_json
 from fastpuzzle.cli.terminal import reporting
-
-_FATAL = "puts the goal out of reach"
 
 
 def replay(
@@ -35,8 +33,8 @@ def replay(
             text = text_of(moves, LONGEST_MOVES)
             domain, start, _ = problem = read()
             pictures = stack.enter_context(picture_files(svg, html))
-            codes, _, end, why_illegal, _ = domain.notation.play_typed(start, text)
-            played = unproven(problem, codes)
+            game = domain.notation.play_typed(start, text)
+            played = unproven(problem, game.codes)
             facts |= facts_of(problem)
             facts |= {"length": len(played), "moves": domain.notation.as_json(played)}
             if as_json:
@@ -44,69 +42,24 @@ def replay(
             else:
                 click.echo("\n".join(domain.heading()))
                 show_steps(problem, played)
-            if why_illegal:
-                raise illegal_move(len(played), why_illegal)
-        review, reached = Review(problem, codes), domain.is_goal(end)
-        first, last = review.standings[0], review.standings[-1]
-        shortest, words = first.remaining, _outlook(first)
-        count = plural(len(played), "move")
-        standing = "the goal is not reached"
-        if reached and shortest == len(played):
-            standing = "the goal is reached, by a shortest solution"
-        elif reached:
-            extra = "" if shortest is None else f", {len(played) - shortest} more than needed"
-            standing = f"the goal is reached{extra}; {words}"
+            if game.why_illegal:
+                raise illegal_move(len(played), game.why_illegal)
+        review = Review(problem, game)
         if as_json:
-            facts |= {"status": "reached" if reached else "not reached", "reached": reached}
-            facts |= {"shortest": shortest, "remaining": last.remaining}
-            print_json(facts | {"review": list(map(vars, review.moves))})
+            print_json(facts | {"reached": review.is_won} | review.as_json())
         else:
-            tokens = domain.notation.tokens(played)
-            for index, remark in _mistakes(review, domain.notation.text).items():
-                click.echo(f"move {index + 1} ({tokens[index]}) {remark}")
-            for line in _unjudged(review):
-                click.echo(line)
-            click.echo(f"{count}: {standing}.")
-            if not reached:
-                click.echo(f"From here, {_outlook(last)}. From the start, {words}.")
-        pictures.write(
-            "HTML",
-            lambda: scene_of(played).player(
-                "; ".join([standing, *_unjudged(review)]), _mistakes(review, _in_words)
-            ),
-        )
-        pictures.write("SVG", lambda: scene_of(played).animation(standing))
-    return 0 if reached else 1
+            _show_review(review, domain.notation.tokens(played), domain.notation.text)
+        pictures.write("HTML", lambda: scene_of(played).player(*remarks.for_player(review)))
+        pictures.write("SVG", lambda: scene_of(played).animation(remarks.outcome(review)))
+    return 0 if review.is_won else 1
 
 
-def _outlook(standing: Standing) -> str:
-    if standing.remaining is not None:
-        return f"the shortest has {standing.remaining}"
-    if standing.is_solvable is False:
-        return "there is no solution"
-    return f"the shortest has at least {standing.lower_bound} (the time limit ran out)"
-
-
-def _in_words(move: Solution[Any]) -> str:
-    return next(scene_of(move).instructions())
-
-
-def _mistakes(review: Review, write: Callable[[Solution[Any]], str]) -> dict[int, str]:
-    """Describe each wasted or fatal move, by its index. `write` writes the better move."""
-    remarks = {}
-    for index, (move, before) in enumerate(zip(review.moves, review.standings, strict=False)):
-        if move.wasted or move.fatal:
-            harm = f"wastes {plural(move.wasted, 'move')}" if move.wasted else _FATAL
-            better = write(before.other_move) if before.other_move else "stop at the goal"
-            remarks[index] = f"{harm}; better: {better}"
-    return remarks
-
-
-def _unjudged(review: Review) -> Iterator[str]:
-    first = 1
-    for verdict, moves in groupby(move.verdict for move in review.moves):
-        last = first + len(list(moves)) - 1
-        if verdict == "unjudged":
-            span = f"move {first}" if first == last else f"moves {first} to {last}"
-            yield f"{span} could not be judged within the time limit"
-        first = last + 1
+def _show_review(review: Review, tokens: list[str], write: Callable[[Solution[Any]], str]) -> None:
+    for index, remark in remarks.mistakes(review, write).items():
+        click.echo(f"move {index + 1} ({tokens[index]}) {remark}")
+    for line in remarks.unjudged(review):
+        click.echo(line)
+    click.echo(f"{plural(len(tokens), 'move')}: {remarks.outcome(review)}.")
+    if not review.is_won:
+        first, last = (remarks.outlook(review.standings[index]) for index in (0, -1))
+        click.echo(f"From here, {last}. From the start, {first}.")

@@ -1,17 +1,17 @@
 """The work of the commands that write tables: `batch`, `grade`, `generate` and `analyze`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
 import fastpuzzle
-from fastpuzzle._engine.domain import PAR_COLUMN, DomainType, Listing, Problem, Report, Sampling
+from fastpuzzle._engine.deal import read_back
+from fastpuzzle._engine.domain import PAR_COLUMN, DomainType, Listing, Report, Sampling
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
 from fastpuzzle._model.options import Options
 from fastpuzzle.cli.arguments import encoding_given, files_read, writing
@@ -20,7 +20,6 @@ from fastpuzzle.cli.solving import print_json
 from fastpuzzle.cli.stalls import on_stall
 from fastpuzzle.cli.terminal import is_terminal, reporting, tell
 
-_DEALS_TRIED = 1, 64
 _BAR_WIDTH = 40
 _HARDEST_SHOWN = 10
 
@@ -106,7 +105,7 @@ def generate(
             return listing
 
         _write_table(output, make_and_keep, format, output_delimiter)
-        problems, are_rated = _read_back(domain_type, options, listing), PAR_COLUMN in listing[0][0]
+        problems, are_rated = read_back(domain_type, options, listing), PAR_COLUMN in listing[0][0]
         with reporting():
             pictures.write("HTML", partial(sheet_of_cards, problems, are_rated))
 
@@ -125,25 +124,6 @@ def excluded(domain_type: DomainType, options: Options, source: str) -> list[obj
         error.add_note(f"this is in {source}, after {plural(len(problems), 'problem')}")
         raise
     return problems
-
-
-def deal(domain_type: DomainType, options: Options, sampling: Sampling) -> Problem:
-    """Return the first random problem that is not solved yet."""
-    for n in _DEALS_TRIED:
-        listing = domain_type.generate_table(n, options, sampling)
-        for problem in _read_back(domain_type, options, listing):
-            if not problem.domain.is_goal(problem.start):
-                return problem
-    raise InvalidInputError("every such problem is already solved")
-
-
-def _read_back(domain_type: DomainType, options: Options, listing: Listing) -> Iterator[Problem]:
-    """Parse the rows of a generated table."""
-    names, *rows = chain.from_iterable(listing)
-    for row in rows:
-        cells = dict(zip(names, row, strict=True))
-        own = options.for_row({name: cell for name, cell in cells.items() if options.named(name)})
-        yield domain_type.parse(row[0], own, cells.get("goal"))
 
 
 def analyze(domain_type: DomainType, options: Options, csv: str | None, as_json: bool) -> None:
