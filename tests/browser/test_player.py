@@ -248,6 +248,36 @@ def test_a_large_board_is_seen_through_a_window(visit):
     )
     page.click("canvas", position={"x": 1, "y": 1})
     assert check(board)[0] == board[0][:10]
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowDown")
+    assert (check(board)[0], made(page)) == (board[5][5:15], 30000)
+
+
+def test_the_list_of_speeds_keeps_its_keys(visit):
+    page = visit(fp.solve_slide(HARDEST_3X3).html())
+    page.focus("#speed")
+    page.keyboard.press("End")
+    assert (page.input_value("#speed"), made(page)) == ("8", 0)
+
+
+def test_a_notebook_that_is_exported_or_not_trusted():
+    assert "\n" not in fp.solve_slide(HARDEST_3X3)._repr_html_()
+    assert re.fullmatch(r"<SVG picture, [\d,]+ characters>", repr(fp.slide.picture(HARDEST_3X3)))
+
+
+@pytest.mark.parametrize(
+    ("picture", "name"),
+    [
+        (lambda: fp.slide.picture("1 2/0 3"), "A 2x2 sliding puzzle: 1 2; blank 3"),
+        (
+            lambda: fp.dango.picture("RG/B/", capacity=3),
+            "A dango puzzle. From the bottom, 0: G R; 1: B; 2: empty",
+        ),
+    ],
+)
+def test_a_picture_tells_a_screen_reader_its_position(picture, name, visit):
+    page = visit('<link rel="icon" href="data:,">' + picture())
+    assert page.get_by_role("img", name=name, exact=True).count() == 1
 
 
 def test_a_solved_position_has_nothing_to_play(visit):

@@ -18,7 +18,7 @@ _NAMES = {
     "#7fe0e0": "cyan",
     "#c4b49a": "tan",
     "#f9b4d6": "pink",
-    "#b9bec4": "grey gray",
+    "#b9bec4": "gray grey",
     "#84522a": "brown",
     "#c0ee52": "lime",
     "#ee6fdc": "magenta",
@@ -38,6 +38,11 @@ _HEX = re.compile("#(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
 _NO_NAME = re.compile("[A-Za-z]|[A-Za-z]?-?[0-9.]+")
 _NEUTRAL = "#e9e6df"
 _DARKEST_UNDER_INK = 0.22  # the luminance at which white has the better contrast
+
+
+def palette() -> list[str]:
+    """Name each of our colours. No two names begin with the same three letters."""
+    return [next(name for name in names.split() if len(name) > 1) for names in _NAMES.values()]
 
 
 def named_colour(label: Hashable) -> str | None:

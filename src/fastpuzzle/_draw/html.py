@@ -7,7 +7,7 @@ nothing, and run only our own script.
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -18,7 +18,8 @@ from fastpuzzle._draw.colours import ink_on
 from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.text import printable
 
-_IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
+_IMPORT = re.compile(r"^import [^;]*;\n", re.MULTILINE)
+_START = 'new Player(new {view}View(JSON.parse(byId("scene").textContent))).start();'
 
 
 class Card(NamedTuple):
@@ -32,20 +33,23 @@ def look(name: object, mark: str, colour: str) -> list[str]:
     return [printable(str(name)), printable(mark), colour, ink_on(colour)]
 
 
-def player(view: str, title: str, standing: str, notes: Sequence[str], puzzle: Any) -> str:
-    """Write the page that plays a solution.
-
-    `view` names the script in web/ that draws it. That script says what `puzzle` must hold.
-    """
+def player(scene: Scene, standing: str, mistakes: Mapping[int, str]) -> str:
+    """Write the page that plays a scene."""
+    shown: dict[str, Any] = scene.as_json() | {"mistakes": mistakes}
     # The files become one inline module, so their imports of each other are removed.
-    script = _IMPORT.sub("", "".join(_source(f"{name}.js") for name in ("pieces", "player", view)))
-    body = Template(_source("player.html")).substitute(
-        title=_text(title),
-        standing=_text(standing),
-        notes="".join(f"<li>{_text(note)}</li>" for note in notes),
-        puzzle=json.dumps(puzzle, separators=(",", ":")).replace("<", "\\u003c"),
+    sources = (source(f"{name}.js") for name in ("pieces", "player", shown["view"]))
+    script = _IMPORT.sub("", "".join(sources)) + _START.format(view=shown["view"].title())
+    data = json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c")
+    body = player_markup(shown["title"], standing, shown["notes"])
+    body += f'<script id="scene" type="application/json">{data}</script>\n'
+    return _page(shown["title"], source("player.css"), body, script)
+
+
+def player_markup(title: str = "", standing: str = "", notes: Sequence[str] = ()) -> str:
+    """Write the elements that the player's scripts need."""
+    return Template(source("player.html")).substitute(
+        title=_text(title), standing=_text(standing), notes=_items(notes)
     )
-    return _page(title, _source("player.css"), body, script)
 
 
 def cards(dealt: Iterable[Card], notes: Sequence[str]) -> str:
@@ -58,16 +62,16 @@ def cards(dealt: Iterable[Card], notes: Sequence[str]) -> str:
         )
         fronts.append(f"<article><h2>{number}</h2>{figures}</article>")
         key.append(f"<tr><th>{number}</th><td>{_text(verdict)}</td><td>{_text(moves)}</td></tr>")
-    body = Template(_source("cards.html")).substitute(
+    body = Template(source("cards.html")).substitute(
         cards="\n".join(fronts),
-        notes="".join(f"<li>{_text(note)}</li>" for note in notes),
+        notes=_items(notes),
         key="\n".join(key),
     )
-    return _page("Puzzle cards", _source("cards.css"), body)
+    return _page("Puzzle cards", source("cards.css"), body)
 
 
 def _page(title: str, styles: str, body: str, script: str = "") -> str:
-    page = Template(_source("page.html")).substitute(
+    page = Template(source("page.html")).substitute(
         title=_text(title),
         styles=styles,
         styles_hash=_hash(styles),
@@ -77,12 +81,17 @@ def _page(title: str, styles: str, body: str, script: str = "") -> str:
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _source(name: str) -> str:
+def source(name: str) -> str:
+    """Return the text of a file in web/."""
     return (files("fastpuzzle._draw") / "web" / name).read_text("ascii")
 
 
 def _hash(source: str) -> str:
     return b64encode(sha256(source.encode()).digest()).decode()
+
+
+def _items(notes: Sequence[str]) -> str:
+    return "".join(f"<li>{_text(note)}</li>" for note in notes)
 
 
 def _text(words: str) -> str:

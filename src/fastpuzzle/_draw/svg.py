@@ -27,6 +27,10 @@ class Picture(str):
     def _repr_svg_(self) -> str:
         return str(self)
 
+    def __repr__(self) -> str:
+        """A notebook that is not trusted shows this in place of the picture."""
+        return f"<SVG picture, {len(self):,} characters>"
+
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)  # a pickle must name no private class
 
@@ -84,7 +88,7 @@ def document(size: Point, title: str, parts: Iterable[str], notes: Sequence[str]
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{height:g}" '
             f'viewBox="0 0 {width:g} {height:g}" role="img" font-family="sans-serif">',
-            f"<title>{escape(title)}</title>",
+            f"<title>{escape(printable(title))}</title>",
             f'<rect class="paper" width="100%" height="100%" rx="10" fill="{PAPER}"/>',
             *parts,
             *lines,

@@ -1,7 +1,7 @@
 """What a puzzle must supply to have its moves shown."""
 
 from collections.abc import Iterator, Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
 
 class Scene(Protocol):
@@ -15,6 +15,9 @@ class Scene(Protocol):
 
     def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
         """An HTML page that steps through them. `mistakes` has remarks on moves, by their index."""
+
+    def as_json(self) -> dict[str, Any]:
+        """What the player's scripts draw. Each view in _draw/web/ says what it must hold."""
 
     def stills(self) -> list[tuple[str, str]]:
         """The start and the goal, each with its caption, as SVGs of one size that show no move."""

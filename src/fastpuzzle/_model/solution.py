@@ -95,9 +95,11 @@ class Solution(Sequence[Move], Generic[Move]):
         """Show the player in a frame, so that the notebook's keys and styles cannot reach it."""
         from html import escape
 
+        # In Markdown, an empty line would end the frame.
+        page = escape(self.html()).replace("\n", "&#10;")
         # A notebook that is not trusted keeps only the text within.
         return (
-            f'<iframe srcdoc="{escape(self.html())}" sandbox="allow-scripts" title="The solution" '
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts" title="The solution" '
             f'style="width:100%;max-width:760px;height:560px;border:0">{escape(repr(self))}</iframe>'
         )
 

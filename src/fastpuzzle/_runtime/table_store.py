@@ -67,9 +67,7 @@ def build_once(key: Key, build: Callable[[ThreadPool], tuple[_Table, int]]) -> _
 
     `build` returns the table and its size. The table stays outside the memory budget.
     """
-    pool = ThreadPool(
-        1
-    )  # other calls may be waiting for the table, so it has no time limit
+    pool = ThreadPool(1)  # other calls may be waiting for the table, so it has no time limit
     with _building.held(pool):
         return get(key) or put(key, *build(pool), gives_way=False)
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from fastpuzzle._draw import svg
 from fastpuzzle._draw.colours import INK, colours_of, ink_on, named_colour
@@ -169,13 +169,21 @@ class StackScene:
     def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
         from fastpuzzle._draw import html
 
+        return html.player(self, standing, mistakes)
+
+    def as_json(self) -> dict[str, Any]:
+        from fastpuzzle._draw import html
+
         marks, colours, notes = self._legend
         names = [
             f"{label} ({mark})" if mark.islower() and mark != str(label) else str(label)
             for label, mark in zip(self.encoding.labels, marks, strict=True)
         ]
         moves = zip(self.transfers, self._instructions(names), strict=True)
-        puzzle = {
+        return {
+            "view": "stacks",
+            "title": self._title,
+            "notes": [self.rules, *notes],
             "looks": list(map(html.look, self.encoding.labels, marks, colours)),
             "holders": self.stand.name,
             "spacing": self.stand.spacing,
@@ -186,9 +194,7 @@ class StackScene:
             "goal": list(map(list, self.encoding.stacks(self.goal))),
             "goalCaption": self._goal_caption,
             "moves": [[*move, balls, words] for (move, balls), words in moves],
-            "mistakes": mistakes,
         }
-        return html.player("stacks", self._title, standing, [self.rules, *notes], puzzle)
 
     def instructions(self) -> Iterator[str]:
         return self._instructions(list(map(str, self.encoding.labels)))
@@ -205,7 +211,13 @@ class StackScene:
         stand = self.stand(self.heights, MARGIN, floor, self.ball_size)
         parts = stand.draw(self.encoding, position, self._legend)
         size = stand.width + 2 * MARGIN, floor + _BELOW_FLOOR
-        return svg.document(size, self.name, parts, self._legend.notes)
+        labels, stacks = self.encoding.labels, self.encoding.stacks(position)
+        words = "; ".join(
+            f"{name}: {' '.join(str(labels[ball]) for ball in stack) or 'empty'}"
+            for name, stack in zip(self.encoding.names, stacks, strict=True)
+        )
+        title = f"{self.name}. From the bottom, {words}"
+        return svg.document(size, title, parts, self._legend.notes)
 
     @cached_property
     def _legend(self) -> Legend:

@@ -1,7 +1,7 @@
 """Boards drawn: as SVG, for the player, and for the terminal."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fastpuzzle._draw import svg
 from fastpuzzle._draw.colours import FAINT, colours_of, ink_on
@@ -71,18 +71,24 @@ class BoardScene:
     def player(self, standing: str, mistakes: Mapping[int, str] = {}) -> str:
         from fastpuzzle._draw import html
 
-        puzzle = {
+        return html.player(self, standing, mistakes)
+
+    def as_json(self) -> dict[str, Any]:
+        from fastpuzzle._draw import html
+
+        notes = ["a push of several tiles is one move"] * (self._metric == "multi")
+        notes += [f"{ANY_TILE} is any tile"] * (len(self._start.tiles) in self._goal)
+        return {
+            "view": "board",
+            "title": self._title,
+            "notes": notes,
             "looks": list(map(html.look, self._names, self._names, self._colours)),
             "cols": self._start.cols,
             "start": self._start.tiles,
             "goal": self._goal,
             "steps": directions(self._codes, "blank"),
             "pushes": self._metric == "multi",
-            "mistakes": mistakes,
         }
-        notes = ["a push of several tiles is one move"] * (self._metric == "multi")
-        notes += [f"{ANY_TILE} is any tile"] * (len(self._start.tiles) in self._goal)
-        return html.player("board", self._title, standing, notes, puzzle)
 
     def instructions(self) -> Iterator[str]:
         """board.js has the same wording, as a page could not hold a million instructions."""
@@ -94,7 +100,10 @@ class BoardScene:
     def _still(self, tiles: list[int]) -> str:
         (rows, cols), side = self._start.shape, self._side
         size = cols * side + 2 * MARGIN, rows * side + 2 * MARGIN
-        return svg.document(size, self._name, self._board(tiles, (MARGIN, MARGIN), side))
+        names = [self._names[tile] if tile else "blank" for tile in tiles]
+        words = "; ".join(" ".join(names[row * cols : (row + 1) * cols]) for row in range(rows))
+        parts = self._board(tiles, (MARGIN, MARGIN), side)
+        return svg.document(size, f"{self._name}: {words}", parts)
 
     def _board(
         self, tiles: list[int], corner: svg.Point, side: float, codes: bytes = b""

@@ -3,11 +3,20 @@
 const LONGEST_MARK = 12;
 
 export const byId = (id) => document.getElementById(id);
-export const puzzle = JSON.parse(byId("puzzle").textContent);
-export const looks = puzzle.looks.map(([name, mark, colour, ink]) => ({ name, mark, colour, ink }));
 
-export function addElement(parent, className) {
-  return parent.appendChild(Object.assign(document.createElement("div"), { className }));
+/** A scene lists each look as [name, mark, colour, ink], and may add variables for the styles. */
+export function looksOf(scene) {
+  return scene.looks.map(([name, mark, colour, ink, more]) => ({ name, mark, colour, ink, more }));
+}
+
+export function addElement(parent, className, tag = "div") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }));
+}
+
+/** Replaces what an element holds with a new tray, and returns that tray. */
+export function newTray(parent, className) {
+  parent.replaceChildren();
+  return addElement(parent, `tray ${className}`);
 }
 
 export function setVariables(element, variables) {
@@ -35,6 +44,7 @@ export function paint(place, look) {
     colour: look?.colour ?? "none",
     mark: look?.ink ?? "none",
     "type-size": Math.min(0.46, 1.2 / width),
+    ...look?.more,
   });
 }
 

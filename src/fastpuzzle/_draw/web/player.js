@@ -1,13 +1,15 @@
 // The controls. They know no puzzle, only a view of one, which has:
 //
+//   scene               what it shows
+//   names               the position that is shown, by the names of its pieces
 //   length              the number of moves
 //   instruction(move)   that move in words, while it is the next
 //   show(step)          draws the position after so many moves, and marks the next
 //   glide(move, isForward, milliseconds)   animates the move that led to what is shown
 //
-// `puzzle.mistakes` has a remark for the index of each move that was a mistake.
+// The scene's `mistakes` have a remark for the index of each move that was a mistake.
 
-import { addElement, byId, puzzle, setVariables } from "./pieces.js";
+import { addElement, byId, setVariables } from "./pieces.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 30, 100, 1000, 10000]; // moves a second
 const USUAL_SPEED = 1;
@@ -23,9 +25,12 @@ const numeral = (number) => number.toLocaleString("en");
 export class Player {
   step = 0;
   frame = null; // the animation frame that is awaited, while playing
+  listening = new AbortController();
 
   constructor(view) {
     this.view = view;
+    this.mistakes = view.scene.mistakes;
+    for (const id of ["speed", "marks"]) byId(id).replaceChildren();
     this.stillness = matchMedia("(prefers-reduced-motion: reduce)");
     for (const speed of SPEEDS) {
       if (speed > FASTEST_GLIDING && speed * 3 > view.length) break;
@@ -44,29 +49,39 @@ export class Player {
   }
 
   start() {
-    byId("back").addEventListener("click", () => this.move(-1));
-    byId("next").addEventListener("click", () => this.move(1));
-    byId("play").addEventListener("click", () => this.toggle());
+    this.on(byId("back"), "click", () => this.move(-1));
+    this.on(byId("next"), "click", () => this.move(1));
+    this.on(byId("play"), "click", () => this.toggle());
     const follow = ({ target }) => this.move(Math.round(target.value) - this.step);
-    byId("slider").addEventListener("input", follow);
-    byId("step").addEventListener("change", follow);
-    byId("step").addEventListener("focus", () => this.pause());
-    addEventListener("keydown", (event) => this.onKey(event));
+    this.on(byId("slider"), "input", follow);
+    this.on(byId("step"), "change", follow);
+    this.on(byId("step"), "focus", () => this.pause());
+    this.on(window, "keydown", (event) => this.onKey(event));
     this.followSwipes(byId("position"));
     // Or Space would press the button that was clicked last.
-    addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());
+    this.on(window, "click", ({ detail, target }) => detail && target.closest("button")?.blur());
     this.markMistakes();
     this.goTo(0);
     this.keepPlace();
   }
 
+  /** Leaves the controls to another player. */
+  stop() {
+    this.pause();
+    this.listening.abort();
+  }
+
+  on(target, type, listener) {
+    target.addEventListener(type, listener, { signal: this.listening.signal });
+  }
+
   markMistakes() {
-    const steps = Object.keys(puzzle.mistakes).map(Number);
+    const steps = Object.keys(this.mistakes).map(Number);
     byId("review").hidden = !steps.length;
     for (const step of steps) {
       setVariables(addElement(byId("marks"), "mark"), { at: step / this.view.length });
     }
-    byId("next-mistake").addEventListener("click", () => {
+    this.on(byId("next-mistake"), "click", () => {
       this.move((steps.find((step) => step > this.step) ?? steps[0]) - this.step);
     });
   }
@@ -80,14 +95,16 @@ export class Player {
       return;
     }
     let hash = 0;
-    for (const letter of byId("puzzle").text) hash = (hash * 31 + letter.charCodeAt(0)) | 0;
+    const text = JSON.stringify(this.view.scene);
+    for (const letter of text) hash = (hash * 31 + letter.charCodeAt(0)) | 0;
     const key = `fastpuzzle ${hash}`;
     this.goTo(Number(storage.getItem(key)) || 0);
-    document.addEventListener("visibilitychange", () => storage.setItem(key, this.step));
+    this.on(document, "visibilitychange", () => storage.setItem(key, this.step));
   }
 
   onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.closest("select, canvas, dialog")) return; // which have keys of their own
     if (event.target.id === "step") {
       if (event.key === "Enter") event.target.blur();
       return;
@@ -109,10 +126,10 @@ export class Player {
   /** A tap or a swipe to the left goes on, and a swipe to the right goes back. */
   followSwipes(surface) {
     let origin = null;
-    surface.addEventListener("pointerdown", (event) => {
+    this.on(surface, "pointerdown", (event) => {
       origin = event.isPrimary && event.button === 0 ? event : null;
     });
-    surface.addEventListener("pointerup", (event) => {
+    this.on(surface, "pointerup", (event) => {
       if (origin?.pointerId !== event.pointerId) return;
       const [across, down] = [event.clientX - origin.clientX, event.clientY - origin.clientY];
       origin = null;
@@ -176,7 +193,7 @@ export class Player {
     }
     byId("counter").textContent = `of ${numeral(view.length)} made${isLast ? "" : "; next:"}`;
     byId("instruction").textContent = isLast ? "done" : view.instruction(step);
-    byId("mistake").textContent = step in puzzle.mistakes ? `This ${puzzle.mistakes[step]}` : "";
+    byId("mistake").textContent = step in this.mistakes ? `This ${this.mistakes[step]}` : "";
     for (const id of POSITION_INPUTS) byId(id).value = step;
     byId("back").setAttribute("aria-disabled", step === 0);
     byId("next").setAttribute("aria-disabled", isLast);

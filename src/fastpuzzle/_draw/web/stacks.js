@@ -1,4 +1,4 @@
-// The view of any stack puzzle. `puzzle` has:
+// The view of any stack puzzle. Its scene has:
 //
 //   holders       "skewers", "tubes", "glasses" or "discs"
 //   spacing       the distance between two stacks, in balls
@@ -9,70 +9,90 @@
 //   goalCaption
 //   moves         each as [from, to, how many balls, its words]
 
-import { addElement, byId, glide, looks, markNext, paint, puzzle, setVariables } from "./pieces.js";
-import { Player } from "./player.js";
+import {
+  addElement,
+  byId,
+  glide,
+  looksOf,
+  markNext,
+  newTray,
+  paint,
+  setVariables,
+} from "./pieces.js";
 
-// In balls, as the styles draw a stack with its arrow and its number.
-const STACK_WIDTH = puzzle.spacing + 0.05;
-const STACK_HEIGHT = Math.max(...puzzle.heights) + 1.4;
+// In balls. The styles draw a stack with its arrow and its number.
+const EXTRA_WIDTH = 0.05;
+const EXTRA_HEIGHT = 1.4;
 
 class StackRow {
-  constructor(parent) {
+  constructor(parent, scene) {
     this.parent = parent;
-    this.tray = addElement(parent, `tray stacks ${puzzle.holders}`);
-    this.stacks = puzzle.heights.map((height, number) => {
+    this.scene = scene;
+    this.looks = looksOf(scene);
+    this.tray = newTray(parent, `stacks ${scene.holders}`);
+    this.stacks = scene.heights.map((height, number) => {
       const stack = addElement(this.tray, "stack");
       const holder = addElement(stack, "holder");
-      addElement(stack, "number").textContent = puzzle.names[number];
+      addElement(stack, "number").textContent = scene.names[number];
       return { stack, places: Array.from({ length: height }, () => addElement(holder, "piece")) };
     });
-    setVariables(this.tray, { spacing: STACK_WIDTH });
+    setVariables(this.tray, { spacing: scene.spacing + EXTRA_WIDTH });
     this.shelve();
-    new ResizeObserver(() => this.shelve()).observe(parent);
+    const sizes = new ResizeObserver(() => {
+      if (this.tray.isConnected) this.shelve();
+      else sizes.disconnect();
+    });
+    sizes.observe(parent);
   }
 
   /** Tubes take as many shelves as makes them largest. Pegs stand on one base. */
   shelve() {
-    const count = this.stacks.length;
+    const { holders, spacing, heights } = this.scene;
+    const [width, height] = [spacing + EXTRA_WIDTH, Math.max(...heights) + EXTRA_HEIGHT];
     const { clientWidth, clientHeight } = this.parent;
     const ballSize = ({ cols, rows }) => Math.min(clientWidth / cols, clientHeight / rows);
-    const layouts = (["tubes", "glasses"].includes(puzzle.holders) ? [1, 2, 3] : [1]).map(
-      (shelves) => {
-        const across = Math.ceil(count / shelves);
-        return { across, cols: across * STACK_WIDTH, rows: shelves * STACK_HEIGHT };
-      },
-    );
+    const layouts = (["tubes", "glasses"].includes(holders) ? [1, 2, 3] : [1]).map((shelves) => {
+      const across = Math.ceil(heights.length / shelves);
+      return { across, cols: across * width, rows: shelves * height };
+    });
     setVariables(this.tray, layouts.sort((a, b) => ballSize(b) - ballSize(a))[0]);
   }
 
   draw(position) {
+    const { looks, scene } = this;
     const lines = this.stacks.map(({ stack, places }, number) => {
       markNext(stack, null);
       places.forEach((place, level) => {
         paint(place, looks[position[number][level]]);
-        setVariables(place, { width: puzzle.widths[position[number][level]] ?? 1 });
+        setVariables(place, { width: scene.widths[position[number][level]] ?? 1 });
         markNext(place, null);
       });
       const balls = position[number].map((ball) => looks[ball].name).join(" ");
-      return `${puzzle.names[number]}: ${balls || "empty"}`;
+      return `${scene.names[number]}: ${balls || "empty"}`;
     });
     this.parent.setAttribute("aria-label", `From the bottom, ${lines.join("; ")}`);
   }
 }
 
-class StacksView {
-  length = puzzle.moves.length;
-  position = puzzle.start.map((stack) => [...stack]);
+export class StacksView {
   step = 0;
-  row = new StackRow(byId("position"));
 
-  constructor() {
-    byId("goal-caption").textContent = puzzle.goalCaption;
-    new StackRow(byId("goal")).draw(puzzle.goal);
+  constructor(scene) {
+    this.scene = scene;
+    this.length = scene.moves.length;
+    this.position = scene.start.map((stack) => [...stack]);
+    this.row = new StackRow(byId("position"), scene);
+    byId("goal-caption").textContent = scene.goalCaption;
+    new StackRow(byId("goal"), scene).draw(scene.goal);
+  }
+
+  /** The position that is shown, as the names of each stack's balls from the bottom. */
+  get names() {
+    return this.position.map((stack) => stack.map((ball) => this.row.looks[ball].name));
   }
 
   instruction(move) {
-    return puzzle.moves[move][3];
+    return this.scene.moves[move][3];
   }
 
   show(step) {
@@ -80,7 +100,7 @@ class StacksView {
     while (this.step > step) this.transfer(...this.played(--this.step, false));
     this.row.draw(this.position);
     if (step === this.length) return;
-    const [from, to, count] = puzzle.moves[step];
+    const [from, to, count] = this.scene.moves[step];
     markNext(this.row.stacks[from].stack, "from");
     markNext(this.row.stacks[to].stack, "to");
     for (const place of this.placesAtTop(from, -count)) markNext(place, "lifted");
@@ -88,7 +108,7 @@ class StacksView {
   }
 
   played(move, isForward) {
-    const [from, to, count] = puzzle.moves[move];
+    const [from, to, count] = this.scene.moves[move];
     return isForward ? [from, to, count] : [to, from, count];
   }
 
@@ -120,5 +140,3 @@ class StacksView {
     });
   }
 }
-
-new Player(new StacksView()).start();
