@@ -18,6 +18,7 @@ PACKAGE = ROOT / "src" / "fastpuzzle"
 LAYERS = [
     "__main__",
     "cli",
+    "_web",
     "__init__",
     "_file_verbs",
     "_registry",
@@ -132,7 +133,7 @@ def test_imports_form_no_circle(sources):
 
 def test_the_shared_code_does_not_name_hanoi(sources):
     """It gets every verb and command from its domain alone."""
-    shared = [path for path in sources if path.startswith(("cli/", "_io/", "_engine/"))]
+    shared = [path for path in sources if path.startswith(("cli/", "_web/", "_io/", "_engine/"))]
     assert "_io/detect/columns.py" in shared
     assert [path for path in shared if "hanoi" in sources[path].lower()] == []
 

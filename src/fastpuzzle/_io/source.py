@@ -74,6 +74,7 @@ class Bytes:
     Attributes:
         first: the first block. `read` goes on after it.
         fingerprint: the hash of the whole file, if it was asked for.
+        is_compressed: the file has gzip or another compression.
         was_text: the file was open in text mode, so its content is UTF-8 here.
     """
 
@@ -85,17 +86,17 @@ class Bytes:
         self.check_unchanged = raw.check_unchanged
         buffered = io.BufferedReader(raw)
         self._stream = xopen(buffered, "rb", threads=0)
-        self._is_compressed = self._stream is not buffered
+        self.is_compressed = self._stream is not buffered
         self.first = self.read(_BLOCK)
 
     def read(self, size: int) -> bytes:
-        with refusing("the compressed data is damaged") if self._is_compressed else nullcontext():
+        with refusing("the compressed data is damaged") if self.is_compressed else nullcontext():
             return self._stream.read(size)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """Provide the file itself if it can be read in any order, or else a temporary copy."""
-        if self._is_at_start and not (self.was_text or self._is_compressed):
+        if self._is_at_start and not (self.was_text or self.is_compressed):
             yield self._file
             return
         with TemporaryFile() as copy:

@@ -157,6 +157,7 @@ class Choice(Option[Value]):
     def __init__(
         self, role: Role, default: Value, choices: Sequence[Value], help: str, **more: Any
     ) -> None:
+        self.choices = choices
         self._by_word = {str(choice).lower(): choice for choice in choices}
         metavar = f"[{'|'.join(map(str, choices))}]"
         super().__init__(role, default, self._chosen, help, metavar=metavar, **more)

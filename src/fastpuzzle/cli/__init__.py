@@ -7,6 +7,7 @@ import sys
 from collections import UserDict
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
@@ -21,7 +22,7 @@ INTERRUPTED = 130
 
 
 class _Groups(UserDict[str, Any]):
-    """The groups of commands, by name. Each is made only if it is wanted."""
+    """The commands, by name. Each is made or imported only if it is wanted."""
 
     def __getitem__(self, name: str) -> Any:
         if self.data[name] is None and name in PUZZLES:
@@ -29,9 +30,7 @@ class _Groups(UserDict[str, Any]):
 
             self.data[name] = group_for(domain_type_of(name))
         elif self.data[name] is None:
-            from fastpuzzle.cli.tables import tables
-
-            self.data[name] = tables
+            self.data[name] = getattr(import_module(f"{__name__}.{name}"), name)
         return self.data[name]
 
 
@@ -56,7 +55,7 @@ def _show_version(context: click.Context, _option: click.Parameter, wanted: bool
 
 @click.group(
     cls=_MainGroup,
-    commands=_Groups(dict.fromkeys((*PUZZLES, "tables"))),
+    commands=_Groups(dict.fromkeys((*PUZZLES, "serve", "tables"))),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
@@ -75,6 +74,7 @@ def fastpuzzle_command() -> None:
       fastpuzzle dango solve 123/321/ /133/212
       fastpuzzle tubes solve RGBR/GBRG/BRGB// --rules water
       fastpuzzle slide batch boards.csv -o solved.csv
+      fastpuzzle serve
     """
 
 

@@ -4,9 +4,9 @@ const LONGEST_MARK = 12;
 
 export const byId = (id) => document.getElementById(id);
 
-/** A scene lists each look as [name, mark, colour, ink], and may add variables for the styles. */
+/** A scene lists each look as [name, mark, colour, ink]. The colour is any CSS background. */
 export function looksOf(scene) {
-  return scene.looks.map(([name, mark, colour, ink, more]) => ({ name, mark, colour, ink, more }));
+  return scene.looks.map(([name, mark, colour, ink]) => ({ name, mark, colour, ink }));
 }
 
 export function addElement(parent, className, tag = "div") {
@@ -44,7 +44,6 @@ export function paint(place, look) {
     colour: look?.colour ?? "none",
     mark: look?.ink ?? "none",
     "type-size": Math.min(0.46, 1.2 / width),
-    ...look?.more,
   });
 }
 
