@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from serving import serving
 
 from fastpuzzle._search.escalation import account_for
 from fastpuzzle.cli import main
@@ -63,3 +64,10 @@ def cli(capsys, monkeypatch):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="module")
+def client():
+    """For a server on loopback."""
+    with serving() as client:
+        yield client

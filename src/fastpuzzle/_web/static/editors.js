@@ -293,7 +293,7 @@ export class TubesEditor extends BallEditor {
 
   get dealing() {
     const { capacity, rules } = this.problem;
-    const spare = Math.min(2, capacity.length - 1);
+    const spare = Math.min(2, capacity.length - 2);
     const colours = COLOURS.slice(0, capacity.length - spare);
     return { colours, spare, capacity: Math.max(...capacity), rules };
   }
