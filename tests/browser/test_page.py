@@ -213,9 +213,10 @@ def test_hidden_colours(visit):
     says(page, "as far as the colours show")
     expect(button(page, "Play")).to_be_disabled()
     tap(page, "Solve")
-    expect(page.locator("#standing")).to_contain_text("as far as the next hidden ball; about a")
+    expect(page.locator("#standing")).to_contain_text("up to the next hidden colour; winnable")
+    expect(page.locator("#instruction")).to_have_text("move red from tube 1 to tube 3")
     tap(page, "Next →", "Enter what shows now")
-    says(page, "The top ball of tube 1 is hidden")
+    says(page, "Paint the colour that shows at the top of tube 1.")
     tap(page, "blue", "tube 1, place 2")
     says(page, "Ready to solve")
 
@@ -246,6 +247,34 @@ def test_a_game_with_a_mistake_a_hint_undo_and_a_review(visit):
     tap(page, "Review")
     expect(page.locator("#mistake")).to_have_text("This wastes 2 moves; better: slide 5 left")
     expect(page.locator("#standing")).to_contain_text("2 more than needed")
+
+
+def test_taps_that_are_quicker_than_the_server(visit):
+    page, held = visit(BOARD + "&mode=play"), []
+    says(page, "Your turn.")
+    page.route("**/check", lambda route: held.append(route))
+    tap_tiles(page, 1, 5, 6)  # the first is illegal
+    tap(page, "Hint")
+    page.unroute("**/check")
+    says(page, "Solved in 2 moves!")
+    assert page.url.endswith("&moves=5/6")
+
+
+def test_back_restores_what_a_new_size_removed(visit):
+    page = visit(LEVEL)
+    tap(page, "Fewer places")
+    expect(page.locator("#position .piece")).to_have_count(6)
+    page.go_back()
+    expect(button(page, "tube 1, place 3")).to_have_accessible_name("tube 1, place 3: red")
+
+
+def test_only_a_reload_or_back_resumes_a_solution(visit):
+    page = visit(BOARD)
+    tap(page, "Solve", "Next →", "Edit")
+    page.go_back()
+    expect(page.locator("#instruction")).to_have_text("slide 6 up")
+    tap(page, "Edit", "Solve")
+    expect(page.locator("#instruction")).to_have_text("slide 5 left")
 
 
 def test_an_illegal_move_and_a_game_that_is_lost(visit):

@@ -313,3 +313,9 @@ def test_a_generated_level_keeps_its_order_inside_an_object():
     solution = tubes.solve({"tubes": level})
     assert solution == tubes.solve(list(level), rules="ball", bottom_first=True)
     assert tubes.solve(tubes.apply(level, solution[:1]), rules="ball").moves == solution[1:]
+
+
+@pytest.mark.parametrize("name", ["level", "Levels", "puzzle"])
+def test_the_header_of_a_single_column(name, cli):
+    code, out, _ = cli("tubes", "batch", "-", "--rules", "water", typed=f"{name}\nRRG/GGR/\n")
+    assert (code, out.count("\n"), out.startswith(f"{name},status")) == (0, 2, True)

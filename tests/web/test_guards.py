@@ -117,7 +117,7 @@ def test_rows(client):
     reply = client.ask(SOLVE, [EASY] * 1001)
     assert refused(reply) == (413, "this server takes at most 1,000 requests at a time")
     assert client.ask("/api/slide/generate", {"n": 1001}).status == 413
-    assert client.ask(SOLVE, {"verb": "generate", "count": "1001"}).status == 413
+    assert client.ask(SOLVE, [{"verb": "generate", "count": 600}] * 2).status == 413
     assert client.ask(SOLVE, EASY | {"n": 1001}).status == 200
     assert client.ask("/page/slide/file", b"board\n" + b"1 2/0 3\n" * 100_001).status == 413
 
@@ -128,6 +128,16 @@ def test_rows_that_are_not_lines(client, monkeypatch):
     assert json.loads(lines[-1]) == {"message": "this server takes at most 10 rows at a time"}
 
 
+def test_columns(client):
+    reply = client.ask("/page/slide/file", b"board" + b",other" * 500 + b"\n1 2/0 3\n")
+    assert refused(reply) == (413, "this server takes at most 500 columns at a time")
+
+
+def test_text_that_is_not_unicode(client):
+    reply = client.ask("/page/slide/file?encoding=utf-7", b"board,+2AA-\n1 2/0 3,x")
+    assert (reply.status, "utf-7" in reply.json["message"]) == (422, True)
+
+
 def test_a_compressed_file(client):
     reply = client.ask("/page/slide/file", gzip.compress(b"1 2/0 3"))
     assert refused(reply) == (415, "the file is compressed; unpack it first")
@@ -136,6 +146,7 @@ def test_a_compressed_file(client):
 def test_the_size_of_a_reply(client, monkeypatch):
     monkeypatch.setattr(caps, "MAX_REPLY_BYTES", 1000)
     assert client.ask("/api/hanoi/solve", {"start": "123456789//"}).status == 413
+    assert b"the reply would be over" in client.ask("/page/hanoi/file", b"123456789//").body
 
 
 @pytest.mark.parametrize("limit", [{"time_limit": 61}, {"time_limit": None}, {"timeLimit": "inf"}])

@@ -19,7 +19,7 @@ from fastpuzzle._model.scene import Scene
 from fastpuzzle._model.text import printable
 
 _IMPORT = re.compile(r"^import [^;]*;\n", re.MULTILINE)
-_START = 'new Player(new {view}View(JSON.parse(byId("scene").textContent))).start();'
+_START = 'new Player(new {view}View(JSON.parse(byId("scene").textContent))).start(true);'
 
 
 class Card(NamedTuple):

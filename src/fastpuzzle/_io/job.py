@@ -63,6 +63,7 @@ class Job(NamedTuple):
     executor: "Executor | None" = None
     in_flight: int | None = None
     is_saved: bool = False  # the output will be opened in a spreadsheet, even if it has no path
+    check_columns: Callable[[int], object] | None = None  # may refuse so many
 
 
 class _EncodedRows:
@@ -100,6 +101,8 @@ def run_job(job: Job, source: File, destination: File | None) -> Summary:
             sniffer = job.domain_type.sniffer(job.options)
             reading = open_input(content, job.encoding, sniffer, job.hints)
             input = stack.enter_context(reading)
+            if job.check_columns:
+                job.check_columns(len(input.names))
             keeps_semicolons = job.is_saved and format.name == "csv" and input.has_semicolons
             if keeps_semicolons and job.output_delimiter is None and earlier is None:
                 format = format.with_delimiter(";")

@@ -8,7 +8,7 @@ from fastpuzzle._engine.moves import solution_with
 from fastpuzzle._io.detect.columns import position_in
 from fastpuzzle._io.detect.layout import Hints, flattened, named_columns
 from fastpuzzle._model.errors import InvalidInputError
-from fastpuzzle._model.option import parse_lengths, parse_number
+from fastpuzzle._model.option import parse_lengths
 from fastpuzzle._model.options import Options
 from fastpuzzle._model.rows import MOVES_COLUMN
 
@@ -86,7 +86,7 @@ class Request(NamedTuple):
         for name in ("length", "walk"):
             if isinstance(given.get(name), str):
                 given[name] = parse_lengths(given[name])
-        count = next((parse_number(fields[key]) for key in COUNT_KEYS if key in fields), 1)
+        count = next((fields[key] for key in COUNT_KEYS if key in fields), 1)
         return count, options.replace(**pieces), Sampling(**given)
 
     def _options_and_others(self, is_grading: bool) -> tuple[Options, dict[str, Any]]:

@@ -149,6 +149,8 @@ class Text:
         is_last = len(block) < _BLOCK
         try:
             text = self._decoder.decode(block, is_last)
+            if self.encoding != "utf-8":
+                text.encode()  # UTF-7 and its like can yield half of a surrogate pair
         except UnicodeError as error:
             line += block[: getattr(error, "start", 0)].count(b"\n")
             raise undecodable(line, self.encoding) from None

@@ -34,7 +34,7 @@ class Legend(NamedTuple):
         names = [str(label) for label in labels]
         order = sorted(range(len(names)), key=lambda ball: (names[ball], repr(labels[ball])))
         choices = [names] if all(len(name) <= _LONGEST_MARK - 1 for name in names) else []
-        if all(name.replace(" ", "").isalpha() for name in names):
+        if all(name.replace(" ", "").isalpha() or name == "?" for name in names):
             lengths = range(1, _LONGEST_MARK + 1)
             choices += ([name[:length].title() for name in names] for length in lengths)
         # Numbers and capitals could be taken for the names of the stacks.

@@ -32,21 +32,17 @@ class JsonEndpoint:
 
     def _reply(self, body: bytes) -> str:
         try:
-            value = parse_value(body.decode("utf-8-sig"), 1)
+            value = parse_value(body.decode("utf-8-sig").strip() or "null", 1)
         except (PuzzleError, UnicodeError) as error:
             raise HTTPException(400, f"the body must be JSON in UTF-8: {error}") from None
         requests = value if isinstance(value, list) else [value]
-        caps.check_rows(len(requests), caps.MAX_JSON_ROWS, "requests")
-        for members in requests:
-            if not isinstance(members, dict):
-                raise HTTPException(400, 'each request must be an object, such as {"start": ...}')
-            caps.check_request(members, self.blank.options, self.name)
+        if not all(isinstance(members, dict) for members in requests):
+            raise HTTPException(400, 'each request must be an object, such as {"start": ...}')
+        caps.check_requests(requests, self.blank.options, self.name)
         replies, size, token = [], 0, CancelToken()
         for members in requests:
             token.check()
             results = results_of(self.blank._replace(members=members), self.verb)
             replies.append(as_json(reply_to(members, results), is_ascii=True))
-            if (size := size + len(replies[-1])) > caps.MAX_REPLY_BYTES:
-                limit = f"the limit of {caps.MAX_REPLY_BYTES / 1e6:g} MB"
-                raise HTTPException(413, f"the reply would be over {limit}; ask for less at a time")
+            caps.check_reply(size := size + len(replies[-1]))
         return f"[{', '.join(replies)}]" if isinstance(value, list) else replies[0]

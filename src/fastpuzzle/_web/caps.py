@@ -1,6 +1,6 @@
 """How much one request may ask of the server. docs/web.md lists these caps."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,13 +10,14 @@ from fastpuzzle._engine.domain import DomainType
 from fastpuzzle._io.request import COUNT_KEYS
 from fastpuzzle._model.checks import seconds
 from fastpuzzle._model.errors import InvalidInputError, LimitError
-from fastpuzzle._model.option import Option, parse_number, parse_seconds
+from fastpuzzle._model.option import Option, parse_seconds
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, Options
 from fastpuzzle._runtime.machine import usable_cores
 
 MAX_UNDER_WAY = 64  # requests
 MAX_JSON_BYTES, MAX_FILE_BYTES, MAX_REPLY_BYTES = 1_000_000, 10_000_000, 32_000_000
 MAX_JSON_ROWS, MAX_FILE_ROWS = 1000, 100_000
+MAX_FILE_COLUMNS = 500
 MAX_TABLE_BYTES = 64_000_000  # in one set of tables that a request builds
 
 # In seconds.
@@ -57,20 +58,27 @@ def capped_options(domain_type: DomainType) -> Options:
     return options
 
 
-def check_rows(count: int, most: int, what: str) -> None:
+def check_count(count: int, most: int, what: str) -> None:
     if count > most:
         raise HTTPException(413, f"this server takes at most {most:,} {what} at a time")
 
 
-def check_request(members: Mapping[str, Any], options: Options, verb: str) -> None:
-    """Refuse a request that asks for more than the caps allow. Its reply tells any other fault."""
-    is_generating = (members.get("verb") or verb) == "generate"
-    for key, value in members.items():
-        if is_generating and key in COUNT_KEYS and isinstance(count := parse_number(value), int):
-            check_rows(count, MAX_JSON_ROWS, "problems")
-        if options.named(key) is (option := options.declared["time_limit"]):
-            try:
-                with suppress(InvalidInputError):
-                    option.check(option.name, option.parse(value))
-            except LimitError as error:
-                raise HTTPException(422, str(error)) from None
+def check_reply(size: int) -> None:
+    if size > MAX_REPLY_BYTES:
+        limit = f"the limit of {MAX_REPLY_BYTES / 1e6:g} MB"
+        raise HTTPException(413, f"the reply would be over {limit}; ask for less at a time")
+
+
+def check_requests(requests: Sequence[dict[str, Any]], options: Options, verb: str) -> None:
+    """Refuse requests that ask for more than the caps allow. Their replies tell any other fault."""
+    check_count(len(requests), MAX_JSON_ROWS, "requests")
+    generating = (each for each in requests if (each.get("verb") or verb) == "generate")
+    counts = (each.get(key) for each in generating for key in COUNT_KEYS)
+    check_count(sum(n for n in counts if isinstance(n, int) and n > 0), MAX_JSON_ROWS, "problems")
+    option = options.declared["time_limit"]
+    for limit in (v for each in requests for k, v in each.items() if options.named(k) is option):
+        try:
+            with suppress(InvalidInputError):
+                option.check(option.name, option.parse(limit))
+        except LimitError as error:
+            raise HTTPException(422, str(error)) from None

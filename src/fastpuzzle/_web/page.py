@@ -90,15 +90,16 @@ def _solve(request: Request) -> Members:
 def _advise(request: Request) -> Members:
     options, start, _ = request.parts(has_moves=True)
     problem, advice = request.domain_type.advise(start, options, 0)
-    aim = "the goal" if advice.uncovers is None else "the next hidden ball"
-    standing = f"as far as {aim}; about a {advice.chance:.0%} chance to win"
+    aim = "the goal" if advice.uncovers is None else "the next hidden colour"
+    standing = f"up to {aim}; winnable for {advice.chance:.0%} of our guesses at the colours"
     codes = problem.domain.encode(advice.moves)
     return {"status": "advised", "scene": _scene(problem, codes, standing)}
 
 
 def _review(request: Request) -> Members:
     problem, game = _game(request)
-    words = remarks.for_player(Review(problem, game))
+    options = problem.options.replace(time_limit=problem.options.time_limit / 2)  # for two passes
+    words = remarks.for_player(Review(problem._replace(options=options), game))
     return {"status": "reviewed", "scene": _scene(problem, game.codes, *words)}
 
 

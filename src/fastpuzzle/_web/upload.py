@@ -77,14 +77,15 @@ class UploadEndpoint:
     def _solve(self, body: bytes, query: dict[str, str], lines: "_Lines") -> str:
         def progress(rows: int, _total: int | None) -> None:
             lines.send_from_thread({"rows": rows})
-            caps.check_rows(rows, caps.MAX_FILE_ROWS, "rows")
+            caps.check_count(rows, caps.MAX_FILE_ROWS, "rows")
 
         output = _Output(lambda text: lines.send_from_thread({"csv": text}))
         try:
             if Bytes(io.BytesIO(body)).is_compressed:  # it could have any size
                 raise HTTPException(415, "the file is compressed; unpack it first")
-            caps.check_rows(body.count(b"\n") - 1, caps.MAX_FILE_ROWS, "lines")
-            job = self._job(query)._replace(progress=progress, is_saved=True)
+            caps.check_count(body.count(b"\n") - 1, caps.MAX_FILE_ROWS, "lines")
+            narrow = partial(caps.check_count, most=caps.MAX_FILE_COLUMNS, what="columns")
+            job = self._job(query)._replace(progress=progress, is_saved=True, check_columns=narrow)
             return str(run_job(job, io.BytesIO(body), output))  # type: ignore[arg-type]
         except PuzzleError as error:
             message = "; ".join([str(error), *getattr(error, "__notes__", ())])
@@ -128,8 +129,10 @@ class _Output(io.TextIOBase):
     """A text file that hands on all that is written to it."""
 
     def __init__(self, take: Callable[[str], None]) -> None:
-        self._take = take
+        self._take, self._size = take, 0
 
     def write(self, text: str) -> int:
+        self._size += len(text)
+        caps.check_reply(self._size)
         self._take(text)
         return len(text)

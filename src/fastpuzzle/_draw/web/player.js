@@ -48,7 +48,8 @@ export class Player {
     return this.frame !== null;
   }
 
-  start() {
+  /** With `resumes`, it begins at the step where this scene was last left. */
+  start(resumes) {
     this.on(byId("back"), "click", () => this.move(-1));
     this.on(byId("next"), "click", () => this.move(1));
     this.on(byId("play"), "click", () => this.toggle());
@@ -62,7 +63,7 @@ export class Player {
     this.on(window, "click", ({ detail, target }) => detail && target.closest("button")?.blur());
     this.markMistakes();
     this.goTo(0);
-    this.keepPlace();
+    this.keepPlace(resumes);
   }
 
   /** Leaves the controls to another player. */
@@ -87,7 +88,7 @@ export class Player {
   }
 
   /** Across a reload, which a phone may do unasked. A frame in a notebook has no storage. */
-  keepPlace() {
+  keepPlace(resumes) {
     let storage;
     try {
       storage = sessionStorage;
@@ -98,8 +99,10 @@ export class Player {
     const text = JSON.stringify(this.view.scene);
     for (const letter of text) hash = (hash * 31 + letter.charCodeAt(0)) | 0;
     const key = `fastpuzzle ${hash}`;
-    this.goTo(Number(storage.getItem(key)) || 0);
-    this.on(document, "visibilitychange", () => storage.setItem(key, this.step));
+    if (resumes) this.goTo(Number(storage.getItem(key)) || 0);
+    const save = () => storage.setItem(key, this.step);
+    this.on(document, "visibilitychange", save);
+    this.listening.signal.addEventListener("abort", save);
   }
 
   onKey(event) {

@@ -12,6 +12,7 @@ from fastpuzzle._model.text import is_number, simplified
 _MAX_TITLES = 30
 _POSITION_NAME = re.compile(
     "board|state|start|puzzle|position|scramble|tile|grid|input|config|perm|problem|instance|盤面"
+    "|level"
 )
 _COMMON_NAME = re.compile(
     "id|name|label|cost|depth|length|moves|notes?|comment|index|level|difficulty"

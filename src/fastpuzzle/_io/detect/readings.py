@@ -11,6 +11,7 @@ from itertools import islice
 from operator import mul
 from typing import NamedTuple
 
+from fastpuzzle._io.chunk import check_width
 from fastpuzzle._io.detect.columns import (
     check_all_is_read,
     is_known_name,
@@ -89,6 +90,7 @@ def sniff_layout(text: str, is_all: bool, sniffer: Sniffer, hints: Hints) -> Lay
     if isinstance(layout, PuzzleError):
         refuse_yaml(text)
         raise layout
+    check_width(len(layout.names))
     header = layout.names if layout.has_header else None
     check_all_is_read(header, layout.first_rows, sniffer, layout.columns)
     _check_has_no_goal(head, layout)

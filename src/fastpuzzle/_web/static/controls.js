@@ -2,7 +2,7 @@
 
 import { addElement, byId } from "./pieces.js";
 
-const FLAGS = / \(--[^)]*\)/g; // which a message names for the command line
+const FLAGS = / \(--[^)]*\)|; raise time_limit.*/g; // advice for the command line
 
 export function addButton(parent, text, onPress) {
   const button = Object.assign(addElement(parent, "", "button"), { type: "button" });

@@ -16,11 +16,14 @@ const HEADLINES = {
   limit: ["This is too large.", "bad"],
 };
 
-/** Shows the editor's problem. `onChange` is called whenever the user has changed something. */
+/**
+ * Shows the editor's problem. `onChange` is called whenever the user has changed something. It is
+ * given true if pieces may have been lost, so that the browser's Back button can restore them.
+ */
 export async function edit(editor, onChange) {
-  const changing = (change) => (value) => {
+  const changing = (change, mayLose) => (value) => {
     change(value);
-    onChange();
+    onChange(mayLose);
   };
   let drawn = null;
   const draw = (checked) => {
@@ -48,16 +51,16 @@ export async function edit(editor, onChange) {
 
 function report(editor, { status, message }) {
   const [headline, tone] = HEADLINES[status] ?? ["", ""];
-  const reason = (status === "unsolvable" && editor.whyUnsolvable) || message;
+  const reason = editor.reasons?.[status] || message;
   say(headline, reason || editor.advice, tone);
   setEnabled(byId("solve"), ["solvable", "advised", "undecided"].includes(status));
   setEnabled(byId("start-game"), ["solvable", "undecided"].includes(status));
 }
 
 function showSettings(editor, changing) {
-  const wired = (control) => ({ ...control, choose: changing(control.choose) });
+  const wired = (control, mayLose) => ({ ...control, choose: changing(control.choose, mayLose) });
   refill(byId("settings"), (parent) => {
-    for (const stepper of editor.steppers) addStepper(parent, wired(stepper));
+    for (const stepper of editor.steppers) addStepper(parent, wired(stepper, true));
     addChoice(parent, wired(editor.choice));
   });
   const { puzzle, goal = "last" } = editor.problem;

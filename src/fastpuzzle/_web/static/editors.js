@@ -1,6 +1,7 @@
 // Entering a problem by tapping. An editor changes its `problem` in place, and has:
 //
 //   advice            how to enter a position
+//   reasons           for some statuses, words in place of the server's message
 //   steppers, choice  the settings above the puzzle, as controls.js takes them
 //   tools             the palette: each has an `id`, a `label`, and a `look` or a `sign`
 //   isEmpty           nothing has been entered yet
@@ -59,7 +60,7 @@ class Editor {
 
 export class BoardEditor extends Editor {
   advice = "Tap two tiles to swap them, until they match your puzzle.";
-  whyUnsolvable = "Two tiles may be swapped. Check them, and check the goal.";
+  reasons = { unsolvable: "Two tiles may be swapped. Check them, and check the goal." };
   selector = ".piece";
 
   get usualProblem() {
@@ -279,6 +280,11 @@ export class TubesEditor extends BallEditor {
 
   get holders() {
     return this.problem.rules === "water" ? "glasses" : "tubes";
+  }
+
+  get reasons() {
+    const tube = this.problem.start.findIndex((balls) => balls.at(-1) === HIDDEN) + 1;
+    return { invalid: tube && `Paint the colour that shows at the top of tube ${tube}.` };
   }
 
   get hasHidden() {

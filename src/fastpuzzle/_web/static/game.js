@@ -11,23 +11,32 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Game {
   route = null; // the latest hint's solution, so that hints never go round in circles
+  picked = null; // the stack that the next move takes from
 
   /** `moves` is changed in place, and then `onChange` is called. */
   constructor(problem, moves, noun, onChange) {
     Object.assign(this, { problem, moves, noun, onChange });
   }
 
-  async show() {
+  show() {
+    this.shown = this.check();
+    return this.shown;
+  }
+
+  async check() {
     const { status, message, scene } = await ask("check", { ...this.problem, moves: this.moves });
     if (!scene) throw new Error(message);
     const view = stage.show(scene);
+    this.moves.splice(view.length, 1); // an illegal move
+    if (this.moves.length > view.length) return this.check(); // quick taps have followed it
     const hasMoved = view.length > this.shownMoves;
-    this.shownMoves = this.moves.length = view.length;
+    this.shownMoves = view.length;
     view.show(view.length);
     if (hasMoved && !stillness.matches) view.glide(view.length - 1, true, GLIDE);
     if (status !== "solved") this.makePlayable(view);
     for (const id of ["undo", "start-review"]) setEnabled(byId(id), view.length > 0);
-    setEnabled(byId("hint"), !["solved", "unsolvable"].includes(status));
+    this.isOver = ["solved", "unsolvable"].includes(status);
+    setEnabled(byId("hint"), !this.isOver);
     const made = count(view.length, "move");
     if (status === "solved") say(`Solved in ${made}!`, "Review shows how well you played.", "good");
     else if (status === "unsolvable") say("You can no longer win.", "Undo a move.", "bad");
@@ -47,14 +56,14 @@ export class Game {
       stage.makeTappable(".piece", (cell) => cellLabel(names, cell), slide);
       return;
     }
-    let picked = null;
     const tap = (stack) => {
-      const from = picked;
-      picked = from === null ? stack : null;
-      stage.markPicked(picked);
+      const from = this.picked;
+      this.picked = from === null ? stack : null;
+      stage.markPicked(this.picked);
       if (from !== null && from !== stack) this.play([from, stack]);
     };
     stage.makeTappable(".stack", (stack) => stackLabel(this.noun, names, stack), tap);
+    stage.markPicked(this.picked);
   }
 
   play(move) {
@@ -63,11 +72,14 @@ export class Game {
   }
 
   undo() {
+    this.picked = null;
     this.moves.pop();
     this.onChange();
   }
 
   async hint() {
+    await this.shown;
+    if (this.isOver) return;
     const { puzzle, ...problem } = this.problem;
     const previous = this.route && { ...problem, ...this.route };
     const reply = await ask("solve", { ...this.problem, moves: this.moves, previous });

@@ -22,8 +22,8 @@ const EDITORS = {
 const MODES = {
   edit: () => edit(editor, update),
   play: () => game.show(),
-  solve: () => follow(editor.hasHidden ? "advise" : "solve"),
-  review: () => follow("review"),
+  solve: (isNewStep) => follow(editor.hasHidden ? "advise" : "solve", !isNewStep),
+  review: (isNewStep) => follow("review", !isNewStep),
 };
 const PATIENCE = 300; // milliseconds, after which the page says that it is waiting
 
@@ -47,7 +47,7 @@ function update(isNewStep = false) {
     writeAddress({ problem: editor.problem, mode, moves: game.moves }, isNew);
   write(isNewStep);
   return attempt(async () => {
-    await MODES[mode]();
+    await MODES[mode](isNewStep);
     if (mode === "play") write(false); // without any move that was illegal
   });
 }
@@ -84,13 +84,13 @@ async function openAddress() {
 }
 
 /** Shows the server's moves, or the user's, in the player. */
-async function follow(verb) {
+async function follow(verb, resumes) {
   const { scene, status, message } = await ask(verb, { ...editor.problem, moves: game.moves });
   if (!scene) {
     return say(status === "unsolvable" ? "This has no solution." : "No answer.", message, "bad");
   }
   player = new Player(stage.show(scene));
-  player.start();
+  player.start(resumes);
   document.querySelector("h1").textContent = count(player.view.length, "move");
   Object.assign(byId("standing"), { textContent: scene.standing, className: status });
   byId("different").textContent =
@@ -127,6 +127,7 @@ async function changePhoto(file) {
 }
 
 onPress("clear", () => {
+  editor.side = "start";
   editor.clear();
   update(true);
 });

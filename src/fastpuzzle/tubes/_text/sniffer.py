@@ -30,7 +30,7 @@ class LevelSniffer:
         balls = list(chain(*tubes))
         has_few_labels = len(set(balls)) <= min(len(tubes) + _SLIPS, len(balls) * 2 // 3)
         is_date = isinstance(cell, str) and looks_like_date(cell)
-        return has_few_labels and max(map(len, tubes), default=0) > 1 and not is_date
+        return has_few_labels and len(tubes) > 1 and max(map(len, tubes)) > 1 and not is_date
 
     def score(self, text: str) -> float:
         try:
