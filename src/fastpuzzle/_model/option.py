@@ -142,8 +142,7 @@ class Option(Generic[Value]):
         return True
 
     def seems_set_by(self, key: str, cells: Sequence[object]) -> bool:
-        name = simplified(key)
-        values = [each.value for each in self.lookalikes if re.fullmatch(each.key, name)]
+        values = [each.value for each in self.lookalikes if re.fullmatch(each.key, simplified(key))]
         return any(
             re.fullmatch(value, str(cell).lower()) and not is_empty_cell(cell)
             for value in values

@@ -167,7 +167,8 @@ class Options:
         `own` names the options that the rows have under their right names.
         """
         for name, option in self.declared.items():
-            if name not in self.given and name not in own and option.seems_set_by(key, cells):
+            is_open = option.lookalikes and name not in self.given and name not in own
+            if is_open and option.seems_set_by(key, cells):
                 flags = " or ".join(filter(None, [option.flag, option.opposite]))
                 raise InvalidInputError(
                     f"{brief(key)} seems to set {name}, but is not read; "
