@@ -2,9 +2,15 @@
 
 import inspect
 import io
+import re
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
+import pytest
 from helpers import ROOT
 
 import fastpuzzle as fp
@@ -69,3 +75,28 @@ def columns(capsys):
 def test_the_public_interface(capsys):
     lines = [*python_names(), *commands(fastpuzzle_command, ["fastpuzzle"]), *columns(capsys)]
     assert lines == Path(__file__).with_name("public_interface.txt").read_text().splitlines()
+
+
+def public_functions():
+    for module in (fp, fp.slide, fp.dango, fp.tubes, fp.hanoi):
+        for member in map(partial(getattr, module), module.__all__):
+            methods = inspect.getmembers(member) if inspect.isclass(member) else [("", member)]
+            for name, method in methods:
+                is_ours = inspect.isfunction(method) and method.__module__.startswith("fastpuzzle")
+                if is_ours and not name.startswith("_"):
+                    yield pytest.param(method, id=f"{method.__module__}.{method.__qualname__}")
+
+
+@pytest.mark.parametrize("function", list(public_functions()))
+def test_each_argument_is_described_and_has_a_type(function):
+    parameters = dict(inspect.signature(function).parameters)
+    parameters.pop("self", None)
+    section = (inspect.getdoc(function) or "").partition("\n\nArgs:\n")[2].partition("\n\n")[0]
+    assert re.findall(r"^    (\w+): \S", section, re.MULTILINE) == list(parameters)
+    assert set(function.__annotations__) == {*parameters, "return"}
+    assert Any not in function.__annotations__.values()
+
+
+def test_the_package_loads_without_docstrings():
+    program = "import fastpuzzle as fp; print(fp.solve_slide('1 2/0 3').moves)"
+    assert subprocess.check_output([sys.executable, "-OO", "-c", program], text=True) == "[3]\n"

@@ -1,14 +1,15 @@
 """The registry of puzzles. Each is a package with an `_api.py` and a `_domain.py`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 
 if TYPE_CHECKING:
     from fastpuzzle._engine.domain import DomainType
 
-PUZZLES = ("slide", "dango", "tubes", "hanoi")
+PuzzleName: TypeAlias = Literal["slide", "dango", "tubes", "hanoi"]
+PUZZLES: tuple[str, ...] = get_args(PuzzleName)
 
 
 def domain_type_of(name: object) -> "DomainType":

@@ -12,7 +12,6 @@ import reference
 from helpers import problem_of
 
 import fastpuzzle as fp
-from fastpuzzle._engine import paths
 from fastpuzzle._registry import PUZZLES, domain_type_of
 from fastpuzzle.cli import fastpuzzle_command
 
@@ -146,9 +145,7 @@ class Case:
         return function(*arguments, **keywords | more)
 
     def ask(self, verb, *arguments, **more):
-        """Ask about the start. The engine stands in for a verb that the puzzle does not export."""
-        if verb in ("count_solutions", "all_solutions") and not hasattr(self.module, verb):
-            return getattr(paths, verb)(self.parsed())
+        """Ask about the start."""
         return self.call(verb, self.start, *arguments, **more)
 
     def command(self, name, *arguments, **more):

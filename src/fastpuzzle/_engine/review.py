@@ -35,12 +35,12 @@ class ReviewedMove:
 
     __module__ = "fastpuzzle"
 
-    move: Any
+    move: tuple[int, int] | int | str
     verdict: Literal["best", "wasted", "fatal", "lost", "unjudged"]
     remaining: int | None
     wasted: int | None
     fatal: bool
-    better: Any
+    better: tuple[int, int] | int | str | None
 
 
 class Standing(NamedTuple):

@@ -26,11 +26,12 @@ class Summary:
 
     @property
     def rows(self) -> int:
+        """The number of rows."""
         return sum(self.counts.values())
 
     @property
     def ok(self) -> bool:
-        """Whether every row was answered; unsolvable is an answer."""
+        """True unless a row is invalid or met a limit. An unsolvable row counts as answered."""
         return not self.counts["invalid"] and not self.counts.get("limit")
 
     def __str__(self) -> str:

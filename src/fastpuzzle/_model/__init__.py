@@ -1,9 +1,13 @@
 """The types that all layers share: errors, options, rows, solutions and batches."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+# Someone's answer to a problem: text, or a list of moves or of positions.
+Submission: TypeAlias = str | Iterable[object]
 
 # The array types that pass between modules.
 Bool: TypeAlias = NDArray[np.bool_]

@@ -17,12 +17,12 @@ _BATCH = 1 << 18
 
 
 class Analysis(Generic[Hard]):
-    """What `analyze` finds.
+    """How many problems of each length a puzzle has. `analyze` returns it.
 
     Attributes:
-        states: the number of positions; for boards, of those that can reach the goal.
-        counts: for each distance, the number of positions, or for dango of ordered pairs.
-        parts: into how many parts that cannot reach each other the states fall.
+        states: the number of positions. For boards, only those that can reach the goal count.
+        counts: the number of positions at each distance. For dango, it counts pairs (start, goal).
+        parts: the number of groups of positions that cannot reach each other.
     """
 
     __module__ = "fastpuzzle"
@@ -61,8 +61,8 @@ class Numbering(Protocol):
 class Distances(Mapping[Frozen, int]):
     """A read-only mapping from each reachable position to its distance, nearest first.
 
-    Keys come out as nested tuples, and may be looked up in any form that the puzzle reads.
-    It holds a byte or two for each position, not an object.
+    Its keys are nested tuples, but a position may be looked up in any form that `solve` takes. For
+    dango and Hanoi, `paths(position)` also counts the shortest paths to a position.
 
     Attributes:
         counts: the number of positions at each distance.

@@ -20,13 +20,16 @@ _Item = TypeVar("_Item", bound=np.generic)
 
 
 class Batch(Generic[S_co]):
-    """The results of a batch, in input order. `batch[i]` is a solution, or raises its error.
+    """The results of many problems, in input order.
+
+    `batch[i]` is the solution of row i. It raises that row's error if the row has no solution.
 
     Attributes:
-        lengths: the number of moves in each row; -1 where there is no solution.
-        codes: all moves, a byte each, or for each step of a push; for tubes, 16 bits each. Row i
-            has `codes[offsets[i]:offsets[i + 1]]`.
-        offsets: one more than there are rows.
+        lengths: the number of moves in each row, or -1 if it has no solution.
+        codes: the moves of all rows, as numbers. For boards, each step of the blank is 0 to 3 for
+            U, D, L and R. A move of dango or Hanoi is 16 * from + to. A move of tubes is 32 * from
+            + to, and the array is then `uint16`.
+        offsets: where each row's codes begin. Row i has `codes[offsets[i]:offsets[i + 1]]`.
     """
 
     __module__ = "fastpuzzle"
@@ -66,7 +69,7 @@ class Batch(Generic[S_co]):
 
     @cached_property
     def lower_bounds(self) -> Int32:
-        """No solution of a row is shorter than this; 0 for invalid and unsolvable rows."""
+        """For each row, a length that no solution goes below; 0 if it is invalid or unsolvable."""
         return self._joined("lower_bounds", np.int32)
 
     @cached_property
@@ -81,11 +84,11 @@ class Batch(Generic[S_co]):
         return self._joined("shortest_paths", np.int64) if is_counted else None
 
     def states(self) -> tuple[NDArray[Any], Int64, Int32]:
-        """Every position on every solution, from start to goal; its row; and the moves after it.
+        """Return three arrays: every position on every solution, its row, and its remaining moves.
 
-        Boards are (rows, cols) and have the caller's labels. Skewers and tubes are padded beyond
-        their top: with -1 among numbers, "" among texts, and else None. The moves that remain are
-        the position's distance from the goal only in the rows that are optimal.
+        Starts and goals are included. Boards keep their labels. Stacks come as (positions, stacks,
+        height), and are padded above their top: with -1 among numbers, "" among texts, and else
+        None. The remaining moves are the true distance only in rows that are optimal.
 
         Raises:
             InvalidInputError: the rows differ in size.
@@ -106,7 +109,8 @@ class Batch(Generic[S_co]):
         counted. A row without a solution has the length None, and empty moves.
 
         Args:
-            notation: how slides are written: "numbers", or the "blank"'s or "tile"'s directions.
+            notation: for boards, how moves are written. "numbers" names the tiles. "blank" gives
+                the directions in which the blank goes, and "tile" those in which the tile goes.
         """
         moves, messages = list[str](), list[str]()
         for part in self._parts:
@@ -122,7 +126,11 @@ class Batch(Generic[S_co]):
         } | ({} if paths is None else {"shortest_paths": counts_as_list(paths)})
 
     def error(self, index: SupportsIndex) -> PuzzleError | None:
-        """The error that `batch[index]` would raise, or None."""
+        """Return the error that `batch[index]` would raise, or None.
+
+        Args:
+            index: the row, from 0.
+        """
         part, row = self._locate(index)
         return part.error(row)
 

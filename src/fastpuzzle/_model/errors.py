@@ -23,7 +23,11 @@ class InvalidInputError(PuzzleError, ValueError):
 
 
 class IllegalMoveError(InvalidInputError):
-    """A move cannot be played. `index` counts the moves before it."""
+    """A move cannot be played.
+
+    Attributes:
+        index: the index of that move, from 0.
+    """
 
     __module__ = "fastpuzzle"
 
@@ -49,9 +53,11 @@ class UnsolvableError(PuzzleError):
 
 
 class LimitError(PuzzleError):
-    """Time ran out or a size limit was passed. No solution is shorter than `lower_bound`.
+    """Time or memory ran out, or the input is past a size limit.
 
-    `best` is the shortest solution found on the way, or None.
+    Attributes:
+        lower_bound: it is proven that no solution is shorter than this.
+        best: the shortest `Solution` that was found on the way, or None.
     """
 
     __module__ = "fastpuzzle"

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from fastpuzzle._model.fields import DictionaryColumn
 from fastpuzzle._model.stored import PICKLE_FORMAT, portable, stored_fields
 
 # Pickles hold the numbers of the verdicts, so a new verdict goes last.
-VERDICTS = (
+Verdict: TypeAlias = Literal[
     "shortest",
     "longer",
     "solved",
@@ -26,7 +26,8 @@ VERDICTS = (
     "unsolvable",
     "gave_up",
     "undecided",
-)
+]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SHORTEST, LONGER, SOLVED, UNFINISHED, ILLEGAL, UNREADABLE, NO_PROBLEM = range(7)
 NO_SOLUTION, GAVE_UP, UNDECIDED = range(7, 10)
 _RIGHT = SHORTEST, LONGER, SOLVED, NO_SOLUTION
@@ -51,7 +52,7 @@ class Grade:
 
     __module__ = "fastpuzzle"
 
-    verdict: str
+    verdict: Verdict
     length: int | None
     shortest: int | None
     remaining: int | None
@@ -67,9 +68,9 @@ class Grade:
 
     @property
     def reward(self) -> float:
-        """`shortest / length` for a solution, 1 for a right "no solution", and else 0.
+        """A score from 0 to 1: `shortest / length` for a solution, and 1 for a right "no solution".
 
-        Where `shortest` is unknown, its proven lower bound stands in for it.
+        Any other answer gets 0. Where `shortest` is unknown, its proven lower bound is used.
         """
         if not (self.ok and self.length):
             return float(self.ok)
@@ -126,9 +127,13 @@ class Graded:
 
 
 class Grades:
-    """The grades of a batch, in input order. `grades[i]` is a `Grade`.
+    """The grades of many answers, in input order. `grades[i]` is a `Grade`.
 
-    Its attributes are those of a `Grade`, as arrays with -1 for None.
+    Attributes:
+        length: how many moves each answer has. In these four arrays, -1 stands for None.
+        shortest: the fewest moves from each start.
+        remaining: the fewest moves from where each answer ends, or from before its illegal move.
+        illegal_at: the index of each answer's first illegal move.
     """
 
     __module__ = "fastpuzzle"
@@ -151,18 +156,22 @@ class Grades:
 
     @cached_property
     def verdict(self) -> NDArray[np.str_]:
+        """Each row's verdict."""
         return np.array(VERDICTS)[self._verdicts]
 
     @cached_property
-    def message(self) -> NDArray[Any]:
+    def message(self) -> NDArray[np.object_]:
+        """Each row's message, which is empty if there is nothing to explain."""
         return self._messages.array()
 
     @cached_property
     def ok(self) -> Bool:
+        """Whether each answer reaches the goal, or rightly says that there is no solution."""
         return np.isin(self._verdicts, _RIGHT)
 
     @cached_property
     def reward(self) -> NDArray[np.float64]:
+        """Each row's score from 0 to 1, as for `Grade.reward`."""
         least = np.where(self.shortest < 0, self._lower_bounds, self.shortest)
         return np.where(self.ok & (self.length > 0), least / np.maximum(self.length, 1), self.ok)
 

@@ -63,14 +63,19 @@ class Options:
         "method",
         "first",
         get_args(Ties),
-        "Of the shortest solutions: the first in order, or whichever is quickest to prove.",
+        "Take the first shortest solution in dictionary order, or any that is quick to prove.",
     )
-    build_tables = Switch("tables", True, "Whether tables may be built.", "--no-build-tables")
+    build_tables = Switch(
+        "tables",
+        True,
+        "Build tables when they would save time. It is on by default.",
+        "--no-build-tables",
+    )
     time_limit = Option[float](
         "limit",
         DEFAULT_TIME_LIMIT,
         seconds,
-        "Of search for each position; none lifts it.",
+        "Stop searching a position after this long. none means no limit.",
         metavar="SECONDS",
         parse=parse_seconds,
     )
@@ -78,7 +83,7 @@ class Options:
         "limit",
         None,
         partial(whole_number, least=1, most=1024),
-        "[default: all usable cores]",
+        "Use at most this many threads. [default: all usable cores]",
         metavar="INTEGER",
         spellings=["-j"],
     )
@@ -187,12 +192,18 @@ class _Optimal(Switch[bool]):
 class ProofOptions(Options):
     """For a puzzle that also finds solutions without proof."""
 
-    optimal = _Optimal("method", True, "--no-optimal needs no proof, and is quick.", "--no-optimal")
+    optimal = _Optimal(
+        "method",
+        True,
+        "With --no-optimal, accept a short solution that is not proven shortest.",
+        "--no-optimal",
+    )
     effort = Option[int | None](
         "method",
         None,
         partial(whole_number, least=0, most=HIGHEST_EFFORT),
-        f"With --no-optimal: 0 to {HIGHEST_EFFORT}. [default: {DEFAULT_EFFORT}]",
+        f"How long --no-optimal looks for a short solution, from 0 to {HIGHEST_EFFORT}. "
+        f"[default: {DEFAULT_EFFORT}]",
         metavar="INTEGER",
     )
 

@@ -34,7 +34,10 @@ class SolutionDomain(Hashable, Protocol):
 
 
 class Solution(Sequence[Move], Generic[Move]):
-    """An immutable sequence of moves from `start` to `goal`. It is true even when empty."""
+    """An immutable sequence of moves from `start` to `goal`. `len(solution)` counts them.
+
+    A solution is true even when it has no moves. A pickled solution opens in every later release.
+    """
 
     __module__ = "fastpuzzle"
     __slots__ = ("_codes", "_domain", "_lower_bound", "_nodes", "_start", "_unpacked")
@@ -81,11 +84,11 @@ class Solution(Sequence[Move], Generic[Move]):
         return map(self._domain.position, self._domain.walk(self._start, self._codes))
 
     def svg(self) -> str:
-        """Return a self-contained animated picture. It says so if the solution is unproven."""
+        """Return the text of an animated SVG file. It says so if the solution is unproven."""
         return scene_of(self).animation(None if self.optimal else standing_of(self))
 
     def html(self) -> str:
-        """Return a self-contained web page that steps through the solution."""
+        """Return the text of a web page that steps through the solution."""
         return scene_of(self).player(standing_of(self))
 
     def _repr_svg_(self) -> str | None:
@@ -105,7 +108,7 @@ class Solution(Sequence[Move], Generic[Move]):
 
     @property
     def codes(self) -> bytes:
-        """The moves, as the bytes of their codes in a batch."""
+        """The moves as bytes, in the numbering of `Batch.codes`."""
         return self._codes
 
     @property
@@ -115,7 +118,7 @@ class Solution(Sequence[Move], Generic[Move]):
 
     @property
     def lower_bound(self) -> int:
-        """No solution is shorter than this."""
+        """A length that no solution goes below. It is proven."""
         return len(self) if self._lower_bound is None else self._lower_bound
 
     @property

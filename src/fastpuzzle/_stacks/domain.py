@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from fastpuzzle._engine.domain import Domain, Problem, Problems
 from fastpuzzle._model.errors import AmbiguousInputError, InvalidInputError, brief
@@ -42,6 +42,15 @@ class StackSolution(Solution[Move]):
     __slots__ = ()
 
     _domain: Any
+
+    if TYPE_CHECKING:  # the positions know their order and capacity
+
+        @property
+        def start(self) -> Stacks: ...
+        @property
+        def goal(self) -> Stacks: ...
+        def states(self) -> list[Stacks]: ...  # type: ignore[override]
+        def walk(self) -> Iterator[Stacks]: ...
 
     @property
     def bottom_first(self) -> bool:

@@ -17,9 +17,12 @@ CountFrom: TypeAlias = Literal[0, 1, "A"]  # the name of the first stack
 class Stacks(list[list[Any]]):
     """A position that fastpuzzle returns: a list of stacks that knows its order and capacity.
 
+    Every function takes it without those options. A copy that is made by `list()` or through JSON
+    is a plain list, and needs them again.
+
     Attributes:
-        bottom_first: whether each stack lists its bottom ball first. Every verb reads it so.
-        capacity: the heights of the stacks. A verb uses them unless it is given a capacity.
+        bottom_first: whether each stack lists its bottom piece first.
+        capacity: the heights of the stacks. A function uses them unless it is given a capacity.
     """
 
     __module__ = "fastpuzzle"

@@ -80,7 +80,7 @@ class StackOptions(Options):
     bottom_first = Switch[bool | None](
         "problem",
         None,
-        "Which end of each stack is listed first, where a position does not show it.",
+        "Say which end of each stack is listed first, if the position does not show it.",
         "--top-first",
         lookalikes=[
             Lookalike("(is)?(top|bottom)(is)?(first|last|tobottom|totop|up|down)", r"\w+"),
@@ -88,7 +88,11 @@ class StackOptions(Options):
         ],
     )
     empty = Option[Hashable](
-        "problem", None, _check_empty, "The label that is only padding, such as 0.", metavar="LABEL"
+        "problem",
+        None,
+        _check_empty,
+        "The label that stands for an empty place, such as 0.",
+        metavar="LABEL",
     )
     count_from = Choice[CountFrom](
         "moves",
@@ -107,5 +111,5 @@ class PairOptions(StackOptions):
 
     goal = Option[object]("goal", None, unchecked, "The position to reach.")
     count_solutions = Switch(
-        "count", False, "Add the number of shortest solutions, shortest_paths."
+        "count", False, "Add the column shortest_paths, the number of shortest solutions."
     )

@@ -107,7 +107,7 @@ def encoding(is_passed_on: bool = False) -> Callable[[Function], Function]:
         _noted()["encoding"] = name
         return name
 
-    about = "Of the files that are read, such as cp1252 or utf-16. [default: utf-8]"
+    about = "The encoding of the input files, such as cp1252 or utf-16. [default: utf-8]"
     return click.option(
         "--encoding", is_eager=True, expose_value=is_passed_on, callback=note, help=about
     )
@@ -161,25 +161,32 @@ def _lengths(_context: click.Context, _option: click.Parameter, text: str | None
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 pictures = together(
-    click.option("--html", metavar="FILE", help="Also write a web page that steps through it."),
+    click.option("--html", metavar="FILE", help="Also write a web page that shows each move."),
     click.option("--svg", metavar="FILE", help="Also write an animated picture."),
 )
-seed = click.option("--seed", type=int, help="Gives the same positions every time, anywhere.")
-advice_seed = click.option("--seed", default=0, show_default=True, help="For the random fillings.")
+seed = click.option("--seed", type=int, help="The same seed always gives the same positions.")
+advice_seed = click.option(
+    "--seed", default=0, show_default=True, help="The seed for the random colours of hidden balls."
+)
 lengths = click.option(
     "--length",
     metavar="MOVES",
     callback=_lengths,
-    help="The shortest solution has exactly so many moves; 10-20 takes those in turn.",
+    help="The length of the shortest solution. The values of a range such as 10-20 take turns.",
 )
 generating = together(
     click.argument("count", type=int, required=False),
     click.option("-n", "--count", "number", type=int, help="The same as COUNT. [default: 1]"),
-    click.option("--unique", is_flag=True, help="No repeats."),
+    click.option("--unique", is_flag=True, help="Leave out repeated problems."),
     click.option(
-        "--exclude", metavar="FILE", multiple=True, help="Leave out its problems. May be repeated."
+        "--exclude",
+        metavar="FILE",
+        multiple=True,
+        help="Leave out the problems in this file. It may be given several times.",
     ),
-    click.option("--cards", metavar="FILE", help="Also write cards and a key to print (HTML)."),
+    click.option(
+        "--cards", metavar="FILE", help="Also write printable cards and their answers, as HTML."
+    ),
     encoding(),
 )
 start = click.option("--start", help="The position to begin from.")
@@ -187,27 +194,34 @@ walk = click.option(
     "--walk",
     metavar="MOVES",
     callback=_lengths,
-    help="So many random moves from the goal; 10-20 takes those in turn.",
+    help="Shuffle the goal by this many random moves. The values of a range take turns.",
 )
 difficulty = click.option(
-    "--difficulty", is_flag=True, help="Add the share of simple random plays that get stuck."
+    "--difficulty",
+    is_flag=True,
+    help="Add a rating: the share of simple random plays that get stuck.",
 )
-goal_column = click.option("--goal-column", help="The goals' column.")
+goal_column = click.option(
+    "--goal-column", help="The column that holds the goals. [default: detected]"
+)
 output = together(
     click.option(
-        "-o", "--output", metavar="FILE", help="Where to write. [default: standard output]"
+        "-o", "--output", metavar="FILE", help="The file to write. [default: standard output]"
     ),
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
-        help="Of the output. [default: by its extension, or csv; .gz compresses]",
+        help="The output's format. A name that ends in .gz is compressed. "
+        "[default: by the extension, or csv]",
     ),
     click.option(
-        "--output-delimiter", help="For CSV. [default: a comma; -o keeps an input's semicolons]"
+        "--output-delimiter",
+        help="The character between the cells of a CSV output. "
+        "[default: a comma, but -o keeps an input's semicolons]",
     ),
 )
 moves_column = click.option(
-    "--moves-column", default="moves", show_default=True, help="The answers' column."
+    "--moves-column", default="moves", show_default=True, help="The column that holds the answers."
 )
 replaying = together(as_json, pictures, encoding())
 solving = together(
@@ -231,13 +245,23 @@ batching = together(
     click.option("--resume", is_flag=True, help="Go on from an unfinished output."),
     click.option("--sheet", help="The workbook's sheet: a name, or a number from 1."),
     click.option(
-        "--column", help="The positions' column: a name, a number from 1, a..b, or task.start."
+        "--column",
+        help="The column that holds the positions: a name, a number from 1, a range such as "
+        "pos0..pos15, or a nested key such as task.start. [default: detected]",
     ),
-    click.option("--delimiter", help="One character, or tab. [default: detected]"),
+    click.option(
+        "--delimiter", help="The character between the input's cells, or tab. [default: detected]"
+    ),
     encoding(is_passed_on=True),
-    click.option("--header/--no-header", default=None, help="[default: detected]"),
-    click.option("--prefix", help="For the names of the result columns."),
-    click.option("--raw-cells", is_flag=True, help="Do not put ' before cells like formulas."),
-    click.option("--scheduler", metavar="ADDRESS", help="Solve on a Dask cluster."),
-    click.option("--in-flight", type=int, help="How many chunks may be under way at once."),
+    click.option(
+        "--header/--no-header",
+        default=None,
+        help="Say whether the first row names the columns. [default: detected]",
+    ),
+    click.option("--prefix", help="Put this text before the names of the result columns."),
+    click.option(
+        "--raw-cells", is_flag=True, help="Put no ' before cells that look like formulas."
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
+    click.option("--in-flight", type=int, help="How many chunks of rows may be under way at once."),
 )

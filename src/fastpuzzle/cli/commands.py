@@ -61,10 +61,9 @@ def group_for(domain_type: DomainType) -> click.Group:
     )
     add(
         _grade,
-        "Grade the answer in each row of a file, or - for standard input.\n\nThe verdicts are "
-        "shortest, longer, solved, unfinished, illegal and unreadable. A claim that there is no "
-        "solution is unsolvable, gave_up or undecided. To check one answer, use "
-        "replay.",
+        "Grade the answer in each row of a file.\n\nEach row gets a verdict, such as shortest, "
+        "longer, unfinished or illegal. FILE may be - for standard input. To check one answer, "
+        "use replay.",
         flags("moves", *tables),
         arguments.batching,
         *goal_column,
@@ -72,7 +71,7 @@ def group_for(domain_type: DomainType) -> click.Group:
     )
     add(
         _replay,
-        f"Show a solution, and mark its mistakes.\n\nMOVES is a file, or text with {usage.moves}.",
+        f"Replay a game, and mark its mistakes.\n\nMOVES is a file, or text with {usage.moves}.",
         click.argument("start", metavar=start),
         click.argument("rest", metavar=f"{goal} MOVES".lstrip(), nargs=-1, required=True),
         flags("moves", time_limit=REVIEW_TIME_LIMIT),

@@ -16,13 +16,13 @@ from fastpuzzle.cli.terminal import tell
     type=click.IntRange(0, 65535),
     default=8000,
     show_default=True,
-    help="0 takes any free port.",
+    help="The port to listen on. 0 takes any free port.",
 )
 @click.option(
     "--host",
     default="127.0.0.1",
     show_default=True,
-    help="0.0.0.0 lets in a phone on your network. Every request then needs a token.",
+    help="The address to listen on. 0.0.0.0 lets in your network, with a token in the link.",
 )
 @click.option("--no-open", is_flag=True, help="Do not open the page in a browser.")
 def serve(port: int, host: str, no_open: bool) -> None:

@@ -15,10 +15,10 @@ from fastpuzzle.slide._rules import read_shape
 
 @click.group()
 def tables() -> None:
-    """The tables on disk, for boards of 11 cells and more.
+    """Manage the tables that speed up boards of 11 cells and more.
 
-    They are built when work calls for them, and may be removed at any time. FASTPUZZLE_CACHE_DIR
-    moves them.
+    They are built when they would save time, and may be removed at any time. The environment
+    variable FASTPUZZLE_CACHE_DIR sets their folder.
     """
 
 
@@ -38,7 +38,7 @@ def list_tables() -> None:
     arguments.flags(SlideOptions, "goal", "problem", "threads"), arguments.encoding()
 )
 def build(size: str | None, shape: object, goal: str | None, **given: Any) -> int:
-    """Build the tables for a shape, by default 4x4, and a goal now."""
+    """Build the tables for a shape and a goal now. The default shape is 4x4."""
     shapes = (None if text is None else read_shape(text) for text in (size, shape))
     rows, cols = arguments.one_of("shape", *shapes) or (4, 4)
     options = SlideOptions(shape=(rows, cols), goal=arguments.goal_text(SlideDomain, goal), **given)

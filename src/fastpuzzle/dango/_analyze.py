@@ -13,13 +13,13 @@ from fastpuzzle._model import Int64, UInt8, UInt32
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.errors import InvalidInputError, LimitError, too_slow
 from fastpuzzle._model.options import Options
-from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.cancel import now
 from fastpuzzle._runtime.memory import reserve
 from fastpuzzle._runtime.threads import ThreadPool, drain
 from fastpuzzle._search.goal_table import MAX_TABLED_STATES
 from fastpuzzle._search.sampling import CounterRandom, impossible_length
 from fastpuzzle._stacks.distances import StackNumbering
+from fastpuzzle._stacks.encoding import Stacks
 from fastpuzzle._stacks.pair_domain import Draw, PairDomain
 from fastpuzzle._stacks.pair_generator import Pair, PairGenerator
 from fastpuzzle.dango._all_pairs import MultiSearch, find_orbits, images
@@ -34,7 +34,7 @@ _LEAST_SHARED_BYTES = 100_000  # a smaller search is not worth starting threads
 Result = TypeVar("Result")
 
 
-def analyze(domain: PairDomain, options: Options) -> Analysis[tuple[Position, Position]]:
+def analyze(domain: PairDomain, options: Options) -> Analysis[tuple[Stacks, Stacks]]:
     """Count the ordered pairs of positions at each distance."""
     numbering = StackNumbering(domain, options)
     deepest = 0
@@ -55,7 +55,7 @@ def analyze(domain: PairDomain, options: Options) -> Analysis[tuple[Position, Po
     counts = [*map(sum, zip_longest(*(found for found, _ in visited), fillvalue=0))]
     farthest = [last for found, last in visited if len(found) == len(counts)]
 
-    def find_hardest() -> list[tuple[Position, Position]]:
+    def find_hardest() -> list[tuple[Stacks, Stacks]]:
         if counts[-1] > MAX_LISTED_PAIRS:
             raise LimitError(
                 f"{counts[-1]:,} pairs are hardest; at most {MAX_LISTED_PAIRS:,} are listed"

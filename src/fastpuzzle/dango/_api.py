@@ -1,20 +1,21 @@
 """The public functions of dango. Each wraps a verb of the engine."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fastpuzzle._engine import paths
 from fastpuzzle._engine.domain import Problem, Sampling
 from fastpuzzle._engine.moves import apply as apply_moves
 from fastpuzzle._engine.solve import solve as solve_problem
 from fastpuzzle._io import arrays
+from fastpuzzle._model import Submission
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
+from fastpuzzle._model.docstrings import describe_arguments
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
-from fastpuzzle._model.solution import Position
 from fastpuzzle._runtime.row_source import Progress
-from fastpuzzle._stacks.encoding import CountFrom, Move
+from fastpuzzle._stacks.encoding import CountFrom, Move, Stacks
 from fastpuzzle._stacks.lists import PositionLike
 from fastpuzzle._stacks.options import DEFAULT_COUNT_FROM
 from fastpuzzle.dango._domain import DangoDomain, DangoSolution
@@ -23,6 +24,8 @@ from fastpuzzle.dango._rules import MAX_BALLS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from narwhals.typing import IntoFrame
 
     from fastpuzzle._engine.review import ReviewedMove
     from fastpuzzle._model.grade import Grade, Grades
@@ -62,27 +65,28 @@ def solve(
     threads: int | None = None,
     previous: DangoSolution | None = None,
 ) -> DangoSolution:
-    """Find a shortest solution of a dango puzzle.
+    """Find a shortest solution of a dango puzzle, or of a Tower of London problem.
 
-    A move takes the top ball of one skewer to any other that has room. Of the shortest solutions
-    it returns the first in dictionary order of (from, to).
+    A move takes the top ball of one skewer to any other skewer that has room. If several solutions
+    are shortest, the first in dictionary order of (from, to) is returned.
 
     Args:
-        start: a list of skewers, each a list of hashable labels, or text such as "123/321/".
+        start: a list of skewers, each a list of balls, or text such as "123/321/". A ball is any
+            hashable label.
         goal: the position to reach.
-        capacity: one height for all skewers, or one for each. Only the dango game's own set, six
-            balls on three skewers, has a default: 3.
-        bottom_first: whether each skewer lists its bottom ball first, or its top ball. It must be
-            given for lists, except those of the game's own set. Text has the top ball first.
-        empty: the label that is no ball, such as a 0 that pads skewers to their height. The
-            padding then shows the capacity and the order, as a position that we returned does.
-        count_from: 0, 1 or "A": the first skewer's name in written moves and in pictures. Pairs
-            of integers are always indices from 0.
-        ties: "any" accepts any shortest solution. For dango, the first is found as quickly.
-        time_limit: seconds of search; None lifts it.
-        threads: taken as by the batch, but one problem is always searched on one thread.
+        capacity: how many balls a skewer holds: one number for all, or one for each. It must be
+            given unless the position shows it, or has six balls on three skewers. The default there
+            is 3.
+        bottom_first: True if each skewer lists its bottom ball first, and False if its top ball.
+            Lists need it, except for six balls on three skewers of three. Those, and text, have the
+            top ball first by default.
+        empty: a label that stands for no ball, such as a 0 that pads each skewer to its height.
+        count_from: the name of the first skewer in written moves and in pictures: 0, 1 or "A".
+            Pairs of integers are always indices from 0.
+        ties: "first" or "any". It makes no difference here, as the first solution is found as
+            quickly.
         previous: an earlier solution for the same goal. It never changes the result. If time runs
-            out near it, the error's `best` returns to the old solution and follows it.
+            out near it, the error's `best` goes back to the old solution and follows it.
 
     Raises:
         InvalidInputError: a position or an option is faulty.
@@ -96,7 +100,7 @@ def solve(
 
 
 def solve_batch(
-    starts: Iterable[PositionLike],
+    starts: "Iterable[PositionLike] | IntoFrame",
     goal: PositionLike | None = None,
     *,
     goals: Iterable[PositionLike] | None = None,
@@ -113,20 +117,15 @@ def solve_batch(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Batch[DangoSolution]:
-    """Solve many problems. One bad row never stops the rest: see the batch's `status`.
+    """Solve many problems. A faulty row does not stop the others; see the batch's `status`.
 
     Args:
-        starts: any iterable of positions, or a series or data frame of pandas, polars or Arrow.
-            A frame's column that is named as a keyword, such as `capacity`, sets it for its row.
+        starts: any iterable of positions, or a series or data frame of pandas, polars or Arrow. A
+            frame's column that is named as a keyword, such as `capacity`, sets it for its row.
         goal: one goal for all rows.
-        goals: one goal for each row, instead.
-        columns: the data frame's column of starts, or its columns of starts and goals.
-        progress: called as `progress(done, total)` from the calling thread.
-        executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
-        in_flight: how many chunks may be with the executor at once.
-        count_solutions: also count each row's shortest solutions, for `shortest_paths`.
-
-    The other arguments are those of `solve`; `time_limit` is for each row.
+        goals: a goal for each row, in place of `goal`.
+        count_solutions: True also counts each row's shortest solutions, for the batch's
+            `shortest_paths`.
     """
     return arrays.solve_batch(DangoDomain, starts, locals())
 
@@ -142,7 +141,11 @@ def is_solvable(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> bool:
-    """Whether the state can reach the goal. It needs no search, so the limits never bind."""
+    """Tell whether the position can reach the goal. This needs no search.
+
+    Args:
+        state: a position, in any form that `solve` takes.
+    """
     domain, start, options = DangoDomain.parse(state, SkewerOptions.of(locals()), goal)
     return domain.is_solvable(start, options.limits)
 
@@ -155,7 +158,7 @@ def legal_moves(
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> list[Move]:
-    """Every (from, to) that can be played, in order. The order of the balls makes no difference."""
+    """List every move (from, to) that can be played, in order."""
     domain = DangoDomain.at(
         state, SkewerOptions.of(locals() | {"bottom_first": bottom_first or False})
     )
@@ -170,11 +173,18 @@ def apply(
     bottom_first: bool | None = None,
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
-) -> Position:
-    """The position after the moves. An illegal move raises IllegalMoveError, with its `index`."""
+) -> Stacks:
+    """Play the moves, and return the position that they lead to.
+
+    Args:
+        moves: pairs (from, to), or text such as "0to2 1to0".
+
+    Raises:
+        IllegalMoveError: a move cannot be played. The error's `index` counts the moves before it.
+    """
     options = SkewerOptions.of(locals())
     domain = DangoDomain.at(state, options)
-    return apply_moves(Problem(domain, domain.goal, options), moves)
+    return cast(Stacks, apply_moves(Problem(domain, domain.goal, options), moves))
 
 
 def format(
@@ -185,9 +195,9 @@ def format(
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
-    """The position as one line of text that reads back, such as "123/321/".
+    """Write the position as one line of text, such as "123/321/".
 
-    The top ball comes first unless `bottom_first` is true. The heights are checked only if
+    The text lists top balls first, unless `bottom_first` is True. The heights are checked only if
     `capacity` is given.
     """
     options = SkewerOptions.of(locals())
@@ -208,7 +218,10 @@ def picture(
     empty: Hashable = None,
     count_from: CountFrom = DEFAULT_COUNT_FROM,
 ) -> str:
-    """The position as a still SVG. Positions of the same balls and skewers have the same size."""
+    """Draw the position, and return the text of an SVG file.
+
+    Positions with the same balls and skewers get pictures of the same size.
+    """
     domain = DangoDomain.at(state, SkewerOptions.of(locals()))
     return domain.scene(domain.goal, b"").picture()
 
@@ -224,7 +237,7 @@ def best_moves(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[Move]:
-    """Every (from, to) that begins a shortest solution, in order."""
+    """List every move (from, to) that begins a shortest solution, in order."""
     return paths.best_moves(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
@@ -239,7 +252,7 @@ def count_solutions(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> int:
-    """How many shortest solutions there are. A solved problem has one, with no moves."""
+    """Count the shortest solutions. A solved position has one, with no moves."""
     return paths.count_solutions(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
@@ -254,13 +267,13 @@ def all_solutions(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> Iterator[DangoSolution]:
-    """The shortest solutions in dictionary order, each found as it is asked for."""
+    """Yield the shortest solutions in dictionary order. Each is found when it is asked for."""
     return paths.all_solutions(DangoDomain.parse(state, SkewerOptions.of(locals()), goal))
 
 
 def grade(
     start: PositionLike,
-    moves: str | Iterable[Sequence[int] | str],
+    moves: Submission,
     goal: PositionLike,
     *,
     capacity: int | Sequence[int] | None = None,
@@ -270,15 +283,15 @@ def grade(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> "Grade":
-    """Whether an answer is legal, whether it arrives, and how far it is from the shortest.
+    """Judge an answer: whether it is legal, reaches the goal, and is as short as possible.
+
+    A faulty answer gets a verdict. Only a faulty position or option raises an error.
 
     Args:
-        moves: pairs (from, to), or text such as "0to2 1->0", perhaps as a numbered list. Text
-            names the skewers from `count_from`, and pairs of integers are indices from 0.
-        time_limit: for the search from the start, and again for that from the answer's end. If it
-            is not given, an answer that is no solution gets 0.2 s for each.
-
-    The other arguments are those of `solve`. Only a faulty position or option raises an error.
+        moves: the answer. It may be pairs (from, to), text such as "0to2 1->0", or a model's whole
+            reply.
+        time_limit: the seconds for the search from the start, and again for the search from the
+            answer's end. If it is not given, an answer that is no solution gets 0.2 s for each.
     """
     from fastpuzzle._engine import grading
 
@@ -286,8 +299,8 @@ def grade(
 
 
 def grade_batch(
-    starts: Iterable[PositionLike],
-    moves: Iterable[Any] | None = None,
+    starts: "Iterable[PositionLike] | IntoFrame",
+    moves: Iterable[Submission | None] | None = None,
     goal: PositionLike | None = None,
     *,
     goals: Iterable[PositionLike] | None = None,
@@ -303,10 +316,11 @@ def grade_batch(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> "Grades":
-    """Grade an answer for each problem. One bad row never stops the rest.
+    """Grade an answer for each problem. A faulty row does not stop the others.
 
-    Without `moves`, `starts` is a data frame that has them in `moves_column`, by default "moves".
-    The other arguments are those of `grade` and `solve_batch`.
+    Args:
+        moves: an answer for each row. Leave it out if a data frame has a column of answers.
+        time_limit: as for `grade`, for each row.
     """
     return arrays.grade_batch(DangoDomain, starts, locals())
 
@@ -323,9 +337,14 @@ def review(
     time_limit: float | None = REVIEW_TIME_LIMIT,
     threads: int | None = None,
 ) -> "list[ReviewedMove]":
-    """Judge each move of a game: what it wasted, and what was better.
+    """Judge each move of a game: how many moves it wasted, and which move was better.
 
-    The moves are read as by `apply`. `slide.review` describes `time_limit`.
+    Args:
+        time_limit: the seconds for each of two passes. The first pass solves the positions from the
+            start on, and the second from the end back. A move that neither reaches is "unjudged".
+
+    Raises:
+        IllegalMoveError: a move cannot be played. The error's `index` counts the moves before it.
     """
     from fastpuzzle._engine import review as reviewing
 
@@ -342,7 +361,7 @@ def generate(
     length: int | range | None = None,
     walk: int | range | None = None,
     unique: bool = False,
-    exclude: Iterable[Any] | None = None,
+    exclude: Iterable[tuple[PositionLike, PositionLike] | PositionLike] | None = None,
     seed: int | None = None,
     count_solutions: bool = False,
     capacity: int | Sequence[int] | None = None,
@@ -351,26 +370,34 @@ def generate(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[tuple[Any, ...]]:
-    """n solvable problems (start, goal), by default uniformly random.
+    """Return random solvable problems, as pairs (start, goal).
 
-    Each position knows its order and its capacity, so `solve` needs no option for it.
+    By default, the problems are uniformly random. Each position knows its order and its capacity,
+    so `solve` needs no option for it.
 
     Args:
-        start, goal: fix one end, which then also settles the balls and the skewers.
-        length: every shortest solution has exactly so many moves; the values of a range take
-            turns. Problems are uniform for up to 30,000 positions, or 200 million with one end
-            fixed; otherwise they lie on the shortest solutions of random walks.
-        walk: the ends are so many random moves apart, none undoing the last. The values of a range
-            take turns.
-        unique: no problem comes twice, even with its colours exchanged. A length that runs out
-            leaves its turns to the others.
-        exclude: pairs (start, goal) to leave out, with their recoloured copies. Where one end is
+        n: how many problems.
+        balls: the labels of all balls, as a list or as text such as "RGB".
+        skewers: the number of skewers, unless `capacity` has a height for each.
+        start: one start for all problems. It then also sets the balls and the skewers.
+        goal: one goal for all problems. It then also sets the balls and the skewers.
+        length: the number of moves in each problem's shortest solution. The values of a range are
+            used in turn. All problems of that length are equally likely for up to 30,000 positions,
+            or 200 million if one end is fixed.
+        unique: True leaves out repeats. A copy with its colours exchanged is a repeat too. If the
+            problems of one length run out, the other lengths go on.
+        exclude: pairs (start, goal) to leave out, with their recoloured copies. If one end is
             fixed, the other end alone will do.
-        seed: gives the same problems anywhere, and a shorter run is a prefix of a longer one.
-        count_solutions: each problem has a third item: its number of shortest solutions.
+        bottom_first: True lists each skewer's bottom ball first, and False its top ball.
+        walk: how many random moves lead from the goal to the start. No move undoes the one before.
+            The values of a range are used in turn.
+        seed: a whole number that makes the problems the same on every machine. With the same seed,
+            a shorter run is the beginning of a longer one.
+        count_solutions: True gives each problem a third item, its number of shortest solutions.
+        time_limit: the seconds for finding each problem. None means no limit.
 
     Raises:
-        InvalidInputError: no problem has this length, or too few for `unique`.
+        InvalidInputError: no problem has this length, or there are too few for `unique`.
         LimitError: such problems are too rare to find.
     """
     from fastpuzzle.dango._analyze import DangoGenerator
@@ -389,8 +416,14 @@ def analyze(
     empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
-) -> Analysis[tuple[Position, Position]]:
-    """Count the ordered pairs of positions at each distance, for up to 200 million positions."""
+) -> Analysis[tuple[Stacks, Stacks]]:
+    """Count the problems (start, goal) of each length, for up to 200 million positions.
+
+    A set of over about 100,000 positions needs a longer `time_limit`, unless it is very symmetric.
+
+    Args:
+        bottom_first: True lists each skewer's bottom ball first, and False its top ball.
+    """
     from fastpuzzle.dango import _analyze
 
     options = DangoOptions.of(locals())
@@ -406,9 +439,18 @@ def distances(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> "StackDistances":
-    """Every position that this one reaches, mapped to its distance; `paths` counts the ways."""
+    """Map every position that can be reached from this one to its distance.
+
+    The result's `paths(position)` counts the shortest paths to a position.
+
+    Args:
+        position: the position to measure from, in any form that `solve` takes.
+    """
     from fastpuzzle._stacks.distances import StackDistances
 
     domain = DangoDomain.at(position, options := SkewerOptions.of(locals()))
     _, capacities, order, _ = domain.encoding
     return StackDistances(domain, options.replace(capacity=capacities, bottom_first=order))
+
+
+describe_arguments(globals())

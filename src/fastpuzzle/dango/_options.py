@@ -12,14 +12,19 @@ class SkewerOptions(StackOptions):
 
     capacity = CapacityOption(
         check_capacity,
-        "One height, or one for each skewer: 3,2,1. [default: 3, for six balls on three skewers]",
+        "How many balls a skewer holds: one number for all, or one for each, as in 3,2,1. "
+        "[default: 3, for six balls on three skewers]",
     )
 
 
 class DangoOptions(SkewerOptions, PairOptions):
     balls = Option[object](
-        "set", DEFAULT_BALLS, unchecked, "A character or a name each.", parse=parse_text
+        "set",
+        DEFAULT_BALLS,
+        unchecked,
+        "All the balls, as in RGB or red,green,blue.",
+        parse=parse_text,
     )
     skewers = Option[object](
-        "set", DEFAULT_SKEWERS, unchecked, "How many, unless each has a capacity of its own."
+        "set", DEFAULT_SKEWERS, unchecked, "The number of skewers, unless --capacity lists them."
     )

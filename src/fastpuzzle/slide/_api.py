@@ -14,13 +14,14 @@ from fastpuzzle._engine import moves as engine_moves
 from fastpuzzle._engine import paths
 from fastpuzzle._engine.domain import Problem, Sampling
 from fastpuzzle._engine.solve import solve as solve_problem
-from fastpuzzle._model import Bool
+from fastpuzzle._model import Bool, Int32, Submission
 from fastpuzzle._model.analysis import Analysis
 from fastpuzzle._model.batch import Batch
+from fastpuzzle._model.docstrings import describe_arguments
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.options import DEFAULT_TIME_LIMIT, REVIEW_TIME_LIMIT, Ties
 from fastpuzzle.slide._domain import SlideDomain, SlideSolution, domain_for
-from fastpuzzle.slide._goals import GOAL_NAMES, Goal
+from fastpuzzle.slide._goals import GOAL_NAMES, Goal, GoalName
 from fastpuzzle.slide._options import Algorithm, Heuristic, SlideOptions
 from fastpuzzle.slide._rules import LETTERS, Grid, Metric, Shape, read_shape
 from fastpuzzle.slide._text.goals import unknown_goal
@@ -30,6 +31,8 @@ from fastpuzzle.slide._text.parse import BoardLike, read_board
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from narwhals.typing import IntoFrame
 
     from fastpuzzle._engine.review import ReviewedMove
     from fastpuzzle._model.grade import Grade, Grades
@@ -80,37 +83,41 @@ def solve(
 ) -> SlideSolution:
     """Find a shortest solution of a sliding-tile puzzle.
 
-    Of the shortest solutions it returns the first in dictionary order, with the blank's
-    directions ordered U < D < L < R, and a shorter push before a longer one. So the same question
-    always gets the same moves.
+    If several solutions are shortest, the first in dictionary order is returned. The order is that
+    of the blank's directions, U < D < L < R, and then a shorter push before a longer one. So the
+    same question always gets the same moves.
 
     Args:
-        state: rows, a flat list, an array or text such as "8 6 7/2 5 4/3 0 1"; 0 is the blank.
-        goal: "last" (blank last), "first" (blank first), "snail" (a clockwise spiral), "row"
-            (only the first row), "fringe" (the first row and column) or a board. That may have ?
-            for any tile, and may repeat labels that the state repeats too. The default is "last",
-            but a `blank` that is a number other than 0 or -1 then keeps its own place.
-        shape: (rows, cols), for a flat board that is not square.
-        blank: the label that is the blank, such as 8 where tiles count from 0. The named goals
-            put the other labels, which may be letters or words, in ascending order.
-        metric: "multi" counts a push of several tiles in one line as one move.
-        optimal: False accepts a short solution that is not proven shortest, for any size.
-        effort: with `optimal=False`, from 0 (quickest) to 10 (shortest); the default is 5.
-        ties: "any" accepts whichever shortest solution is quickest to prove, which may differ
-            from call to call. It pays on hard boards of 17 to 25 cells.
-        time_limit: seconds of search, table building aside; None lifts it.
-        threads: the default is the cores that this process may use.
-        build_tables: False uses only the pattern databases that exist already.
-        previous: an earlier solution for the same goal. If the board has strayed from it by
-            20 moves or fewer, the new solution is no longer than undoing those moves and following
-            the old one. Pass the latest each time, and hints cannot go round in circles. It never
-            changes a shortest solution.
+        state: the board, with 0 for the blank. It may be a list of rows, a flat list, an array, or
+            text such as "8 6 7/2 5 4/3 0 1".
+        goal: a board, or a name: "last" (blank last), "first" (blank first), "snail" (a clockwise
+            spiral), "row" (only the first row) or "fringe" (the first row and column). A board may
+            have ? for any tile, and may repeat labels. The default is "last". But if `blank` is a
+            number other than 0 or -1, that number keeps its own place.
+        shape: (rows, columns). It is needed for a flat board that is not square.
+        blank: the label that stands for the blank, such as 8 where tiles count from 0.
+        metric: "single" counts each tile that slides as a move. "multi" counts a push of several
+            tiles in one line as one move.
+        optimal: False accepts a short solution that is not proven shortest, and works for any size.
+            Up to 16 cells, the solution is still proven if that is quick.
+        effort: with `optimal=False`, how long to look for a short solution, from 0 to 10. The
+            default is 5, and each step takes about twice as long. From 9 on, raise `time_limit`
+            too. On boards of over 400 cells, 0 is far quicker than 1, but takes up to three times
+            the moves.
+        ties: "first" returns the first shortest solution. "any" returns whichever is quickest to
+            prove, which may differ from call to call. That saves time on hard boards of 17 to 25
+            cells.
+        build_tables: False uses only the tables that exist already, so the call never waits for a
+            build.
+        previous: an earlier solution for the same goal. If the board has strayed from it by 20
+            moves or fewer, the new solution is no longer than undoing those moves and following the
+            old one. It never changes a shortest solution.
 
     Raises:
-        InvalidInputError: the state, the goal or an option is faulty.
+        InvalidInputError: the board, the goal or an option is faulty.
         UnsolvableError: no moves lead to the goal.
-        LimitError: time ran out, or the board is larger than 100x100. Its `best` is the
-            shortest solution found on the way.
+        LimitError: time ran out, or the board is larger than 100x100. The error's `best` is the
+            shortest solution that was found on the way.
     """
     arguments = {  # locals() would add a tenth to the time of a 3x3 solution
         "goal": goal,
@@ -130,7 +137,7 @@ def solve(
 
 
 def solve_batch(
-    states: Iterable[BoardLike],
+    states: "Iterable[BoardLike] | IntoFrame",
     goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
@@ -148,20 +155,13 @@ def solve_batch(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> Batch[SlideSolution]:
-    """Solve many boards. One bad row never stops the rest: see the batch's `status`.
+    """Solve many boards. A faulty row does not stop the others; see the batch's `status`.
 
     Args:
-        states: an (n, cells) or (n, rows, cols) array, any iterable of boards, or a series or
-            data frame of pandas, polars or Arrow. A frame's column that is named as a keyword,
-            such as `metric`, sets it for its row.
-        goal: one goal for all rows.
-        goals: one goal for each row, instead.
-        columns: the data frame's column of boards, or its columns of cells.
-        progress: called as `progress(done, total)` from the calling thread.
-        executor: runs the chunks in place of local threads, such as Dask's `get_executor()`.
-        in_flight: how many chunks may be with the executor at once.
-
-    The other arguments are those of `solve`; `time_limit` is for each row.
+        states: an (n, cells) or (n, rows, columns) array, any iterable of boards, or a series or
+            data frame of pandas, polars or Arrow. A frame's column that is named as a keyword, such
+            as `metric`, sets it for its row.
+        goals: a goal for each row, in place of one `goal` for all.
     """
     from fastpuzzle._io import arrays
 
@@ -176,9 +176,12 @@ def prepare(
     metric: Metric = "single",
     threads: int | None = None,
 ) -> None:
-    """Build and load the tables for this shape and goal now, rather than when work calls for them.
+    """Build and load the tables for a shape and a goal now, so that no later call waits for them.
 
-    Large boards have none. Hard boards of 17 to 25 cells may still build further ones.
+    Large boards have no tables. Hard boards of 17 to 25 cells may still build further ones.
+
+    Args:
+        shape: (rows, columns).
     """
     options = SlideOptions.of(locals() | {"shape": read_shape(shape)})
     SlideDomain.without_start(options).prepare_tables(options.limits)
@@ -191,9 +194,9 @@ def is_solvable(
     shape: Shape | None = None,
     blank: Label | None = None,
 ) -> bool:
-    """Whether the board can reach the goal.
+    """Tell whether the board can reach the goal.
 
-    Half of all boards can, and parity tells which. If two tiles stand in for each other, all can.
+    Half of all boards can. If two tiles are alike, or may both end under a ?, all boards can.
     """
     domain, start, options = _read(state, SlideOptions.of(locals()))
     return domain.is_solvable(start, options.limits)
@@ -206,10 +209,11 @@ def legal_moves(
     shape: Shape | None = None,
     blank: Label | None = None,
     metric: Metric = "single",
-) -> list[Any]:
-    """The tiles that can slide: those above, below, left and right of the blank, nearest first.
+) -> list[Label]:
+    """List the tiles that can slide: above, below, left and right of the blank, nearest first.
 
-    Here and in `apply` and `format`, the goal only tells which labels may repeat.
+    Args:
+        goal: it is needed only if labels repeat, as it tells which labels may.
     """
     return engine_moves.legal_moves(_read(state, SlideOptions.of(locals())))
 
@@ -224,9 +228,17 @@ def apply(
     metric: Metric = "single",
     notation: NotationName = "numbers",
 ) -> Grid:
-    """The board after the moves. An illegal move raises IllegalMoveError, with its `index`.
+    """Play the moves, and return the board that they lead to.
 
-    Moves are tiles, or directions such as "R2ULD" with the notation "blank" or "tile".
+    Args:
+        moves: the tiles to slide, as a list or as text. With a `notation` of "blank" or "tile",
+            they are directions such as "R2ULD".
+        goal: it is needed only if labels repeat, as it tells which labels may.
+        notation: how moves are written. "numbers" names the tiles. "blank" gives the directions in
+            which the blank goes, and "tile" those in which the tile goes.
+
+    Raises:
+        IllegalMoveError: a move cannot be played. The error's `index` counts the moves before it.
     """
     return engine_moves.apply(_read(state, SlideOptions.of(locals())), moves)
 
@@ -238,7 +250,11 @@ def format(
     shape: Shape | None = None,
     blank: Label | None = None,
 ) -> str:
-    """The board as one line of text that reads back, such as "8 6 7/2 5 4/3 0 1"."""
+    """Write the board as one line of text, such as "8 6 7/2 5 4/3 0 1".
+
+    Args:
+        goal: it is needed only if labels repeat, as it tells which labels may.
+    """
     return read_board(state, SlideOptions.of(locals()).rules.convention).text()
 
 
@@ -249,13 +265,22 @@ def picture(
     shape: Shape | None = None,
     blank: Label | None = None,
 ) -> str:
-    """The board as a still SVG. The goal tells which labels may repeat, and each tile's colour."""
+    """Draw the board, and return the text of an SVG file.
+
+    Args:
+        goal: it sets each tile's colour, and tells which labels may repeat.
+    """
     domain, start, _ = _read(state, SlideOptions.of(locals()))
     return domain.scene(start, b"").picture()
 
 
-def goal(shape: Shape, name: str = "last", *, blank: Label | None = None) -> Grid:
-    """The goal "last", "first", "snail", "row" or "fringe" for this shape."""
+def goal(shape: Shape, name: GoalName = "last", *, blank: Label | None = None) -> Grid:
+    """Return a named goal as a list of rows.
+
+    Args:
+        shape: (rows, columns).
+        name: "last", "first", "snail", "row" or "fringe", as for the `goal` of `solve`.
+    """
     if name not in GOAL_NAMES:
         raise unknown_goal(name)
     return SlideOptions(goal=name, blank=blank).rules.goal_in(read_shape(shape)).grid()
@@ -271,8 +296,8 @@ def best_moves(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
     build_tables: bool = True,
-) -> list[Any]:
-    """Every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
+) -> list[Label]:
+    """List every tile whose slide begins a shortest solution, in the order of `legal_moves`."""
     return paths.best_moves(SlideDomain.parse(state, SlideOptions.of(locals())))
 
 
@@ -287,7 +312,7 @@ def count_solutions(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> int:
-    """How many shortest solutions there are. A solved board has one, with no moves."""
+    """Count the shortest solutions. A solved board has one, with no moves."""
     return paths.count_solutions(SlideDomain.parse(state, SlideOptions.of(locals())))
 
 
@@ -302,12 +327,12 @@ def all_solutions(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> Iterator[SlideSolution]:
-    """The shortest solutions in dictionary order, each found as it is asked for."""
+    """Yield the shortest solutions in dictionary order. Each is found when it is asked for."""
     return paths.all_solutions(SlideDomain.parse(state, SlideOptions.of(locals())))
 
 
 def best_moves_batch(
-    states: Iterable[BoardLike],
+    states: "Iterable[BoardLike] | IntoFrame",
     goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
@@ -323,11 +348,13 @@ def best_moves_batch(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> Bool:
-    """An (n, 4) mask: whether the direction U, D, L or R begins a shortest solution.
+    """Mark the directions that begin a shortest solution, for many boards.
 
-    `notation` says whether that is where the "blank" goes, or where the "tile" goes.
-    A row is all False if it is solved, unsolvable, invalid or out of time; `solve_batch`, whose
-    arguments these are, tells which.
+    The result has a row for each board, and the four columns U, D, L and R. A row is all False if
+    its board is solved, unsolvable, invalid or out of time. `solve_batch` tells which.
+
+    Args:
+        notation: whether the columns are the directions in which the "blank" goes, or the "tile".
     """
     from fastpuzzle._io import arrays
     from fastpuzzle.slide._masks import mask_rows
@@ -341,7 +368,7 @@ def best_moves_batch(
 
 def grade(
     state: BoardLike,
-    moves: str | Iterable[int | str],
+    moves: Submission,
     goal: BoardLike | None = None,
     *,
     notation: NotationName = "numbers",
@@ -353,18 +380,20 @@ def grade(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> "Grade":
-    """Whether an answer is legal, whether it arrives, and how far it is from the shortest.
+    """Judge an answer: whether it is legal, reaches the goal, and is as short as possible.
+
+    A faulty answer gets a verdict. Only a faulty board, goal or option raises an error. The
+    notation is never guessed, so an answer in another notation is "unreadable". Where labels
+    repeat, "numbers" also takes the blank's directions as letters.
 
     Args:
-        moves: a list, or text such as "5 6 8", "Right, Down.", arrows or a numbered list.
-        notation: "numbers" for tiles, or directions of the "blank" or of the "tile". It is never
-            guessed: an answer in another is "unreadable". Where labels repeat, "numbers" also
-            takes the blank's directions as letters, which is how `solve_file` writes such moves.
-        compact: the answers are directions, as `solve_file` writes them with this keyword.
-        time_limit: for the search from the start, and again for that from the answer's end. If it
-            is not given, a board of over 16 cells whose answer is no solution gets 0.2 s for each.
-
-    The other arguments are those of `solve`. Only a faulty state, goal or option raises an error.
+        moves: the answer. It may be a list, text such as "5 6 8" or "Right, Down.", or a model's
+            whole reply.
+        compact: True says that the answers are directions such as R2U3. They are the blank's,
+            unless `notation` is "tile".
+        time_limit: the seconds for the search from the start, and again for the search from the
+            answer's end. If it is not given, an answer that is no solution gets 0.2 s for each, on
+            a board of over 16 cells.
     """
     from fastpuzzle._engine import grading
 
@@ -372,8 +401,8 @@ def grade(
 
 
 def grade_batch(
-    states: Iterable[BoardLike],
-    moves: Iterable[Any] | None = None,
+    states: "Iterable[BoardLike] | IntoFrame",
+    moves: Iterable[Submission | None] | None = None,
     goal: BoardLike | None = None,
     *,
     goals: Iterable[BoardLike] | None = None,
@@ -391,10 +420,11 @@ def grade_batch(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> "Grades":
-    """Grade an answer for each board. One bad row never stops the rest.
+    """Grade an answer for each board. A faulty row does not stop the others.
 
-    Without `moves`, `states` is a data frame that has them in `moves_column`, by default "moves".
-    The other arguments are those of `grade` and `solve_batch`.
+    Args:
+        moves: an answer for each row. Leave it out if a data frame has a column of answers.
+        time_limit: as for `grade`, for each row.
     """
     from fastpuzzle._io import arrays
 
@@ -414,10 +444,14 @@ def review(
     threads: int | None = None,
     build_tables: bool = True,
 ) -> "list[ReviewedMove]":
-    """Judge each move of a game: what it wasted, and what was better. They are read as by `apply`.
+    """Judge each move of a game: how many moves it wasted, and which move was better.
 
-    The positions are solved from the start on, and then from the end back. Each of those passes
-    has the `time_limit`. A move that neither reaches has the verdict "unjudged".
+    Args:
+        time_limit: the seconds for each of two passes. The first pass solves the positions from the
+            start on, and the second from the end back. A move that neither reaches is "unjudged".
+
+    Raises:
+        IllegalMoveError: a move cannot be played. The error's `index` counts the moves before it.
     """
     from fastpuzzle._engine import review as reviewing
 
@@ -425,7 +459,7 @@ def review(
 
 
 def estimate(
-    states: BoardLike | Iterable[BoardLike],
+    states: "BoardLike | Iterable[BoardLike] | IntoFrame",
     goal: BoardLike | None = None,
     *,
     heuristic: Heuristic = "pattern",
@@ -436,19 +470,18 @@ def estimate(
     blank: Label | None = None,
     metric: Metric = "single",
     threads: int | None = None,
-) -> Any:
-    """For each board, a number of moves that no solution goes below. One board gives an int.
+) -> int | Int32:
+    """Return a lower bound on the moves that a board needs.
 
-    A row that is not a board gets -1; `solve_batch` tells why.
+    One board gives an int. Many boards give an array, with -1 for a row that is not a board.
 
     Args:
-        heuristic: "misplaced" counts the tiles that are not home, and "manhattan" their steps from
-            home. "linear-conflict" adds two for each tile that must leave its home row or column
-            to let others pass. "pattern" builds and uses the strongest tables for the goal;
-            up to 10 cells it is exact. Only "pattern" takes pushes, ? and
-            repeated labels.
-
-    The other arguments are those of `solve_batch`.
+        states: one board, or many in any form that `solve_batch` takes.
+        heuristic: "misplaced" counts the tiles that are not in their goal cell. "manhattan" adds up
+            their distances from it. "linear-conflict" also adds 2 for each tile that must leave its
+            goal row or column to let others pass. "pattern" is exact for up to 10 cells, uses the
+            tables of `prepare` for up to 25, and is never below "linear-conflict". Only "pattern"
+            takes pushes, ? and repeated labels.
     """
     import fastpuzzle.slide._estimate as estimating
 
@@ -468,15 +501,14 @@ def search(
 ) -> "SearchResult":
     """Solve a board by a textbook search, and count its nodes. `solve` is far quicker.
 
-    The blank's moves are tried up, down, left and right, and never undo the last move. A* takes
-    the lowest f, then the lowest h, then the oldest node. docs/courses.md has all the rules.
+    The blank's moves are tried up, down, left and right, and never undo the last move. A* takes the
+    lowest f, then the lowest h, then the oldest node. The errors are those of `solve`.
 
     Args:
+        goal: "last", "first", "snail", or a board that has no ? and no repeated label.
         algorithm: "bfs" for breadth-first search, "astar" or "idastar".
-        heuristic: one of those of `estimate`. Breadth-first search uses none.
-        threads: for building tables. The search itself has one thread.
-
-    The other arguments and the errors are those of `solve`.
+        heuristic: one of the heuristics of `estimate`. Breadth-first search uses none.
+        threads: the most threads for building tables. The search itself has one.
     """
     from fastpuzzle.slide import _courses
 
@@ -499,24 +531,28 @@ def generate(
     seed: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
-) -> NDArray[Any]:
-    """An (n, rows, cols) array of solvable boards, by default uniformly random.
+) -> NDArray[np.integer[Any] | np.object_]:
+    """Return random solvable boards, as an (n, rows, columns) array.
+
+    By default, every solvable board is equally likely. The boards have the labels of the goal.
 
     Args:
-        goal, blank, metric: as in `solve`. The boards have their labels, as objects for words.
-        length: every board's shortest solution has exactly so many moves; the values of a
-            range take turns. Boards are uniform for up to 12 cells. In the plain puzzle they are
-            also uniform for short lengths, and for common ones on up to 16 cells. Otherwise they
-            are taken from the shortest solutions of random walks, so some are likelier than others.
-        walk: every board is so many random moves from the goal, none undoing the last. The values
-            of a range take turns.
-        unique: no board comes twice. A length that runs out leaves its turns to the others.
-        exclude: boards to leave out, such as those of a training set.
-        seed: gives the same boards anywhere, and a shorter run is a prefix of a longer one.
-        time_limit: for finding each board.
+        n: how many boards.
+        shape: (rows, columns).
+        length: the number of moves in each board's shortest solution. The values of a range are
+            used in turn. For up to 12 cells, all boards of that length are equally likely. On
+            larger boards that holds only for some lengths, which the manual lists.
+        walk: how many random moves lead from the goal to each board. No move undoes the one before.
+            The values of a range are used in turn.
+        unique: True leaves out repeats. If the boards of one length run out, the other lengths go
+            on.
+        exclude: boards to leave out, such as those of a test set.
+        seed: a whole number that makes the boards the same on every machine. With the same seed, a
+            shorter run is the beginning of a longer one.
+        time_limit: the seconds for finding each board. None means no limit.
 
     Raises:
-        InvalidInputError: no board has this length, or too few for `unique`.
+        InvalidInputError: no board has this length, or there are too few for `unique`.
         LimitError: such boards are too rare to find.
     """
     from fastpuzzle.slide._generate import random_tiles
@@ -539,8 +575,11 @@ def analyze(
 ) -> Analysis[Grid]:
     """Count the boards at each distance from the goal, for up to 12 cells.
 
-    Boards that differ only in tiles that stand in for each other count as one. With such a goal,
-    larger boards are within reach too.
+    Boards count as one if they differ only in tiles that are alike, or that may end under a ?. With
+    such a goal, larger boards are within reach too.
+
+    Args:
+        shape: (rows, columns).
     """
     from fastpuzzle.slide import _analyze
 
@@ -559,7 +598,11 @@ def distances(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> "BoardDistances":
-    """Every board that this one reaches, mapped to its distance, for up to 12 cells."""
+    """Map every board that can be reached from this one to its distance, for up to 12 cells.
+
+    Args:
+        position: the board to measure from, in any form that `solve` takes.
+    """
     from fastpuzzle.slide._analyze import BoardDistances
 
     options = SlideOptions.of(locals())
@@ -571,3 +614,6 @@ def _read(state: object, options: SlideOptions) -> Problem:
     """Read a board for a verb that solves nothing, and so need not question its blank."""
     tiles, cols, labels = board = read_board(state, options.rules.convention)
     return Problem(domain_for(options, len(tiles), cols, labels), board, options)
+
+
+describe_arguments(globals())

@@ -18,11 +18,12 @@ from fastpuzzle.slide._bulk import relabel
 from fastpuzzle.slide._options import ALGORITHM, HEURISTIC, Heuristic
 from fastpuzzle.slide._search.methods import heuristic_kernels
 from fastpuzzle.slide._search.textbook import TextbookSearch
+from fastpuzzle.slide._text.labels import Label
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    """What a textbook search found, and how much work it did. docs/courses.md defines the counts.
+    """What a textbook search found, and how much work it did.
 
     Attributes:
         moves: a shortest solution, as the tiles to slide.
@@ -33,7 +34,7 @@ class SearchResult:
 
     __module__ = "fastpuzzle"
 
-    moves: list[Any]
+    moves: list[Label]
     expanded: int
     nodes: int
     frontier: int

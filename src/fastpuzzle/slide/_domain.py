@@ -53,7 +53,7 @@ from fastpuzzle.slide._rules import Board, Grid, Labels, Metric, shape_text
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, whole_table
 from fastpuzzle.slide._text.boards import start_and_goal
-from fastpuzzle.slide._text.labels import board_texts
+from fastpuzzle.slide._text.labels import Label, board_texts
 from fastpuzzle.slide._text.parse import read_board
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ _MAX_CELLS_FOR_EXACT_HINTS = 16
 _MAX_BOARDS_FOR_EXACT_HINTS = 10**9  # on more cells, such as for the first row of 5x5
 
 
-class SlideSolution(Solution[Any]):
+class SlideSolution(Solution[Label]):
     """Each move is the tile to slide into the blank, by its number or other label.
 
     In the multi-tile metric it is the furthest tile of a push.
@@ -83,9 +83,11 @@ class SlideSolution(Solution[Any]):
         return self._domain.metric
 
     def directions(self, of: Literal["blank", "tile"], compact: bool = False) -> str:
-        """Write the steps as U, D, L and R: where the "blank" goes, or where the "tile" goes.
+        """Write the solution as the letters U, D, L and R, one for each tile that slides.
 
-        `compact` writes RRUUU as R2U3.
+        Args:
+            of: "blank" for the directions in which the blank goes, or "tile" for the tile's.
+            compact: True writes RRUUU as R2U3.
         """
         if not isinstance(of, str) or of not in _rules.LETTERS:
             raise InvalidInputError(f'directions are of the "blank" or the "tile", not {brief(of)}')

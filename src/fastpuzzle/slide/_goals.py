@@ -2,15 +2,17 @@
 
 from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle.slide._bulk import relabel
 from fastpuzzle.slide._rules import Board, Grid, Metric, Shape, as_grid, grid_text, shape_text
 from fastpuzzle.slide._variant import Variant, numbered
 
+GoalName: TypeAlias = Literal["last", "first", "snail", "row", "fringe"]
+
+GOAL_NAMES: tuple[str, ...] = get_args(GoalName)
 WHOLE_GOAL_NAMES = ("last", "first", "snail")
-GOAL_NAMES = (*WHOLE_GOAL_NAMES, "row", "fringe")
 # The default goal of a picture puzzle: the numbers in order, with the blank at its own number.
 OWN_PLACE = "own place"
 ANY_TILE = "?"

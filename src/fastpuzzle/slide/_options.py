@@ -51,14 +51,15 @@ class SlideOptions(ProofOptions):
         "goal",
         None,
         unchecked,
-        "last, first, snail, row, fringe, a file, or a board with ? for any tile. [default: last]",
+        "The board to reach, as text or a file. It may have ? for any tile. It may also be a name: "
+        "last (blank last), first (blank first), snail, row or fringe. [default: last]",
         lookalikes=[Lookalike("(goal|target)(type|name|kind|layout)", ".*(first|snail|spiral)")],
     )
     shape = Option[Shape | None](
         "problem",
         None,
         lambda _name, shape: read_shape(shape),
-        "Of flat boards that are not square, or of random ones. Those are 3x3 by default.",
+        "The board's size, such as 3x4. Flat boards are otherwise square, and random ones 3x3.",
         metavar="ROWSxCOLS",
         write=shape_text,
     )
@@ -73,16 +74,16 @@ class SlideOptions(ProofOptions):
         "problem",
         "single",
         METRICS,
-        "multi counts a push of several tiles in one line as one move.",
+        "With multi, a push of several tiles in one line counts as one move.",
         lookalikes=[Lookalike("(move)?metrics?", r"[ms]tm|(multi|single)(\W?tile)?")],
     )
     notation = Choice[NotationName](
         "moves",
         "numbers",
         NOTATIONS,
-        "Moves as tile numbers, or as the blank's or the tile's directions.",
+        "Moves are the tiles to slide, or the directions in which the blank or the tile goes.",
     )
-    compact = Switch("moves", False, "Moves as directions such as R2U3.")
+    compact = Switch("moves", False, "Moves are directions with counts, such as R2U3.")
 
     def _derived(self) -> dict[str, Any]:
         convention, findings = Convention(self.shape, self.blank), self.findings

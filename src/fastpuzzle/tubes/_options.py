@@ -23,24 +23,25 @@ class TubesOptions(StackOptions, ProofOptions):
         "problem",
         None,
         RULE_SETS,
-        "A move takes one ball, or pours the top run of one colour. There is no default.",
+        "With ball, a move takes one ball. With water, it pours all of the top colour that fits. "
+        "There is no default.",
         lookalikes=[Lookalike("rules?(et)?", r"(ball|water)([\W_]?sort)?")],
     )
     capacity = CapacityOption(
         check_capacity,
-        "One height for all tubes, or one for each, as in 4,4,4,1. "
-        "[default: as the balls show; 4 in a deal]",
+        "How many balls a tube holds: one number for all, or one for each, as in 4,4,4,1. "
+        "[default: the count of the commonest colour, or 4 for random levels]",
     )
 
     colours = Option[Any](
         "set",
         DEFAULT_COLOURS,
         unchecked,
-        "How many, or their names. A level to play has 5.",
+        "The number of colours, or their names. The play command deals 5.",
         parse=parse_text,
         spellings=["--colors"],
     )
-    spare = Option[Any]("set", DEFAULT_SPARE, unchecked, "How many empty tubes.")
+    spare = Option[Any]("set", DEFAULT_SPARE, unchecked, "The number of empty tubes.")
 
     def check_other_key(self, key: str, cells: Sequence[object], own: Container[str]) -> None:
         super().check_other_key(key, cells, own)

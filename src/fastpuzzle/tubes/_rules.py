@@ -18,10 +18,12 @@ NO_ROOM = (
 
 
 class TubesLevel(Stacks):
-    """A list of tubes, as every verb takes it, that knows its `par`: the fewest moves to sort it.
+    """A level from `generate`. It is a list of tubes, and every function of `tubes` takes it.
 
-    That is under its `rules` and `capacity`, which a verb uses unless it is given others.
-    Its `difficulty` is None, unless `generate` was asked for it.
+    Attributes:
+        par: the fewest moves that sort it.
+        rules: "ball" or "water". A function uses these rules unless it is given others.
+        difficulty: its rating from 0 to 1, or None unless `generate` was asked for it.
     """
 
     __module__ = "fastpuzzle"
