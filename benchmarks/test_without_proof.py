@@ -97,7 +97,7 @@ def test_squares(solvers, page, report):
         report(*figure((side, side), SQUARES[side], *by_side[side]))
     if page:
         ratios = {side: ours.ratio for side, (ours, *_) in by_side.items()}
-        plot_ratios(ratios, Path(page).with_name("ratios.svg"))
+        plot_ratios(ratios, Path(page).parent / "../images/ratios.svg")
 
 
 @pytest.mark.parametrize(("shape", "count"), OBLONGS.items())

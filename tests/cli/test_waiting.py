@@ -122,7 +122,7 @@ def test_generating_stops_at_its_limit(generate, cache, monkeypatch):
 
 
 def test_the_manual_has_the_disk_size_of_every_shape():
-    manual = (ROOT / "docs" / "tables.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/tables.md").read_text("utf-8")
     listed = {
         (int(rows), int(cols)): int(size)
         for rows, cols, size in re.findall(

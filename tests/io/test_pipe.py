@@ -138,7 +138,7 @@ def test_hints_never_loop(as_previous):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_manuals_node_example(tmp_path):
-    page = (ROOT / "docs" / "pipe.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/programs.md").read_text("utf-8")
     script = re.search(r"```js\n(.*?)```", page, re.DOTALL)[1]
     assert len(script.splitlines()) <= 10
     own = f'spawn({json.dumps(sys.executable)}, ["-m", "fastpuzzle", '

@@ -20,7 +20,8 @@ def free_port():
 
 def test_the_recipe_listens_on_loopback_only(tmp_path):
     distributed, psutil = map(pytest.importorskip, ("distributed", "psutil"))
-    recipe = re.findall(r"^dask (.*) &$", (ROOT / "docs/clusters.md").read_text(), re.MULTILINE)
+    guide = (ROOT / "docs/guides/programs.md").read_text("utf-8")
+    recipe = re.findall(r"^dask (.*) &$", guide, re.MULTILINE)
     assert all("--host 127.0.0.1 --dashboard-address 127.0.0.1:" in line for line in recipe)
     port = free_port()
     scheduler, worker = (line.replace("8786", port).replace("8787", "0") for line in recipe)

@@ -1,4 +1,4 @@
-"""How much one request may ask of the server. docs/web.md lists these caps."""
+"""How much one request may ask of the server. docs/reference/requests.md lists these caps."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -70,11 +70,11 @@ def fastpuzzle_command() -> None:
     """Shortest solutions to sliding-tile puzzles, dango and their relatives.
 
     \b
-      fastpuzzle slide solve "8 6 7/2 5 4/3 0 1"
-      fastpuzzle dango solve 123/321/ /133/212
-      fastpuzzle tubes solve RGBR/GBRG/BRGB// --rules water
-      fastpuzzle slide batch boards.csv -o solved.csv
-      fastpuzzle serve
+        fastpuzzle slide solve "8 6 7/2 5 4/3 0 1"
+        fastpuzzle dango solve 123/321/ /133/212
+        fastpuzzle tubes solve RGBR/GBRG/BRGB// --rules water
+        fastpuzzle slide batch boards.csv -o solved.csv
+        fastpuzzle serve
     """
 
 

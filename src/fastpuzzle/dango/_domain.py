@@ -30,7 +30,12 @@ from fastpuzzle.dango._sniff import sniff
 
 
 class DangoSolution(StackSolution):
-    """Each move is a pair (from, to) of skewers. They are indices from 0, whatever `count_from`."""
+    """A `Solution` whose moves are pairs (from, to) of skewers, counted from 0.
+
+    Attributes:
+        bottom_first: whether its positions list the bottom of each stack first.
+        count_from: the name of the first stack in its pictures.
+    """
 
     __module__ = "fastpuzzle"
     __slots__ = ()

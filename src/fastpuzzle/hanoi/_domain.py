@@ -25,7 +25,12 @@ _space_of = cache(PegSpace)
 
 
 class HanoiSolution(StackSolution):
-    """Each move is a pair (from, to) of pegs. They are indices from 0, whatever `count_from`."""
+    """A `Solution` whose moves are pairs (from, to) of pegs, counted from 0.
+
+    Attributes:
+        bottom_first: whether its positions list the bottom of each stack first.
+        count_from: the name of the first stack in its pictures.
+    """
 
     __module__ = "fastpuzzle"
     __slots__ = ()

@@ -67,9 +67,9 @@ _MAX_BOARDS_FOR_EXACT_HINTS = 10**9  # on more cells, such as for the first row 
 
 
 class SlideSolution(Solution[Label]):
-    """Each move is the tile to slide into the blank, by its number or other label.
+    """A `Solution` whose moves are the tiles to slide into the blank, by their labels.
 
-    In the multi-tile metric it is the furthest tile of a push.
+    In the multi-tile metric, a move is the furthest tile of a push.
     """
 
     __module__ = "fastpuzzle"

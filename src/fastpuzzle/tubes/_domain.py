@@ -45,7 +45,12 @@ _WITH_ONE_MORE_TUBE = {
 
 
 class TubesSolution(StackSolution):
-    """Each move is a pair (from, to) of tubes. They are indices from 0, whatever `count_from`."""
+    """A `Solution` whose moves are pairs (from, to) of tubes, counted from 0.
+
+    Attributes:
+        bottom_first: whether its positions list the bottom of each stack first.
+        count_from: the name of the first stack in its pictures.
+    """
 
     __module__ = "fastpuzzle"
     __slots__ = ()

@@ -1,7 +1,8 @@
 """Random plays of a level by a simple policy, which measure its difficulty.
 
-The policy is in docs/tubes.md. Every play ends, as each move lowers the number of runs, or frees a
-run from another colour, or gathers a colour further in a plain tube, or puts it into a final one.
+The policy is in docs/reference/tubes.md. Every play ends, as each move lowers the number of runs,
+or frees a run from another colour, or gathers a colour further in a plain tube, or puts it into a
+final one.
 """
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t

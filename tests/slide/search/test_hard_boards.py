@@ -240,7 +240,7 @@ def test_a_catalogue_has_partitions_for_every_goal_in_under_2_gb(shape):
             assert len(lookups) == (len(cells) + 4) // 6
             patterns |= {lookup.pattern for lookup in lookups}
     megabytes = round(sum(index_of(pattern).size for pattern in patterns) / 1e6)
-    manual = (ROOT / "docs" / "tables.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/tables.md").read_text("utf-8")
     assert re.search(rf"(?m)^\| {shape[1]}x{shape[0]} \|.* {megabytes:,} MB \|$", manual)
     assert megabytes < 2000
 

@@ -1,7 +1,8 @@
 """Breadth-first search, A* and IDA* as courses teach them, for their node counts.
 
-A* is by Hart, Nilsson and Raphael (1968), and IDA* by Korf (1985). docs/courses.md says what is
-counted and how ties are broken. The solver's own searches prune far more, and are elsewhere.
+A* is by Hart, Nilsson and Raphael (1968), and IDA* by Korf (1985).
+docs/reference/textbook-searches.md says what is counted and how ties are broken.
+The solver's own searches prune far more, and are elsewhere.
 """
 
 cimport cython

@@ -11,8 +11,8 @@
 #   entry         row_of(permutation) * row_bits + block_of(combination, blank)
 #
 # A sideways move keeps the permutation. So within a row, combinations with the same number of tiles
-# on each line lie together, and half of all moves stay close in memory. docs/searches.md works
-# through an example.
+# on each line lie together, and half of all moves stay close in memory.
+# docs/development/searches.md works through an example.
 
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
