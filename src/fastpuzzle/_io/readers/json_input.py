@@ -7,7 +7,7 @@ the parsed records wait in a temporary file.
 import pickle
 from collections.abc import Generator, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, count, islice
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -25,7 +25,6 @@ from fastpuzzle._io.detect.layout import (
 )
 from fastpuzzle._io.json_parser import Members, items_of, members_of, value_of
 from fastpuzzle._io.json_values import as_cell, as_json
-from fastpuzzle._io.readers._members import list_members
 from fastpuzzle._io.readers.json_records import Parsed, read_records
 from fastpuzzle._io.source import Text
 from fastpuzzle._model import Int32, UInt8
@@ -146,18 +145,22 @@ class _Spool:
             texts = [text if row else "{}" for text, row in zip(texts, rows, strict=True)]
         if self._nested:
             rows = [flattened(row, self._nested, _members_within) for row in rows]
-        check_width(max(map(len, rows), default=0))
-        known = len(self.keys)
-        values, row_of_cell, column_of_cell = list_members(rows, self.keys)
+        sizes = np.fromiter(map(len, rows), np.intp, len(rows))
+        check_width(sizes.max(initial=0))
+        keys = list(chain.from_iterable(rows))
+        new = [key for key in dict.fromkeys(keys) if key not in self.keys]
+        self.keys.update(zip(new, count(len(self.keys))))
         check_width(len(self.keys))
+        row_of_cell = np.arange(len(rows), dtype=np.int32).repeat(sizes)
+        column_of_cell = np.fromiter(map(self.keys.__getitem__, keys), np.int32, len(keys))
         valid = (row for row in range(len(rows)) if row not in errors)
         wanted = list(islice(valid, max(0, SNIFFED_ROWS - len(self.examples))))
-        if len(self.keys) > known:
+        if new:
             first_cells = np.unique(column_of_cell, return_index=True)[1]
-            wanted += row_of_cell[first_cells[known - len(self.keys) :]].tolist()
+            wanted += row_of_cell[first_cells[-len(new) :]].tolist()
         self.examples += (rows[row] for row in dict.fromkeys(wanted) if row not in errors)
         del self.examples[2 * SNIFFED_ROWS :]
-        cells = TextColumn.of([*values, b"null"])
+        cells = TextColumn.of([*chain.from_iterable(map(dict.values, rows)), b"null"])
         block = _Block(TextColumn.of(texts), cells, row_of_cell, column_of_cell, errors)
         self._places.append(self._file.tell())
         pickle.dump(block, self._file, pickle.HIGHEST_PROTOCOL)
