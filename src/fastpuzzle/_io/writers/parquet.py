@@ -23,7 +23,6 @@ from fastpuzzle._model.fields import DictionaryColumn, Kind
 
 _GROUP_ROWS, _GROUP_BYTES = 1 << 15, 16 << 20
 _MAX_QUEUED_BATCHES = 4
-_SAMPLE_ROWS = 1000
 _TYPES: dict[Kind, pa.DataType] = {
     "text": pa.string(),
     "count": pa.int32(),
@@ -66,8 +65,7 @@ class ParquetWriter(Writer):
 
         A run that fails still writes the index, so that its finished rows can be read.
         """
-        tiles = [name for name, kind in self._results.items() if kind == "tiles"]
-        groups, queued = _RowGroups(self._schema, tiles, write), deque[Future[None]]()
+        groups, queued = _RowGroups(self._schema, write), deque[Future[None]]()
         with ThreadPoolExecutor(1, "fastpuzzle-parquet") as executor:
             try:
                 executor.submit(int)
@@ -130,10 +128,10 @@ def _moves(field: MovesField, kind: Kind) -> tuple[pa.Array, dict[int, str]]:
 
 
 class _RowGroups:
-    """Gathers batches into row groups. The first group decides the encodings of the columns."""
+    """Gathers batches into row groups. Nothing is written before the first group."""
 
-    def __init__(self, schema: pa.Schema, tiles: list[str], write: Write) -> None:
-        self._schema, self._tiles = schema, tiles
+    def __init__(self, schema: pa.Schema, write: Write) -> None:
+        self._schema = schema
         self._sink = SimpleNamespace(write=write, closed=False)  # all that pyarrow needs of a file
         self._file: pq.ParquetWriter | None = None
         self._waiting: list[pa.RecordBatch] = []
@@ -155,28 +153,5 @@ class _RowGroups:
         table = pa.Table.from_batches(self._waiting, self._schema)
         self._waiting, self._rows, self._bytes = [], 0, 0
         with refusing("the rows cannot be written as Parquet"):
-            if self._file is None:
-                encodings = _encodings(table[:_SAMPLE_ROWS], self._tiles)
-                self._file = pq.ParquetWriter(self._sink, self._schema, **encodings)
+            self._file = self._file or pq.ParquetWriter(self._sink, self._schema)
             self._file.write_table(table)
-
-
-def _encodings(sample: pa.Table, tiles: list[str]) -> dict[str, Any]:
-    """Choose fast encodings: bit packing for tiles, and a dictionary where values repeat."""
-    repeating, numeric, packed = [], [], []
-    for field, column in zip(sample.schema, sample.columns, strict=True):
-        path, kind = field.name, field.type
-        is_simple = pa.types.is_integer(kind) or arrow.is_text(column)
-        if pa.types.is_integer(kind):
-            numeric.append(path)
-        while isinstance(kind, arrow.LIST_TYPES):
-            path, kind = f"{path}.list.element", kind.value_type
-        if field.name in tiles:
-            packed.append(path)
-        elif not is_simple or 2 * len(set(column.to_pylist())) <= len(column):
-            repeating.append(path)
-    return {
-        "use_dictionary": repeating,
-        "write_statistics": numeric,
-        "column_encoding": dict.fromkeys(packed, "DELTA_BINARY_PACKED"),
-    }
