@@ -14,7 +14,7 @@ import fastpuzzle as fp
 from fastpuzzle import dango, slide
 from fastpuzzle._runtime import machine, runner
 from fastpuzzle._runtime.cancel import now
-from fastpuzzle._runtime.row_source import Inputs, RowSource
+from fastpuzzle._runtime.row_source import RowSource
 from fastpuzzle._runtime.runner import run_in_order
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.goal_table import GoalTable
@@ -125,7 +125,7 @@ def test_a_slow_row_neither_idles_the_others_nor_lets_them_run_far_ahead(bound, 
         done.append(rows.starts[0])
         return rows.starts[:1]
 
-    results = run_in_order(work, RowSource(Inputs(iter(range(3000)))), threads=2)
+    results = run_in_order(work, RowSource(iter(range(3000))), threads=2)
     assert [part[0] for part in results] == list(range(3000))
     assert 250 < ahead[-1] < 400
 

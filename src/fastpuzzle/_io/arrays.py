@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastpuzzle._engine.domain import DomainType
 from fastpuzzle._engine.run import run, sniff
-from fastpuzzle._io.detect.frames import Submissions, batch_inputs
+from fastpuzzle._io.detect.frames import batch_rows
 from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.rows import Rows
-from fastpuzzle._runtime.row_source import RowSource
 from fastpuzzle._runtime.runner import Work, run_in_order
 
 if TYPE_CHECKING:
@@ -46,12 +45,9 @@ def map_chunks(
 
     `make_work` is given the first rows, and the options with what those rows have shown.
     """
-    options, goals = domain_type.options_type.of(arguments), arguments.get("goals")
-    submissions = None
-    if "moves" in arguments:
-        submissions = Submissions(arguments["moves"], arguments["moves_column"])
-    sniffer = domain_type.sniffer(options, goals is not None)
-    source = RowSource(batch_inputs(starts, goals, arguments.get("columns"), sniffer, submissions))
+    options = domain_type.options_type.of(arguments)
+    sniffer = domain_type.sniffer(options, has_goals=arguments.get("goals") is not None)
+    source = batch_rows(starts, arguments, sniffer)
     sample = source.sample()
     results = run_in_order(
         make_work(sample, sniff(domain_type, sample, options)),

@@ -1,8 +1,8 @@
 """A batch's input as the user gave it, cut into chunks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from itertools import count, islice, zip_longest
-from typing import Any, NamedTuple, TypeAlias
+from itertools import chain, islice, zip_longest
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,82 +19,66 @@ SAMPLE_ROWS = 1000
 _MISSING = object()
 
 
-class Inputs(NamedTuple):
-    """The columns of a batch, each as any iterable."""
-
-    starts: Iterable[Any]
-    goals: Iterable[Any] | None = None
-    options: Mapping[str, Iterable[Any]] = {}
-
-
 class RowSource:
-    """Hands out chunks. Arrays are sliced, and iterators are read only as far as needed."""
+    """Hands out chunks. Arrays are sliced, and iterators are read only as far as needed.
 
-    def __init__(self, inputs: Inputs) -> None:
-        columns = inputs.starts, inputs.goals, *inputs.options.values()
-        given = [None if column is None else _as_column(column) for column in columns]
-        present = [column for column in given if column is not None]
-        if given[0] is None:
+    Attributes:
+        total: the number of rows, unless a column is an iterator.
+    """
+
+    min_rows = 1
+
+    def __init__(self, starts: Any, goals: Any = None, options: Mapping[str, Any] = {}) -> None:
+        if starts is None:
             raise InvalidInputError("a batch needs an array or an iterable of positions, not None")
-        others = ["answers" if name == MOVES_COLUMN else name for name in inputs.options]
-        nouns = zip(("starts", "goals", *others), given, strict=True)
-        self._nouns = {noun: column for noun, column in nouns if column is not None}
-        sizes = {noun: len(c) for noun, c in self._nouns.items() if not isinstance(c, Iterator)}
+        given = {"starts": starts, "goals": goals, **options}
+        columns = {name: _as_column(each) for name, each in given.items() if each is not None}
+        sizes = {name: len(c) for name, c in columns.items() if not isinstance(c, Iterator)}
         if len(set(sizes.values())) > 1:
-            counts = " but ".join(f"{size} {noun}" for noun, size in sizes.items())
+            counts = " but ".join(f"{size} {_noun(name)}" for name, size in sizes.items())
             raise InvalidInputError(f"there are {counts}")
-        self.total = sizes["starts"] if len(sizes) == len(present) else None
-        self._given, self._names = given, list(inputs.options)
-        self._taken = 0
+        self.total = sizes["starts"] if len(sizes) == len(columns) else None
+        self._names, self._taken = list(columns), 0
         if self.total is None:
-            self._records = zip_longest(*present, fillvalue=_MISSING)
-            self._ahead = list(islice(self._records, SAMPLE_ROWS))
+            records = zip_longest(*columns.values(), fillvalue=_MISSING)
+            first = list(islice(records, SAMPLE_ROWS))
+            self._first_rows, self._records = self._rows_of(first), chain(first, records)
+        else:
+            self._first_rows = _as_rows(**columns)  # which are all of them
 
     @property
     def remaining(self) -> int | None:
         return None if self.total is None else self.total - self._taken
 
     @property
-    def min_rows(self) -> int:
-        return 1
-
-    @property
     def rows_ahead(self) -> int:
-        return len(self._ahead) if self.total is None else self.total - self._taken
+        return max(0, len(self._first_rows) - self._taken)
 
     def sample(self) -> Rows:
         """The first rows, without using them up."""
-        if self.total is None:
-            return self._rows_of(self._ahead)
-        return self._sliced(slice(SAMPLE_ROWS))
+        return self._first_rows[:SAMPLE_ROWS]
 
     def take(self, count: int) -> Rows:
         if self.total is None:
-            records, self._ahead = self._ahead[:count], self._ahead[count:]
-            records += islice(self._records, count - len(records))
-            rows = self._rows_of(records)
+            rows = self._rows_of(list(islice(self._records, count)))
         else:
-            rows = self._sliced(slice(self._taken, self._taken + count))
+            rows = self._first_rows[self._taken : self._taken + count]
         self._taken += len(rows)
         return rows
 
     def _rows_of(self, records: list[tuple[Any, ...]]) -> Rows:
         if any(value is _MISSING for record in records[-1:] for value in record):
-            raise InvalidInputError(f"the {' and the '.join(self._nouns)} differ in number")
-        fields = count()
-        columns: list[Any] = [
-            None if column is None else _field(records, next(fields)) for column in self._given
-        ]
-        return self._named(*columns)
+            nouns = " and the ".join(map(_noun, self._names))
+            raise InvalidInputError(f"the {nouns} differ in number")
+        return _as_rows(**{name: [r[n] for r in records] for n, name in enumerate(self._names)})
 
-    def _sliced(self, rows: slice) -> Rows:
-        columns: list[Any] = [
-            c[rows] if isinstance(c, list | np.ndarray) else None for c in self._given
-        ]
-        return self._named(*columns)
 
-    def _named(self, starts: Column, goals: Column | None, *options: Column) -> Rows:
-        return Rows(starts, goals, dict(zip(self._names, options, strict=True)))
+def _as_rows(starts: Any, goals: Any = None, **options: Any) -> Rows:
+    return Rows(starts, goals, options)
+
+
+def _noun(column: str) -> str:
+    return "answers" if column == MOVES_COLUMN else column
 
 
 def admitted_rows(results: ResultBuffer, token: CancelToken) -> Iterator[int]:
@@ -104,10 +88,6 @@ def admitted_rows(results: ResultBuffer, token: CancelToken) -> Iterator[int]:
             return
         token.check()
         yield row
-
-
-def _field(records: Sequence[tuple[Any, ...]], index: int) -> list[Any]:
-    return [record[index] for record in records]
 
 
 def _as_column(values: Iterable[Any]) -> Column | Iterator[Any]:

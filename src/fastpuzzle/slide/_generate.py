@@ -17,7 +17,7 @@ from fastpuzzle._model.options import Limits
 from fastpuzzle._model.results import LIMIT, Results
 from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
-from fastpuzzle._runtime.row_source import Inputs, RowSource
+from fastpuzzle._runtime.row_source import RowSource
 from fastpuzzle._runtime.runner import run_on_pool
 from fastpuzzle._runtime.threads import ThreadPool
 from fastpuzzle._search.escalation import SMALL_TABLES
@@ -290,7 +290,7 @@ def _shortened(
 
     boards = np.ascontiguousarray(boards)
     shorten = partial(_with_length, length, is_exact, board.cols, metric)
-    with closing(run_on_pool(work, RowSource(Inputs(boards)), pool)) as parts:
+    with closing(run_on_pool(work, RowSource(boards), pool)) as parts:
         for part in parts:
             found, is_halted = shorten(boards[done:], part), part.status == LIMIT
             for row in range(len(part)):

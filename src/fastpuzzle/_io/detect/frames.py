@@ -1,7 +1,7 @@
 """Data frames and series as batches. narwhals makes pandas, polars and Arrow look alike."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,16 +16,9 @@ from fastpuzzle._model.batch import Batch
 from fastpuzzle._model.errors import InvalidInputError
 from fastpuzzle._model.rows import MOVES_COLUMN
 from fastpuzzle._model.sniffer import Sniffer
-from fastpuzzle._runtime.row_source import Inputs
+from fastpuzzle._runtime.row_source import RowSource
 
 _SAMPLE_ROWS = 100
-
-
-class Submissions(NamedTuple):
-    """The moves to grade, or else the column of a frame that has them."""
-
-    moves: Any
-    column: str | int | None
 
 
 class _Frame(NamedTuple):
@@ -41,29 +34,26 @@ class _Frame(NamedTuple):
         return np.column_stack(arrays)
 
 
-def batch_inputs(
-    starts: Any,
-    goals: Any,
-    columns: str | int | Sequence[str | int] | None,
-    puzzle: Sniffer,
-    submissions: Submissions | None = None,
-) -> Inputs:
-    """A frame's columns are found as a file's are. Anything else is taken as it is."""
-    starts, goals = _opened(starts), _as_column(goals)
-    moves, moves_column = submissions or (None, None)
+def batch_rows(starts: Any, arguments: Mapping[str, Any], puzzle: Sniffer) -> RowSource:
+    """Find the rows among the arguments of a public batch function.
+
+    A frame's columns are found as a file's are. Anything else is taken as it is.
+    """
+    starts, goals = _opened(starts), _as_column(arguments.get("goals"))
+    columns, moves, moves_column = map(arguments.get, ("columns", "moves", "moves_column"))
     if moves is not None and moves_column is not None:
         raise InvalidInputError("give the moves or a moves_column, not both")
     given = {} if moves is None else {MOVES_COLUMN: _as_submissions(moves)}
-    if submissions and not given and moves_column is None:
+    if "moves" in arguments and not given and moves_column is None:
         moves_column = MOVES_COLUMN
     if not isinstance(starts, _Frame):
         if columns is not None:
             raise InvalidInputError("columns applies only to a DataFrame")
         if moves_column is not None:
             raise InvalidInputError("give the moves to grade, or a DataFrame that has them")
-        return Inputs(starts, goals, given)
+        return RowSource(starts, goals, given)
     if columns is None and not (starts.series and len(starts.series[0])):
-        return Inputs([], goals, given)
+        return RowSource([], goals, given)
     header = starts.names
     wanted = [columns] if isinstance(columns, str | int) else () if columns is None else columns
     start = tuple(column for name in wanted for column in choose(header, 0, name))
@@ -77,7 +67,7 @@ def batch_inputs(
     if goals is None and found.goal:
         goals = starts.values(found.goal)
     options = {name: starts.values([column]) for name, column in found.options.items()}
-    return Inputs(starts.values(found.start), goals, options | given)
+    return RowSource(starts.values(found.start), goals, options | given)
 
 
 def _as_submissions(moves: Any) -> Any:
