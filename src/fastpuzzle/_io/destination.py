@@ -29,12 +29,12 @@ _DESCRIPTOR = re.compile(r"(?:/dev|/proc/([0-9]+)(?:/task/[0-9]+)?)/fd/([0-9]+)"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def is_plain_file(file: File | None) -> bool:
-    """Whether this names a regular file, existing or not, and no stream, pipe or device."""
+def plain_path(file: File | None) -> Path | None:
+    """The path of a regular file, existing or not. None for a stream, a pipe or a device."""
     path = path_of(file)
     if path is None or any(map(_SYSTEM_PATH.fullmatch, _links_from(path))):
-        return False
-    return path.is_file() or not path.exists()
+        return None
+    return path if path.is_file() or not path.exists() else None
 
 
 def real_path(path: Path) -> Path:
@@ -48,7 +48,7 @@ def check_destination(destination: File | None) -> None:
     name = os.fspath(destination)  # type: ignore[arg-type]
     if path.is_dir() or os.path.basename(name) in ("", "."):  # noqa: PTH119, as Path drops these
         raise IsADirectoryError(errno.EISDIR, "This names a folder, not a file", name)
-    if not is_plain_file(path):
+    if not plain_path(path):
         return
     try:
         os.close(os.open(path, os.O_WRONLY))
@@ -73,7 +73,7 @@ def open_whole(
 ) -> Iterator[Write]:
     """Provide a function that writes to the destination. A failed run leaves no file behind."""
     check_destination(destination)
-    if not (path := path_of(destination)) or not is_plain_file(path):
+    if not (path := plain_path(destination)):
         with open_stream(destination, is_binary) as write:
             yield write
         return

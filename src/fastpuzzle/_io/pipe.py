@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from fastpuzzle._io.destination import Write
-from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.request import Request
-from fastpuzzle._io.source import LONGEST_ROW, check_encoding, row_too_long, undecodable
+from fastpuzzle._io.source import LONGEST_ROW, row_too_long, undecodable
 from fastpuzzle._io.verbs import Members, reply_to, results_of, verbs_of
 from fastpuzzle._model.grade import VERDICTS
 from fastpuzzle._model.results import STATUSES
@@ -54,47 +53,45 @@ def _lines(taken: bytes, file: IO[Any]) -> Iterator[bytes | None]:
         line = _read_line(file)
 
 
-class Conversation:
-    """Answers each line with one line. No request can end it.
+def converse(
+    taken: bytes,
+    file: IO[Any],
+    encoding: str,
+    blank: Request,
+    prefix: str | None,
+    write: Write,
+    progress: Progress | None,
+) -> dict[str, int]:
+    """Answer each line with one line, and return the count of each outcome. No request can end it.
 
     `blank` is a request without members. It has the puzzle and the defaults of the command.
     """
-
-    def __init__(self, blank: Request, prefix: str | None, encoding: str | None) -> None:
-        self._blank, self._prefix, self._encoding = blank, prefix, check_encoding(encoding)
-        is_grading = blank.hints.moves_column is not None
-        self._verb = verbs_of(blank.domain_type)["grade" if is_grading else "solve"]
-        self._outcomes = VERDICTS if is_grading else STATUSES
-
-    def run(
-        self, taken: bytes, file: IO[Any], write: Write, progress: Progress | None
-    ) -> dict[str, int]:
-        """Return the count of each outcome."""
-        _log.debug("requests are answered as they come", extra={"is_live": True})
-        counts = Counter(dict.fromkeys(self._outcomes, 0))
-        for number, line in enumerate(_lines(taken, file), 1):
-            if line is None or line.strip():
-                members, results = self._answer(line, number)
-                write(as_json(reply_to(members, results, self._prefix), True).encode() + b"\n")
-                counts[next(iter(results.values()))] += 1
-                if progress is not None:
-                    progress(counts.total(), None)
-        return dict(counts)
-
-    def _answer(self, line: bytes | None, number: int) -> tuple[Members, Members]:
-        """Return the request's members, and its results."""
+    _log.debug("requests are answered as they come", extra={"is_live": True})
+    is_grading = blank.hints.moves_column is not None
+    verb = verbs_of(blank.domain_type)["grade" if is_grading else "solve"]
+    counts = Counter(dict.fromkeys(VERDICTS if is_grading else STATUSES, 0))
+    for number, line in enumerate(_lines(taken, file), 1):
+        if line is not None and not line.strip():
+            continue
         try:
-            members = self._read(line, number)
+            members = _members(line, number, encoding)
         except Exception as error:
-            return {}, self._verb.failure(error)
-        return members, results_of(self._blank._replace(members=members), self._verb)
+            members, results = {}, verb.failure(error)
+        else:
+            results = results_of(blank._replace(members=members), verb)
+        write(reply_to(members, results, prefix).encode() + b"\n")
+        counts[next(iter(results.values()))] += 1
+        if progress is not None:
+            progress(counts.total(), None)
+    return dict(counts)
 
-    def _read(self, line: bytes | None, number: int) -> Members:
-        from fastpuzzle._io.json_parser import parse_record
 
-        if line is None:
-            raise row_too_long(number)
-        try:
-            return parse_record(line.decode(self._encoding).strip().rstrip(","), number)
-        except UnicodeError:
-            raise undecodable(number, self._encoding) from None
+def _members(line: bytes | None, number: int, encoding: str) -> Members:
+    from fastpuzzle._io.json_parser import parse_record
+
+    if line is None:
+        raise row_too_long(number)
+    try:
+        return parse_record(line.decode(encoding).strip().rstrip(","), number)
+    except UnicodeError:
+        raise undecodable(number, encoding) from None

@@ -46,9 +46,7 @@ def side_files(destination: Path) -> SideFiles:
 def unfinished_options(destination: Path) -> dict[str, Any] | None:
     """Those of the run that left an unfinished output, if one did."""
     rows, record, _ = side_files(destination)
-    if not (rows.exists() and _is_record(record)):
-        return None
-    options = json.loads(record.read_bytes())["options"]
+    options = _read_record(record).get("options") if rows.exists() else None
     return options if isinstance(options, dict) else None
 
 
@@ -116,7 +114,7 @@ def _make_room(rows: Path, record: Path, header: bytes) -> Iterator[str]:
             rows.unlink()
         else:
             yield f"an unfinished output was set aside as {_set_aside(rows)}; see --resume"
-    if os.path.lexists(record) and not _is_record(record):
+    if os.path.lexists(record) and not _read_record(record):
         yield f"{record.name} was in the way, and was set aside as {_set_aside(record)}"
 
 
@@ -125,12 +123,13 @@ def _content(path: Path, longest: int) -> bytes | None:
     return path.read_bytes() if is_small else None
 
 
-def _is_record(path: Path) -> bool:
-    try:
+def _read_record(path: Path) -> dict[str, Any]:
+    """Return the record of a run. It is empty if the file is missing, or holds something else."""
+    with suppress(ValueError, RecursionError):
         record = json.loads(_content(path, _LONGEST_RECORD) or "")
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(record, dict) and {"format", "input", "options"} <= set(record)
+        if isinstance(record, dict) and {"format", "input", "options"} <= set(record):
+            return record
+    return {}
 
 
 def _set_aside(path: Path) -> str:

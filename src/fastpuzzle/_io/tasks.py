@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, count
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType
@@ -14,27 +15,25 @@ from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.fields import DictionaryColumn, Kind, MoveLists, counts_as_list
 from fastpuzzle._model.grade import VERDICTS, GradeColumns
 from fastpuzzle._model.options import Options
-from fastpuzzle._model.results import STATUSES, Results
+from fastpuzzle._model.results import RESULT_COLUMNS, STATUSES, Results
 from fastpuzzle._model.rows import Rows
-from fastpuzzle._runtime.results import TimeSlice
-from fastpuzzle._runtime.threads import ThreadPool
+from fastpuzzle._runtime.runner import Work
 
 
 class MovesField(NamedTuple):
     """A chunk's solutions, which each format writes in its own way."""
 
-    answers: Results
+    results: Results
 
     def text(self) -> TextColumn:
-        return self.answers.problems.write_moves(self.answers.codes, self.answers.offsets)
+        return self.results.problems.write_moves(self.results.codes, self.results.offsets)
 
     def lists(self) -> MoveLists:
-        return self.answers.problems.list_moves(self.answers.codes, self.answers.offsets)
+        return self.results.problems.list_moves(self.results.codes, self.results.offsets)
 
 
-Field: TypeAlias = (
-    DictionaryColumn | MovesField | Int32 | Int64
-)  # a count is -1 where there is none
+# A count is -1 where there is none.
+Field: TypeAlias = DictionaryColumn | MovesField | Int32 | Int64
 
 
 def values_of(field: Field) -> list[Any]:
@@ -45,36 +44,32 @@ def values_of(field: Field) -> list[Any]:
 
 
 class Task(NamedTuple):
-    """The first of the fields has each row's outcome."""
+    """Solving or grading. The first of its fields has each row's outcome."""
 
     kinds: dict[str, Kind]  # of the fields, by name
     outcomes: tuple[str, ...]
-    work: Callable[[Rows, ThreadPool, TimeSlice], list[Field]]
+    work: Work[Rows, Any]
+    fields_of: Callable[[Any], Sequence[Field]]  # takes what `work` returns
 
 
 def solving(domain_type: DomainType, sample: Rows, options: Options, kind_of_moves: Kind) -> Task:
-    kinds: dict[str, Kind] = {"status": "text", "length": "count", "moves": kind_of_moves}
-    kinds["message"] = "text"
+    kinds: dict[str, Kind] = dict.fromkeys(RESULT_COLUMNS, "text")
+    kinds |= {"length": "count", "moves": kind_of_moves}
     if counts_solutions(sample, options):
         kinds[PATHS_COLUMN] = "large count"
-    return Task(kinds, STATUSES, partial(_solve, domain_type, options))
+    return Task(kinds, STATUSES, partial(run, domain_type, options), _fields_of)
 
 
 def grading(domain_type: DomainType, sample: Rows, options: Options) -> Task:
     kinds: dict[str, Kind] = dict.fromkeys(GradeColumns._fields, "count")
-    kinds["verdict"] = kinds["message"] = "text"
-    return Task(kinds, VERDICTS, partial(_grade, grader(domain_type, sample, options)))
+    kinds |= {"verdict": "text", "message": "text"}
+    return Task(kinds, VERDICTS, grader(domain_type, sample, options), attrgetter("columns"))
 
 
-def _solve(*arguments: Any) -> list[Field]:
-    answers = run(*arguments)
-    statuses, moves = DictionaryColumn(STATUSES, answers.status), MovesField(answers)
-    counts = [] if answers.shortest_paths is None else [answers.shortest_paths]
-    return [statuses, answers.lengths, moves, answers.messages(), *counts]
-
-
-def _grade(grade: Any, *work: Any) -> list[Field]:
-    return list(grade(*work).columns)
+def _fields_of(results: Results) -> list[Field]:
+    statuses = DictionaryColumn(STATUSES, results.status)
+    counts = [] if results.shortest_paths is None else [results.shortest_paths]
+    return [statuses, results.lengths, MovesField(results), results.messages(), *counts]
 
 
 def free_prefix(names: Sequence[str], results: Sequence[str], wanted: str | None) -> str:

@@ -12,6 +12,7 @@ from fastpuzzle._engine.moves import play_legally, unproven
 from fastpuzzle._engine.paths import count_solutions, shortest_paths
 from fastpuzzle._engine.review import Review
 from fastpuzzle._engine.solve import solve
+from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.request import PREVIOUS, Request
 from fastpuzzle._io.tasks import free_prefix
 from fastpuzzle._model.errors import (
@@ -22,6 +23,7 @@ from fastpuzzle._model.errors import (
     status_of,
 )
 from fastpuzzle._model.grade import GradeColumns
+from fastpuzzle._model.results import RESULT_COLUMNS
 from fastpuzzle._runtime.threads import ThreadPool
 
 Members: TypeAlias = dict[str, Any]
@@ -97,7 +99,7 @@ def _advise(request: Request) -> Members:
 
 
 _VERBS = {
-    "solve": Verb(_solve, ("status", "length", "moves", "message")),
+    "solve": Verb(_solve, RESULT_COLUMNS),
     "grade": Verb(_grade, GradeColumns._fields),
     "review": Verb(_review, ("status", "shortest", "remaining", "review", "message")),
     "best-moves": Verb(_best_moves, ("status", "best_moves", "message")),
@@ -126,12 +128,12 @@ def _named(name: object, verbs: Mapping[str, Verb]) -> Verb:
     return verbs[name]
 
 
-def reply_to(members: Members, results: Members, wanted_prefix: str | None = None) -> Members:
-    """Join a request and its results. The results get a prefix if the request has their names."""
+def reply_to(members: Members, results: Members, wanted_prefix: str | None = None) -> str:
+    """Write a request and its results as JSON. Results get a prefix if their names are taken."""
     # With `previous`, each reply would hold all before it.
     kept = {key: value for key, value in members.items() if key != PREVIOUS}
     prefix = free_prefix(list(kept), list(results), None)
     if wanted_prefix:
         with suppress(InvalidInputError):  # the request has taken a name with that prefix
             prefix = free_prefix(list(kept), list(results), wanted_prefix)
-    return kept | {prefix + name: value for name, value in results.items()}
+    return as_json(kept | {prefix + name: value for name, value in results.items()}, is_ascii=True)

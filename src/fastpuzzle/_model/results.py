@@ -12,6 +12,7 @@ from fastpuzzle._model.errors import InvalidInputError, LimitError, PuzzleError,
 from fastpuzzle._model.fields import DictionaryColumn, MoveLists
 from fastpuzzle._model.solution import Path, Solution
 
+RESULT_COLUMNS = "status", "length", "moves", "message"  # what solving adds to a row
 STATUSES = ("optimal", "unproven", "unsolvable", "invalid", "limit")
 OPTIMAL, UNPROVEN, UNSOLVABLE, INVALID, LIMIT, PENDING = range(6)
 

@@ -7,7 +7,6 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 
 from fastpuzzle._io.json_parser import parse_value
-from fastpuzzle._io.json_values import as_json
 from fastpuzzle._io.request import Request
 from fastpuzzle._io.verbs import Verb, reply_to, results_of
 from fastpuzzle._model.errors import PuzzleError
@@ -43,6 +42,6 @@ class JsonEndpoint:
         for members in requests:
             token.check()
             results = results_of(self.blank._replace(members=members), self.verb)
-            replies.append(as_json(reply_to(members, results), is_ascii=True))
+            replies.append(reply_to(members, results))
             caps.check_reply(size := size + len(replies[-1]))
         return f"[{', '.join(replies)}]" if isinstance(value, list) else replies[0]

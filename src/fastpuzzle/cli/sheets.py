@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -58,15 +57,11 @@ def batch(source: str, output: str | None, **options: Any) -> int:
 
 def _count_lines(source: str) -> int | None:
     """Estimate the number of rows, where that is quick to do."""
-    from fastpuzzle._io.destination import is_plain_file
+    from fastpuzzle._io.destination import plain_path
     from fastpuzzle._io.formats import has_a_row_a_line
 
-    path = Path(source)
-    if (
-        not has_a_row_a_line(source)
-        or not (is_plain_file(source) and path.exists())
-        or path.stat().st_size > 1 << 30
-    ):
+    path = plain_path(source) if has_a_row_a_line(source) else None
+    if not (path and path.exists()) or path.stat().st_size > 1 << 30:
         return None
     with path.open("rb") as file:
         return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")) or None

@@ -8,6 +8,7 @@ from typing import TypeVar
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.option import is_empty_cell
 from fastpuzzle._model.options import Options
+from fastpuzzle._model.results import RESULT_COLUMNS
 from fastpuzzle._model.rows import MOVES_COLUMN
 from fastpuzzle._model.sniffer import Columns, SampleRows, Sniffer
 from fastpuzzle._model.text import plain, simplified
@@ -17,7 +18,6 @@ START_NAMES = frozenset(
 )
 GOAL_NAMES = frozenset({"goal", "to", "stateto"})
 _CAPACITY_NAMES = frozenset({"capacity", "capacities"})
-_RESULT_NAMES = ("status", "length", "moves", "message")
 # These often name something else, so they count only if their column looks like goals.
 _LIKELY_GOAL = re.compile(r"(goal|target|end|final)(state|board|position)?")
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,5})(?:\.0|(\D+)([0-9]{1,3}))?")
@@ -272,6 +272,6 @@ def _result_columns(names: list[str]) -> list[int]:
     return [
         first + offset
         for first in range(len(names) - 3)
-        if all(map(str.endswith, names[first : first + 4], _RESULT_NAMES))
+        if all(map(str.endswith, names[first : first + 4], RESULT_COLUMNS))
         for offset in range(4)
     ]

@@ -100,7 +100,7 @@ class ParquetWriter(Writer):
 def _moves(field: MovesField, kind: Kind) -> tuple[pa.Array, dict[int, str]]:
     """Return the column of moves, and a message for each row whose moves it cannot hold."""
     names, symbols, offsets = field.lists()
-    is_solved = field.answers.lengths >= 0
+    is_solved = field.results.lengths >= 0
     if kind == "words":
         words = TextColumn.of(list(map(str, names))).take(symbols.astype(np.int32))
         return arrow.from_lists(arrow.from_texts(words), offsets, is_solved), {}

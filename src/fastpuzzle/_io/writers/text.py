@@ -140,7 +140,7 @@ def _json_values(field: Field) -> list[TextColumn]:
     names, symbols, offsets = field.lists()
     items = TextColumn.of([f"{as_json(name)}, " for name in names]).spell(symbols, offsets, False)
     items = TextColumn(items.data, items.starts, np.maximum(items.starts, items.ends - len(", ")))
-    is_solved = field.answers.lengths >= 0
+    is_solved = field.results.lengths >= 0
     return [_either(is_solved, "[", "null"), items, _either(is_solved, "]", "")]
 
 
