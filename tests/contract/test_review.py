@@ -88,6 +88,12 @@ def test_replay_marks_the_mistakes(puzzle, cli):
     assert marked
 
 
+def test_a_lost_level_is_not_tried_with_one_more_tube(monkeypatch):
+    monkeypatch.delattr("fastpuzzle.tubes._rules.Level.with_empty_tube")
+    [move] = fp.tubes.review("BBG/BRG/RRG/", [(0, 3)], rules="ball")
+    assert move.verdict == "lost"
+
+
 def test_a_large_board_is_judged_from_its_end(cli):
     [board] = fp.slide.generate(1, (8, 8), seed=1)
     moves = fp.solve_slide(board, optimal=False, effort=0).moves

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from fastpuzzle._engine.domain import Problem
 from fastpuzzle._engine.moves import play_legally, unproven
 from fastpuzzle._engine.notation import Played
-from fastpuzzle._engine.solve import solve
+from fastpuzzle._engine.solve import watched_path
 from fastpuzzle._model.errors import LimitError, UnsolvableError
 from fastpuzzle._model.options import REVIEW_TIME_LIMIT
 from fastpuzzle._model.solution import Solution
@@ -126,8 +126,10 @@ class Review:
 
     def _search(self, here: Problem, seconds: float, pool: ThreadPool) -> tuple[Standing, bytes]:
         """Return what a search shows, and the best solution that it found."""
+        if (codes := here.domain.look_up(here.start)) is not None:
+            return Standing(here.domain.length(codes), True), codes
         try:
-            solution = solve(here, None, self._limits._replace(time_limit=seconds), pool)
+            path = watched_path(here, self._limits._replace(time_limit=seconds), pool)
         except UnsolvableError:
             return Standing(None, False), b""
         except LimitError as error:
@@ -135,7 +137,7 @@ class Review:
                 return Standing(None, None, error.lower_bound), b""
             length = len(error.best) if error.best.optimal else None
             return Standing(length, True, error.lower_bound), error.best.codes
-        return Standing(len(solution), True), solution.codes
+        return Standing(here.domain.length(path.codes), True), path.codes
 
 
 def _judged(move: Any, other: Any, before: Standing, after: Standing) -> ReviewedMove:

@@ -40,15 +40,10 @@ def solve(
         return domain.solution_type(domain, start, codes)
     limits = limits or options.limits
     with nullcontext(pool) if pool else ThreadPool(limits.threads) as pool:
-        return problem.solution(_watched_search(problem, previous, limits, pool))
-
-
-def find_path(problem: Problem, limits: Limits, pool: ThreadPool) -> Path:
-    """Solve a problem without reporting progress. Raises UnsolvableError or LimitError."""
-    domain = problem.domain
-    if (codes := domain.look_up(problem.start)) is not None:
-        return Path(codes)
-    return _search(problem, limits, pool, Watch(pool.token, limits.time_limit, domain.length))
+        try:
+            return problem.solution(watched_path(problem, limits, pool, previous))
+        except UnsolvableError as error:
+            raise UnsolvableError(str(error) or domain.explain_unsolvable(start)) from None
 
 
 def or_best(problem: Problem, limits: Limits, previous: Solution[Any] | None = None) -> Any:
@@ -66,19 +61,26 @@ def suggest(problem: Problem, previous: Solution[Any] | None = None) -> Any:
     return or_best(problem, problem.domain.limits_for_hints(problem.options.limits), previous)
 
 
-def _search(problem: Problem, limits: Limits, pool: ThreadPool, watch: Watch) -> Path:
+def find_path(
+    problem: Problem, limits: Limits, pool: ThreadPool, watch: Watch | None = None
+) -> Path:
+    """Raises LimitError or UnsolvableError. The latter has no message if that would take work."""
     domain, start, _ = problem
+    if (codes := domain.look_up(start)) is not None:
+        return Path(codes)
     if reason := domain.why_unsolvable(start):
         raise UnsolvableError(reason)
     try:
+        watch = watch or Watch(pool.token, limits.time_limit, domain.length)
         return domain.search(start, limits, pool, watch)
     except MemoryError:
         raise out_of_memory() from None
 
 
-def _watched_search(
-    problem: Problem, previous: Solution[Any] | None, limits: Limits, pool: ThreadPool
+def watched_path(
+    problem: Problem, limits: Limits, pool: ThreadPool, previous: Solution[Any] | None = None
 ) -> Path:
+    """As `find_path`, but it reports progress, and a LimitError has the best solution so far."""
     domain, start, _ = problem
 
     @cache
@@ -92,9 +94,7 @@ def _watched_search(
     watch.add([Fallback(lambda _deadline: rejoined())])
     try:
         with watch:
-            path = _search(problem, limits, pool, watch)
-    except UnsolvableError as error:
-        raise UnsolvableError(str(error) or domain.explain_unsolvable(start)) from None
+            path = find_path(problem, limits, pool, watch)
     except LimitError as error:
         if (best := watch.best()) is not None:
             path = with_bound(best, watch.nodes, error.lower_bound)
