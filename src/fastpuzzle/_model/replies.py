@@ -99,15 +99,18 @@ def _cut_off(opening: str) -> InvalidInputError:
 
 
 def _parsed(text: str) -> object:
-    """Parse a list of objects, or objects in a row. Python's quotes will do. Other text is kept."""
+    """Parse text that begins as JSON objects do. Other text is kept."""
     bare = HEADING.sub("", text).strip()
-    if not re.match(r"(?:\[\s*)?\{", bare):
-        return text
-    bare = bare if '"' in bare else bare.replace("'", '"')
+    return parsed_json(bare, "valid JSON") if re.match(r"(?:\[\s*)?\{", bare) else text
+
+
+def parsed_json(text: str, what: str) -> Any:
+    """Parse a list, or objects in a row. Python's quotes will do. `what` is for the error."""
+    text = text if '"' in text else text.replace("'", '"')
     try:
-        return json.loads(bare if bare[0] == "[" else "[" + re.sub(r"\}\s*\{", "},{", bare) + "]")
+        return json.loads(text if text[0] == "[" else "[" + re.sub(r"\}\s*\{", "},{", text) + "]")
     except (ValueError, RecursionError):
-        raise InvalidInputError(f"{brief(bare)} is not valid JSON") from None
+        raise InvalidInputError(f"{brief(text)} is not {what}") from None
 
 
 def fields_of(move: Mapping[object, object], roles: Mapping[str, str]) -> dict[str, str]:

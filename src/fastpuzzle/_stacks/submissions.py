@@ -1,13 +1,12 @@
 """Reading an answer to grade, which may be sentences, objects, or the positions passed through."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.prose import FILLERS, THEN, check_has_moves, check_present, items_of, without
-from fastpuzzle._model.replies import fields_of, without_captions
+from fastpuzzle._model.replies import fields_of, parsed_json, without_captions
 from fastpuzzle._stacks.encoding import Move, StateEncoding
 from fastpuzzle._stacks.moves import BETWEEN, move_at, read_moves
 from fastpuzzle._stacks.padding import PADDING_SIGNS, is_padding
@@ -96,10 +95,7 @@ def read_positions(submission: object, encoding: StateEncoding) -> list[list[lis
     if isinstance(items, str) and _POSITIONS.search(items):
         text = without_captions(items).strip()
         if re.match(r"\[\s*(?:\[\s*\[|[\"'])", text):
-            try:
-                items = json.loads(text if '"' in text else text.replace("'", '"'))
-            except (ValueError, RecursionError):
-                raise InvalidInputError(f"{brief(text)} is not a valid list of positions") from None
+            items = parsed_json(text, "a valid list of positions")
         else:
             lines = THEN.sub("\n", text).splitlines()
             items = re.split("[,;] ", text) if len(lines) == 1 and "/" in text else lines
