@@ -92,5 +92,5 @@ def _counted(
                     raise LimitError(f"there are {count}, which is past 64 bits")
                 counts[row] = count
             except LimitError as error:
-                results.remark(row, f"the shortest solutions were not counted: {error}")
+                results.remarks[row] = f"the shortest solutions were not counted: {error}"
     return results.counted(np.array(counts, np.int64))

@@ -1,6 +1,7 @@
 """The results of one chunk of rows, held by column. Batches and all writers read these."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -50,43 +51,37 @@ class ProblemColumns(ABC):
         """Return plain data for a pickle, after the public class whose domain reads it back."""
 
 
+@dataclass(eq=False)
 class Results:
     """The finished rows of one chunk, held by column. Slow rows may leave the last ones undone."""
 
-    def __init__(
-        self,
-        problems: ProblemColumns,
-        status: UInt8,
-        lengths: Int32,
-        codes: Codes,
-        offsets: Int64,
-        lower_bounds: Int32,
-        nodes: Int64,
-        messages: dict[int, str],
-        shortest_paths: Int64 | None = None,  # where they were counted
-    ) -> None:
-        self.problems, self.status, self.lengths = problems, status, lengths
-        self.codes, self.offsets, self.lower_bounds = codes, offsets, lower_bounds
-        self.nodes, self._messages = nodes, messages
-        self.shortest_paths = shortest_paths
+    problems: ProblemColumns
+    status: UInt8
+    lengths: Int32
+    codes: Codes
+    offsets: Int64
+    lower_bounds: Int32
+    nodes: Int64
+    remarks: dict[int, str]  # by row; an unsolvable row may have none, and is explained on demand
+    shortest_paths: Int64 | None = None  # where they were counted
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        """The constructor's arguments after `problems`."""
+        """The constructor's arguments after `problems`, for a pickle."""
         moves = self.lengths, self.codes, self.offsets
         counts = () if self.shortest_paths is None else (self.shortest_paths,)
-        return self.status, *moves, self.lower_bounds, self.nodes, self._messages, *counts
+        return self.status, *moves, self.lower_bounds, self.nodes, self.remarks, *counts
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     def message(self, row: int) -> str:
-        if row in self._messages:
-            return self._messages[row]
+        if row in self.remarks:
+            return self.remarks[row]
         return self.problems.why_unsolvable(row) if self.status[row] == UNSOLVABLE else ""
 
     def messages(self) -> DictionaryColumn:
-        words, texts = DictionaryColumn([""], np.zeros(len(self), np.int32)), self._messages
+        words, texts = DictionaryColumn([""], np.zeros(len(self), np.int32)), self.remarks
         is_unsolvable = self.status == UNSOLVABLE
         if not self.problems.has_one_reason:
             texts = {r: self.message(r) for r in np.flatnonzero(is_unsolvable).tolist()} | texts
@@ -99,12 +94,8 @@ class Results:
         """Return the first rows, with their numbers of shortest solutions."""
         rows = len(shortest_paths)
         moves = self.lengths[:rows], self.codes[: self.offsets[rows]], self.offsets[: rows + 1]
-        search = self.lower_bounds[:rows], self.nodes[:rows], self._messages
+        search = self.lower_bounds[:rows], self.nodes[:rows], self.remarks
         return Results(self.problems, self.status[:rows], *moves, *search, shortest_paths)
-
-    def remark(self, row: int, message: str) -> None:
-        """Give a message to a row that has a solution."""
-        self._messages[row] = message
 
     def error(self, row: int) -> PuzzleError | None:
         status = self.status[row]

@@ -11,23 +11,14 @@ SampleRows: TypeAlias = Sequence[Sequence[object]]
 class Sniffer(Protocol):
     """Tells which cells and lines look like the positions of one puzzle."""
 
-    @property
-    def noun(self) -> str: ...
-    @property
-    def needs_goal(self) -> bool:
-        """Whether every row must bring a goal."""
+    noun: str  # for one position, such as "board"
+    needs_goal: bool  # every row must bring a goal
+    is_exacting: bool  # a line of cells is unlikely to be a valid position by chance
+    has_grids: bool  # a position may take several lines, or be a row of numbers among others
 
     @property
     def options(self) -> Options:
         """The batch's options. A row may have its own."""
-
-    @property
-    def is_exacting(self) -> bool:
-        """True if a line of cells is unlikely to be a valid position by chance."""
-
-    @property
-    def has_grids(self) -> bool:
-        """Whether a position may take several lines, or be a row of numbers among others."""
 
     @property
     def shape(self) -> tuple[int, int] | None:
