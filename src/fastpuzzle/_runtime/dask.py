@@ -71,51 +71,37 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
         import distributed
     except ImportError:
         raise missing_extra("a scheduler", "distributed", "dask") from None
-    with _quiet(), _connected(distributed, address) as connection:
-        yield connection
+    with _quiet():
+        try:
+            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TimeoutError) as error:
+            why = f"cannot reach the Dask scheduler at {address}: {error}"
+            raise ConnectionError(why) from None
+        losses = CancelledError, distributed.KilledWorker, distributed.client.ClosedClientError
+        try:
+            threads = sum(client.nthreads().values())
+            if not threads:
+                logging.getLogger("fastpuzzle").warning("waiting for a worker to join %s", address)
+            yield DaskExecutor(client, pure=False), max(8, 2 * threads)
+        except losses as error:
+            lost = ConnectionError(f"the Dask cluster at {address} dropped the work: {error!r}")
+            lost.__notes__ = getattr(error, "__notes__", [])
+            raise lost from None
+        finally:
+            client.close()
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs a traceback for each thing that a lost scheduler breaks. Our error says it once."""
-    log = logging.getLogger("distributed")
-    loggers = [
-        log,
-        *(
-            other
-            for name, other in list(log.manager.loggerDict.items())
-            if name.startswith("distributed.") and isinstance(other, logging.Logger) and other.level
-        ),
+    names = [
+        name for name in list(logging.root.manager.loggerDict) if name.startswith("distributed.")
     ]
-    levels = [logger.level for logger in loggers]
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL + 1)
+    levels = {log: log.level for log in map(logging.getLogger, ["distributed", *names])}
+    for log in levels:
+        log.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        for logger, level in zip(loggers, levels, strict=True):
-            logger.setLevel(level)
-
-
-@contextmanager
-def _connected(distributed: Any, address: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TimeoutError) as error:
-        raise ConnectionError(f"cannot reach the Dask scheduler at {address}: {error}") from None
-    try:
-        threads = sum(client.nthreads().values())
-        if not threads:
-            logging.getLogger("fastpuzzle").warning("waiting for a worker to join %s", address)
-        yield DaskExecutor(client, pure=False), max(8, 2 * threads)
-    except (
-        CancelledError,
-        distributed.KilledWorker,
-        distributed.client.ClosedClientError,
-    ) as error:
-        lost = ConnectionError(f"the Dask cluster at {address} dropped the work: {error!r}")
-        for note in getattr(error, "__notes__", ()):
-            lost.add_note(note)
-        raise lost from None
-    finally:
-        client.close()
+        for log, level in levels.items():
+            log.setLevel(level)

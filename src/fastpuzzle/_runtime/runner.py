@@ -154,7 +154,7 @@ class _Schedule(Generic[C, R]):
         in_flight: int,
         chunk_seconds: float,
         retries: int = 0,
-        threads: int = 0,  # if they are local, so that leases reach them
+        threads: int = 0,  # if they are local, so that their time slices can be revoked
     ) -> None:
         self._source, self._submit, self._threads = source, submit, threads
         self._in_flight, self._chunk_seconds, self._retries = in_flight, chunk_seconds, retries
