@@ -52,6 +52,10 @@ class Problem(NamedTuple):
     def solution(self, path: Path) -> Any:
         return self.domain.solution_type(self.domain, self.start, *path)
 
+    def facts(self) -> dict[str, Any]:
+        """State the start, the goal and the rules for JSON."""
+        return {"start": self.domain.position(self.start)} | self.domain.facts()
+
 
 class Problems(ProblemColumns):
     """The problems of one chunk. A subclass may solve and grade many of them at once."""

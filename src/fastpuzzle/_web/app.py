@@ -1,5 +1,6 @@
 """The routes of the server."""
 
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import PurePath
 from string import Template
@@ -42,21 +43,15 @@ def make_app(workers: Workers, token: str | None) -> Starlette:
     )
 
 
-def _puzzle_routes(blank: Request, workers: Workers) -> list[Route]:
-    puzzle, for_page = (
-        blank.domain_type.name,
-        blank._replace(options=page.page_options(blank.options)),
-    )
+def _puzzle_routes(blank: Request, workers: Workers) -> Iterator[Route]:
+    puzzle = blank.domain_type.name
+    for_page = blank._replace(options=page.page_options(blank.options))
     groups = ("api", blank, verbs_of(blank.domain_type)), ("page", for_page, page.VERBS)
-    return [
-        Route(
-            f"/{root}/{puzzle}/{name}",
-            JsonEndpoint(each, name, verb, workers).post,
-            methods=["POST"],
-        )
-        for root, each, verbs in groups
-        for name, verb in verbs.items()
-    ] + [Route(f"/page/{puzzle}/file", UploadEndpoint(blank, workers), methods=["POST"])]
+    for root, each, verbs in groups:
+        for name, verb in verbs.items():
+            endpoint = JsonEndpoint(each, name, verb, workers)
+            yield Route(f"/{root}/{puzzle}/{name}", endpoint.post, methods=["POST"])
+    yield Route(f"/page/{puzzle}/file", UploadEndpoint(blank, workers), methods=["POST"])
 
 
 def _page_routes() -> list[Route]:

@@ -83,8 +83,5 @@ class Guard:
             raise HTTPException(
                 401, f"the token is missing or wrong; {advice}", {"www-authenticate": "Bearer"}
             )
-        return (
-            {"set-cookie": f"{cookie}={token}; Path=/; HttpOnly; SameSite=Strict"}
-            if in_link
-            else {}
-        )
+        setting = f"{cookie}={token}; Path=/; HttpOnly; SameSite=Strict"
+        return {"set-cookie": setting} if in_link else {}

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 import fastpuzzle
-from fastpuzzle._engine.domain import PATHS_COLUMN, DomainType
+from fastpuzzle._engine.domain import PATHS_COLUMN
 from fastpuzzle._io.request import Request
 from fastpuzzle._io.verbs import Verb, verbs_of
 from fastpuzzle._model.option import Choice, Option, Switch
@@ -107,7 +107,9 @@ def document(blanks: list[Request], needs_token: bool) -> Schema:
 def _operation(blank: Request, name: str, verb: Verb) -> Schema:
     domain_type, (roles, keys) = blank.domain_type, _KEYS[name]
     options = (o for o in blank.options.declared.values() if o.role in (*_COMMON_ROLES, *roles))
-    keys = keys | _sampling(domain_type, name) | {o.name: schema_of(o) for o in options}
+    if name == "generate":
+        keys = keys | {key: _SAMPLING[key] for key in domain_type.usage.all_sampling}
+    keys = keys | {o.name: schema_of(o) for o in options}
     counts = [PATHS_COLUMN] * (name == "solve" and "count_solutions" in keys)
     results = {result: _RESULTS[result] for result in (*verb.results, *counts)}
     refusal = _json({"type": "object", "properties": {"message": {"type": "string"}}})
@@ -119,11 +121,6 @@ def _operation(blank: Request, name: str, verb: Verb) -> Schema:
         "responses": {"200": {"description": "The reply.", **_one_or_many(results)}}
         | {status: {"description": why, **refusal} for status, why in _REFUSALS.items()},
     }
-
-
-def _sampling(domain_type: DomainType, verb: str) -> Schema:
-    names = domain_type.usage.all_sampling if verb == "generate" else ()
-    return {name: _SAMPLING[name] for name in names}
 
 
 def _one_or_many(properties: Schema) -> Schema:

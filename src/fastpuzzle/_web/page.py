@@ -104,8 +104,8 @@ def _review(request: Request) -> Members:
 
 
 def _deal(request: Request) -> Members:
-    domain, start, _ = deal(request.domain_type, *request.sampling()[1:])
-    return {"status": "dealt", "problem": {"start": domain.position(start)} | domain.facts()}
+    problem = deal(request.domain_type, *request.sampling()[1:])
+    return {"status": "dealt", "problem": problem.facts()}
 
 
 _RESULTS = "status", "scene", "message"

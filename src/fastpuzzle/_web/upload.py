@@ -117,10 +117,8 @@ class _Lines:
 
     def send_from_thread(self, event: object) -> None:
         """Wait until the client has room for the line, so that no output piles up here."""
-        sending, token = (
-            asyncio.run_coroutine_threadsafe(self.send(event), self._loop),
-            CancelToken(),
-        )
+        sending = asyncio.run_coroutine_threadsafe(self.send(event), self._loop)
+        token = CancelToken()
         while wait([sending], WAIT_SLICE).not_done:
             token.check()
 

@@ -14,13 +14,10 @@ from fastpuzzle.cli.terminal import is_terminal
 
 _LONGEST_LINE = 1 << 16
 _KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|[\xe0\x00][HPKM]|.", re.DOTALL)
+# An arrow key sends one of these beginnings, and then a letter for up, down, left or right.
+_ARROW_CODES = {"\x1b[": "ABDC", "\x1bO": "ABDC", "\xe0": "HPKM", "\x00": "HPKM"}
 _ARROWS = {
-    f"\x1b{kind}{end}": letter for kind in "[O" for end, letter in zip("ABDC", "UDLR", strict=True)
-}
-_ARROWS |= {
-    f"{kind}{end}": letter
-    for kind in "\xe0\x00"
-    for end, letter in zip("HPKM", "UDLR", strict=True)
+    start + end: "UDLR"[way] for start, ends in _ARROW_CODES.items() for way, end in enumerate(ends)
 }
 
 

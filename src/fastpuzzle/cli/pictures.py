@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,29 +12,24 @@ from fastpuzzle._model.solution import scene_of
 from fastpuzzle.cli.arguments import writing
 from fastpuzzle.cli.moves import verdict_of
 
-if TYPE_CHECKING:
-    from fastpuzzle._io.destination import Write
-
 MAX_CARDS = 1000
 
 
-class PictureFiles:
-    def __init__(self) -> None:
-        self.opened: dict[str, tuple[ExitStack, Write]] = {}
+@contextmanager
+def picture_files(
+    svg: str | None, html: str | None
+) -> Iterator[Callable[[str, Callable[[], str]], None]]:
+    """Open the files that are wanted, so that they are checked before the work."""
+    refuse_one_name(svg, html)
+    opened: dict[str, tuple[ExitStack, Callable[[bytes], None]]] = {}
 
-    def write(self, kind: str, draw: Callable[[], str]) -> None:
+    def write_picture(kind: str, draw: Callable[[], str]) -> None:
         """Write this kind of file, if it is wanted. It is then in place, whatever fails later."""
-        if kind in self.opened:
-            stack, write = self.opened[kind]
+        if kind in opened:
+            stack, write = opened[kind]
             write(draw().encode())
             stack.close()
 
-
-@contextmanager
-def picture_files(svg: str | None, html: str | None) -> Iterator[PictureFiles]:
-    """Open the files that are wanted, so that they are checked before the work."""
-    refuse_one_name(svg, html)
-    files = PictureFiles()
     with ExitStack() as every:
         for kind, name in (("SVG", svg), ("HTML", html)):
             if name is not None:
@@ -43,8 +37,9 @@ def picture_files(svg: str | None, html: str | None) -> Iterator[PictureFiles]:
 
                 check_picture_name(name, kind)
                 stack = every.enter_context(ExitStack())
-                files.opened[kind] = stack, stack.enter_context(writing(_as_file(name)))
-        yield files
+                file = "./-" if name == "-" else name  # standard output has the command's text
+                opened[kind] = stack, stack.enter_context(writing(file))
+        yield write_picture
 
 
 def refuse_one_name(first: str | None, second: str | None) -> None:
@@ -52,11 +47,6 @@ def refuse_one_name(first: str | None, second: str | None) -> None:
         paths = {os.path.normcase(os.path.realpath(name)) for name in (first, second)}
         if len(paths) == 1:
             raise click.UsageError(f"two outputs cannot both go to {first}")
-
-
-def _as_file(name: str) -> str:
-    """Take - for the name of a file, as standard output has the command's text."""
-    return "./-" if name == "-" else name
 
 
 def sheet_of_cards(problems: Iterable[Problem], are_rated: bool) -> str:

@@ -16,7 +16,7 @@ from fastpuzzle._model.text import LONGEST_MOVES
 from fastpuzzle.cli.arguments import text_of
 from fastpuzzle.cli.moves import show_steps
 from fastpuzzle.cli.pictures import picture_files
-from fastpuzzle.cli.solving import errors_as_json, facts_of, print_json
+from fastpuzzle.cli.solving import errors_as_json, print_json
 from fastpuzzle.cli.terminal import reporting
 
 
@@ -32,10 +32,10 @@ def replay(
         with errors_as_json(as_json) as facts:
             text = text_of(moves, LONGEST_MOVES)
             domain, start, _ = problem = read()
-            pictures = stack.enter_context(picture_files(svg, html))
+            write_picture = stack.enter_context(picture_files(svg, html))
             game = domain.notation.play_typed(start, text)
             played = unproven(problem, game.codes)
-            facts |= facts_of(problem)
+            facts |= problem.facts()
             facts |= {"length": len(played), "moves": domain.notation.as_json(played)}
             if as_json:
                 facts["states"] = played.states()
@@ -49,8 +49,8 @@ def replay(
             print_json(facts | {"reached": review.is_won} | review.as_json())
         else:
             _show_review(review, domain.notation.tokens(played), domain.notation.text)
-        pictures.write("HTML", lambda: scene_of(played).player(*remarks.for_player(review)))
-        pictures.write("SVG", lambda: scene_of(played).animation(remarks.outcome(review)))
+        write_picture("HTML", lambda: scene_of(played).player(*remarks.for_player(review)))
+        write_picture("SVG", lambda: scene_of(played).animation(remarks.outcome(review)))
     return 0 if review.is_won else 1
 
 

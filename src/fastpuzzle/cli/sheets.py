@@ -13,7 +13,7 @@ from fastpuzzle._engine.deal import read_back
 from fastpuzzle._engine.domain import PAR_COLUMN, DomainType, Listing, Report, Sampling
 from fastpuzzle._model.errors import NO_PROOF, InvalidInputError, LimitError, plural
 from fastpuzzle._model.options import Options
-from fastpuzzle.cli.arguments import encoding_given, files_read, writing
+from fastpuzzle.cli.arguments import encoding_given, files_read, one_of, writing
 from fastpuzzle.cli.pictures import MAX_CARDS, picture_files, refuse_one_name, sheet_of_cards
 from fastpuzzle.cli.solving import print_json
 from fastpuzzle.cli.stalls import on_stall
@@ -28,9 +28,7 @@ def batch(source: str, output: str | None, **options: Any) -> int:
     from fastpuzzle._io.destination import refuse_overwriting
 
     is_grading = "moves_column" in options
-    run: Callable[..., fastpuzzle.Summary] = (
-        fastpuzzle.grade_file if is_grading else fastpuzzle.solve_file
-    )
+    run: Any = fastpuzzle.grade_file if is_grading else fastpuzzle.solve_file
     refuse_overwriting(files_read(), [output] if output else [])  # such as the goal's file
     with reporting(hears_all=True) as reporter, ExitStack() as stack:
         # A bar would be torn by rows that go to the same terminal.
@@ -78,9 +76,8 @@ def generate(
     output_delimiter: str | None,
     cards: str | None,
 ) -> None:
-    if None not in (count, number):
-        raise click.UsageError("give the count once")
-    n = next((n for n in (count, number) if n is not None), 1)
+    given = one_of("count", count, number)
+    n = 1 if given is None else given
 
     def make(has_lists: bool) -> Listing:
         table = domain_type.generate_with_lists if has_lists else domain_type.generate_table
@@ -92,7 +89,7 @@ def generate(
     if n > MAX_CARDS:
         raise click.UsageError(f"a sheet holds at most {MAX_CARDS:,} cards, not {n:,}")
     refuse_one_name(output, cards)
-    with picture_files(None, cards) as pictures:
+    with picture_files(None, cards) as write_picture:
         listing: list[list[list[Any]]] = []  # both files have the same problems
 
         def make_and_keep(has_lists: bool) -> Listing:
@@ -102,7 +99,7 @@ def generate(
         _write_table(output, make_and_keep, format, output_delimiter)
         problems, are_rated = read_back(domain_type, options, listing), PAR_COLUMN in listing[0][0]
         with reporting():
-            pictures.write("HTML", partial(sheet_of_cards, problems, are_rated))
+            write_picture("HTML", partial(sheet_of_cards, problems, are_rated))
 
 
 def excluded(domain_type: DomainType, options: Options, source: str) -> list[object]:

@@ -27,6 +27,8 @@ from fastpuzzle.cli.pictures import picture_files
 from fastpuzzle.cli.previous import read_previous
 from fastpuzzle.cli.terminal import is_terminal, reporting, show
 
+_NOT_WITH_ALL = "--all lists shortest solutions, so {} cannot apply"
+
 
 def print_json(facts: dict[str, Any]) -> None:
     click.echo(json.dumps(facts))
@@ -45,21 +47,17 @@ def solve(
     with reporting() as reporter, ExitStack() as stack:
         with errors_as_json(as_json) as facts:
             if every and previous is not None:
-                raise InvalidInputError(
-                    "--all lists shortest solutions, so --previous cannot apply"
-                )
+                raise InvalidInputError(_NOT_WITH_ALL.format("--previous"))
             domain, start, options = problem = read()
-            facts |= facts_of(problem)
+            facts |= problem.facts()
             earlier = None if previous is None else read_previous(problem, previous)
-            pictures = stack.enter_context(picture_files(svg, html))
+            write_picture = stack.enter_context(picture_files(svg, html))
             is_drawn = domain.usage.is_easily_misread and not (as_json or steps)
             if is_drawn and is_terminal(sys.stdout):
                 show(domain.draw(start, beside_goal=True))
                 click.echo()
             if every and not options.limits.optimal:
-                raise InvalidInputError(
-                    "--all lists shortest solutions, so --no-optimal cannot apply"
-                )
+                raise InvalidInputError(_NOT_WITH_ALL.format("--no-optimal"))
             reporter.suggests_no_proof = getattr(options, "optimal", False) and not every
             try:
                 solutions = all_solutions(problem) if every else iter(())
@@ -68,14 +66,14 @@ def solve(
                 solution = next(solutions, None) or solve_problem(problem, earlier)
             except LimitError as error:
                 if error.best:  # but no SVG, which scripts may take for a sign of success
-                    pictures.write("HTML", error.best.html)
+                    write_picture("HTML", error.best.html)
                 # Scripts take `length` and `moves` for the answer, so this has a key of its own.
                 if error.best and as_json:
                     facts["best"] = _results_of(problem, error.best, steps)
                 elif error.best:
                     show_solution(problem, error.best, steps)
                 raise
-        pictures.write("HTML", solution.html)
+        write_picture("HTML", solution.html)
         if as_json:
             facts |= _results_of(problem, solution, steps)
             if every:
@@ -85,7 +83,7 @@ def solve(
             show_solution(problem, solution, steps, offers_help=not (every or html))
             if every:
                 _show_others(problem, solutions)
-        pictures.write("SVG", solution.svg)  # last, as it may be too large
+        write_picture("SVG", solution.svg)  # last, as it may be too large
 
 
 def _show_others(problem: Problem, solutions: Iterator[Solution[Any]]) -> None:
@@ -94,10 +92,6 @@ def _show_others(problem: Problem, solutions: Iterator[Solution[Any]]) -> None:
         click.echo(problem.domain.notation.text(other))
         count += 1
     click.echo(plural(count, "shortest solution"))
-
-
-def facts_of(problem: Problem) -> dict[str, Any]:
-    return {"start": problem.domain.position(problem.start)} | problem.domain.facts()
 
 
 def _results_of(problem: Problem, solution: Solution[Any], steps: bool) -> dict[str, Any]:
@@ -115,7 +109,7 @@ def advise(read: Callable[[], tuple[Problem, Advice]], as_json: bool) -> None:
         problem, advice = read()
     domain, start, _ = problem
     if as_json:
-        print_json({"status": "advised"} | facts_of(problem) | asdict(advice))
+        print_json({"status": "advised"} | problem.facts() | asdict(advice))
         return
     if is_terminal(sys.stdout):
         show(domain.draw(start))
@@ -133,7 +127,7 @@ def compare(read: Callable[[], Problem], as_json: bool) -> None:
         domain, start, options = problem = read()
         rows = domain.compare(start, options)
         if as_json:
-            print_json({"status": "compared"} | facts_of(problem) | {"searches": list(rows)})
+            print_json({"status": "compared"} | problem.facts() | {"searches": list(rows)})
             return
         names = "length", "expanded", "nodes", "frontier"
         for number, row in enumerate(rows):
