@@ -154,7 +154,7 @@ def test_the_compiled_player_agrees_with_the_parser(notation, metric):
     boards = slide.generate(len(answers), (2, 4), walk=5, seed=1)
     options = {"notation": notation, "metric": metric}
     quick = list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True))
-    with mock.patch.object(_grade._Replay, "_play_clean", lambda _self, indices, _texts: indices):
+    with mock.patch.object(_grade, "_play_clean", lambda _group, indices, *_: indices):
         assert (
             list(zip(answers, slide.grade_batch(boards, answers, **options), strict=True)) == quick
         )

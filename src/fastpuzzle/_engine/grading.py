@@ -81,7 +81,7 @@ def _grade_one_by_one(
     """Do the work of `Problems.grade_many`, for a puzzle that has no fast path."""
     ends = {}
     for row, problem in pending_problems(problems, out, pool):
-        ends[row] = problem._replace(start=_replay(problem, submissions[row], row, replays))
+        ends[row] = problem._replace(start=replay(problem, submissions[row], row, replays))
         # Only the verdict on a solution needs the search to finish.
         is_solution = replays.has_arrived[row] and replays.illegal_at[row] < 0
         limits = problem.options.limits if is_solution else brief_limits(problem.options)
@@ -94,7 +94,7 @@ def _grade_one_by_one(
     return solve_ends
 
 
-def _replay(problem: Problem, submission: object, row: int, replays: Replays) -> object:
+def replay(problem: Problem, submission: object, row: int, replays: Replays) -> Any:
     """Record what a submission does. Return the state in which its legal moves end."""
     domain, start, _ = problem
     replays.has_problem[row] = True

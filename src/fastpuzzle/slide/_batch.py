@@ -29,8 +29,11 @@ class BoardProblems(Problems):
 
     def problem(self, row: int) -> Problem:
         group, index = self._locate(row)
-        domain = self._domain_type(group.goal(index), group.metric)
-        return Problem(domain, group.board(group.boards[index]), group.options)
+        options = group.options
+        domain = self._domain_type(
+            group.goal(index), group.metric, options.notation, options.compact
+        )
+        return Problem(domain, group.board(group.boards[index]), options)
 
     def solve_many(self, out: ResultBuffer, pool: ThreadPool) -> None:
         from fastpuzzle.slide._search.methods import solve_runs
@@ -45,8 +48,6 @@ class BoardProblems(Problems):
         return grade_groups(self, self.groups, submissions, replays, out, pool)
 
     def why_unsolvable(self, row: int) -> str:
-        if self.has_one_reason:
-            return self._first_reason
         return why_unsolvable(Group.goal(*self._locate(row)))
 
     @cached_property
@@ -54,10 +55,6 @@ class BoardProblems(Problems):
         if any((group.goals != group.goals[0]).any() for group in self.groups):
             return False
         return len({group.goal() for group in self.groups}) == 1
-
-    @cached_property
-    def _first_reason(self) -> str:
-        return why_unsolvable(self.groups[0].goal())
 
     def write_moves(self, codes: UInt8, offsets: Int64) -> TextColumn:
         return write_moves(self.groups, codes, offsets)

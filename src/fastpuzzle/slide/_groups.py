@@ -256,7 +256,7 @@ def _check_labels_are_usual(tiles: Labels, usual: Labels) -> None:
 
 def solvable_runs(groups: Iterable[Group], results: ResultBuffer) -> list[Run]:
     """Relabel the boards for the searches. Unsolvable rows are marked in the results."""
-    return [run for group in groups for run in _runs_of(group, results)]
+    return [run for group in groups if len(group.rows) for run in _runs_of(group, results)]
 
 
 def _runs_of(group: Group, results: ResultBuffer) -> Iterator[Run]:

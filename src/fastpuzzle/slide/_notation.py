@@ -3,11 +3,20 @@
 from typing import Any
 
 from fastpuzzle._engine.notation import Notation, Played
-from fastpuzzle._model.errors import not_to_the_goal
+from fastpuzzle._model.errors import InvalidInputError, not_to_the_goal
 from fastpuzzle._model.solution import Solution
 from fastpuzzle.slide._goals import PUSHES_COUNT, Goal
 from fastpuzzle.slide._rules import Board, Metric, directions, runs_of, undone
-from fastpuzzle.slide._text.moves import is_direction, names_tiles, play_moves, take_back_moves
+from fastpuzzle.slide._text.moves import (
+    are_direction_letters,
+    is_direction,
+    is_slide_solution,
+    names_tiles,
+    play_and_count,
+    play_moves,
+    take_back_moves,
+)
+from fastpuzzle.slide._text.submissions import cleaned, read_boards
 
 
 class BoardNotation(Notation):
@@ -34,6 +43,23 @@ class BoardNotation(Notation):
         by_label = self._labels_repeat and names_tiles(text, labels)
         by_label = by_label and not any(map(is_direction, labels))
         return play_moves(start, text, "numbers" if by_label else self.name, self._metric)
+
+    def play_submission(self, start: Board, submission: Any) -> tuple[int, Played]:
+        """Where labels repeat, bare letters are the blank's directions, and all else is tiles."""
+        notation = "numbers" if self._labels_repeat and not self._is_compact else self.name
+        if is_slide_solution(submission):  # which may count its moves in the other metric
+            moves, notation = submission.directions("blank"), "blank"
+        elif notation != self.name and are_direction_letters(submission):
+            moves, notation = submission, "blank"
+        else:
+            moves = cleaned(submission, notation, start.labels)
+        length, played = play_and_count(start, moves, notation, self._metric)
+        if played.is_ambiguous:
+            raise InvalidInputError(f"at move {played.length + 1}, {played.why_illegal}")
+        return length, played
+
+    def read_positions(self, submission: object) -> list[list[list[str]]] | None:
+        return read_boards(submission, self._goal.board)
 
     def take_back(self, moves: object) -> tuple[Board, bytes] | None:
         if self._goal.open_cells or (self._metric == "multi" and self.name == "numbers"):

@@ -100,13 +100,8 @@ def as_grid(tiles: Sequence[Any], cols: int) -> Grid:
 
 
 def neighbour_cells(shape: Shape, cell: int) -> dict[int, int]:
-    rows, cols = shape
-    row, col = divmod(cell, cols)
-    return {
-        code: cell + down * cols + right
-        for code, (down, right) in enumerate(STEPS)
-        if 0 <= row + down < rows and 0 <= col + right < cols
-    }
+    """Give the blank's cell after each legal step from this cell, by the step's code."""
+    return {code: beside for code, _, beside in pushes_from(shape, cell, 1)}
 
 
 @lru_cache(maxsize=16)
@@ -135,13 +130,16 @@ def blank_steps(blank: int, cols: int, codes: bytes) -> Iterator[tuple[int, int]
         yield blank, (blank := blank + steps[code])
 
 
-def pushes_from(shape: Shape, cell: int, longest: int) -> Iterator[tuple[int, int, int]]:
+@lru_cache(maxsize=256)
+def pushes_from(shape: Shape, cell: int, longest: int) -> list[tuple[int, int, int]]:
     """Each push of up to so many tiles, in order: its direction, its steps and the blank's cell."""
     row, col = divmod(cell, shape[1])
-    for code, room in enumerate((row, shape[0] - 1 - row, col, shape[1] - 1 - col)):
-        down, right = STEPS[code]
-        for steps in range(1, min(room, longest) + 1):
-            yield code, steps, cell + steps * (down * shape[1] + right)
+    rooms = row, shape[0] - 1 - row, col, shape[1] - 1 - col
+    return [
+        (code, steps, cell + steps * (down * shape[1] + right))
+        for code, (down, right) in enumerate(STEPS)
+        for steps in range(1, min(rooms[code], longest) + 1)
+    ]
 
 
 def longest_push(shape: Shape, metric: Metric) -> int:

@@ -45,16 +45,33 @@ def play_moves(
     if is_slide_solution(moves):
         metric, notation = moves.metric, "blank" if start.repeated_labels else "numbers"
         moves = directions(moves.codes, "blank") if start.repeated_labels else moves
+    return _play(start, _read_moves(start, moves, notation, metric), notation, metric)
+
+
+def play_and_count(
+    start: Board, moves: object, notation: str, metric: Metric
+) -> tuple[int, Played]:
+    """Count all the moves, whether they are legal or not, and play them."""
+    read = islice(_read_moves(start, moves, notation, metric), LONGEST_MOVES)
+    played = _play(start, read, notation, metric)
+    count = played.length + bool(played.why_illegal) + sum(1 for _ in read)
+    if count == LONGEST_MOVES:
+        raise LimitError(f"there are {count:,} moves or more, which is the limit")
+    return count, played
+
+
+def _play(start: Board, moves: Iterable[Label | _Aimed], notation: str, metric: Metric) -> Played:
     tiles, shape, longest = list(start.tiles), start.shape, longest_push(start.shape, metric)
     blank = tiles.index(0)
     codes = bytearray()
     why, count, meant = None, 0, []
     orders = [None, *map(order_of, start.all_labels[1:])]
-    for written in _read_moves(start, moves, notation, metric):
+    for written in moves:
         move, way = written if isinstance(written, _Aimed) else (written, None)
         pushes = pushes_from(shape, blank, longest)
         if notation == "numbers":
-            meant = [push for push in pushes if orders[tiles[push[2]]] == order_of(move)]
+            order = order_of(move)
+            meant = [push for push in pushes if orders[tiles[push[2]]] == order]
         else:
             run = LETTERS[notation].index(str(move)[0].encode()), len(str(move))
             meant = [push for push in pushes if push[:2] == run]
@@ -74,14 +91,6 @@ def play_moves(
 
 def is_slide_solution(moves: object) -> bool:
     return isinstance(moves, Solution) and hasattr(moves, "metric")
-
-
-def count_moves(start: Board, moves: object, notation: str, metric: Metric) -> int:
-    """Count all the moves, whether they are legal or not."""
-    count = sum(1 for _ in islice(_read_moves(start, moves, notation, metric), LONGEST_MOVES))
-    if count == LONGEST_MOVES:
-        raise LimitError(f"there are {count:,} moves or more, which is the limit")
-    return count
 
 
 def split_moves(text: str) -> list[str]:
