@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 from string import ascii_letters, digits
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from fastpuzzle._core import Search, answer_positions
+from fastpuzzle._core import answer_positions
 from fastpuzzle._engine.domain import Problem
 from fastpuzzle._model import Int32, Int64, UInt8
 from fastpuzzle._model.column import TextColumn
@@ -35,15 +35,6 @@ _NO_OPTIONS = DangoOptions()
 _PADDING, _SIGN = 1, 2  # kinds of symbol, as in _bulk.pyx
 
 
-class _CleanRows(NamedTuple):
-    """What the compiled reader found. A row that is not clean has no encoding and no positions."""
-
-    encodings: list[StateEncoding | None]
-    encoding_of_row: Int32
-    positions: TextColumn  # each row's start, then its goal
-    goals: TextColumn  # equal only where the goals and the capacities are
-
-
 class PackedProblems(StackProblems):
     """Row i has its start and then its goal in `positions`, from `offsets[i]`.
 
@@ -57,32 +48,36 @@ class PackedProblems(StackProblems):
         encoding_of_row: Int32,
         positions: bytes,
         offsets: Int64,
+        options: RowOptions[DangoOptions] | None = None,  # a pickle leaves them out
     ) -> None:
         super().__init__(domain_type)
         self._encodings, self._encoding_of_row = encodings, encoding_of_row
-        self._positions, self._offsets = positions, offsets
-        # A pickle keeps neither of these.
-        self.options: RowOptions[DangoOptions] | None = None
-        self.clean_rows: _CleanRows | None = None
+        self._positions, self._offsets, self._options = positions, offsets, options
 
     def problem(self, row: int) -> Problem:
-        both = self._positions[self._offsets[row] : self._offsets[row + 1]]
-        start, goal = both[: len(both) // 2], both[len(both) // 2 :]
-        domain = self._domain_type(self._encodings[self._encoding_of_row[row]], goal)
-        return Problem(domain, start, self.options.of_row(row) if self.options else _NO_OPTIONS)
+        encoding, start, goal = self._parsed(row)
+        options = self._options.of_row(row) if self._options else _NO_OPTIONS
+        return Problem(self._domain_type(encoding, goal), start, options)
 
     def solve_many(self, out: ResultBuffer, pool: ThreadPool) -> None:
-        """Look up the clean rows whose starts the tables of their goals already reach."""
-        assert self.clean_rows is not None
-        (encodings, encoding_of_row, positions, goals), self.clean_rows = self.clean_rows, None
-        goal_of_row, first_rows = goals.distinct()
-        searches: list[Search | None] = [None] * len(first_rows)
-        for number, row in enumerate(first_rows.tolist()):
-            if goals.starts[row] < goals.ends[row] and (own := encodings[encoding_of_row[row]]):
-                both = self._positions[self._offsets[row] : self._offsets[row + 1]]
-                goal = both[len(both) // 2 :]
-                searches[number] = search_so_far(ball_set(own, goal), goal)
-        answer_positions(searches, goal_of_row, positions, out)
+        """Look up the rows whose starts the tables of their goals already reach."""
+        positions = TextColumn.between(np.frombuffer(self._positions, np.uint8), self._offsets)
+        goals = TextColumn(positions.data, (positions.starts + positions.ends) // 2, positions.ends)
+        # Rows share a table if they have the same goal and the same capacities.
+        capacities = TextColumn.of([str(each and each.capacities) for each in self._encodings])
+        keys = np.stack([goals.distinct()[0], capacities.distinct()[0][self._encoding_of_row]], 1)
+        bounds = np.arange(0, keys.nbytes + 1, keys.strides[0], dtype=np.int64)
+        table_of_row, first_rows = TextColumn.between(keys.view(np.uint8), bounds).distinct()
+        searches = [
+            search_so_far(ball_set(encoding, goal), goal) if encoding else None
+            for encoding, _, goal in map(self._parsed, first_rows.tolist())
+        ]
+        answer_positions(searches, table_of_row, positions, out)
+
+    def _parsed(self, row: int) -> tuple[StateEncoding | None, bytes, bytes]:
+        both = self._positions[self._offsets[row] : self._offsets[row + 1]]
+        half = len(both) // 2
+        return self._encodings[self._encoding_of_row[row]], both[:half], both[half:]
 
     def as_data(self) -> tuple[Any, Any]:
         encodings = [encoding and tuple(encoding) for encoding in self._encodings]
@@ -97,8 +92,7 @@ def read_problems(
     domain_type: Any, rows: Rows, options: RowOptions[DangoOptions], results: ResultBuffer
 ) -> PackedProblems:
     """Rows that are not problems are marked in the results."""
-    clean_rows = _read_in_bulk(rows, options)
-    encodings, encoding_of_row, positions, _ = clean_rows
+    encodings, encoding_of_row, positions = _read_in_bulk(rows, options)
     unread = np.flatnonzero(positions.starts == positions.ends)
     numbers: dict[Hashable, int] = {}
     parsed = []
@@ -119,9 +113,7 @@ def read_problems(
     if parsed:
         positions = positions.replaced(unread, TextColumn.of(parsed))
     text, offsets = positions.joined()
-    problems = PackedProblems(domain_type, encodings, encoding_of_row, text.tobytes(), offsets)
-    problems.options, problems.clean_rows = options, clean_rows
-    return problems
+    return PackedProblems(domain_type, encodings, encoding_of_row, text.tobytes(), offsets, options)
 
 
 def goal_of_row(rows: Rows, row: int, options: DangoOptions) -> object:
@@ -152,7 +144,13 @@ def _with_what_stacks_know(
     return options._replace(distinct=distinct)
 
 
-def _read_in_bulk(rows: Rows, options: RowOptions[DangoOptions]) -> _CleanRows:
+def _read_in_bulk(
+    rows: Rows, options: RowOptions[DangoOptions]
+) -> tuple[list[StateEncoding | None], Int32, TextColumn]:
+    """Return the encodings, each row's index among them, and each row's start and goal.
+
+    A row that is not clean has no positions, and its encoding is None.
+    """
     sound = (own for own in options.distinct if not isinstance(own, PuzzleError))
     goals: Any = [next((own.goal for own in sound), None)] if rows.goals is None else rows.goals
     of_stacks = _with_what_stacks_know(rows.starts, goals, options)
@@ -170,12 +168,12 @@ def _read_in_bulk(rows: Rows, options: RowOptions[DangoOptions]) -> _CleanRows:
     packed = np.frombuffer(b"".join(map(_packed, [*usable, None])), np.uint8)
     numbers = np.minimum(options.numbers, _MAX_OPTIONS).astype(np.uint8)
     kinds = _kinds(tuple(symbols), empty if is_plain else None)
-    records, places = read_clean_problems(
+    records, (starts, middles, ends) = read_clean_problems(
         *texts, numbers, packed.reshape(len(usable) + 1, -1), kinds, _WORDS
     )
 
     def encoding_of(row: int) -> StateEncoding | None:
-        if not (record := records[places[2, row] : places[4, row]].tobytes()):
+        if not (record := records[middles[row] : ends[row]].tobytes()):
             return None
         own = usable[record[0]]
         assert own is not None
@@ -183,13 +181,9 @@ def _read_in_bulk(rows: Rows, options: RowOptions[DangoOptions]) -> _CleanRows:
         colours = tuple(map(labels.__getitem__, record[2:]))
         return StateEncoding(colours, capacities, bool(own.bottom_first), own.count_from)
 
-    encoding_of_row, first_rows = TextColumn(records, places[2], places[4]).distinct()
-    return _CleanRows(
-        list(map(encoding_of, first_rows.tolist())),
-        encoding_of_row,
-        TextColumn(records, places[0], places[2]),
-        TextColumn(records, places[1], places[3]),
-    )
+    encoding_of_row, first_rows = TextColumn(records, middles, ends).distinct()
+    encodings = list(map(encoding_of, first_rows.tolist()))
+    return encodings, encoding_of_row, TextColumn(records, starts, middles)
 
 
 @lru_cache(maxsize=16)

@@ -113,7 +113,7 @@ cdef struct Reading:  # what holds for all rows
 
 
 cdef bint may_be_word(const Reading* reading, const uint8_t* skewer, int size) noexcept nogil:
-    """As `_is_word` in _text/skewers.py."""
+    """As `_is_word` in _stacks/pair_text.py."""
     cdef bint has_small = False, has_vowel = False
     cdef Py_ssize_t place
     if size < 2:
@@ -248,16 +248,16 @@ def read_clean_problems(
     TextColumn starts not None, TextColumn goals not None, const uint8_t[::1] rules_of_row,
     const uint8_t[:, ::1] rules, const uint8_t[::1] kinds, bytes words not None,
 ):
-    """A record for each row, and five places in it. A row that is not clean has an empty one.
+    """A record for each row, and three places in it. A row that is not clean has an empty one.
 
-        0 start  1 goal  2 the number of its rules, and of its skewers  3 each colour's symbol  4
+        0 start, goal  1 the number of its rules, the number of its skewers, each colour's symbol  2
 
     Each of `rules` has a capacity for each skewer; then the number of skewers, or 0 for any; then
     whether the bottom ball is first; then whether the capacity, and whether the order, is only
     the default. There may be one goal for all rows.
     """
     cdef Py_ssize_t row, rows = len(starts), goal_step = len(goals) == rows
-    places = np.empty((5, rows), np.int64)
+    places = np.empty((3, rows), np.int64)
     cdef int64_t[:, ::1] place_of = places
     cdef Reading reading = Reading(&kinds[0], Text(words, len(words)))
     cdef Position start, goal
@@ -270,7 +270,7 @@ def read_clean_problems(
     try:
         with nogil:
             for row in range(rows):
-                for place in range(5):
+                for place in range(3):
                     place_of[place, row] = records.size
                 rule = &rules[rules_of_row[row], 0]
                 if not (scan_position(&reading, starts.text(row), rule[BOTTOM_FIRST], &start)
@@ -285,11 +285,9 @@ def read_clean_problems(
                 colours = write_problem(&start, &goal, colour_of, out, out + 2 * size + 2)
                 if colours >= 0:
                     out[2 * size], out[2 * size + 1] = rules_of_row[row], start.skewers
-                    place_of[1, row] += size
-                    place_of[2, row] += 2 * size
-                    place_of[3, row] += 2 * size + 2
+                    place_of[1, row] += 2 * size
                     records.size += 2 * size + 2 + colours
-                    place_of[4, row] = records.size
+                    place_of[2, row] = records.size
         return to_array(&records), places
     finally:
         free(records.data)
