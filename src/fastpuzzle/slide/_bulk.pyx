@@ -1,16 +1,15 @@
-"""Reading, relabelling and writing many boards at compiled speed.
+"""Reading, relabelling and replaying many boards at compiled speed.
 
 The readers here accept only clean boards, and leave all else, errors included, to the parser.
 """
 
 import numpy as np
 
-from cpython.unicode cimport PyUnicode_DecodeASCII
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from fastpuzzle._model.column cimport Text, TextColumn
-from fastpuzzle._native.memory cimport allocate, first_item
+from fastpuzzle._native.memory cimport first_item
 from fastpuzzle.slide._rules cimport LONGEST_SIDE, MAX_CELLS, cell_step, find_goal_cells
 
 
@@ -316,28 +315,3 @@ def list_states(
                     cell = blank + cell_step(cols, codes[step])
                     board[blank], board[cell], blank = board[cell], 0, cell
     return states
-
-
-def write_boards(const uint16_t[:, ::1] boards, int cols):
-    """Each board as text, with / between its rows."""
-    cdef list memory = [], texts = []
-    cdef char* text = <char*>allocate(memory, 5 * boards.shape[1], False)
-    cdef Py_ssize_t index, cell, size
-    for index in range(boards.shape[0]):
-        size = 0
-        for cell in range(boards.shape[1]):
-            size += write_number(text + size, boards[index, cell])
-            if cell % cols == cols - 1:
-                text[size - 1] = c"/"
-        texts.append(PyUnicode_DecodeASCII(text, size - 1, NULL))
-    return texts
-
-
-cdef inline int write_number(char* text, int number) noexcept:
-    """Writes a space after it, and returns the size of both."""
-    cdef int place, digits = 1 + (number > 9) + (number > 99) + (number > 999)
-    for place in range(digits - 1, -1, -1):
-        text[place] = c"0" + number % 10
-        number //= 10
-    text[digits] = c" "
-    return digits + 1

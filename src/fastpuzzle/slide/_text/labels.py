@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastpuzzle._model import UInt16
+from fastpuzzle._model.column import TextColumn
 from fastpuzzle._model.errors import InvalidInputError, brief
 from fastpuzzle._model.text import plain
-from fastpuzzle.slide._bulk import write_boards
 from fastpuzzle.slide._rules import Board, Labels, Shape, label_text
 
 Label: TypeAlias = int | str
@@ -177,11 +177,10 @@ def labelled_array(boards: UInt16, labels: Labels | None) -> NDArray[Any]:
 
 def board_texts(boards: UInt16, cols: int, labels: Labels | None) -> list[str]:
     """Write each board on one line, with its labels."""
-    texts = write_boards(boards, cols)
-    if labels is None:
-        return texts
-    names = {str(tile): label_text(label) for tile, label in enumerate(labels)}
-    return [
-        "/".join(" ".join(map(names.__getitem__, row.split(" "))) for row in text.split("/"))
-        for text in texts
-    ]
+    cells = boards.shape[1]
+    # A tile has three symbols: its label before a space, before a slash, and at the board's end.
+    names = [label_text(label) + end for end in (" ", "/", "") for label in labels or range(cells)]
+    shifts = np.zeros(cells, np.uint32)
+    shifts[cols - 1 :: cols], shifts[-1] = cells, 2 * cells
+    offsets = np.arange(0, boards.size + 1, cells, dtype=np.int64)
+    return list(TextColumn.of(names).spell((boards + shifts).ravel(), offsets, False))
