@@ -69,6 +69,12 @@ def test_generated_problems_are_those_of_the_command_and_can_be_solved(puzzle, a
     assert [each["length"] for each in solved] == [each["par"] for each in reply["problems"]]
 
 
+@pytest.mark.parametrize("puzzle", ["slide", "dango", "hanoi"])
+def test_problems_of_length_0_have_their_par(puzzle, ask):
+    [reply] = ask(puzzle, "generate", [{"n": 2, "length": 0, "seed": 1}])
+    assert [problem["par"] for problem in reply["problems"]] == [0, 0]
+
+
 def test_advise(ask):
     [reply] = ask("tubes", "advise", [{"tubes": "R??/G??/B??//", "rules": "water", "seed": 3}])
     advice = through_json(asdict(fp.tubes.advise("R??/G??/B??//", rules="water", seed=3)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cache, partial, reduce
-from itertools import chain, cycle
+from itertools import chain
 from typing import Any, ClassVar, TypeAlias, cast
 
 import numpy as np
@@ -59,37 +59,41 @@ class PairGenerator:
         self._domain, self._options, self._sampling = domain, options, sampling
         self._is_fixed = sampling.start is not None or options.goal is not None
         self._step = -1 if sampling.start is None else 1  # it turns a Pair into (start, goal)
-        self._pars: list[int] = []  # of the problems, if their length was asked for
         self._unique = flag("unique", sampling.unique)
         self._deadline, self._pool = Deadline(options.time_limit), ThreadPool(options.threads)
 
     def problems(self, n: object) -> list[tuple[Any, ...]]:
         """Return (start, goal) for each, and the number of shortest solutions if that is wanted."""
         with self._pool:
-            pairs = self._pairs(whole_number("n", n, 0, 2**32))
-        ends = [tuple(map(self._domain.position, pair[:: self._step])) for pair in pairs]
-        if not self._options.count_solutions:
-            return ends
-        parse = self._domain.parse
-        return [(a, b, count_solutions(parse(a, self._options, b))) for a, b in ends]
+            pairs, _ = self._pairs(n)
+        return list(map(self._listed, pairs))
 
     def table(self, n: int, own: dict[str, object]) -> Listing:
         """List the problems. `own` has the puzzle's further columns, with their values."""
-        problems, options, lengths = self.problems(n), self._options, self._sampling.length
-        pairs = [write_pair(*problem[:2]) for problem in problems]
-        own = own | order_column(self._domain.encoding.bottom_first, chain(*pairs))
-        own |= options.changed(["count_from"])
-        if not PADDING_SIGNS.isdisjoint(map(str, self._domain.encoding.labels)):
+        with self._pool:
+            pairs, pars = self._pairs(n)
+        problems, encoding = list(map(self._listed, pairs)), self._domain.encoding
+        texts = [write_pair(*problem[:2]) for problem in problems]
+        own = own | order_column(encoding.bottom_first, chain(*texts))
+        own |= self._options.changed(["count_from"])
+        if not PADDING_SIGNS.isdisjoint(map(str, encoding.labels)):
             own["empty"] = "_"  # so that a piece such as 0 is not taken for padding
-        pars = [[str(par)] for par in self._pars] or [[]]
-        counts = [PAR_COLUMN] * bool(lengths) + [PATHS_COLUMN] * options.count_solutions
+        counts = {} if pars is None else {PAR_COLUMN: pars}
+        if self._options.count_solutions:
+            counts[PATHS_COLUMN] = [problem[2] for problem in problems]
+        rows = zip(texts, *counts.values(), strict=True)
         yield [["start", "goal", *own, *counts]]
-        yield [
-            [*pair, *own.values(), *par, *map(str, problem[2:])]
-            for pair, par, problem in zip(pairs, cycle(pars), problems, strict=False)
-        ]
+        yield [[*pair, *own.values(), *map(str, numbers)] for pair, *numbers in rows]
 
-    def _pairs(self, n: int) -> list[Pair]:
+    def _listed(self, pair: Pair) -> tuple[Any, ...]:
+        start, goal = map(self._domain.position, pair[:: self._step])
+        if not self._options.count_solutions:
+            return start, goal
+        return start, goal, count_solutions(self._domain.parse(start, self._options, goal))
+
+    def _pairs(self, n: object) -> tuple[list[Pair], list[int] | None]:
+        """Draw n pairs. Also return their lengths, if those were asked for."""
+        n = whole_number("n", n, 0, 2**32)
         length, walk, _, seed, *_ = self._sampling
         random, excluded = CounterRandom(seed), self._sampling.excluded(self._read_excluded)
         ends = ((start, cast(PairDomain, own).goal)[:: self._step] for own, start, _ in excluded)
@@ -110,8 +114,8 @@ class PairGenerator:
                     count, partial(self._of_length, length=one, random=own)
                 ),
             )
-            pairs, self._pars = list(chain(*shares)), pars.tolist()
-            return [pairs[index] for index in order.tolist()]
+            pairs = list(chain(*shares))
+            return [pairs[index] for index in order.tolist()], pars.tolist()
         other_ends: Sequence[OtherEnd] = [
             lambda state, draw: self._domain.random_state(draw, state)
         ]
@@ -120,7 +124,7 @@ class PairGenerator:
                 partial(self._walked, steps)
                 for steps in check_lengths(walk, 0, _LONGEST_WALK, "walk")
             ]
-        return wanted(n, lambda count: self._gather(count, other_ends, random))
+        return wanted(n, lambda count: self._gather(count, other_ends, random)), None
 
     def _read_excluded(self, item: Any) -> Problem:
         """Read a pair (start, goal). Where one end is fixed, the other end alone will do."""
