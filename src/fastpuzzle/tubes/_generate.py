@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain, islice
 from string import ascii_uppercase
@@ -51,15 +51,27 @@ def random_levels(n: object, options: TubesOptions, sampling: Sampling) -> list[
     lengths = None if sampling.length is None else check_lengths(sampling.length, 1, _LONGEST)
     is_rated, (encoding, rules, _) = flag("difficulty", sampling.difficulty), solved
     capacity, levels = simplest_capacity(encoding.capacities), []
-    excluded = set(map(canonical_form, sampling.excluded(partial(read_level, options=options))))
-    with ThreadPool(limits.threads) as pool:
-        dealer = _Dealer(solved, CounterRandom(sampling.seed), limits, pool, unique, excluded)
-        with closing(dealer):
-            for start, par in islice(dealer.levels(lengths), n):
-                tubes = encoding.listed(start)
-                levels.append(TubesLevel(tubes, par, rules, capacity, encoding.bottom_first))
-                if is_rated:
-                    levels[-1].difficulty = difficulty_of(solved._replace(start=start))
+    unwanted = set(map(canonical_form, sampling.excluded(partial(read_level, options=options))))
+    dealing = _Dealing(solved, CounterRandom(sampling.seed), limits)
+
+    def is_new(start: bytes) -> bool:
+        if not (unique or unwanted):
+            return True
+        if (form := canonical_form(solved._replace(start=start))) in unwanted:
+            return False
+        if unique:
+            unwanted.add(form)
+        return True
+
+    with (
+        ThreadPool(limits.threads) as pool,
+        closing(_levels(dealing, lengths, is_new, unique, pool)) as dealt,
+    ):
+        for start, par in islice(dealt, n):
+            tubes = encoding.listed(start)
+            levels.append(TubesLevel(tubes, par, rules, capacity, encoding.bottom_first))
+            if is_rated:
+                levels[-1].difficulty = difficulty_of(solved._replace(start=start))
     return levels
 
 
@@ -147,13 +159,13 @@ class _Streams:
         return range(self._next - count, self._next)
 
 
-class _Rating(NamedTuple):
+class _Dealing(NamedTuple):
     """Deals levels and finds their par, as work for the runner."""
 
     solved: Level
     random: CounterRandom
     limits: Limits
-    ceiling: int
+    ceiling: int = _LONGEST
 
     def rate(self, streams: range, pool: ThreadPool, time_slice: TimeSlice) -> list[Rated]:
         gate = ResultBuffer(len(streams), time_slice)  # only to keep to the time slice
@@ -231,67 +243,44 @@ class _Supply:
         return self._waiting[length].popleft()
 
 
-class _Dealer:
-    def __init__(
-        self,
-        solved: Level,
-        random: CounterRandom,
-        limits: Limits,
-        pool: ThreadPool,
-        unique: bool,
-        excluded: set[bytes],
-    ) -> None:
-        self._rating = partial(_Rating, solved, random, limits)
-        self._solved, self._pool, self._deadline = solved, pool, Deadline(limits.time_limit)
-        self._unique, self._unwanted = unique, excluded  # the latter has canonical forms
-        self._runs: list[Generator[list[Rated], None, None]] = []
+def _levels(
+    dealing: _Dealing,
+    lengths: range | None,
+    is_new: Callable[[bytes], bool],
+    unique: bool,
+    pool: ThreadPool,
+) -> Generator[tuple[bytes, int], None, None]:
+    """Yield levels with their par, until an error is raised. The lengths take turns."""
+    ceiling, deadline = max(lengths or [_LONGEST]), Deadline(dealing.limits.time_limit)
 
-    def close(self) -> None:
-        for run in self._runs:
-            run.close()
+    def rated(first_stream: int, ceiling: int) -> Iterator[Rated]:
+        run = run_on_pool(dealing._replace(ceiling=ceiling).rate, _Streams(first_stream), pool)
+        return chain.from_iterable(runs.enter_context(closing(run)))
 
-    def levels(self, lengths: range | None) -> Iterator[tuple[bytes, int]]:
-        """Yield levels with their par, until an error is raised."""
-        ceiling = _LONGEST if lengths is None else max(lengths)
-        shuffles = self._rated(0, ceiling)
+    def is_wanted(start: bytes, par: int) -> bool:
+        return (lengths is None or par in lengths) and is_new(start)
+
+    with ExitStack() as runs:
+        shuffles = rated(0, ceiling)
         pilot = list(islice(shuffles, _PILOT_DEALS if lengths else 0))
         pars = [par for _, par in pilot if isinstance(par, int) and par]
         # A par that the pilot came nowhere near would be very rare among shuffles.
         least_shuffled = min(pars, default=ceiling + 2) - 1
-
-        def is_wanted(start: bytes, par: int) -> bool:
-            return (lengths is None or par in lengths) and self._is_new(start)
-
         shuffled = _Supply(chain(pilot, shuffles), is_wanted)
-        mixed = _Supply(self._rated(_MIXED_STREAMS, min(ceiling, least_shuffled - 1)), is_wanted)
+        mixed = _Supply(rated(_MIXED_STREAMS, min(ceiling, least_shuffled - 1)), is_wanted)
         turns: deque[int | None] = deque(lengths or [None])
         found = 0
         while turns:
             length = turns.popleft()
             supply = mixed if length and length < least_shuffled else shuffled
-            if (level := supply.take(length, self._deadline)) is not None:
+            if (level := supply.take(length, deadline)) is not None:
                 found += 1
                 turns.append(length)
                 yield level
-            elif not self._unique:
+            elif not unique:
                 break
-        which = "such levels" if length is None else f"levels of length {length} (--length)"
-        raise LimitError(
-            f"found {found:,}, and none in the last {_MAX_FRUITLESS:,} deals; {which} are too "
-            "rare to find, or do not exist; ask for fewer, another length, or more spare tubes"
-        )
-
-    def _rated(self, first_stream: int, ceiling: int) -> Iterator[Rated]:
-        self._runs.append(
-            run_on_pool(self._rating(ceiling).rate, _Streams(first_stream), self._pool)
-        )
-        return chain.from_iterable(self._runs[-1])
-
-    def _is_new(self, start: bytes) -> bool:
-        if not (self._unique or self._unwanted):
-            return True
-        if (form := canonical_form(self._solved._replace(start=start))) in self._unwanted:
-            return False
-        if self._unique:
-            self._unwanted.add(form)
-        return True
+    which = "such levels" if length is None else f"levels of length {length} (--length)"
+    raise LimitError(
+        f"found {found:,}, and none in the last {_MAX_FRUITLESS:,} deals; {which} are too "
+        "rare to find, or do not exist; ask for fewer, another length, or more spare tubes"
+    )
