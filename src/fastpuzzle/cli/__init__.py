@@ -47,9 +47,9 @@ class _MainGroup(click.Group):
 
 def _show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from fastpuzzle.slide._domain import SlideDomain
+        from fastpuzzle.slide._search.ida.backends import quickest
 
-        click.echo(f"fastpuzzle {fastpuzzle.__version__} ({SlideDomain.backend_name()} kernel)")
+        click.echo(f"fastpuzzle {fastpuzzle.__version__} ({quickest()} kernel)")
         context.exit()
 
 

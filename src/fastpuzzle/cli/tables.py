@@ -11,6 +11,7 @@ from fastpuzzle.cli.terminal import reporting, tell
 from fastpuzzle.slide._domain import SlideDomain
 from fastpuzzle.slide._options import SlideOptions
 from fastpuzzle.slide._rules import read_shape
+from fastpuzzle.slide._search.checksums import PINNED
 
 
 @click.group()
@@ -59,7 +60,7 @@ def verify() -> int:
     stored = [table for table in table_cache.stored_tables() if table.current]
     damaged = 0
     for table in stored:
-        is_sound = SlideDomain.is_table_sound(table.name)
+        is_sound = table_cache.load(table.name, PINNED.get(table.name)) is not None
         damaged += not is_sound
         click.echo(f"{'ok' if is_sound else 'DAMAGED':8}{table.path.name}")
     click.echo(

@@ -336,20 +336,6 @@ class SlideDomain(Domain[Board, bytes]):
         with ThreadPool(limits.threads) as pool:
             return methods.prepare_tables(self._run(self.goal.board, limits), pool)
 
-    @staticmethod
-    def is_table_sound(name: str) -> bool:
-        """Check a cached table, for the command `tables verify`."""
-        from fastpuzzle.slide._search import methods
-
-        return methods.is_table_sound(name)
-
-    @staticmethod
-    def backend_name() -> str:
-        """Name the search's backend on this CPU, for `--version`."""
-        from fastpuzzle.slide._search import methods
-
-        return methods.backend_name()
-
     def as_data(self, start: Board) -> Any:
         """List the start and the goal, and then any unusual open cells and metric."""
         board, open_cells = self.goal

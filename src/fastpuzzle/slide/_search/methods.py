@@ -31,9 +31,7 @@ from fastpuzzle._search import ida
 from fastpuzzle._search.escalation import Escalator
 from fastpuzzle._search.watch import Fallback, is_shown
 from fastpuzzle.slide._rules import Shape, length_of
-from fastpuzzle.slide._search.checksums import PINNED
 from fastpuzzle.slide._search.heuristics import ExactKernel, TileKernel
-from fastpuzzle.slide._search.ida.backends import quickest
 from fastpuzzle.slide._search.ida.tiers import MAX_PDB_CELLS, manhattan_kernel, plain_escalator
 from fastpuzzle.slide._search.run import Run
 from fastpuzzle.slide._search.small import MAX_TABLED_CELLS, has_whole_table, whole_table
@@ -254,15 +252,3 @@ def prepare_tables(run: Run, pool: ThreadPool) -> Callable[[], bool] | None:
         escalators = [_escalator(run)]
     stored = [tiers for escalator in escalators if (tiers := escalator.prepare(pool))]
     return (lambda: all(tiers.are_on_disk() for tiers in stored)) if stored else None
-
-
-def backend_name() -> str:
-    """Name the backend that searches with pattern databases on this CPU."""
-    return quickest()
-
-
-def is_table_sound(name: str) -> bool:
-    """Tell whether the stored table of this name passes its checks."""
-    from fastpuzzle._runtime import table_cache
-
-    return table_cache.load(name, PINNED.get(name)) is not None

@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from fastpuzzle.slide._rules import Shape, neighbour_cells
 
 Cells: TypeAlias = tuple[int, ...]
@@ -73,18 +75,11 @@ class Lookup(NamedTuple):
 def symmetries(shape: Shape) -> list[Cells]:
     """Every way to lay the board on its upright form, which is at least as tall as wide."""
     rows, cols = shape
-    places = [divmod(cell, cols) for cell in range(rows * cols)]
-    flips = [
-        [
-            (rows - 1 - row if down else row, cols - 1 - col if across else col)
-            for row, col in places
-        ]
-        for down in (False, True)
-        for across in (False, True)
-    ]
-    upright = [tuple(row * cols + col for row, col in flip) for flip in flips]
-    turned = [tuple(col * rows + row for row, col in flip) for flip in flips]
-    return upright * (rows >= cols) + turned * (cols >= rows)
+    cells = np.arange(rows * cols)
+    upright, turned = cells.reshape(rows, cols), cells.reshape(cols, rows).T
+    grids = [upright] * (rows >= cols) + [turned] * (cols >= rows)
+    flips = (grid[::down, ::right] for grid in grids for down in (1, -1) for right in (1, -1))
+    return [tuple(flip.ravel().tolist()) for flip in flips]
 
 
 def lookups_by_tier(shape: Shape, goal_blank: int) -> list[list[Lookup]]:
