@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import lru_cache, partial
-from typing import TypeAlias
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from fastpuzzle._model import Int64, UInt16
 from fastpuzzle._model.checks import flag, whole_number
 from fastpuzzle._model.errors import InvalidInputError, LimitError
 from fastpuzzle._model.options import Limits
-from fastpuzzle._model.results import LIMIT, Results
+from fastpuzzle._model.results import LIMIT
 from fastpuzzle._model.rows import Rows
 from fastpuzzle._runtime.results import ResultBuffer, TimeSlice
 from fastpuzzle._runtime.row_source import RowSource
@@ -37,20 +38,13 @@ from fastpuzzle.slide._bulk import list_states
 from fastpuzzle.slide._goals import Goal
 from fastpuzzle.slide._groups import Group, solvable_runs
 from fastpuzzle.slide._options import SlideOptions
-from fastpuzzle.slide._rules import (
-    REVERSE,
-    STEPS,
-    Board,
-    Metric,
-    neighbour_cells,
-    neighbour_table,
-)
+from fastpuzzle.slide._rules import REVERSE, STEPS, Board, neighbour_cells, neighbour_table
 from fastpuzzle.slide._search.methods import solve_runs
 from fastpuzzle.slide._search.variants.small import is_small
 from fastpuzzle.slide._shuffle import Shuffler
 from fastpuzzle.slide._text.parse import read_board
 
-_Solver: TypeAlias = Callable[[UInt16], Iterator[UInt16 | None]]  # as `_shortened`
+Candidates: TypeAlias = Iterator[UInt16 | None]  # None stands for a try that failed
 
 # With the goal's blank in a corner (R. Korf and P. Schultze; O. Tarakanov's counts).
 _DIAMETERS = {
@@ -160,14 +154,11 @@ def _of_length(
     max_built = max(SMALL_TABLES, limits.time_limit / 2 * _BYTES_BUILT_PER_SECOND)
     limits = limits._replace(max_built=min(max_built, limits.max_built))
     is_common = variant is None and length in _COMMON_LENGTHS.get(sides, ())
-    solved = partial(_shortened, length, is_common, shuffler, limits, pool, deadline)
-    on_solutions = _on_solutions if variant is None else _on_solutions_of_longer_walks
-    candidates = partial(
-        _uniform if is_common else on_solutions, shuffler, length, solved, deadline
-    )
-    return np.array(
-        collect(n, candidates, shuffler.identity if unique else None, deadline), np.uint16
-    )
+    finder = _Finder(shuffler, length, is_common, limits, pool, deadline)
+    on_solutions = finder.on_solutions if variant is None else finder.on_solutions_of_longer_walks
+    identity = shuffler.identity if unique else None
+    boards = collect(n, finder.uniform if is_common else on_solutions, identity, deadline)
+    return np.array(boards, np.uint16)
 
 
 def _layer(shuffler: Shuffler, depth: int, retracing: bool) -> UInt16 | None:
@@ -209,110 +200,84 @@ def _distinct_rows(rows: UInt16) -> UInt16:
     return rows[np.unique(_keys(rows), return_index=True)[1]]
 
 
-def _uniform(
-    shuffler: Shuffler, length: int, solved: _Solver, _deadline: Deadline, streams: range
-) -> Iterator[UInt16 | None]:
-    """Uniform boards are solved, unless their blank shows a length of the wrong parity."""
-    boards, goal = shuffler.shuffled(streams), shuffler.goal.board
-    lines = *np.divmod(boards.argmin(axis=1), goal.cols), *divmod(goal.tiles.index(0), goal.cols)
-    return solved(boards[sum(lines) % 2 == length % 2])
+class _Finder(NamedTuple):
+    """Finds boards of one length by solving others. The caller may renew the deadline meanwhile."""
 
+    shuffler: Shuffler
+    length: int
+    is_exact: bool  # only a board that has this length itself will do
+    limits: Limits
+    pool: ThreadPool
+    deadline: Deadline
 
-def _on_solutions(
-    shuffler: Shuffler, length: int, solved: _Solver, deadline: Deadline, streams: range
-) -> Iterator[UInt16 | None]:
-    """Walks are solved, and each solution is followed until `length` moves remain."""
-    # A walk gains less ground, the longer it is and the smaller the board.
-    cells = len(shuffler.goal.board.tiles)
-    steps = length + 2 * (4 * length**2 // cells**2)
-    # The first goes alone, so that a hopeless request costs one walk and not many.
-    for some in filter(None, (streams[:1], streams[1:]) if streams.start == 0 else (streams,)):
-        yield from solved(_scrambled(shuffler, steps, steps > 8 * cells, deadline, some))
+    def uniform(self, streams: range) -> Candidates:
+        """Uniform boards are solved, unless their blank shows a length of the wrong parity."""
+        boards, (tiles, cols, _) = self.shuffler.shuffled(streams), self.shuffler.goal.board
+        lines = *np.divmod(boards.argmin(axis=1), cols), *divmod(tiles.index(0), cols)
+        return self._shortened(boards[sum(lines) % 2 == self.length % 2])
 
+    def on_solutions(self, streams: range) -> Candidates:
+        """Walks are solved, and each solution is followed until `length` moves remain."""
+        # A walk gains less ground, the longer it is and the smaller the board.
+        cells = len(self.shuffler.goal.board.tiles)
+        steps = self.length + 2 * (4 * self.length**2 // cells**2)
+        # The first goes alone, so that a hopeless request costs one walk and not many.
+        for some in filter(None, (streams[:1], streams[1:]) if streams.start == 0 else (streams,)):
+            yield from self._shortened(self._scrambled(steps, steps > 8 * cells, some))
 
-def _on_solutions_of_longer_walks(
-    shuffler: Shuffler, length: int, solved: _Solver, deadline: Deadline, streams: range
-) -> Iterator[UInt16 | None]:
-    """How much ground a walk gains depends on the variant, so one that falls short goes on."""
-    max_steps = 8 * len(shuffler.goal.board.tiles) + 2 * length
-    for first in range(0, len(streams), _WALKS_AT_ONCE):
-        some, steps = streams[first : first + _WALKS_AT_ONCE], length
-        found: list[UInt16 | None] = [None] * len(some)
-        while short := [index for index, board in enumerate(found) if board is None]:
-            boards = _scrambled(shuffler, steps, steps > max_steps, deadline, some)[short]
-            for index, board in zip(short, solved(boards), strict=True):
-                found[index] = board
-            if steps > max_steps:
-                break
-            steps += steps // 4 + 1
-        yield from found
+    def on_solutions_of_longer_walks(self, streams: range) -> Candidates:
+        """How much ground a walk gains depends on the variant, so one that falls short goes on."""
+        max_steps = 8 * len(self.shuffler.goal.board.tiles) + 2 * self.length
+        for first in range(0, len(streams), _WALKS_AT_ONCE):
+            some, steps = streams[first : first + _WALKS_AT_ONCE], self.length
+            found: list[UInt16 | None] = [None] * len(some)
+            while short := [index for index, board in enumerate(found) if board is None]:
+                boards = self._scrambled(steps, steps > max_steps, some)[short]
+                for index, board in zip(short, self._shortened(boards), strict=True):
+                    found[index] = board
+                if steps > max_steps:
+                    break
+                steps += steps // 4 + 1
+            yield from found
 
+    def _scrambled(self, steps: int, is_endless: bool, streams: range) -> UInt16:
+        if is_endless:
+            return self.shuffler.shuffled(streams)
+        try:
+            return self.shuffler.walked(range(steps, steps + 1), self.deadline.time_limit, streams)
+        except LimitError:
+            raise self.deadline.error_of_proof() from None
 
-def _scrambled(
-    shuffler: Shuffler, steps: int, is_endless: bool, deadline: Deadline, streams: range
-) -> UInt16:
-    if is_endless:
-        return shuffler.shuffled(streams)
-    try:
-        return shuffler.walked(range(steps, steps + 1), deadline.time_limit, streams)
-    except LimitError:
-        raise deadline.error_of_proof() from None
+    def _shortened(self, boards: UInt16) -> Candidates:
+        """For each board in turn, yield the board on its solution that has the length."""
+        boards = np.ascontiguousarray(boards)
+        with closing(run_on_pool(self._solve, RowSource(boards), self.pool)) as parts:
+            for row, (found, is_halted) in enumerate(chain.from_iterable(parts)):
+                if is_halted and self.deadline.remaining:  # it began before a renewal
+                    again = Rows(boards[row : row + 1])
+                    [(found, is_halted)] = self._solve(again, self.pool, TimeSlice())
+                if is_halted:
+                    raise self.deadline.error_of_proof()
+                yield found
 
-
-def _shortened(
-    length: int,
-    is_exact: bool,
-    shuffler: Shuffler,
-    limits: Limits,
-    pool: ThreadPool,
-    deadline: Deadline,
-    boards: UInt16,
-) -> Iterator[UInt16 | None]:
-    """Solve each board, and yield the board on its solution from which `length` moves remain.
-
-    With `is_exact`, only a board that has this length itself is yielded, and None for any other.
-    They come in order, and never past the deadline, which the caller may renew meanwhile.
-    """
-    (board, open_cells), metric, done = shuffler.goal, shuffler.metric, 0
-    goals = np.array([board.tiles], np.uint16)
-
-    def work(rows: Rows, pool: ThreadPool, time_slice: TimeSlice) -> Results:
-        numbers, tiles = np.arange(len(rows), dtype=np.int64), np.asarray(rows.starts)
-        group = Group(board.shape, numbers, tiles, goals, board.labels, open_cells, metric)
-        results, own = (
-            ResultBuffer(len(rows), time_slice),
-            limits._replace(time_limit=deadline.remaining),
-        )
-        solve_runs(
-            [run._replace(limits=own) for run in solvable_runs([group], results)], results, pool
-        )
-        return results.close()
-
-    boards = np.ascontiguousarray(boards)
-    shorten = partial(_with_length, length, is_exact, board.cols, metric)
-    with closing(run_on_pool(work, RowSource(boards), pool)) as parts:
-        for part in parts:
-            found, is_halted = shorten(boards[done:], part), part.status == LIMIT
-            for row in range(len(part)):
-                if is_halted[row] and deadline.remaining:  # it began before a renewal
-                    again = work(Rows(boards[done : done + 1]), pool, TimeSlice())
-                    found[row], is_halted[row] = (
-                        *shorten(boards[done:], again),
-                        again.status[0] == LIMIT,
-                    )
-                if is_halted[row]:
-                    raise deadline.error_of_proof()
-                done += 1
-                yield found[row]
-
-
-def _with_length(
-    length: int, is_exact: bool, cols: int, metric: Metric, boards: UInt16, results: Results
-) -> list[UInt16 | None]:
-    is_long_enough = results.lengths == length if is_exact else results.lengths >= length
-    rows = np.flatnonzero(is_long_enough).astype(np.int64)
-    ends = np.cumsum(results.lengths[rows] + 1)
-    moves = rows, results.codes, results.offsets, metric == "multi"
-    states = list_states(boards[rows], cols, *moves, int(ends.max(initial=0)))
-    found = dict(zip(rows.tolist(), states[ends - 1 - length], strict=True))
-    return list(map(found.get, range(len(results))))
+    def _solve(
+        self, rows: Rows, pool: ThreadPool, time_slice: TimeSlice
+    ) -> list[tuple[UInt16 | None, bool]]:
+        """For each row, return the board that was found, if any, and whether time ran out."""
+        (goal, open_cells), metric, length = self.shuffler.goal, self.shuffler.metric, self.length
+        numbers, boards = np.arange(len(rows), dtype=np.int64), np.asarray(rows.starts)
+        goals = np.array([goal.tiles], np.uint16)
+        group = Group(goal.shape, numbers, boards, goals, goal.labels, open_cells, metric)
+        out = ResultBuffer(len(rows), time_slice)
+        limits = self.limits._replace(time_limit=self.deadline.remaining)
+        solve_runs([run._replace(limits=limits) for run in solvable_runs([group], out)], out, pool)
+        results = out.close()
+        is_long_enough = results.lengths == length if self.is_exact else results.lengths >= length
+        kept = np.flatnonzero(is_long_enough).astype(np.int64)
+        ends = np.cumsum(results.lengths[kept] + 1)
+        moves = kept, results.codes, results.offsets, metric == "multi"
+        states = list_states(boards[kept], goal.cols, *moves, int(ends.max(initial=0)))
+        found = dict(zip(kept.tolist(), states[ends - 1 - length], strict=True))
+        return [
+            (found.get(row), status == LIMIT) for row, status in enumerate(results.status.tolist())
+        ]
