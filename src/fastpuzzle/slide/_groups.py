@@ -70,25 +70,14 @@ def read_groups(
     for number, own in enumerate(distinct):
         members = np.flatnonzero(numbers == number).astype(np.int64, copy=False)
         if isinstance(own, PuzzleError):
-            errors = dict.fromkeys(range(len(members)), own)
-        else:
-            found, errors = _read_alike(rows.take(members), own.rules)
-            groups += (group._replace(rows=members[group.rows], options=own) for group in found)
-        for index, error in errors.items():
-            results.fail(members[index], error)
+            for row in members.tolist():
+                results.fail(row, own)
+            continue
+        if clean := _read_in_bulk(rows.take(members), own.rules):
+            groups.append(clean._replace(rows=members[clean.rows], options=own))
+            members = np.delete(members, clean.rows)
+        groups += _read_one_by_one(rows, members.tolist(), own, results)
     return groups
-
-
-def _read_alike(rows: Rows, rules: Rules) -> tuple[list[Group], dict[int, PuzzleError]]:
-    """Read rows that have the same options. Also return the error of each that is no problem."""
-    groups, errors = [], dict[int, PuzzleError]()
-    unread = np.ones(len(rows), np.bool_)
-    if clean := _read_in_bulk(rows, rules):
-        groups.append(clean)
-        unread[clean.rows] = False
-    if unread.any():
-        groups.extend(_read_one_by_one(rows, np.flatnonzero(unread).tolist(), rules, errors))
-    return groups, errors
 
 
 def _read_in_bulk(rows: Rows, rules: Rules) -> Group | None:
@@ -190,14 +179,14 @@ def _read_numbers(numbers: NDArray[Any], labels: Labels | None) -> tuple[UInt16,
 
 
 def _read_one_by_one(
-    rows: Rows, wanted: list[int], rules: Rules, errors: dict[int, PuzzleError]
+    rows: Rows, wanted: list[int], options: SlideOptions, results: ResultBuffer
 ) -> Iterator[Group]:
     kinds = defaultdict(list)
     for row in wanted:
         try:
-            start, goal = _read_row(rows, row, rules)
+            start, goal = _read_row(rows, row, options.rules)
         except Exception as error:
-            errors[row] = as_puzzle_error(error).with_traceback(None)
+            results.fail(row, as_puzzle_error(error))
         else:
             kind = start.shape, start.labels, None if goal.is_one_board else goal
             kinds[kind].append((row, start.tiles, goal.board.tiles))
@@ -210,7 +199,8 @@ def _read_one_by_one(
             np.array(goals[:1] if rows.goals is None or shared else goals, np.uint16),
             labels,
             shared.open_cells if shared else frozenset(),
-            rules.metric,
+            options.metric,
+            options,
         )
 
 

@@ -78,13 +78,9 @@ class Stages:
         return len(self._codes) < self._longest and now() < self._deadline
 
     def _drift(self, instance: Instance) -> Stage:
-        cells, turn = (
-            len(instance.goal_cells),
-            Turn(transposed=instance.shape[0] > instance.shape[1]),
-        )
-        width = _at_least(
-            self._pace.effort, 6, min(20 * _WIDTHS[self._pace.effort] // cells, _WIDEST_DRIFT)
-        )
+        cells, effort = len(instance.goal_cells), self._pace.effort
+        turn = Turn(transposed=instance.shape[0] > instance.shape[1])
+        width = _at_least(effort, 6, min(20 * _WIDTHS[effort] // cells, _WIDEST_DRIFT))
         wide = turn.of(instance)
         drift = Drift(
             wide.goal_cells, *wide.shape, wide.goal_blank, width, _TURN_PENALTIES[self._metric]
@@ -117,10 +113,8 @@ class Stages:
         """Run one beam. Its width follows the `cells` of the whole board, not of what is left."""
         longest = self._longest - len(self._codes)
         ranking = board_ranking(instance.shape, instance.goal_blank, weights_for(instance.shape))
-        width, push = (
-            beam_width(self._pace.effort, cells),
-            longest_push(instance.shape, self._metric),
-        )
+        width = beam_width(self._pace.effort, cells)
+        push = longest_push(instance.shape, self._metric)
         beam = BoardBeam(ranking, instance.goal_cells.astype(np.uint8), width, push)
         codes = beam.run(longest, LONGEST_STALL, self._token, self._pace.until)
         return Stage(codes, instance.after(codes), beam.nodes)
