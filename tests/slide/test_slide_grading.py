@@ -169,6 +169,14 @@ def test_clean_answers_never_reach_the_parser():
         assert set(slide.grade_batch([BOARD] * 2, ["1. 5 2. 6", [5, 6]]).verdict) == {"shortest"}
 
 
+@pytest.mark.parametrize("side", [3, 5])
+def test_an_iterator_of_moves_is_read_once(side):
+    [board] = slide.generate(1, (side, side), walk=4, seed=1)
+    solution = fp.solve_slide(board)
+    assert slide.grade(board, iter(solution.moves)).verdict == "shortest"
+    assert slide.grade(board, iter(solution.moves), notation="blank").verdict == "unreadable"
+
+
 def test_labels_and_partial_goals():
     assert slide.grade("ABC/D_E/GHF", "1. E\n2. f").verdict == "shortest"
     verdicts = slide.grade_batch(["ABC/D_E/GHF"] * 3, ["E Z", "I cannot", "right down"]).verdict

@@ -1,7 +1,7 @@
 """The fast path for grading boards: submissions are played, and boards solved, many at a time."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -85,8 +85,10 @@ def _played(
 
     def clean_text(row: int) -> str:
         token.check()
+        if isinstance(submission := submissions[row], Iterator):  # it can be read only once
+            return _NOT_CLEAN
         try:
-            return _text(cleaned(answer_in(submissions[row]), notation, group.labels))
+            return _text(cleaned(answer_in(submission), notation, group.labels))
         except Exception:  # the engine reports it
             return _NOT_CLEAN
 
