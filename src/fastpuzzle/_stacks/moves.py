@@ -54,7 +54,7 @@ def move_at(text: str, place: int, count_from: CountFrom) -> tuple[Move, int]:
     if move is None or _MAYBE_TWO_MOVES.fullmatch(move[0]):
         raise InvalidInputError(
             f"{brief(text[place : place + 40])} is not a move: write it as in "
-            f"{write_move((1, 2), count_from)}, or name the stacks in another way with --count-from"
+            f"{write_move((1, 2), count_from)}, or give --count-from 0, 1 or A for other names"
         )
     if count_from == "A":
         return (ord(move[1]) - ord("a"), ord(move[2]) - ord("a")), move.end()

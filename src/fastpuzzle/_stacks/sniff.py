@@ -62,7 +62,7 @@ def notes_on(options: StackOptions, stack_type: StackType) -> Iterator[str]:
     elif options.findings is not None:
         yield f"by the padding, {stack_type.describe_order(options.findings)}"
     else:
-        yield f"{stack_type.describe_order(False)}, unless its row says otherwise"
+        yield f"{stack_type.describe_order(False)}, unless its row has padding or bottom_first"
     yield f"in written moves, {stack_type.describe_count(options.count_from)}"
     if options.empty is not None:
         yield f"{options.empty} is no {stack_type.piece}"

@@ -100,7 +100,7 @@ class DangoDomain(PairDomain):
 
     @classmethod
     def describe_batch(cls, sample: Rows, options: DangoOptions) -> BatchNotes:
-        capacity = "3 for six balls on three skewers, unless a row shows its own"
+        capacity = "3 for six balls on three skewers, unless a row has padding or a capacity"
         capacity = capacity if options.capacity is None else describe_capacity(options.capacity)
         notes = [] if options.goal is None else [f"goal: {options.goal}"]
         notes += [f"capacity: {capacity}", *notes_on(options, cls.stack_type)]

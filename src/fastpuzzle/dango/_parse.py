@@ -99,7 +99,7 @@ def capacities_for(capacity: Capacity, skewers: int) -> tuple[int, ...]:
 def default_capacity(skewers: int, balls: int) -> int:
     """Only the dango game's own set has a default capacity. Other sets come with many heights."""
     if (skewers, balls) != (GAME_SKEWERS, GAME_BALLS):
-        raise _missing_capacity("only six balls on three skewers have the default 3")
+        raise _missing_capacity("only a set of six balls on three skewers has a default")
     return GAME_CAPACITY
 
 

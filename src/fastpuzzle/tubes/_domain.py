@@ -138,7 +138,9 @@ class TubesDomain(StackDomain):
 
     @classmethod
     def describe_batch(cls, sample: Rows, options: TubesOptions) -> BatchNotes:
-        capacity = "the count of each level's commonest colour, unless a row shows its own"
+        capacity = (
+            "the count of each level's commonest colour, unless a row has padding or a capacity"
+        )
         capacity = describe_capacity(options.capacity) if options.capacity else capacity
         notes = [f"rules: {options.rules}"] if options.rules else []
         notes += [f"capacity: {capacity}", *notes_on(options, TUBE)]

@@ -61,5 +61,5 @@ def _locks_nothing(cell: object) -> bool:
 def missing_rules() -> InvalidInputError:
     return InvalidInputError(
         'the rules are missing: give rules="ball" (--rules ball) if a move takes one ball, or '
-        'rules="water" if it pours the whole top run'
+        'rules="water" (--rules water) if it pours all of the top colour'
     )
