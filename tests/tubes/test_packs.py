@@ -111,3 +111,10 @@ def test_a_pack_has_lists_and_numbers(name, colours, capacity, cli, tmp_path):
     ]
     solved = read_csv(cli("tubes", "batch", path)[1])
     assert [row["length"] for row in solved] == [str(level.par) for level in levels]
+
+
+def test_levels_to_exclude_may_be_padded():
+    game = {"rules": "ball", "bottom_first": True, "seed": 1}
+    first, second = tubes.generate(2, [1, 2, 3], **game)
+    padded = [tube + [0] * (4 - len(tube)) for tube in first]
+    assert tubes.generate(1, [1, 2, 3], exclude=[padded], empty=0, **game) == [second]

@@ -124,7 +124,7 @@ class Sampling(NamedTuple):
         is_list = isinstance(self.exclude, Iterable | None) and getattr(self.exclude, "ndim", 1) > 0
         if not is_list or isinstance(self.exclude, str) or hasattr(self.exclude, "columns"):
             raise InvalidInputError(
-                f"exclude must be a list or one column, not {brief(self.exclude)}"
+                f"exclude must be a list of problems, not {brief(self.exclude)}"
             )
         for index, item in enumerate(() if self.exclude is None else self.exclude):
             try:

@@ -84,7 +84,7 @@ def check_same_pieces(start: WrittenStacks, goal: WrittenStacks, stack_type: Sta
         for ball in differing[:4]
     )
     if len(differing) == 1 and str(differing[0]) in PADDING_SIGNS:
-        details += f"; if that is no {stack_type.piece}, {advice_on_empty(differing[0])}"
+        details += f"; if that marks an empty place, {advice_on_empty(differing[0])}"
     raise InvalidInputError(
         f"the start and the goal have different {stack_type.piece}s ({details})"
     )

@@ -65,4 +65,4 @@ def notes_on(options: StackOptions, stack_type: StackType) -> Iterator[str]:
         yield f"{stack_type.describe_order(False)}, unless its row has padding or bottom_first"
     yield f"in written moves, {stack_type.describe_count(options.count_from)}"
     if options.empty is not None:
-        yield f"{options.empty} is no {stack_type.piece}"
+        yield f"{options.empty} stands for an empty place"

@@ -113,7 +113,7 @@ def excluded(domain_type: DomainType, options: Options, source: str) -> list[obj
             position, has_ends = domain.position(start), domain_type.usage.goal_is_argument
             problems.append((position, domain.facts()["goal"]) if has_ends else position)
     except InvalidInputError as error:
-        error.add_note(f"this is in {source}, after {plural(len(problems), 'problem')}")
+        error.add_note(f"this is in {source}, at problem {len(problems) + 1:,}")
         raise
     return problems
 

@@ -413,6 +413,7 @@ def generate(
     seed: int | None = None,
     difficulty: bool = False,
     bottom_first: bool = False,
+    empty: Hashable = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     threads: int | None = None,
 ) -> list[TubesLevel]:
@@ -437,6 +438,7 @@ def generate(
         difficulty: True gives each level its `difficulty`, as the function of that name measures
             it.
         bottom_first: True lists each tube's bottom ball first, and False its top ball.
+        empty: the label that pads the levels of `exclude`. The new levels have no padding.
         time_limit: the seconds for finding each level. None means no limit.
 
     Raises:

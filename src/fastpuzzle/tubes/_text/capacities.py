@@ -132,7 +132,7 @@ def _refuse_padding(tubes: WrittenStacks, counts: Counter[Hashable], is_uneven: 
             fault = "the colours do not fill whole tubes" if is_uneven else "every tube is full"
             raise AmbiguousInputError(
                 f"with {brief(sign)} as a colour, {fault}; "
-                f"if it is no ball, {advice_on_empty(sign)}"
+                f"if it marks an empty place, {advice_on_empty(sign)}"
             )
 
 
