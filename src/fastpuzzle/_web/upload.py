@@ -37,12 +37,12 @@ _text_option = partial(Option, "problem", None, unchecked, parse=parse_text)
 class _Reading(Options):
     """How the file is laid out. None of these names anything on the server."""
 
-    column = _text_option("The positions' column: a name, or a number from 1.")
-    goal_column = _text_option("The goals' column.")
+    column = _text_option("The column that holds the positions: a name, or a number from 1.")
+    goal_column = _text_option("The column that holds the goals.")
     header = Switch[bool | None]("problem", None, "Whether the first row names the columns.")
-    delimiter = _text_option("One character, or tab.")
+    delimiter = _text_option("The character between the cells, or tab.")
     sheet = _text_option("The workbook's sheet: a name, or a number from 1.")
-    encoding = _text_option("Such as cp1252 or utf-16, if the file is not UTF-8.")
+    encoding = _text_option("The file's encoding, such as cp1252, if it is not UTF-8.")
 
 
 _READING = {name: each for name, each in _Reading.declared.items() if name in vars(_Reading)}
