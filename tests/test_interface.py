@@ -7,7 +7,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import pytest
@@ -92,9 +92,18 @@ def test_each_argument_is_described_and_has_a_type(function):
     parameters = dict(inspect.signature(function).parameters)
     parameters.pop("self", None)
     section = (inspect.getdoc(function) or "").partition("\n\nArgs:\n")[2].partition("\n\n")[0]
-    assert re.findall(r"^    (\w+): \S", section, re.MULTILINE) == list(parameters)
+    assert re.findall(r"^    \**(\w+): \S", section, re.MULTILINE) == list(parameters)
     assert set(function.__annotations__) == {*parameters, "return"}
     assert Any not in function.__annotations__.values()
+
+
+def test_grade_file_takes_the_keywords_of_solve_file():
+    (keywords,) = get_args(fp.grade_file.__annotations__["options"])
+    solving_only = {"optimal", "effort", "ties", "count_solutions"}
+    expected = fp.solve_file.__kwdefaults__.keys() - solving_only
+    assert keywords.__optional_keys__ == expected
+    with pytest.raises(TypeError, match="unexpected keyword argument 'effort'"):
+        fp.grade_file("answers.csv", None, effort=1)
 
 
 def test_the_package_loads_without_docstrings():

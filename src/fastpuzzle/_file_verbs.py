@@ -1,7 +1,7 @@
 """The public functions that solve and grade files."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from fastpuzzle._io.detect.layout import Hints
 from fastpuzzle._io.job import Job, run_job
@@ -116,41 +116,45 @@ def solve_file(
     return _run(**locals())
 
 
+class _GradeKeywords(TypedDict, total=False):
+    puzzle: PuzzleName
+    goal: "BoardLike | None"
+    shape: tuple[int, int] | None
+    blank: int | str | None
+    metric: Literal["single", "multi"]
+    build_tables: bool
+    notation: Literal["numbers", "blank", "tile"]
+    compact: bool
+    rules: Literal["ball", "water"] | None
+    capacity: int | Sequence[int] | None
+    bottom_first: bool | None
+    empty: Hashable
+    count_from: CountFrom
+    time_limit: float | None
+    threads: int | None
+    column: str | int | None
+    goal_column: str | int | None
+    delimiter: str | None
+    encoding: str | None
+    header: bool | None
+    sheet: str | int | None
+    prefix: str | None
+    raw_cells: bool
+    format: FormatName | None
+    output_delimiter: str | None
+    resume: bool
+    progress: Progress | None
+    executor: "Executor | None"
+    scheduler: str | None
+    in_flight: int | None
+
+
 def grade_file(
     source: File,
     destination: File | None,
     *,
-    puzzle: PuzzleName = "slide",
-    goal: "BoardLike | None" = None,
-    shape: tuple[int, int] | None = None,
-    blank: int | str | None = None,
-    metric: Literal["single", "multi"] = "single",
-    build_tables: bool = True,
-    notation: Literal["numbers", "blank", "tile"] = "numbers",
-    compact: bool = False,
-    rules: Literal["ball", "water"] | None = None,
-    capacity: int | Sequence[int] | None = None,
-    bottom_first: bool | None = None,
-    empty: Hashable = None,
-    count_from: CountFrom = DEFAULT_COUNT_FROM,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    threads: int | None = None,
     moves_column: str | int = "moves",
-    column: str | int | None = None,
-    goal_column: str | int | None = None,
-    delimiter: str | None = None,
-    encoding: str | None = None,
-    header: bool | None = None,
-    sheet: str | int | None = None,
-    prefix: str | None = None,
-    raw_cells: bool = False,
-    format: FormatName | None = None,
-    output_delimiter: str | None = None,
-    resume: bool = False,
-    progress: Progress | None = None,
-    executor: "Executor | None" = None,
-    scheduler: str | None = None,
-    in_flight: int | None = None,
+    **options: Unpack[_GradeKeywords],
 ) -> Summary:
     """Grade the answer in each row of a file, and write the row with the fields of a `Grade`.
 
@@ -159,14 +163,17 @@ def grade_file(
 
     Args:
         moves_column: the column of answers: a name, or a number from 1.
+        **options: the keywords of `solve_file`, except `optimal`, `effort`, `ties` and
+            `count_solutions`.
     """
-    moves_column = "moves" if moves_column is None else moves_column
-    return _run(**locals())
+    for name in options.keys() - _GradeKeywords.__optional_keys__:
+        raise TypeError(f"grade_file() got an unexpected keyword argument {name!r}")
+    column = "moves" if moves_column is None else moves_column
+    return _run(source, destination, moves_column=column, **options)
 
 
-def _run(
-    source: File, destination: File | None, puzzle: str, scheduler: str | None, **options: Any
-) -> Summary:
+def _run(source: File, destination: File | None, puzzle: str = "slide", **options: Any) -> Summary:
+    scheduler = options.pop("scheduler", None)
     hints = Hints(**{name: options.pop(name) for name in Hints._fields if name in options})
     if hints.header is not None:
         hints = hints._replace(header=flag("header", hints.header))

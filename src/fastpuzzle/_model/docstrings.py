@@ -32,6 +32,7 @@ def describe_arguments(namespace: dict[str, Any]) -> None:
     for function, paragraphs in paragraphs_of.items():
         code, described = function.__code__, shared | _descriptions(paragraphs)
         names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        names += tuple(name for name in _descriptions(paragraphs) if name.startswith("**"))
         prose = [text for text in paragraphs if not text.startswith(("Args:", "Raises:"))]
         arguments = "\n".join(["Args:", *(described[name] for name in names)])
         errors = [text for text in paragraphs if text.startswith("Raises:")]
