@@ -259,6 +259,23 @@ def test_boards_that_plainly_have_another_goal_are_refused():
     )
 
 
+@pytest.mark.parametrize(
+    ("goal", "shape", "unsolvable"),
+    [
+        ("first", (3, 3), "0 2 1/3 4 5/6 7 8"),
+        ("snail", (4, 4), "2 1 3 4/5 6 7 8/9 10 11 12/13 14 15 0"),
+    ],
+)
+def test_an_unsolvable_board_does_not_hide_another_goal(goal, shape, unsolvable):
+    def sheet(goal):
+        boards = fp.slide.generate(10, shape, goal=goal, walk=8, seed=1)
+        return "\n".join(["board", unsolvable, *map(fp.slide.format, boards)])
+
+    with pytest.raises(fp.InvalidInputError, match=f"--goal {goal}"):
+        solved(sheet(goal))
+    assert solved(sheet("last"))[1].counts["optimal"] == 10
+
+
 def test_long_rows_do_not_hide_another_goal():
     note = "n" * 300_000  # longer than the first block
     content = f"board,note\n1 0 2 3 4 5 6 7 8,{note}\n3 1 2 0 4 5 6 7 8,\n"

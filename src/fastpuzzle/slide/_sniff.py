@@ -88,7 +88,8 @@ class _Fit:
     def __init__(self, boards: UInt16, goals: UInt16, shape: Shape) -> None:
         self._boards, self._shape = boards, shape
         self.goal_cells, blanks = relabel_all(boards, goals, shape[1])
-        self.solvable = np.count_nonzero(blanks >= 0)  # how many of them are
+        self.is_solvable = blanks >= 0
+        self.solvable = np.count_nonzero(self.is_solvable)  # how many of them are
         self.goal_blanks = set(blanks.tolist())  # the cells where their goals have the blank
 
     @cached_property
@@ -108,9 +109,7 @@ def _check_reading(group: Group, sample: Rows) -> None:
     group = group.only(_are_independent(group.boards))
     boards, cells = group.boards, group.boards.shape[1]
     taken = _Fit(boards, group.goals, shape)
-    fits = {name: _Fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
-    reachable = {name: fit for name, fit in fits.items() if fit.solvable == len(boards)}
-    best = min(reachable, key=lambda name: fits[name].distance, default=None)
+    nearest = _nearest_goal(group)
     if may_have_other_blank:
         is_named = sample.goals is None and isinstance(options.rules.goal, str)
         # Our numbers for the same boards, were their highest number the blank.
@@ -118,18 +117,32 @@ def _check_reading(group: Group, sample: Rows) -> None:
         other = _Fit((boards + 1) % cells, goals, shape)
         if (
             _is_far_better(other, taken, group, True)
-            and not (is_named and best and fits[best].distance <= other.distance)
+            and not (is_named and nearest and nearest[1].distance <= other.distance)
             and _has_all_numbers(group, sample)
         ):
             raise AmbiguousInputError(
                 f"the tiles seem to count from 0, with {cells - 1} as the blank; if so, give "
                 f"--blank {cells - 1} (blank={cells - 1} in Python), and else --blank 0"
             )
-    if may_have_other_goal and best and _is_far_better(fits[best], taken, group, False):
+    if not may_have_other_goal:
+        return
+    if nearest is None and taken.solvable:  # an unsolvable board must not hide what the rest show
+        group = group.only(taken.is_solvable)
+        taken, nearest = _Fit(group.boards, group.goals, shape), _nearest_goal(group)
+    if nearest and _is_far_better(nearest[1], taken, group, False):
+        name = nearest[0]
         raise AmbiguousInputError(
-            f"the boards suit the goal '{best}' far better than the default; give --goal {best} "
-            f'(goal="{best}" in Python), or --goal last'
+            f"the boards suit the goal '{name}' far better than the default; give --goal {name} "
+            f'(goal="{name}" in Python), or --goal last'
         )
+
+
+def _nearest_goal(group: Group) -> tuple[str, _Fit] | None:
+    """Find the nearest of the named goals that all boards can reach."""
+    boards, shape = group.boards, group.shape
+    fits = {name: _Fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
+    reachable = [(name, fit) for name, fit in fits.items() if fit.solvable == len(boards)]
+    return min(reachable, key=lambda pair: pair[1].distance, default=None)
 
 
 def _are_independent(boards: UInt16) -> Bool:
