@@ -259,21 +259,31 @@ def test_boards_that_plainly_have_another_goal_are_refused():
     )
 
 
-@pytest.mark.parametrize(
-    ("goal", "shape", "unsolvable"),
-    [
-        ("first", (3, 3), "0 2 1/3 4 5/6 7 8"),
-        ("snail", (4, 4), "2 1 3 4/5 6 7 8/9 10 11 12/13 14 15 0"),
-    ],
-)
-def test_an_unsolvable_board_does_not_hide_another_goal(goal, shape, unsolvable):
-    def sheet(goal):
-        boards = fp.slide.generate(10, shape, goal=goal, walk=8, seed=1)
-        return "\n".join(["board", unsolvable, *map(fp.slide.format, boards)])
+def sheet_with_an_unsolvable_board(shape, goal):
+    boards = fp.slide.generate(30, shape, goal=goal, walk=12, seed=1).reshape(30, -1)
+    swapped = boards[3].nonzero()[0][:2]
+    boards[3, swapped] = boards[3, swapped[::-1]]
+    return boards
 
+
+def as_lines(boards):
+    return "\n".join(" ".join(map(str, board)) for board in boards)
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (4, 4)])
+@pytest.mark.parametrize("goal", ["first", "snail"])
+def test_an_unsolvable_board_does_not_hide_another_goal(goal, shape):
     with pytest.raises(fp.InvalidInputError, match=f"--goal {goal}"):
-        solved(sheet(goal))
-    assert solved(sheet("last"))[1].counts["optimal"] == 10
+        solved(as_lines(sheet_with_an_unsolvable_board(shape, goal)))
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (4, 4)])
+def test_an_unsolvable_board_does_not_hide_another_blank(shape):
+    boards = sheet_with_an_unsolvable_board(shape, "last")
+    assert solved(as_lines(boards))[1].counts["optimal"] == 29
+    cells = boards.shape[1]
+    with pytest.raises(fp.InvalidInputError, match=f"--blank {cells - 1}"):
+        solved(as_lines((boards + cells - 1) % cells))
 
 
 def test_long_rows_do_not_hide_another_goal():

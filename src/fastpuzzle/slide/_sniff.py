@@ -89,8 +89,9 @@ class _Fit:
         self._boards, self._shape = boards, shape
         self.goal_cells, blanks = relabel_all(boards, goals, shape[1])
         self.is_solvable = blanks >= 0
-        self.solvable = np.count_nonzero(self.is_solvable)  # how many of them are
-        self.goal_blanks = set(blanks.tolist())  # the cells where their goals have the blank
+        self.solvable = int(self.is_solvable.sum())  # how many of them are
+        self.is_mostly_solvable = 2 * self.solvable > len(boards)
+        self.goal_blanks = set(blanks[self.is_solvable].tolist())  # where goals have the blank
 
     @cached_property
     def distance(self) -> float:
@@ -109,7 +110,9 @@ def _check_reading(group: Group, sample: Rows) -> None:
     group = group.only(_are_independent(group.boards))
     boards, cells = group.boards, group.boards.shape[1]
     taken = _Fit(boards, group.goals, shape)
-    nearest = _nearest_goal(group)
+    fits = {name: _Fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
+    reachable = {name: fit for name, fit in fits.items() if fit.is_mostly_solvable}
+    best = min(reachable, key=lambda name: fits[name].distance, default=None)
     if may_have_other_blank:
         is_named = sample.goals is None and isinstance(options.rules.goal, str)
         # Our numbers for the same boards, were their highest number the blank.
@@ -117,32 +120,18 @@ def _check_reading(group: Group, sample: Rows) -> None:
         other = _Fit((boards + 1) % cells, goals, shape)
         if (
             _is_far_better(other, taken, group, True)
-            and not (is_named and nearest and nearest[1].distance <= other.distance)
+            and not (is_named and best and fits[best].distance <= other.distance)
             and _has_all_numbers(group, sample)
         ):
             raise AmbiguousInputError(
                 f"the tiles seem to count from 0, with {cells - 1} as the blank; if so, give "
                 f"--blank {cells - 1} (blank={cells - 1} in Python), and else --blank 0"
             )
-    if not may_have_other_goal:
-        return
-    if nearest is None and taken.solvable:  # an unsolvable board must not hide what the rest show
-        group = group.only(taken.is_solvable)
-        taken, nearest = _Fit(group.boards, group.goals, shape), _nearest_goal(group)
-    if nearest and _is_far_better(nearest[1], taken, group, False):
-        name = nearest[0]
+    if may_have_other_goal and best and _is_far_better(fits[best], taken, group, False):
         raise AmbiguousInputError(
-            f"the boards suit the goal '{name}' far better than the default; give --goal {name} "
-            f'(goal="{name}" in Python), or --goal last'
+            f"the boards suit the goal '{best}' far better than the default; give --goal {best} "
+            f'(goal="{best}" in Python), or --goal last'
         )
-
-
-def _nearest_goal(group: Group) -> tuple[str, _Fit] | None:
-    """Find the nearest of the named goals that all boards can reach."""
-    boards, shape = group.boards, group.shape
-    fits = {name: _Fit(boards, _goal_array(name, shape), shape) for name in WHOLE_GOAL_NAMES}
-    reachable = [(name, fit) for name, fit in fits.items() if fit.solvable == len(boards)]
-    return min(reachable, key=lambda pair: pair[1].distance, default=None)
 
 
 def _are_independent(boards: UInt16) -> Bool:
@@ -155,21 +144,23 @@ def _are_independent(boards: UInt16) -> Bool:
 
 
 def _is_far_better(other: _Fit, taken: _Fit, group: Group, is_other_blank: bool) -> bool:
-    """Whether all boards can reach the goal of the other reading, and that is no accident.
+    """Whether most boards can reach the goal of the other reading, and that is no accident.
 
-    Half of all boards can, so each is one bit of evidence. That counts if they lie much nearer
-    under another blank, or if many cannot reach the goal as they are read.
+    Half of all boards can, so each is like the toss of a coin. That counts if they lie much nearer
+    under another blank, or if many cannot reach the goal as they are read. Not every board must be
+    solvable, because real sheets have typing errors and trick questions.
     """
     count = len(group.boards)
-    if other.solvable < count:
+    if not other.is_mostly_solvable:
         return False
     at_random = (group.boards.shape[1] - 1) * sum(map(mean_steps, group.shape))
     expected = min(taken.distance, at_random)
     # The first boards of a sorted list begin with 0 1 2, wherever the others lie.
     is_sorted = count >= _MIN_SORTED and all(a < b for a, b in pairwise(group.boards.tolist()))
     is_nearer = other.distance < _MUCH_NEARER * expected and not is_sorted
-    parity_tells = taken.solvable < 0.8 * count or (is_nearer and is_other_blank)
-    chance = 0.5**count if parity_tells else 1.0
+    parity_tells = taken.solvable < 0.8 * other.solvable or (is_nearer and is_other_blank)
+    ways = sum(math.comb(count, solvable) for solvable in range(other.solvable, count + 1))
+    chance = ways / 2**count if parity_tells else 1.0
     if is_nearer:
         chance *= _chance_of_nearness(other, group.shape, at_random, expected)
     return chance <= 0.5**_LEAST_BITS
@@ -187,8 +178,9 @@ def _chance_of_nearness(fit: _Fit, shape: Shape, at_random: float, expected: flo
     if shape == (3, 3) and len(fit.goal_blanks) == 1:
         table = whole_table(*shape, *fit.goal_blanks)
         shares = np.array(table.counts) / sum(table.counts)
-        by_total = reduce(np.convolve, [shares] * count)
-        return float(by_total[: int(table.board_distances(fit.goal_cells).sum()) + 1].sum())
+        by_total = reduce(np.convolve, [shares] * fit.solvable)
+        total = int(table.board_distances(fit.goal_cells[fit.is_solvable]).sum())
+        return float(by_total[: total + 1].sum())
     variance = sum((side**2 - 1) / 6 - mean_steps(side) ** 2 for side in shape)  # for one tile
     excess = (at_random - fit.distance) ** 2 - (at_random - expected) ** 2
     return math.exp(-excess * count / (2 * (cells - 1) * variance))
