@@ -71,7 +71,7 @@ async function solve() {
   const [own, pieces] = [running, []];
   const progress = { rows: 0 };
   byId("file-name").textContent = file.name;
-  report("Reading the file\u2026", { isRunning: true });
+  report("Solving the file\u2026", { isRunning: true });
   byId("progress").removeAttribute("value");
   try {
     await readReply(own.signal, pieces, progress);
