@@ -8,7 +8,6 @@ from helpers import ROOT, headless_chromium, made_solvable, shuffled
 from serving import HARD_BOARD, serving
 
 import fastpuzzle as fp
-from fastpuzzle._runtime.runner import _MAX_ROWS
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
@@ -360,16 +359,17 @@ def test_an_ambiguous_file_is_solved_once_its_option_is_chosen(visit):
     assert ",optimal,3," in downloaded(page)[1]
 
 
-def test_a_slow_file_shows_its_progress_and_keeps_its_rows_when_stopped(visit):
-    """The easy rows fill more than a chunk, since those in the hard row's chunk wait for it."""
-    page, easy = visit(), _MAX_ROWS + 1
-    drop(page, "hard.csv", "board,build_tables\n" + "1 2/0 3,no\n" * easy + f"{HARD_BOARD},no\n")
-    expect(page.locator("#file-status")).to_have_text(re.compile(r"^[\d,]+ rows? done…$"))
-    done, most = page.locator("progress").evaluate("bar => [bar.value, bar.max]")
+def test_a_slow_file_shows_its_progress_and_keeps_its_rows_when_stopped(visit, monkeypatch):
+    """Each row gets its own chunk here, since rows that share one are reported together."""
+    monkeypatch.setattr("fastpuzzle._runtime.runner._FIRST_ROWS", 1)
+    monkeypatch.setattr("fastpuzzle._runtime.runner._MAX_ROWS", 1)
+    page = visit()
+    drop(page, "hard.csv", "board,build_tables\n" + "1 2/0 3,no\n" * 3 + f"{HARD_BOARD},no\n")
+    expect(page.locator("#file-status")).to_have_text("3 rows done…")
+    assert 0 < page.locator("progress").evaluate("bar => bar.position") < 1
     tap(page, "Stop")
     name, text = downloaded(page)
-    assert name == "hard-unfinished.csv"
-    assert 0 < done <= text.count(",optimal,") <= easy < most
+    assert (name, text.count(",optimal,")) == ("hard-unfinished.csv", 3)
 
 
 def test_labels_stay_text(visit):
