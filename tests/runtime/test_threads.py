@@ -1,6 +1,5 @@
 """One pool for a call, the runner's order, containers, fork, and calls from many threads."""
 
-import multiprocessing
 import os
 import sysconfig
 import threading
@@ -229,31 +228,48 @@ def test_many_threads_at_once():
         assert list(pool.map(some_answers, range(24))) == list(map(some_answers, range(24)))
 
 
+def answer_of_a_forked_child(program):
+    """Run `program` in a new interpreter, where `print_from_a_child(call)` forks and makes a call.
+
+    The test's own process must not fork, as a thread of an earlier test may still be ending. That
+    thread can hold a lock of AddressSanitizer's allocator, on which the child then waits for ever.
+    """
+    result = run_python(f"""
+import multiprocessing, threading
+import fastpuzzle as fp
+
+def print_from_a_child(call):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        print(pool.apply_async(call).get(60))
+{program}""")
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@posix
+def test_fork_while_a_cached_property_is_worked_out():
+    program = """
 def nodes_of_a_batch():
     return fp.solve_slide_batch(["1 2/0 3"]).nodes.tolist()
 
-
-@posix
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_fork_while_a_cached_property_is_worked_out(monkeypatch):
-    batch, entered, release = fp.solve_slide_batch(["1 2/0 3"]), *(threading.Event() for _ in "ab")
-    monkeypatch.setattr(batch, "_joined", lambda *_: (entered.set(), release.wait(60)))
-    thread = threading.Thread(target=lambda: batch.nodes)
-    thread.start()
-    entered.wait(60)
-    try:
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            assert pool.apply_async(nodes_of_a_batch).get(30) == [0]
-    finally:
-        release.set()
-        thread.join()
+batch, entered = fp.solve_slide_batch(["1 2/0 3"]), threading.Event()
+batch._joined = lambda *_: (entered.set(), threading.Event().wait())
+threading.Thread(target=lambda: batch.nodes, daemon=True).start()
+assert entered.wait(60)
+print_from_a_child(nodes_of_a_batch)
+"""
+    assert answer_of_a_forked_child(program) == "[0]\n"
 
 
 @posix
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_fork_while_a_lock_is_held():
-    from fastpuzzle._runtime.table_store import _building
+    program = """
+from fastpuzzle._runtime.table_store import _building
 
-    with _building.lock, multiprocessing.get_context("fork").Pool(1) as pool:
-        solution = pool.apply_async(fp.solve_slide, ("1 2/3 4/0 5", "1 0/3 2/5 4")).get(60)
-    assert solution.moves == [5, 4, 2]
+def moves():
+    return fp.solve_slide("1 2/3 4/0 5", "1 0/3 2/5 4").moves
+
+with _building.lock:
+    print_from_a_child(moves)
+"""
+    assert answer_of_a_forked_child(program) == "[5, 4, 2]\n"
